@@ -1,0 +1,62 @@
+"""What the library knows about a document."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+KINDS = ("paper", "note", "highlight", "figure", "digest", "conversation")
+VISIBILITIES = ("public", "private")
+STATES = ("keyword", "complete", "failed")
+FOLDER_SUFFIXES = (".pdf", ".md", ".markdown")
+"""What a sync takes from a folder."""
+REMOVED = "you removed it; `jarvis-pipeline add` brings it back"
+
+
+class Role(IntEnum):
+    """What a chunk is to its document."""
+
+    BODY = 0
+    REFERENCES = 1
+    HIGHLIGHT = 2
+
+
+@dataclass(frozen=True)
+class Pair:
+    key: str
+    value: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    doc_id: str
+    kind: str
+    title: str
+    source: str
+    """An absolute path or a URL."""
+    visibility: str
+    state: str = "keyword"
+    error: str | None = None
+    warning: str | None = None
+    waiting: str | None = None
+    """The stage that it waits for: `conversion` or `embedding`."""
+    holds: str = "full text"
+    """`full text`, `abstract only` or `metadata only`."""
+    authors: list[str] = field(default_factory=list)
+    year: int | None = None
+    date: str | None = None
+    doi: str | None = None
+    arxiv_id: str | None = None
+    abstract: str | None = None
+    citation_key: str | None = None
+    retracted: bool = False
+    page_count: int | None = None
+    in_vault: bool = False
+    files: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    properties: list[Pair] = field(default_factory=list)
+    """Frontmatter, or a reference manager's collections: one pair per value."""
+    bibliography: list[Pair] = field(default_factory=list)
+    """Further BibTeX fields, and the entry's `type`."""
+    origins: list[Pair] = field(default_factory=list)
+    """Where the title, authors, year, abstract, DOI and arXiv id each came from."""

@@ -1,0 +1,82 @@
+"""Exported models in the user's cache folder, one folder per model revision."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from jarvis_core.files import Stored, read_cached
+
+EXPORT_VERSION = 1
+CARD = "encoder.json"
+FILES = "files.json"
+TOKENIZER = "tokenizer.json"
+FULL_GRAPH = "full.onnx"
+FAST_GRAPH = "fast.onnx"
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """An embedder or a reranker at one revision."""
+
+    model: str
+    revision: str
+    dimension: int
+    query_prompt: str = ""
+    document_prompt: str = ""
+    not_exported: str | None = None
+    """Why the model runs on sentence-transformers instead of ONNX Runtime."""
+
+    @property
+    def id(self) -> str:
+        return f"{model_slug(self.model)}-{self.revision[:12]}"
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / self.id
+
+    @property
+    def notice(self) -> str | None:
+        slower = f"{self.model} could not be exported to ONNX, so it runs on sentence-transformers, which is slower"
+        return self.not_exported and f"{slower} ({self.not_exported})."
+
+    def stored_files(self) -> dict[str, Stored]:
+        return read_cached(self.folder / FILES, dict[str, Stored], {})
+
+    def is_cached(self) -> bool:
+        """Whether every file is there at the size that the export wrote."""
+        files = {self.folder / name: stored.size for name, stored in self.stored_files().items()}
+        return bool(files) and all(path.exists() and path.stat().st_size == size for path, size in files.items())
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("jarvis") / f"encoders-{EXPORT_VERSION}"
+
+
+def model_slug(model: str) -> str:
+    name = re.sub(r"[^\w.-]", "_", model.rstrip("/").rpartition("/")[2])[:60]
+    return f"{name}-{hashlib.sha256(model.encode()).hexdigest()[:6]}"
+
+
+def local_revision(model: str) -> str | None:
+    """For a model in a folder, a fingerprint that changes when its files do."""
+    folder = Path(os.path.expanduser(model))
+    if not folder.is_dir():
+        return None
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts)
+    stamps = [(path.name, path.stat().st_size, int(path.stat().st_mtime)) for path in files]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+
+
+def find_encoder(model: str) -> Encoder | None:
+    """The latest export of `model`, without asking the hub."""
+    cards = sorted(cache_folder().glob(f"{model_slug(model)}-*/{CARD}"), key=os.path.getmtime, reverse=True)
+    revision = local_revision(model) if cards else None
+    for card in cards:
+        encoder = read_cached(card, Encoder, Encoder("", "", 0))
+        if encoder.model == model and revision in (None, encoder.revision) and encoder.is_cached():
+            return encoder
+    return None

@@ -1,0 +1,44 @@
+"""An exported model, run with ONNX Runtime and `tokenizers` alone."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from jarvis_core.encoders.cache import TOKENIZER
+
+Input = str | tuple[str, str]
+
+
+class OnnxModel:
+    """Runs one text per call and one call per thread.
+
+    That needs no padding, and a text's vector does not depend on what it was batched with.
+    """
+
+    def __init__(self, graph: Path, threads: int = 1) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        # The export saved the graph optimised.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(graph.parent / TOKENIZER))
+        self._names = [given.name for given in self._session.get_inputs()]
+        self._threads = threads
+
+    def run(self, inputs: list[Input]) -> NDArray[np.float32]:
+        if len(inputs) == 1:
+            return np.stack([self._run_one(inputs[0])])
+        with ThreadPoolExecutor(self._threads) as pool:
+            return np.stack(list(pool.map(self._run_one, inputs)))
+
+    def _run_one(self, given: Input) -> NDArray[np.float32]:
+        tokens = self._tokenizer.encode(given) if isinstance(given, str) else self._tokenizer.encode(*given)
+        arrays = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
+        feed = {name: np.array([arrays[name]], dtype=np.int64) for name in self._names}
+        return np.asarray(self._session.run(None, feed)[0][0], dtype=np.float32)

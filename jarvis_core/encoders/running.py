@@ -1,0 +1,58 @@
+"""The embedder and the reranker, whichever runtime serves them."""
+
+import os
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jarvis_core.encoders.cache import FAST_GRAPH, FULL_GRAPH, Encoder
+from jarvis_core.encoders.onnx import Input, OnnxModel
+from jarvis_core.errors import JarvisError
+
+
+class Model(Protocol):
+    def run(self, inputs: list[Input]) -> NDArray[np.float32]: ...
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return np.asarray(vectors / lengths, dtype=np.float32)
+
+
+class Embedder:
+    def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
+        """`task` is `query`, which may use the int8 graph, or `document`, which keeps full precision."""
+        self._model = _load(encoder, task, device)
+        prompt = encoder.query_prompt if task == "query" else encoder.document_prompt
+        self._prompt = prompt if isinstance(self._model, OnnxModel) else ""
+
+    def embed(self, texts: list[str]) -> NDArray[np.float32]:
+        """One unit vector per text."""
+        return normalised(self._model.run([self._prompt + text for text in texts]))
+
+
+class Reranker:
+    def __init__(self, encoder: Encoder) -> None:
+        self._model = _load(encoder, "rerank", "cpu")
+
+    def score(self, query: str, passages: list[str]) -> list[float]:
+        return [float(row[-1]) for row in self._model.run([(query, passage) for passage in passages])]
+
+
+def _load(encoder: Encoder, task: str, device: str) -> Model:
+    if not encoder.is_cached():
+        raise JarvisError(f"The model {encoder.model} is missing from {encoder.folder.parent}.")
+    try:
+        if encoder.not_exported or device != "cpu":
+            from jarvis_core.encoders.original import OriginalModel
+
+            return OriginalModel(encoder, task, device)
+        fast = encoder.folder / FAST_GRAPH
+        return OnnxModel(fast if task != "document" and fast.exists() else encoder.folder / FULL_GRAPH, cores())
+    except Exception as error:  # The runtimes share no narrower base class.
+        raise JarvisError(f"The model {encoder.model} in {encoder.folder} did not load: {error}") from error

@@ -1,0 +1,92 @@
+"""Writing files so that a crash leaves the old content or the new, never a part."""
+
+import hashlib
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from jarvis_core.errors import JarvisError
+
+T = TypeVar("T")
+UNFINISHED = ".unfinished-"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A file as it was written."""
+
+    size: int
+    checksum: str
+
+    @classmethod
+    def of(cls, path: Path) -> "Stored":
+        return cls(path.stat().st_size, checksum(path))
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def fsync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def aside(folder: Path) -> Iterator[Path]:
+    """A scratch name in `folder`. Whatever is left under it at the end is removed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = folder / f"{UNFINISHED}{secrets.token_hex(8)}"
+    try:
+        yield scratch
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def commit(scratch: Path, target: Path) -> None:
+    fsync(scratch)
+    os.replace(scratch, target)
+    fsync(target.parent)
+
+
+def write_bytes(target: Path, data: bytes) -> None:
+    with aside(target.parent) as scratch:
+        scratch.touch(mode=0o600)
+        scratch.write_bytes(data)
+        commit(scratch, target)
+
+
+def write_json(target: Path, value: Any) -> None:
+    """Store a JSON value, a dataclass or a pydantic model."""
+    write_bytes(target, TypeAdapter(type(value)).dump_json(value, indent=1))
+
+
+def read_json(path: Path, kind: type[T], default: T) -> T:
+    """Read something that only the user could supply again, so damage is an error and never an empty value."""
+    try:
+        return TypeAdapter(kind).validate_python(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return default
+    except (ValueError, ValidationError) as error:
+        raise JarvisError(
+            f"{path} is damaged. Restore it from a backup, or delete it to do without what it held."
+        ) from error
+
+
+def read_cached(path: Path, kind: type[T], default: T) -> T:
+    """Read something that can be worked out again, so damage is the same as absence."""
+    try:
+        return read_json(path, kind, default)
+    except JarvisError:
+        return default

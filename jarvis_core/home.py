@@ -1,0 +1,73 @@
+"""Where things live under JARVIS_HOME, and the format versions of its two halves."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import read_cached, read_json, write_json
+
+USER_FORMAT = 1
+DERIVED_FORMAT = 1
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """The path as the user means it. Links stay unresolved, because a link's own folders count for privacy."""
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, root: str | os.PathLike[str] | None = None) -> "Home":
+        """The library at `root`, JARVIS_HOME or ~/.jarvis. One in a newer format is refused."""
+        home = cls(absolute(root or os.environ.get("JARVIS_HOME") or "~/.jarvis"))
+        home.check_format()
+        return home
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def user(self) -> Path:
+        """What only the user can supply."""
+        return self.root / "user"
+
+    @property
+    def derived(self) -> Path:
+        """What a sync can rebuild."""
+        return self.root / "derived"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.derived / "snapshots"
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"
+
+    @property
+    def locks(self) -> Path:
+        return self.root / "locks"
+
+    def check_format(self) -> None:
+        found = (read_json(self.user / "format", int, 0), read_cached(self.derived / "format", int, 0))
+        if found[0] > USER_FORMAT or found[1] > DERIVED_FORMAT:
+            raise JarvisError(
+                f"The library in {self.root} is in a newer format than this Jarvis reads, and was left untouched. "
+                "Upgrade Jarvis."
+            )
+
+    def create(self) -> "Home":
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (self.user / "format").exists():
+            # People often make the folder themselves, to put config.toml in it.
+            self.root.chmod(0o700)
+        for folder, version in ((self.user, USER_FORMAT), (self.derived, DERIVED_FORMAT)):
+            if not (folder / "format").exists():
+                write_json(folder / "format", version)
+        self.locks.mkdir(exist_ok=True)
+        return self

@@ -1,0 +1,63 @@
+"""DOIs and arXiv ids, in the forms that people paste."""
+
+import re
+from urllib.parse import unquote
+
+DOI = r"10\.\d{4,9}/[^\s\"]+"
+_ARCHIVES = (
+    "acc-phys|adap-org|alg-geom|astro-ph|chao-dyn|chem-ph|cmp-lg|comp-gas|cond-mat|cs|dg-ga|funct-an|gr-qc|hep-ex|"
+    "hep-lat|hep-ph|hep-th|math-ph|math|mtrl-th|nlin|nucl-ex|nucl-th|patt-sol|physics|q-alg|q-bio|quant-ph|solv-int|"
+    "supr-con"
+)
+ARXIV = rf"(?:\d\d(?:0[1-9]|1[0-2])\.\d{{4,5}}|(?:{_ARCHIVES})(?:\.[a-z-]{{2,9}})?/\d{{7}})(?:v\d+)?"
+
+_DOI = re.compile(rf"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?({DOI})", re.I)
+_PREPRINT_URL = re.compile(r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/(10\.\d+/[\d.]*\d)\S*", re.I)
+_ARXIV = re.compile(
+    rf"(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv:?\s*)?({ARXIV})(?:\.pdf)?/?(?:[?#]\S*)?", re.I
+)
+_ARXIV_DOI = "10.48550/arxiv."
+
+
+def trim_doi(doi: str) -> str:
+    """Drop the punctuation of the sentence around a DOI. Brackets that it opened itself are part of it."""
+    while doi[-1] in ".,;:'”’" or any(
+        doi[-1] == b and doi.count(a) < doi.count(b) for a, b in ("()", "[]", "<>", "{}")
+    ):
+        doi = doi[:-1]
+    return doi
+
+
+def as_doi(text: str) -> str | None:
+    """The DOI that the whole of `text` is: bare, after `doi:`, or as a URL."""
+    match = _PREPRINT_URL.fullmatch(text.strip()) or _DOI.fullmatch(unquote(text.strip()))
+    return trim_doi(match[1]) if match else None
+
+
+def as_arxiv_id(text: str) -> str | None:
+    """The arXiv id that the whole of `text` is: bare, after `arXiv:`, as a URL or as arXiv's DOI."""
+    doi = as_doi(text) or ""
+    match = _ARXIV.fullmatch(doi[len(_ARXIV_DOI) :] if doi.lower().startswith(_ARXIV_DOI) else text.strip())
+    # The subject class in `math.GT/0309136` is not part of the id.
+    return re.sub(r"\.[a-z-]+/", "/", match[1].lower()) if match else None
+
+
+def unversioned(arxiv_id: str) -> str:
+    return re.sub(r"v\d+$", "", arxiv_id)
+
+
+def arxiv_version(arxiv_id: str | None) -> int:
+    match = re.search(r"v(\d+)$", arxiv_id or "")
+    return int(match[1]) if match else 0
+
+
+def canonical(text: str) -> str | None:
+    """One spelling for all the ways to write an identifier."""
+    if arxiv_id := as_arxiv_id(text):
+        return unversioned(arxiv_id)
+    doi = as_doi(text)
+    return doi.lower() if doi else None
+
+
+def canonical_ids(*identifiers: str | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, (canonical(text) for text in identifiers if text))))

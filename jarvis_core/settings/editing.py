@@ -1,0 +1,42 @@
+"""Changing one key of `config.toml` and leaving the rest as the user wrote it."""
+
+import tomllib
+from typing import Any
+
+import tomlkit
+
+from jarvis_core.errors import UsageError
+from jarvis_core.files import write_bytes
+from jarvis_core.home import Home
+from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
+from jarvis_core.settings.model import KEYS
+
+
+def full_key(key: str) -> str:
+    """`chunk_size` is short for `rag.chunk_size`."""
+    for known in KEYS:
+        if key in (known, known.partition(".")[2]):
+            return known
+    message = unknown_key(key)
+    raise UsageError(message[0].upper() + message[1:])
+
+
+def set_setting(home: Home, key: str, typed: str) -> None:
+    section, name = full_key(key).split(".")
+    text = config_text(home)
+    values = parse_config(text, str(home.config))
+    value = _as_list(typed) if typed.lstrip().startswith("[") else typed
+    # Faults elsewhere in the file must not stop this key from being corrected.
+    neighbours = {k: v for k, v in values.items() if k in KEYS and k.startswith(f"{section}.")}
+    checked = getattr(getattr(validate(neighbours | {f"{section}.{name}": value}, "Not set"), section), name)
+    document = tomlkit.parse(text)
+    table = document.setdefault(section, tomlkit.table())
+    table[name] = list(checked) if isinstance(checked, tuple) else checked if isinstance(checked, int) else typed
+    write_bytes(home.create().config.resolve(), tomlkit.dumps(document).encode())
+
+
+def _as_list(typed: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {typed}")["value"]
+    except tomllib.TOMLDecodeError:
+        raise UsageError('Write a list as `a, b` or as `["a", "b"]`.') from None

@@ -1,0 +1,103 @@
+"""Resolving settings, and saying where each came from."""
+
+import difflib
+import os
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home import Home, absolute
+from jarvis_core.settings.model import ENVIRONMENT, KEYS, SECTIONS, Settings
+
+HIDDEN = "(hidden)"
+
+
+@dataclass(frozen=True)
+class Resolved:
+    key: str
+    value: Any
+    origin: str
+
+
+def load_settings(home: Home) -> Settings:
+    return validate(_from_file(home) | _from_environment(), str(home.config))
+
+
+def describe_settings(home: Home) -> list[Resolved]:
+    """Every setting as it applies now. Secrets are hidden, also where one was pasted into another key."""
+    in_file, in_environment = _from_file(home), _from_environment()
+    values = load_settings(home).model_dump(mode="json")
+    given = [*in_file.items(), *in_environment.items()]
+    secrets = [str(value).strip() for key, value in given if key.startswith("auth.") and str(value).strip()]
+    described = []
+    for key in KEYS:
+        section, name = key.split(".")
+        value = values[section][name]
+        if value and (section == "auth" or any(secret in str(value) for secret in secrets)):
+            value = HIDDEN
+        origin = ENVIRONMENT[key] if key in in_environment else "config.toml" if key in in_file else "default"
+        described.append(Resolved(key, value, origin))
+    return described
+
+
+def config_text(home: Home) -> str:
+    try:
+        return home.config.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise JarvisError(f"{home.config} is not UTF-8, which TOML requires. Save it as UTF-8.") from None
+
+
+def parse_config(text: str, where: str) -> dict[str, Any]:
+    """The file's values by `section.key`."""
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise JarvisError(f"{where} is not valid TOML: {error}. Correct that line.") from None
+    values = {}
+    for name, table in tables.items():
+        if isinstance(table, dict):
+            values |= {f"{name}.{key}": value for key, value in table.items()}
+        else:
+            values[name] = table
+    return values
+
+
+def validate(values: dict[str, Any], where: str) -> Settings:
+    if unknown := [key for key in values if key not in KEYS]:
+        raise JarvisError("\n".join(f"{where}: {unknown_key(key)}" for key in unknown))
+    tables: dict[str, dict[str, Any]] = {name: {} for name in SECTIONS}
+    for key, value in values.items():
+        section, name = key.split(".")
+        tables[section][name] = value
+    try:
+        return Settings.model_validate(tables)
+    except ValidationError as error:
+        # The offending value is left out, since it may be a secret.
+        faults = (
+            f"{where}: {'.'.join(map(str, fault['loc'][:2]))}: {fault['msg'].removeprefix('Value error, ')}."
+            for fault in error.errors()
+        )
+        raise JarvisError("\n".join(faults)) from None
+
+
+def unknown_key(key: str) -> str:
+    def likeness(known: str) -> tuple[float, float]:
+        names = difflib.SequenceMatcher(None, key.lower().rpartition(".")[2], known.rpartition(".")[2])
+        return names.ratio(), difflib.SequenceMatcher(None, key.lower(), known).ratio()
+
+    section, name = max(KEYS, key=likeness).split(".")
+    return f"there is no setting `{key}`. Did you mean `{section}.{name}` (`{name}` under `[{section}]`)?"
+
+
+def _from_file(home: Home) -> dict[str, Any]:
+    return parse_config(config_text(home), str(home.config))
+
+
+def _from_environment() -> dict[str, str]:
+    values = {key: os.environ[name] for key, name in ENVIRONMENT.items() if os.environ.get(name)}
+    return {key: str(absolute(v)) if key.endswith(("_path", "_dir")) else v for key, v in values.items()}

@@ -1,0 +1,1 @@
+"""The published, immutable form of the library: the only thing that readers open."""

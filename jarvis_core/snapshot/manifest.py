@@ -1,0 +1,153 @@
+"""A snapshot's files and manifest, and the pointer that says which snapshot is current."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from jarvis_core.encoders.cache import Encoder
+from jarvis_core.errors import DamagedError, JarvisError
+from jarvis_core.files import Stored
+from jarvis_core.home import DERIVED_FORMAT, Home
+from jarvis_core.settings.model import Settings
+from jarvis_core.text import counted
+
+T = TypeVar("T")
+
+POINTER = "current"
+MANIFEST = "manifest.json"
+BASE_TABLES = "base.duckdb"
+DELTA_TABLES = "delta.duckdb"
+BASE_VECTORS = "base-vectors.npy"
+DELTA_VECTORS = "delta-vectors.npy"
+VECTOR_KEYS = "vector-keys.npy"
+GRAPH = "base.hnsw"
+ROWS = "rows.npy"
+KEYWORDS = "keywords"
+
+# One entry per chunk row. `document` is the first row of its document, or -1 once the row is dead.
+# `slot` is the place of its vector in the base matrix followed by the delta matrix, or -1.
+ROW = np.dtype([("document", "<i4"), ("role", "i1"), ("slot", "<i4"), ("vector_key", "<i8")])
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """Work that a sync can do now. Failures, and work that waits for a model or a folder, are not in it."""
+
+    files: int = 0
+    lookups: int = 0
+    pages: int = 0
+    rechunks: int = 0
+    vectors: int = 0
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def __str__(self) -> str:
+        parts = (
+            (self.files, "file", "read"),
+            (self.lookups, "paper", "look up"),
+            (self.pages, "page", "convert"),
+            (self.rechunks, "document", "chunk"),
+            (self.vectors, "chunk", "embed"),
+        )
+        return ", ".join(f"{counted(number, noun)} to {verb}" for number, noun, verb in parts if number) or "nothing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    format: int = DERIVED_FORMAT
+    published: str
+    fingerprint: str
+    """Of everything that the snapshot was made from: an equal one means there is nothing to publish."""
+    catalog: str
+    """The checksum of the pipeline's catalog at the time."""
+    encoder: Encoder | None
+    base_rows: int = 0
+    documents: int
+    failed: int = 0
+    chunks: int = 0
+    vectors: int = 0
+    chunks_without_vectors: int = 0
+    chunkers: dict[str, int]
+    """How many documents were chunked under each `chunker_id`."""
+    backlog: Backlog
+    sources: list[str]
+    problems: list[str]
+    files: dict[str, Stored] = field(default_factory=dict)
+
+
+def chunker_id(settings: Settings) -> str:
+    return f"{settings.rag.chunk_size}/{settings.rag.chunk_overlap}"
+
+
+def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
+    """The stages whose published output was made under other settings, each with the reason."""
+    stale = {}
+    if old := {name: count for name, count in manifest.chunkers.items() if name != chunker_id(settings)}:
+        stale["chunks"] = (
+            f"{sum(old.values()):,} of {manifest.documents:,} documents have chunk size/overlap {', '.join(old)}, "
+            f"and the settings say {chunker_id(settings)}"
+        )
+        stale["embeddings"] = "the chunks that change need vectors"
+    if manifest.encoder and manifest.encoder.model != settings.rag.embed_model:
+        stale["embeddings"] = f"search uses {manifest.encoder.model}, and the settings say {settings.rag.embed_model}"
+    return stale | {"index": "it follows the stages before it"} if stale else {}
+
+
+def current_folder(home: Home) -> Path | None:
+    try:
+        return home.snapshots / ((home.snapshots / POINTER).read_text(errors="replace").strip("\0\n") or "unnamed")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def require_folder(home: Home) -> Path:
+    if folder := current_folder(home):
+        return folder
+    raise JarvisError(f"There is no library in {home.root} yet. Run `jarvis-pipeline sync FOLDER` to make one.")
+
+
+def on_current_snapshot(home: Home, opener: Callable[[Path], T]) -> T:
+    """Open the current snapshot, starting again if a sync replaces and removes it meanwhile."""
+    while True:
+        folder = require_folder(home)
+        try:
+            return opener(folder)
+        except DamagedError:
+            if current_folder(home) == folder:
+                raise
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest of a snapshot whose files are all there at their full size."""
+    try:
+        content = json.loads((folder / MANIFEST).read_bytes())
+        if content["format"] > DERIVED_FORMAT:
+            raise JarvisError(f"The snapshot {folder} is in a newer format than this Jarvis reads. Upgrade Jarvis.")
+        manifest = TypeAdapter(Manifest).validate_python(content)
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError) as error:
+        raise damaged(f"{folder / MANIFEST} is missing or unreadable") from error
+    for name, stored in manifest.files.items():
+        try:
+            if (folder / name).stat().st_size != stored.size:
+                raise damaged(f"{folder / name} has the wrong size")
+        except FileNotFoundError as error:
+            raise damaged(f"{folder / name} is missing") from error
+    return manifest
+
+
+def sound_manifest(home: Home) -> Manifest | None:
+    """The current manifest, or None where there is no snapshot or a damaged one."""
+    try:
+        return on_current_snapshot(home, read_manifest) if current_folder(home) else None
+    except DamagedError:
+        return None
+
+
+def damaged(what: str) -> DamagedError:
+    return DamagedError(f"The search index is damaged: {what}. Run `jarvis-pipeline doctor --repair` to rebuild it.")

@@ -1,0 +1,47 @@
+"""Comparing text the way a reader would: case, accents and typography aside."""
+
+import re
+import unicodedata
+
+# Soft hyphens, zero-width marks, and the free-standing accents that TeX prints beside a letter.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff¨´¯¸ˆˇ˘˙˚˛˜˝\u0300-\u036f\ud800-\udfff]")
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_WORD = re.compile(r"[\W_]+")
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", decomposed)).casefold().translate(_LETTERS)
+
+
+def words(text: str) -> list[str]:
+    return _NOT_WORD.sub(" ", fold(text)).split()
+
+
+def squash(text: str) -> str:
+    """Letters and digits only, so that line breaks, hyphenation and glued footnote marks make no difference."""
+    return _NOT_WORD.sub("", fold(text))
+
+
+def coverage(needle: str, haystack: str, width: int = 12) -> float:
+    """The share of one squashed text that occurs, in runs of `width` characters, in another."""
+    if needle in haystack:
+        return 1.0
+    starts = range(0, max(len(needle) - width, 0) + 1, 3)
+    return 0.99 * sum(needle[start : start + width] in haystack for start in starts) / len(starts)
+
+
+def printable(text: str) -> str:
+    """Without what could steer a terminal or cannot be stored as UTF-8."""
+    return _CONTROLS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
