@@ -1,0 +1,1 @@
+jarvis_pipeline/orchestration/dagster.yaml

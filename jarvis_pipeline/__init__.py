@@ -1,0 +1,1 @@
+"""The only writer of the library. Internal: use the `jarvis-pipeline` command."""

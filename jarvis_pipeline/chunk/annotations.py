@@ -1,0 +1,69 @@
+"""The `annotations` stage: each highlight or comment becomes a chunk of its own, apart from the body's."""
+
+from dataclasses import dataclass
+
+from jarvis_core.documents import Role
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.chunk.chunks import chunk_set
+from jarvis_pipeline.convert.tasks import Changed, read_annotations
+from jarvis_pipeline.convert.workers import Crash
+from jarvis_pipeline.records import Annotation, Chunk, ChunkSet, Entry
+from jarvis_pipeline.store.plan import Plan
+
+_LABELS = {"StrikeOut": "Struck out", "Caret": "Insertion", "Text": "Sticky note", "FreeText": "Text box"}
+
+
+@dataclass(frozen=True)
+class AnnotationsReport:
+    extracted: int
+    total: int
+    failed: list[tuple[str, str]]
+
+
+def extract_annotations(bench: Bench) -> AnnotationsReport:
+    if bench.retry:
+        bench.store.annotations.forget_failures()
+    plan = Plan(bench)
+    entries = {entry.annotations_key or "": entry for entry in plan.entries(plan.missing_annotations()).values()}
+    jobs = {tuple((pair.key, pair.value) for pair in entry.annotated_files): key for key, entry in entries.items()}
+    jobs.pop((), None)
+    with bench.store.annotations.adding() as done:
+        done += [_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
+        for job, outcome in bench.workers.run(read_annotations, jobs) if jobs else ():
+            if isinstance(outcome, Crash):
+                done.append(ChunkSet(jobs[job], [], [], outcome.reason))
+            elif not isinstance(outcome, Changed):
+                done.append(_chunks(jobs[job], entries[jobs[job]], outcome))
+    bench.store.annotations.relation(plan.db).to_view("annotations")
+    sets = plan.rows("""
+        SELECT DISTINCT ON (doc_id) source, len(vector_keys), a.error
+        FROM documents JOIN annotations a ON key = annotations_key
+    """)
+    failed = [(source, error) for source, _, error in sets if error]
+    return AnnotationsReport(sum(len(one.chunks) for one in done), sum(count for _, count, _ in sets), failed)
+
+
+def _chunks(key: str, entry: Entry, in_files: list[Annotation]) -> ChunkSet:
+    # A copy of a file has the same marks in the same places.
+    distinct: dict[object, Annotation] = {}
+    for found in (*in_files, *entry.outside_annotations):
+        distinct.setdefault((found.page, found.type, found.text, found.comment, found.order), found)
+    ordered = sorted(distinct.values(), key=lambda found: (found.page or 0, found.order))
+    return chunk_set(key, [_chunk(found, entry.own_title) for found in ordered])
+
+
+def _chunk(annotation: Annotation, title: str) -> Chunk:
+    label = _LABELS.get(annotation.type, annotation.type)
+    # The reader rejected struck-out words, and no hit may show them as if they were marked for keeping.
+    quote = f"[struck out] {annotation.text or ''}" if annotation.type == "StrikeOut" else annotation.text
+    return Chunk(
+        page=annotation.page,
+        section=label,
+        text="\n".join(filter(None, (quote, annotation.comment))) or f"[{label}]",
+        role=Role.HIGHLIGHT,
+        context=title,
+        file=annotation.file,
+        type=annotation.type,
+        quote=annotation.text,
+        comment=annotation.comment,
+    )

@@ -1,0 +1,107 @@
+"""`add`, `remove` and `set-meta`: each files a request, and runs the quick sync that applies it."""
+
+import os
+import re
+from typing import Annotated
+from urllib.parse import unquote, urlsplit
+
+import typer
+
+from jarvis_core.changes import Request, Requests
+from jarvis_core.commands import Doc, say, warn
+from jarvis_core.documents import Document
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.home import Home, absolute
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.manifest import on_current_snapshot
+from jarvis_core.text import printable
+
+Text = Annotated[str | None, typer.Option(show_default=False)]
+
+
+def add(targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")]) -> None:
+    """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
+    _apply([Request(action="add", target=_target(target), origin="person") for target in targets])
+
+
+def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+    """Drop a document from the library for good. Its files are never touched; `add` brings it back."""
+    document = _find(doc)
+    warn(f"This drops {document.title} ({document.doc_id}) and its highlights from the library.")
+    for path in document.files:
+        warn(f"  Left as it is: {path}")
+    if not (yes or typer.confirm("Remove it?", err=True)):
+        raise JarvisError("Nothing was removed.")
+    _apply([Request(action="remove", target=document.doc_id, origin="person")])
+
+
+def set_meta(
+    doc: Doc,
+    title: Text = None,
+    authors: Annotated[
+        list[str] | None, typer.Option("--authors", "--author", help="Repeat it, or separate by `;`.")
+    ] = None,
+    year: Text = None,
+    doi: Text = None,
+    arxiv_id: Text = None,
+    abstract: Text = None,
+    citation_key: Text = None,
+) -> None:
+    """Correct a document's metadata. Your value outranks every other source; an empty one takes your edit back."""
+    from jarvis_pipeline.fetch.requests import checked_fields
+    from jarvis_pipeline.names import split_names
+
+    given = {
+        "title": title,
+        "year": year,
+        "doi": doi,
+        "arxiv_id": arxiv_id,
+        "abstract": abstract,
+        "citation_key": citation_key,
+    }
+    fields = {name: [value] for name, value in given.items() if value is not None}
+    if authors:
+        fields["authors"] = [name for typed in authors for name in split_names(typed)]
+    if not fields:
+        raise UsageError("Give at least one field to set, such as --title.")
+    fields = checked_fields(fields)
+    _apply([Request(action="set-meta", target=_find(doc).doc_id, origin="person", fields=fields)])
+
+
+def _target(typed: str) -> str:
+    from jarvis_core.identifiers import canonical
+
+    typed = printable(typed).strip()
+    if re.match(r"https?://[^/]*@", typed, re.I):
+        raise UsageError("That URL holds a user name or password, which would be stored. Download the file and add it.")
+    if typed.startswith("file://"):
+        return unquote(urlsplit(typed).path)
+    is_remote = canonical(typed) or "://" in typed
+    looks_like_path = os.path.exists(absolute(typed)) or (not is_remote and re.search(r"/|\.[a-z]{2,8}$", typed, re.I))
+    return str(absolute(typed)) if looks_like_path else typed
+
+
+def _find(doc: str) -> Document:
+    from jarvis_core.snapshot.finding import find_document
+    from jarvis_core.snapshot.tables import Tables
+
+    return find_document(on_current_snapshot(Home.locate(), Tables), doc)
+
+
+def _apply(made: list[Request]) -> None:
+    from jarvis_pipeline.cli.watching import watched_runner
+
+    home = Home.locate()
+    load_settings(home)
+    requests = Requests(home.create())
+    for request in made:
+        requests.submit(request)
+    with watched_runner(home) as runner:
+        manifest = runner.quick()
+    outcomes = [requests.outcome(request) for request in made]
+    for outcome in outcomes:
+        (say if outcome.state == "done" else warn)(outcome.message)
+    if manifest.backlog and any(outcome.action == "add" and outcome.state == "done" for outcome in outcomes):
+        say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
+    if any(outcome.state != "done" for outcome in outcomes):
+        raise typer.Exit(1)

@@ -1,0 +1,125 @@
+"""A sync as the person at the terminal sees it: progress, and each new failure once."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn
+
+from jarvis_core.commands import DISK_FULL, warn
+from jarvis_core.errors import DamagedError, JarvisError
+from jarvis_core.home import Home
+from jarvis_core.snapshot.manifest import Manifest, current_folder, on_current_snapshot
+from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text import counted
+
+if TYPE_CHECKING:
+    from jarvis_pipeline.orchestration.runner import Runner
+
+_STAGES = {
+    "files": ("Reading", "file"),
+    "models": ("Preparing models (once)", "model"),
+    "lookups": ("Looking up", "paper"),
+    "pages": ("Converting", "page"),
+    "vectors": ("Embedding", "chunk"),
+}
+_LINE_SECONDS = 15
+_NO_ROOM = ("No space left", "disk is full", "File too large", "quota exceeded")
+
+
+class Bars:
+    """A bar per stage on a terminal, and a line now and then elsewhere."""
+
+    def __init__(self) -> None:
+        columns = (TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[left]}"))
+        self.display = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+        self._tasks: dict[str, tuple[TaskID, float]] = {}
+        self._done: dict[str, int] = {}
+        self._last_line = time.monotonic()
+
+    def advance(self, stage: str, done: int, left: int) -> None:
+        label, unit = _STAGES[stage]
+        now = time.monotonic()
+        if stage not in self._tasks:
+            self._tasks[stage] = (self.display.add_task(label, left=""), now)
+        task, started = self._tasks[stage]
+        total_done = self._done[stage] = self._done.get(stage, 0) + done
+        text = f"{counted(left, unit)} left" if left else "done"
+        # Stages take turns, so the pace that predicts is the one by the clock, pauses included.
+        if left and total_done > done and now - started > 2:
+            text += f", about {_duration(left * (now - started) / total_done)}"
+        self.display.update(task, completed=total_done, total=total_done + left, left=text)
+        if self.display.disable and left and (now - self._last_line > _LINE_SECONDS or not total_done):
+            self._last_line = now
+            warn(f"{label}: {text}")
+
+
+class Notices:
+    """Failures and warnings that the previous snapshot did not have."""
+
+    def __init__(self, home: Home, *, repeat: bool) -> None:
+        self._home = home
+        self._told = set() if repeat else set(self._of_documents())
+
+    def tell(self, manifest: Manifest) -> None:
+        slow = manifest.encoder and manifest.encoder.notice
+        for notice in (*self._of_documents(), *([slow] if slow else [])):
+            if notice not in self._told:
+                self._told.add(notice)
+                warn(notice)
+
+    def _of_documents(self) -> list[str]:
+        query = """
+            SELECT if(error NOT NULL, 'Skipped ' || source || ': ' || error, source || ': ' || warning)
+            FROM documents WHERE error NOT NULL OR warning NOT NULL ORDER BY source
+        """
+        try:
+            rows = on_current_snapshot(self._home, Tables).rows(query) if current_folder(self._home) else []
+        except DamagedError:
+            return []
+        return [notice for (notice,) in rows]
+
+
+@contextmanager
+def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
+    from jarvis_pipeline.bench import Session
+    from jarvis_pipeline.orchestration.runner import open_runner
+
+    bars, notices = Bars(), Notices(home, repeat=repeat_failures)
+    try:
+        with bars.display, open_runner(home, Session(progress=bars.advance), notices.tell) as runner:
+            yield runner
+    except KeyboardInterrupt:
+        warn("Stopped. What is done is kept; `jarvis-pipeline sync` goes on from there.")
+        raise
+    except JarvisError:
+        raise
+    except Exception as error:
+        raise _explained(home, error) from error
+
+
+def _explained(home: Home, error: Exception) -> JarvisError:
+    """Each storage library has its own way to report a full disk or a damaged file."""
+    causes: list[BaseException] = [error]
+    # Dagster's wrapping makes the chain a loop.
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    text = " ".join(map(str, causes))
+    if any(words in text for words in _NO_ROOM) or shutil.disk_usage(home.root).free < 2**20:
+        return JarvisError(DISK_FULL)
+    first = f"{type(error).__name__}: {error}".partition("\n")[0]
+    return JarvisError(f"The sync failed ({first}). Run `jarvis-pipeline doctor`; the Dagster UI has the traceback.")
+
+
+def _duration(seconds: float) -> str:
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 100
+        else f"{seconds / 60:.0f} min"
+        if seconds < 6000
+        else f"{seconds / 3600:.1f} h"
+    )

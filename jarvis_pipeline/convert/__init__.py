@@ -1,0 +1,1 @@
+"""Files to text: the quick read, layout conversion, OCR and annotations."""

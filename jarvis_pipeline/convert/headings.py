@@ -1,0 +1,49 @@
+"""The level of a heading in a paper, judged by its words: font sizes cannot be compared across pages read one by one."""
+
+import re
+
+REFERENCES = (
+    r"references?(?: and notes| cited| list)?|bibliograph(?:y|ie)|(?:literature|works) cited|literatur(?:e|verzeichnis)?|"
+    r"r[ée]f[ée]rences|referencias|参考文献|참고\s?문헌"
+)
+_STANDALONE = (
+    rf"abstract|summary|key ?words|acknowledge?ments?|funding|author contributions?|competing interests?|"
+    rf"conflicts? of interest|data availability(?: statement)?|{REFERENCES}"
+)
+_MAIN = (
+    r"introduction|background|related work|(?:materials? and |online )?methods?(?: and materials)?|methodology|"
+    r"experiments|results(?: and discussion)?|discussion|conclusions?|appendix.{0,60}|"
+    r"(?:supplementary|supporting|additional) (?:information|materials?)"
+)
+_NUMBER = re.compile(r"(?:(\d{1,2}(?:\.\d{1,2})*|[A-H](?:\.\d{1,2})+)\.?|[IVX]{1,4}\.)[\s|]+(?=[^\W\d])")
+
+
+def is_standalone(heading: str) -> bool:
+    """Whether it is a section that has no subsections."""
+    return re.fullmatch(_STANDALONE, _name(heading), re.I) is not None
+
+
+def is_references(heading: str) -> bool:
+    return re.fullmatch(REFERENCES, _name(heading), re.I) is not None
+
+
+def level(heading: str) -> int:
+    if number := _NUMBER.match(heading):
+        return min((number[1] or "").count(".") + 1, 5)
+    return 1 if _is_known(heading) else 6
+
+
+def looks_like_heading(line: str, *, alone: bool) -> bool:
+    """For plain text, where only the words tell. `alone` says that the line is a block of its own."""
+    if len(line) > 80 or not _name(line)[:1].isalpha() or _name(line)[:1].islower():
+        return False
+    numbered = alone and _NUMBER.match(line) and re.fullmatch(r"[^\W\d]{2}(?:[^\W\d]|[ :/‐-]){3,}", _name(line))
+    return not line.endswith(".") and (_is_known(line) or bool(numbered))
+
+
+def _is_known(heading: str) -> bool:
+    return re.fullmatch(f"{_STANDALONE}|{_MAIN}", _name(heading), re.I) is not None
+
+
+def _name(heading: str) -> str:
+    return re.sub(r"^(?:[\d.]+|[IVX]{1,4}\.)?[\s|■]*|[\s:]*\d*$", "", heading)

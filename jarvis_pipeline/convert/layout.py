@@ -1,0 +1,94 @@
+"""Layout conversion of one page, checked against its plain text."""
+
+import re
+from functools import cache
+from typing import Any
+
+import pymupdf
+
+from jarvis_core.text import coverage, printable, squash
+from jarvis_pipeline.convert import headings
+
+# If layout analysis loses more than this share of a page, the plain text stands. Smaller losses are appended.
+_TOLERATED_LOSS = 0.25
+_STYLE = re.compile(r"\*\*|~~|`+|</?(?:u|mark|sub|sup)>|<!--.*?-->|(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])")
+
+
+def layout_text(document: pymupdf.Document, number: int, plain: str, margins: str) -> str | None:
+    """The page as Markdown with headings and tables but no inline styles, or None if that would lose content."""
+    (page,) = _converter().to_markdown(document, pages=[number - 1], page_chunks=True, use_ocr=False)
+    boxes = [(box["class"], page["text"][slice(*box["pos"])]) for box in page["page_boxes"]]
+    return assemble(boxes, plain, margins)
+
+
+def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | None:
+    body, running = squash(plain), squash(margins)
+    kept, dropped = [], []
+    for kind, markdown in boxes:
+        text = _unstyled(markdown)
+        squashed = squash(text)
+        repeats = coverage(squashed, running) > 0.6
+        if kind in ("page-header", "page-footer") and (repeats or squashed.isdigit()):
+            dropped.append(text)
+        elif squashed and not (repeats and coverage(squashed, body) < 0.5):
+            kept.append(_as_markdown(kind, text))
+    converted = _with_hyphens("\n\n".join(kept), plain)
+    lost = _lost_sentences(plain, "\n".join([converted, *dropped]))
+    if not converted or sum(map(len, lost)) > _TOLERATED_LOSS * len(plain):
+        return None
+    return "\n\n".join([converted, *lost])
+
+
+@cache
+def _converter() -> Any:
+    import onnxruntime
+
+    class OneThread(onnxruntime.SessionOptions):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.intra_op_num_threads = 1
+
+    # There is a worker per core, and PyMuPDF has no option for its model's threads.
+    onnxruntime.SessionOptions = OneThread
+    onnxruntime.disable_telemetry_events()
+    import pymupdf4llm
+
+    return pymupdf4llm
+
+
+def _unstyled(markdown: str) -> str:
+    text = _STYLE.sub("", re.sub(r"^(?:#+|>) ", "", markdown.strip())).replace("<br>", " ")
+    text = re.sub(r"\u00ad\s*", "", printable(text))
+    return re.sub(r" (?=[,.;:)\]](?:\s|$)|\n)|(?<=[(\[]) ", "", re.sub(" +", " ", text)).strip()
+
+
+def _as_markdown(kind: str, text: str) -> str:
+    if kind in ("title", "section-header") and len(text) < 200:
+        line = " ".join(text.split())
+        return f"{'#' * headings.level(line)} {line}"
+    return re.sub(r"^#", r"\\#", text, flags=re.M)
+
+
+def _with_hyphens(converted: str, plain: str) -> str:
+    """pymupdf4llm drops every hyphen at a line's end, so it writes `wellknown` where the plain text knows better."""
+    compounds = {re.sub("[-‐]", "", word): word for word in re.findall(r"\w+(?:[-‐]\w+)+", plain)}
+    for joined, word in compounds.items():
+        if joined in converted and joined not in plain:
+            converted = re.sub(rf"\b{joined}\b", word, converted)
+    return converted
+
+
+def _lost_sentences(plain: str, converted: str) -> list[str]:
+    """Sentences of the plain text with words that layout lacks, or that it has scrambled."""
+    squashed = squash(converted)
+    lost = []
+    for sentence in re.split(r"\n\n(?:#+ )?|(?<=[a-z]{2}[.?!]) ", plain.lstrip("# ")):
+        if (in_order := coverage(squash(sentence), squashed)) > 0.9:
+            continue
+        words = [squash(word) for word in re.findall(r"[^\W\d_]{3,}|\d{2,}", sentence)]
+        absent = sum(word not in squashed for word in words)
+        # Tables and formulas are rearranged on purpose.
+        is_prose = len(re.findall(r"\b[^\W\d_A-Z]{2,}\b", sentence)) > max(7, 0.7 * len(sentence.split()))
+        if absent > 0.25 * len(words) or (is_prose and in_order < 0.5):
+            lost.append(sentence)
+    return lost

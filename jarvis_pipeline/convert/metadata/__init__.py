@@ -1,0 +1,1 @@
+"""A paper's title, authors, year, abstract and identifiers, from its first pages alone."""

@@ -1,0 +1,117 @@
+"""Putting the front matter together. Where the evidence is weak, a value stays empty."""
+
+import datetime
+import re
+
+import pymupdf
+
+from jarvis_core.text import one_line, squash
+from jarvis_pipeline.convert.hyphens import unwrap
+from jarvis_pipeline.convert.metadata.authors import embedded_authors, find_authors
+from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
+from jarvis_pipeline.convert.metadata.lines import Line, page_lines
+from jarvis_pipeline.convert.metadata.titles import Title, embedded_title, find_title
+from jarvis_pipeline.records import Metadata
+
+_COVER_SHEET = re.compile(
+    r"to cite this (?:version|article)|HAL (?:Id|is a multi)|jstor\.org/stable|researchgate\.net/publication|"
+    r"repository copy|citation for (?:the )?(?:published|original)|take ?down policy|(?:recommended|suggested) citation|"
+    r"this is (?:an?|the) (?:\w+ ){0,3}(?:accepted|author|peer.reviewed)[\w' ’-]{0,30}(?:version|manuscript)|manuscript draft",
+    re.I,
+)
+_SUPPLEMENT = re.compile(
+    r"(?:electronic )?(?:supplementa\w+|supporting) (?:information|materials?|appendix|data|methods)(?: for)?\W*", re.I
+)
+_YEAR = r"\b((?:19|20)\d\d)\b"
+_MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATED = (
+    rf"^[^\n]{{0,70}}(?:{_YEAR}[,;] ?(?:vol\. )?\d+ ?[:,(]|\({_YEAR}\),? ?\d+[:,]|\d \({_YEAR}\) \d|volume {_YEAR}|{_YEAR} ?\| ?vol)",
+    rf"(?:published|posted|publication date|available online)(?! by)[^\n\d]{{0,25}}\n?[^\n]{{0,15}}?{_YEAR}",
+    rf"(?:©|\(c\)|copyright)[^\n\d]{{0,50}}{_YEAR}",
+    rf"accepted[^\n]{{0,25}}?{_YEAR}",
+    rf"^[^\n]{{0,30}}{_MONTH} (?:\d\d?,? )?{_YEAR}[^\n]{{0,25}}$|^{_YEAR}$",
+)
+_ABSTRACT = re.compile(r"(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|résumé)\b[\s.:—–|-]*", re.I)
+_AFTER_ABSTRACT = re.compile(
+    r"key ?words|index terms|ccs concepts|(?:[1I]\W* ?)?introduction$|©|copyright|citation:|plain language|doi:|pacs\b",
+    re.I,
+)
+
+
+def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[str], known: set[str]) -> list[Metadata]:
+    """What the page says, then what the PDF's own fields say where the page bears them out."""
+    fields = {key: value or "" for key, value in (document.metadata or {}).items()}
+    embedded = embedded_title(fields.get("title", ""))
+    lower_case = set(re.findall(r"(?<![\w.@/{,-])[a-z]{2,}(?![\w@]|[.,]\w|[}, a-z]{0,60}@)", "\n".join(texts[:30])))
+    pages = [page_lines(document[index]) if texts[index] else [] for index in range(min(3, len(texts)))]
+    index, title = _title_page(document, pages, texts, embedded, lower_case)
+    authors = find_authors(pages[index], title.lines, lower_case) if title else []
+    front = texts[: max(index + 1, 2 if _COVER_SHEET.search(texts[0]) else 1)]
+    name = title.text if title else None
+    if name and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in pages[index][:4]):
+        # It carries its paper's title and DOI, and must not be taken for that paper.
+        name = f"Supplementary information: {_SUPPLEMENT.sub('', name)}".removesuffix(": ")
+    arxiv_id = find_arxiv_id("\n".join(front))
+    declared = f"{fields.get('subject', '')} {fields.get('title', '')} {document.get_xml_metadata()[:20_000]}"
+    on_page = Metadata(
+        title=name,
+        authors=authors,
+        year=_year("\n".join(front), arxiv_id),
+        abstract=next(filter(None, (_abstract(lines, known) for lines in pages)), None),
+        doi=find_doi(front, margins, declared, name, authors[0] if authors else None),
+        arxiv_id=arxiv_id,
+    )
+    opening = "\n".join(texts[:3])
+    borne_out = embedded and (squash(embedded) in squash(opening) or not opening.strip())
+    listed = embedded_authors(one_line(fields.get("author", "")), opening, lower_case)
+    return [on_page, Metadata(origin="embedded", title=embedded if borne_out else None, authors=listed)]
+
+
+def _title_page(
+    document: pymupdf.Document, pages: list[list[Line]], texts: list[str], embedded: str | None, known: set[str]
+) -> tuple[int, Title | None]:
+    def title_on(index: int) -> Title | None:
+        return find_title(pages[index], document[index].cropbox.height, embedded, known) if pages[index] else None
+
+    first = title_on(0)
+    is_cover = _COVER_SHEET.search(texts[0]) and len(texts[0]) < 3500
+    if is_cover and len(pages) > 1 and (second := title_on(1)) and squash(second.text) in squash(texts[0]):
+        # A cover sheet cites the paper behind it, but may set the repository's name in the largest type.
+        same = first is not None and squash(first.text) in squash(second.text)
+        if not (first and same and find_authors(pages[0], first.lines, known)) and len(second.text) > 15:
+            return 1, second
+    if first or len(texts[0]) > 200:
+        return 0, first
+    return next(((index, title) for index in range(1, len(pages)) if (title := title_on(index))), (0, None))
+
+
+def _year(front: str, arxiv_id: str | None) -> int | None:
+    if arxiv_id:
+        short = int(arxiv_id.rpartition("/")[2][:2])
+        return short + (1900 if short > 90 else 2000)
+    front = re.sub(r"(?im)^.*(?:download|accessed|retrieved).*$|[ \t]+$", "", front)
+    for pattern in _DATED:
+        for match in re.finditer(pattern, front, re.I | re.M):
+            if (year := int(next(filter(None, match.groups())))) <= datetime.date.today().year + 1:
+                return year
+    return None
+
+
+def _abstract(lines: list[Line], known: set[str]) -> str | None:
+    """The text after an `Abstract` label, for as long as its type and column stay the same."""
+    for index, line in enumerate(lines):
+        if not ((label := _ABSTRACT.match(line.text)) and line.text[0].isupper()):
+            continue
+        opening = line.text[label.end() :]
+        if opening[:1].islower():
+            continue
+        found, last = [opening], line if opening else None
+        for following in lines[index + 1 :]:
+            moved = last and (abs(following.size - last.size) > 1.1 or not -3 < following.y - last.y < 3.2 * last.size)
+            if (moved and len("".join(found)) > 100) or (_AFTER_ABSTRACT.match(following.text) and len(found) > 1):
+                break
+            found.append(following.text)
+            last = following
+        text = unwrap("\n".join(found), known)
+        return text if 100 < len(text) < 5000 else None
+    return None

@@ -1,0 +1,114 @@
+"""Finding a paper's title on its first page."""
+
+import re
+from dataclasses import dataclass
+
+from jarvis_core.text import one_line, squash
+from jarvis_pipeline.convert.headings import looks_like_heading
+from jarvis_pipeline.convert.metadata.authors import names_in
+from jarvis_pipeline.convert.metadata.lines import Line, body_size
+
+_LABEL = re.compile(
+    r"(?:(?:open|original|research|review|regular|full|short|brief|special|technical|invited|case|working|accepted|author|"
+    r"article|paper|report|letters?|communications?|access|manuscript|length|issue|editorial|perspective|commentary|"
+    r"investigation|contribution|preprint|draft|new|results|contents|in|press|thesis|dissertation|doctoral|phd|master.s)\W*)+",
+    re.I,
+)
+_NOT_A_TITLE = re.compile(
+    r"https?:|www\.|\S@\S|^arxiv:|\bdoi\b|\bis[sb]n\b|©|\bvol(?:ume|\.) ?\d|contents lists|sciencedirect|to cite this|"
+    r"^(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions|annals) (?:of|on)\b|^(?:department|faculty|school) of\b|"
+    r"^(?:the )?(?:[\w-]+ ){0,3}(?:universit\w+|institute of technology)(?: (?:of|de|di|at|zu))?(?:,? [\w-]+){0,2}$|"
+    r"^(?:an? )?(?:\w+ )?(?:thesis|dissertation) (?:submitted|presented)|partial fulfil|^(?:published|submitted|accepted) (?:as|in|to|for)\b",
+    re.I,
+)
+_JUNK_EMBEDDED = re.compile(
+    r"\.\w{2,4}$|\d\.\.\d|^microsoft |^untitled|^slide \d|^\S*$|^doi|^pii|template|^title", re.I
+)
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    lines: list[Line]
+
+
+def embedded_title(raw: str) -> str | None:
+    title = one_line(raw)
+    return title if len(title) > 5 and not _JUNK_EMBEDDED.search(title) and not _NOT_A_TITLE.search(title) else None
+
+
+def find_title(lines: list[Line], height: float, embedded: str | None, known: set[str]) -> Title | None:
+    """The most prominent run of lines that reads like a title. Type no different from the body's is no evidence."""
+    if labelled := _labelled(lines):
+        return labelled
+    body, best, best_score = body_size(lines), None, 0.0
+    runs = _runs([line for line in lines if line.y < 0.75 * height and not _LABEL.fullmatch(line.text)], known)
+    for run in runs:
+        text = _text(run)
+        letters = len(re.findall(r"[^\W\d]", text))
+        if letters < 4 or len(text) > 350 or _NOT_A_TITLE.search(text) or looks_like_heading(text, alone=False):
+            continue
+        confirmed = embedded is not None and _confirms(embedded, text)
+        byline = _is_followed_by_names(run, lines, known)
+        largest = run[0].size >= max(line.size for line in lines) - 0.5 and run is runs[0]
+        set_apart = run[0].size > 1.12 * body or (largest and (byline or run[0].main.bold))
+        if not (confirmed or set_apart or (run[0].main.bold and byline)):
+            continue
+        score = run[0].size * (1.5 if confirmed else 1) * (1.3 if byline else 1) * (1 - 0.3 * run[0].y / height)
+        # A journal's name is large and short.
+        score *= 0.45 if letters < 15 and " " not in text else 0.7 if letters < 25 and text.count(" ") < 3 else 1
+        if score > best_score:
+            best, best_score = Title(text, run), score
+    return best
+
+
+def _labelled(lines: list[Line]) -> Title | None:
+    """`Title: …` on a manuscript, or the lines above JSTOR's `Author(s):`."""
+    for index, line in enumerate(lines[:12]):
+        if line.text.startswith("Author(s):") and 0 < index <= 4:
+            above = [one for one in lines[:index] if not re.match(r"Chapter Author|Book Title", one.text)]
+            return Title(re.sub(r"^(?:Chapter )?Title: ", "", _text(above)), above) if above else None
+        if re.match(r"(?:Full )?Title ?: \w", line.text, re.I):
+            run = [line]
+            for following in lines[index + 1 : index + 4]:
+                if not _extends(run[-1], following) or re.match(r"[\w ()]{1,20}:", following.text):
+                    break
+                run.append(following)
+            return Title(_text(run).partition(":")[2].strip(), run)
+    return None
+
+
+def _runs(lines: list[Line], known: set[str]) -> list[list[Line]]:
+    runs: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        run = next((run for run in reversed(runs) if _extends(run[-1], line)), None)
+        byline = len(names_in(line.unmarked, known)) > 1 and "," in line.unmarked
+        if run and not byline and not (len(run) > 1 and line.y - run[-1].y > 1.4 * (run[1].y - run[0].y)):
+            run.append(line)
+        else:
+            runs.append([line])
+    return runs
+
+
+def _extends(last: Line, line: Line) -> bool:
+    same_style = abs(last.size - line.size) < 0.6 and last.main.bold == line.main.bold
+    return same_style and 0.5 * line.size < line.y - last.y < 2.5 * line.size and line.overlaps(last.left, last.right)
+
+
+def _text(run: list[Line]) -> str:
+    text = re.sub(r"(?<=\w[-‐–—/])\n", "", "\n".join(line.text for line in run))
+    return one_line(text.replace("\u00ad\n", "").replace("\u00ad", "")).rstrip("*∗†‡⋆✩☆ ")
+
+
+def _confirms(embedded: str, text: str) -> bool:
+    """Embedded titles are often cut short, or have the site's name added."""
+    short, long = sorted((squash(embedded), squash(text)), key=len)
+    return short in long and len(short) >= max(12, 0.6 * len(long))
+
+
+def _is_followed_by_names(run: list[Line], lines: list[Line], known: set[str]) -> bool:
+    last = run[-1]
+    below = [line for line in lines if line.y > last.y + 2 and line.overlaps(run[0].left, run[0].right)]
+    nearest = sorted(below, key=lambda line: line.y)[:2]
+    larger_between = nearest and nearest[0].size > last.size + 0.5
+    return not larger_between and any(names_in(line.unmarked, known) for line in nearest)

@@ -1,0 +1,91 @@
+"""The quick read of a note."""
+
+import datetime
+import re
+
+from jarvis_core.documents import Pair
+from jarvis_core.errors import UnreadableError
+from jarvis_core.frontmatter import Frontmatter
+from jarvis_core.identifiers import as_arxiv_id, as_doi
+from jarvis_core.notes import as_labels, parse_note
+from jarvis_core.privacy import declares_private
+from jarvis_core.text import one_line
+from jarvis_pipeline.records import Metadata, Reading, digest
+
+EMPTY = "it is empty."
+_DATE_KEYS = ("date", "event_date", "published", "created")
+_LEADING_KEYS = ("category", "categories", "type", "status", "entity")
+_UNSAID_KEYS = {"title", "tags", "tag", "cssclasses", "cssclass", "private", "visibility", "publish", "permalink"}
+_HEADER_LENGTH = 300
+
+
+def read_note(data: bytes) -> Reading:
+    note = parse_note(data)
+    frontmatter = note.frontmatter
+    if not note.body and not frontmatter.fields:
+        raise UnreadableError(EMPTY)
+    properties = [Pair(one_line(k), _value(value)) for k, values in frontmatter.fields.items() for value in values]
+    date, warnings = _date(frontmatter)
+    heading = re.match(r"# +(.*[^\s#])", note.body)
+    legacy_list = len(aliases := frontmatter.values("aliases", "alias")) == 1 and not re.search(
+        r"^alias(es)?:\s*[-\[\"']", frontmatter.raw, re.I | re.M
+    )
+    return Reading(
+        text_key=digest(note.body),
+        metadata=[
+            _metadata(frontmatter, date),
+            Metadata(origin="heading", title=heading[1][:300] if heading else None),
+        ],
+        warnings=note.warnings + warnings,
+        private=declares_private(note),
+        header=_header(properties, note.tags),
+        date=date,
+        tags=[one_line(tag) for tag in note.tags],
+        aliases=[_value(alias) for alias in (aliases[0].split(",") if legacy_list else aliases)],
+        links=[one_line(link) for link in note.links],
+        properties=properties,
+        texts=[note.body],
+    )
+
+
+def _value(value: str) -> str:
+    return one_line(as_labels(value))
+
+
+def _metadata(frontmatter: Frontmatter, date: str | None) -> Metadata:
+    def first(*keys: str) -> str:
+        return next((_value(value) for value in frontmatter.values(*keys)), "")
+
+    year = re.fullmatch(r"[12]\d{3}", first("year") or (date or "")[:4])
+    return Metadata(
+        origin="frontmatter",
+        title=first("title") or None,
+        authors=[_value(name) for name in frontmatter.values("author", "authors")],
+        year=int(year[0]) if year else None,
+        doi=as_doi(first("doi")),
+        arxiv_id=as_arxiv_id(first("arxiv", "arxiv_id")),
+    )
+
+
+def _date(frontmatter: Frontmatter) -> tuple[str | None, list[str]]:
+    """The note's date as ISO. 01/02/2024 has two meanings, so it gets a warning instead."""
+    for key in _DATE_KEYS:
+        for value in (_value(value) for value in frontmatter.values(key)):
+            if parts := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", value):
+                try:
+                    return datetime.date(*map(int, parts.groups())).isoformat(), []
+                except ValueError:
+                    pass
+            if re.search(r"\d\D+\d{1,4}\D+\d|[a-z]{3,}\.? \d", value, re.I):
+                return None, [f"`{key}: {value}` is not a date that the filters can use. Write it as YYYY-MM-DD."]
+    return None, []
+
+
+def _header(properties: list[Pair], tags: list[str]) -> str:
+    """What kind of record this is, in words. Numbers, dates and URLs tell an embedding nothing."""
+    values: dict[str, list[str]] = {key: [] for key in (*_LEADING_KEYS, "tags")} | {"tags": tags}
+    for pair in properties:
+        if pair.key not in _UNSAID_KEYS and re.search(r"[^\W\d]{2}", pair.value) and "://" not in pair.value:
+            values.setdefault(pair.key, []).append(pair.value)
+    header = "; ".join(f"{key}: {', '.join(found)}" for key, found in values.items() if found)
+    return one_line(header.replace("_", " "))[:_HEADER_LENGTH]

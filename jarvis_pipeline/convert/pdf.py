@@ -1,0 +1,61 @@
+"""Opening a PDF, and saying why when it cannot be used."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+
+import pymupdf
+
+from jarvis_core.errors import UnreadableError
+
+MAX_PAGES = 20_000
+
+
+class ChangedError(Exception):
+    """The file is no longer what the scan saw. The next scan deals with it."""
+
+
+def read_unchanged(path: str, key: str) -> bytes:
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise ChangedError from error
+    if not key.startswith(hashlib.sha256(data).hexdigest()):
+        raise ChangedError
+    return data
+
+
+def open_pdf(data: bytes) -> pymupdf.Document:
+    if b"%PDF-" not in data[:1024]:
+        web_page = b"<html" in data[:4096].lower() or b"<!doctype html" in data[:4096].lower()
+        raise UnreadableError(f"it is {'a web page, ' if web_page else ''}not a PDF. Download it again or rename it.")
+    # PyMuPDF would repair it and silently give part of the text.
+    truncated = UnreadableError("it is truncated. Download or copy it again.")
+    unfinished = data.rfind(b"%%EOF") < max(data.rfind(b"endobj"), 0) and b"startxref" not in data[-64:]
+    try:
+        document = pymupdf.open(stream=data, filetype="pdf")
+    except RuntimeError:
+        raise (truncated if unfinished else UnreadableError("it is a damaged PDF. Download it again.")) from None
+    if document.needs_pass:
+        raise UnreadableError("it is encrypted. Save a copy without the password.")
+    if unfinished and document.is_repaired:
+        raise truncated
+    if document.page_count > MAX_PAGES:
+        raise UnreadableError(f"it has more than {MAX_PAGES:,} pages. Split it.")
+    return document
+
+
+@lru_cache(maxsize=1)
+def open_unchanged(path: str, key: str) -> pymupdf.Document:
+    """For page after page of one file."""
+    return open_pdf(read_unchanged(path, key))
+
+
+def bare_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
+    """The page without its annotations, whose text would read as the paper's own. Only our copy in memory changes."""
+    page: pymupdf.Page = document[number - 1]
+    annotation = page.first_annot
+    while annotation:
+        page.delete_annot(annotation)
+        annotation = page.first_annot
+    return page

@@ -1,0 +1,97 @@
+"""What the workers are asked to do. Parsers are imported in the worker, and only those that a job needs."""
+
+import os
+from dataclasses import dataclass, replace
+
+from jarvis_core.errors import UnreadableError
+from jarvis_pipeline.convert.workers import time_limit
+from jarvis_pipeline.records import Annotation, Reading
+
+LAYOUT_SECONDS = 60
+OCR_SECONDS = 180
+FILE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class ReadJob:
+    path: str
+    key: str
+    marker: str
+    """A scratch file that always holds the step in progress, so that a dead worker's last page is known."""
+    skip: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class PageJob:
+    path: str
+    reading_key: str
+    number: int
+    key: int
+    plain: str
+    margins: str
+    scanned: bool
+
+
+@dataclass(frozen=True)
+class Changed:
+    """The file is not what the scan saw."""
+
+
+def read_file(job: ReadJob) -> Reading | Changed:
+    from jarvis_pipeline.convert.pdf import ChangedError, read_unchanged
+
+    try:
+        data = read_unchanged(job.path, job.key)
+        if job.key.endswith(".pdf"):
+            from jarvis_pipeline.convert.plain import read_pdf
+
+            with open(job.marker, "wb") as marker:
+                reading = read_pdf(data, job.skip, lambda step: _mark(marker.fileno(), step))
+        else:
+            from jarvis_pipeline.convert.formats import read_other
+
+            with time_limit(FILE_SECONDS):
+                reading = read_other(data, os.path.splitext(job.key)[1])
+    except ChangedError:
+        return Changed()
+    except UnreadableError as error:
+        reading = Reading(error=str(error))
+    return replace(reading, key=job.key)
+
+
+def convert_page(job: PageJob) -> str | Changed | None:
+    from jarvis_pipeline.convert.pdf import ChangedError, bare_page, open_unchanged
+
+    with time_limit(OCR_SECONDS if job.scanned else LAYOUT_SECONDS):
+        try:
+            document = open_unchanged(job.path, job.reading_key)
+        except ChangedError:
+            return Changed()
+        page = bare_page(document, job.number)
+        if job.scanned:
+            from jarvis_pipeline.convert.ocr import ocr_text
+
+            return ocr_text(page) or None
+        from jarvis_pipeline.convert.layout import layout_text
+
+        return layout_text(document, job.number, job.plain, job.margins)
+
+
+def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | Changed:
+    """The annotations of several copies of one document, each given as path and reading key."""
+    from jarvis_pipeline.convert.annotations import annotations_of
+    from jarvis_pipeline.convert.pdf import ChangedError, open_pdf, read_unchanged
+
+    try:
+        with time_limit(FILE_SECONDS):
+            return [
+                replace(annotation, file=path)
+                for path, key in files
+                for annotation in annotations_of(open_pdf(read_unchanged(path, key)))
+            ]
+    except ChangedError:
+        return Changed()
+
+
+def _mark(descriptor: int, step: int) -> None:
+    os.pwrite(descriptor, b"%8d" % step, 0)

@@ -1,0 +1,103 @@
+"""Worker processes for everything that opens a user's document, since ordinary PDFs can hang or crash PyMuPDF."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+J = TypeVar("J")
+R = TypeVar("R")
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class Crash:
+    reason: str
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        self._count = count
+        context: Any = multiprocessing.get_context("spawn")
+        self._pool = ProcessPool(count, initializer=_start_worker, context=context)
+
+    def run(self, task: Callable[[J], R], jobs: Iterable[J]) -> Iterator[tuple[J, R | Crash]]:
+        """Results as they finish. Jobs are drawn only a little ahead, so `jobs` can stop at a deadline."""
+        waiting = iter(jobs)
+        running: dict[Future[Any], J] = {}
+        while True:
+            for job in islice(waiting, 3 * self._count - len(running)):
+                running[self._pool.schedule(task, [job])] = job
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), _outcome(future)
+
+    def run_one(self, task: Callable[[J], R], job: J) -> R | Crash:
+        return next(self.run(task, [job]))[1]
+
+    def close(self) -> None:
+        self._pool.stop()
+        # A worker stuck in C code never gets to handle pebble's SIGTERM.
+        for worker in list(self._pool._pool_manager.worker_manager.workers.values()):
+            worker.kill()
+        self._pool.join()
+
+
+@contextmanager
+def time_limit(seconds: int) -> Iterator[None]:
+    """In a worker: have the kernel end the process after this long. Time asleep does not count."""
+    signal.alarm(seconds)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
+def signal_when_orphaned(number: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
+
+
+def _die_with_parent() -> None:
+    """The signal reaches even a worker stuck in C code. Elsewhere than Linux, its time limit ends such a worker."""
+    signal_when_orphaned(signal.SIGKILL)
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_exit_after, args=[parent], daemon=True).start()
+
+
+def _silence_output() -> None:
+    """Libraries print from C and from Python, into our results and our progress bars."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+
+
+def _exit_after(parent: multiprocessing.process.BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
+
+
+def _start_worker() -> None:
+    _die_with_parent()
+    _silence_output()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def _outcome(future: Future[R]) -> R | Crash:
+    try:
+        return future.result()
+    except ProcessExpired as error:
+        return Crash("it took too long" if error.exitcode == -signal.SIGALRM else "it crashed the reader")
+    except Exception as error:  # Whatever a parser raises on one file must not stop the others.
+        return Crash(f"{type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""Finding faults, and mending those that can be mended."""

@@ -1,0 +1,94 @@
+"""The checks that need no network. None of them changes anything."""
+
+import os
+import shutil
+from collections.abc import Iterator
+
+from jarvis_core.encoders.cache import find_encoder
+from jarvis_core.errors import JarvisError
+from jarvis_core.home import Home
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.settings.model import Settings
+from jarvis_core.snapshot.manifest import current_folder, sound_manifest, stale_stages
+from jarvis_core.text import counted
+from jarvis_pipeline.doctor.damage import find_damage
+from jarvis_pipeline.doctor.findings import Finding
+from jarvis_pipeline.doctor.services import check_providers, try_services
+from jarvis_pipeline.fetch.identity import Registry
+from jarvis_pipeline.fetch.survey import take_survey
+from jarvis_pipeline.store.models import load_models
+
+MIN_FREE_MB = 200
+_REPAIR = "Run `jarvis-pipeline doctor --repair`."
+
+
+def examine(home: Home, *, online: bool) -> list[Finding]:
+    try:
+        settings = load_settings(home)
+    except JarvisError as error:
+        return [Finding("fault", "settings", str(error)), *_disk(home)]
+    return [
+        Finding("ok", "settings", f"{home.config} is valid." if home.config.exists() else "All are at their defaults."),
+        *_folders(home, settings),
+        *_models(home, settings),
+        *check_providers(settings),
+        *(try_services(settings) if online else ()),
+        *_disk(home),
+        *_stored_data(home, settings),
+    ]
+
+
+def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
+    try:
+        Registry(home)
+        survey = take_survey(home, settings, reimport=False)
+    except JarvisError as error:
+        yield Finding("fault", "your data", str(error))
+        return
+    sources = survey.choices.all_sources(settings)
+    gone = [f"{one.source.path} is not there." for one in survey.imports if not os.path.exists(one.source.path)]
+    for problem in (*survey.scan.problems, *gone):
+        yield Finding("fault", "folders", f"{problem} Mount it, or correct its path or permissions.")
+    if not sources:
+        yield Finding("note", "folders", "There are none yet. Run `jarvis-pipeline sync FOLDER`.")
+    elif not (survey.scan.problems or gone):
+        yield Finding(
+            "ok", "folders", f"{counted(len(survey.scan.files), 'file')} in {counted(len(sources), 'source')}."
+        )
+
+
+def _models(home: Home, settings: Settings) -> Iterator[Finding]:
+    for model in filter(None, (settings.rag.embed_model, settings.rag.rerank_model)):
+        if encoder := find_encoder(model):
+            yield Finding("note" if encoder.notice else "ok", "models", encoder.notice or f"{model} is exported.")
+        elif failure := load_models(home).failures.get(model):
+            yield Finding("fault", "models", failure)
+        else:
+            yield Finding("note", "models", f"{model} is not fetched yet. `jarvis-pipeline sync` fetches it.")
+
+
+def _disk(home: Home) -> Iterator[Finding]:
+    place = next(path for path in (home.root, *home.root.parents) if path.exists())
+    free, manifest = shutil.disk_usage(place).free // 2**20, sound_manifest(home)
+    # A rebuilt snapshot stands beside the old one for a moment.
+    needed = MIN_FREE_MB + (sum(stored.size for stored in manifest.files.values()) // 2**20 if manifest else 0)
+    if not os.access(place, os.W_OK):
+        yield Finding("fault", "disk", f"{place} cannot be written. Correct its permissions, or set JARVIS_HOME.")
+    elif free < needed:
+        yield Finding("fault", "disk", f"{free:,} MB are free, and a sync can need {needed:,} MB. Free some space.")
+    else:
+        yield Finding("ok", "disk", f"{free:,} MB are free.")
+
+
+def _stored_data(home: Home, settings: Settings) -> Iterator[Finding]:
+    damage = find_damage(home, settings)
+    for one in damage:
+        yield Finding("fault", one.subject, f"{one.description} {_REPAIR}")
+    if not damage and not current_folder(home):
+        yield Finding("note", "snapshot", "There is none yet. Run `jarvis-pipeline sync FOLDER`.")
+    elif not damage and (manifest := sound_manifest(home)):
+        yield Finding("ok", "snapshot", f"{counted(manifest.chunks, 'chunk')}; every file matches its checksum.")
+        if stale := stale_stages(manifest, settings):
+            yield Finding("note", "snapshot", f"Stale: {', '.join(stale)}. Run `jarvis-pipeline backfill`.")
+        if manifest.failed:
+            yield Finding("note", "snapshot", f"{manifest.failed:,} failed. See `jarvis-query list --state failed`.")

@@ -1,0 +1,79 @@
+"""Finding damage in what Jarvis can rebuild."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from jarvis_core.encoders.cache import find_encoder
+from jarvis_core.files import checksum
+from jarvis_core.home import Home
+from jarvis_core.settings.model import Settings
+from jarvis_core.snapshot.manifest import current_folder, sound_manifest
+from jarvis_pipeline.index.checking import snapshot_faults
+from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.lock import writing
+
+
+@dataclass(frozen=True)
+class Damage:
+    subject: str
+    description: str
+    discard: Path | None = None
+    """What has to go before a sync can make it again."""
+
+
+def find_damage(home: Home, settings: Settings) -> list[Damage]:
+    if not home.derived.exists() and not home.user.exists():
+        return []
+    with writing(home):
+        return [*_snapshot(home), *_batches(home), *_models(home, settings), *_history(home)]
+
+
+def _snapshot(home: Home) -> Iterator[Damage]:
+    if current_folder(home):
+        for fault in snapshot_faults(home, read_everything=True):
+            yield Damage("snapshot", fault.partition(" Run `")[0])
+    elif Catalog(home).path.exists() or (home.user / "documents.json").exists():
+        yield Damage("snapshot", "The library has documents but no snapshot.")
+
+
+def _batches(home: Home) -> Iterator[Damage]:
+    for path in sorted(home.derived.glob("batches/*/*.parquet")):
+        if not path.stem.endswith(f"-{checksum(path)}"):
+            yield Damage("batches", f"{path} has changed since it was written.", path)
+    catalog = Catalog(home)
+    if catalog.summary().catalog not in ("", catalog.checksum()):
+        yield Damage("batches", f"{catalog.path} is missing or has changed since it was written.", catalog.path)
+
+
+def _models(home: Home, settings: Settings) -> Iterator[Damage]:
+    manifest = sound_manifest(home)
+    serving = manifest.encoder if manifest and manifest.vectors else None
+    if serving and not serving.is_cached():
+        yield Damage("models", f"{serving.model}, which search uses, is missing from {serving.folder}.")
+    for encoder in dict.fromkeys(
+        (serving, find_encoder(settings.rag.embed_model), find_encoder(settings.rag.rerank_model))
+    ):
+        if encoder and encoder.is_cached():
+            for name, stored in encoder.stored_files().items():
+                if checksum(encoder.folder / name) != stored.checksum:
+                    yield Damage("models", f"{encoder.folder / name} has changed since it was written.", encoder.folder)
+
+
+def _history(home: Home) -> Iterator[Damage]:
+    for path in (
+        home.dagster / name for name in ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
+    ):
+        try:
+            if path.exists():
+                with closing(sqlite3.connect(path, timeout=30)) as database:
+                    if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                        raise sqlite3.DatabaseError
+        except sqlite3.OperationalError:
+            continue  # Busy, or short of disk: neither is damage.
+        except sqlite3.DatabaseError:
+            yield Damage(
+                "history", f"Dagster's {path} is damaged.", home.dagster / path.relative_to(home.dagster).parts[0]
+            )

@@ -1,0 +1,84 @@
+"""The `embeddings` stage: embed the chunks that lack a vector, for one slice of time."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from jarvis_core.encoders.cache import Encoder
+from jarvis_core.encoders.running import Embedder, cores
+from jarvis_core.errors import JarvisError
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.embed.devices import WORTH_A_GPU, best_device
+from jarvis_pipeline.store.models import Models, load_models, save_models
+from jarvis_pipeline.store.plan import MissingVector, Plan
+
+_CHUNKS_AT_ONCE = 50_000
+_TEXTS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class EmbeddingsReport:
+    model: str | None
+    embedded: int
+    waiting: int
+
+
+def embed_missing(bench: Bench) -> EmbeddingsReport:
+    plan = Plan(bench)
+    waiting, encoder = plan.count_missing_vectors(), plan.encoder
+    embedded = 0
+    if waiting and encoder and encoder.model not in bench.session.failures:
+        try:
+            embedded = _embed(bench, plan, encoder, waiting)
+        except JarvisError as error:
+            if encoder in bench.session.embedders:
+                raise
+            bench.session.failures[encoder.model] = (
+                f"{error} Keyword search works. Run `jarvis-pipeline doctor --repair`."
+            )
+            if not bench.is_shard:
+                save_models(bench.home, Models(encoder, load_models(bench.home).failures | bench.session.failures))
+    return EmbeddingsReport(encoder.model if encoder else None, embedded, waiting - embedded)
+
+
+def _embed(bench: Bench, plan: Plan, encoder: Encoder, waiting: int) -> int:
+    device = best_device() if waiting >= WORTH_A_GPU else "cpu"
+    if encoder not in bench.session.embedders:
+        bench.session.embedders[encoder] = _load(encoder, device)
+    # Conversion has the other half of the slice, if it has anything to do.
+    shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
+    deadline = time.monotonic() + bench.seconds / (2 if shared else 1)
+    batches, keys, vectors = bench.store.embeddings(encoder), [], []
+    try:
+        for group in _texts(bench, plan.missing_vectors(_CHUNKS_AT_ONCE), 8 * cores() if device == "cpu" else 256):
+            made = bench.session.embedders[encoder].embed(list(group.values()))
+            vectors += [vector.tobytes() for vector in made]
+            keys += list(group)
+            bench.session.progress("vectors", len(group), waiting - len(keys))
+            if time.monotonic() > deadline:
+                break
+    finally:
+        batches.write(pa.table([keys, vectors[: len(keys)]], schema=batches.schema))
+    return len(keys)
+
+
+def _load(encoder: Encoder, device: str) -> Embedder:
+    try:
+        return Embedder(encoder, "document", device)
+    except JarvisError:
+        if device == "cpu":
+            raise
+        # A GPU that is full, or whose weights have left the hub's cache, must not stop the backlog.
+        return Embedder(encoder, "document")
+
+
+def _texts(bench: Bench, missing: list[MissingVector], size: int) -> Iterator[dict[int, str]]:
+    for start in range(0, len(missing), _TEXTS_AT_ONCE):
+        part = missing[start : start + _TEXTS_AT_ONCE]
+        set_keys = {one.set_key for one in part}
+        sets = bench.store.chunks.get(set_keys) | bench.store.annotations.get(set_keys)
+        texts = [(one.key, sets[one.set_key].chunks[one.position].embedded_text) for one in part if one.set_key in sets]
+        for offset in range(0, len(texts), size):
+            yield dict(texts[offset : offset + size])

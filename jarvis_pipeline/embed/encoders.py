@@ -1,0 +1,75 @@
+"""The `encoders` stage: have the configured models downloaded and exported."""
+
+import os
+import shutil
+from dataclasses import dataclass
+
+from filelock import FileLock
+
+from jarvis_core.encoders.cache import Encoder, cache_folder, find_encoder
+from jarvis_core.encoders.running import cores
+from jarvis_core.files import UNFINISHED
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.convert.workers import Crash, Workers, time_limit
+from jarvis_pipeline.store.models import Models, save_models
+
+EXPORT_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class ExportJob:
+    model: str
+    reranker: bool
+
+
+def prepare_encoders(bench: Bench) -> Models:
+    rag = bench.settings.rag
+    jobs = [job for job in (ExportJob(rag.embed_model, False), ExportJob(rag.rerank_model, True)) if job.model]
+    export_missing(bench, jobs)
+    failures = {job.model: bench.session.failures[job.model] for job in jobs if job.model in bench.session.failures}
+    models = Models(find_encoder(rag.embed_model), failures)
+    save_models(bench.home, models)
+    return models
+
+
+def export_missing(bench: Bench, wanted: list[ExportJob]) -> None:
+    """A model that cannot be had is recorded in the session's failures."""
+    jobs = [job for job in wanted if job.model not in bench.session.failures and not find_encoder(job.model)]
+    if not jobs:
+        return
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    bench.session.progress("models", 0, len(jobs))
+    # Other libraries share the cache.
+    with FileLock(cache_folder() / "lock"):
+        for leftover in cache_folder().glob(f"{UNFINISHED}*"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        workers = Workers(1)
+        try:
+            for left, job in enumerate(jobs, 1 - len(jobs)):
+                outcome = find_encoder(job.model) or workers.run_one(_export, job)
+                if isinstance(outcome, Crash):
+                    bench.session.failures[job.model] = _explained(job, outcome)
+                bench.session.progress("models", 1, -left)
+        finally:
+            workers.close()
+
+
+def _export(job: ExportJob) -> Encoder:
+    os.environ["OMP_NUM_THREADS"] = str(cores())
+    with time_limit(EXPORT_SECONDS):
+        from jarvis_pipeline.embed.export import export
+
+        try:
+            return export(job.model, reranker=job.reranker)
+        except Exception as error:
+            # The hub's own errors do not survive the trip between processes.
+            raise RuntimeError(str(error).partition("\n")[0][:300]) from None
+
+
+def _explained(job: ExportJob, crash: Crash) -> str:
+    key, loss = ("rerank_model", "`--rerank` does nothing") if job.reranker else ("embed_model", "no vectors are made")
+    return (
+        f"The model {job.model} is not available, so {loss}. Keyword search works. "
+        f"Check `rag.{key}` and the network, then run `jarvis-pipeline sync`. "
+        f"({crash.reason.removeprefix('RuntimeError: ')})"
+    )

@@ -1,0 +1,152 @@
+"""Exporting a model to ONNX and checking it against the original. Runs in a worker: torch takes seconds and gigabytes."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import torch
+from numpy.typing import NDArray
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from tokenizers import Tokenizer
+
+from jarvis_core.encoders import cache
+from jarvis_core.encoders.cache import Encoder
+from jarvis_core.encoders.onnx import Input, OnnxModel
+from jarvis_core.encoders.original import load_original
+from jarvis_core.encoders.running import normalised
+from jarvis_core.files import UNFINISHED, Stored, fsync, write_json
+
+# Of different lengths, since a traced graph can have a length baked in, and one longer than any attention window.
+_PROBES = [
+    "Why?",
+    "BERT: pre-training of deep bidirectional Transformers (Müller, 2019)",
+    " ".join(f"In sample {n} the protein bound {n * 7} times as often as the control did." for n in range(24)),
+]
+_FULL_AGREEMENT, _FAST_AGREEMENT = 0.999, 0.98
+
+
+def export(model: str, *, reranker: bool) -> Encoder:
+    loaded = _load(model, reranker=reranker)
+    encoder = Encoder(model, _revision(model), 1)
+    if not reranker:
+        prompts = loaded.prompts
+        document = next((prompts[name] for name in ("document", "passage", "corpus") if name in prompts), "")
+        dimension = len(loaded.encode_document(_PROBES[0]))
+        encoder = Encoder(model, encoder.revision, dimension, prompts.get("query") or "", document or "")
+    cache.cache_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=cache.cache_folder()) as scratch:
+        folder = Path(scratch, "model")
+        folder.mkdir()
+        try:
+            _write_graphs(loaded, encoder, folder, reranker=reranker)
+        except OSError:
+            raise
+        except Exception as error:  # Tracing fails in as many ways as there are architectures.
+            encoder = replace(encoder, not_exported=f"{type(error).__name__}: {error}".partition("\n")[0][:200])
+            for graph in folder.iterdir():
+                graph.unlink()
+        _install(encoder, folder)
+    return encoder
+
+
+def _load(model: str, *, reranker: bool) -> Any:
+    try:
+        return load_original(model, reranker=reranker)
+    except (OSError, ValueError):
+        return load_original(model, reranker=reranker, local_files_only=False)
+
+
+def _revision(model: str) -> str:
+    from huggingface_hub import try_to_load_from_cache
+
+    if revision := cache.local_revision(model):
+        return revision
+    names = (model, f"sentence-transformers/{model}", f"cross-encoder/{model}")
+    found = (
+        try_to_load_from_cache(name, file, os.environ.get("SENTENCE_TRANSFORMERS_HOME"))
+        for name in names
+        for file in ("config.json", "modules.json")
+    )
+    return next((Path(path).parent.name for path in found if isinstance(path, str)), "main")
+
+
+def _write_graphs(loaded: Any, encoder: Encoder, folder: Path, *, reranker: bool) -> None:
+    tokenizer = Tokenizer.from_str(loaded.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(loaded.max_seq_length)
+    tokenizer.save(str(folder / cache.TOKENIZER), pretty=False)
+    agreement = _reranker_check(loaded) if reranker else _embedder_check(loaded, encoder)
+    traced, quantised = folder.parent / "traced.onnx", folder.parent / "quantised.onnx"
+    _trace(loaded, traced, "scores" if reranker else "sentence_embedding")
+    _optimise(traced, folder / cache.FULL_GRAPH)
+    if not (found := agreement(folder / cache.FULL_GRAPH)) >= _FULL_AGREEMENT:
+        raise ValueError(f"the exported model agrees with the original only to {found:.3f}")
+    # Without `reduce_range`, CPUs that lack VNNI overflow and the vectors are noise.
+    quantize_dynamic(traced, quantised, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+    _optimise(quantised, folder / cache.FAST_GRAPH)
+    if not agreement(folder / cache.FAST_GRAPH) >= _FAST_AGREEMENT:
+        (folder / cache.FAST_GRAPH).unlink()
+    elif reranker:
+        (folder / cache.FULL_GRAPH).unlink()
+
+
+def _trace(loaded: Any, target: Path, output: str) -> None:
+    example = loaded.tokenizer(["an example", "a longer example of a text"], padding=True, return_tensors="pt")
+    names = [name for name in ("input_ids", "attention_mask", "token_type_ids") if name in example]
+
+    class Traced(torch.nn.Module):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = loaded
+
+        def forward(self, *inputs: Any) -> Any:
+            return self.model(dict(zip(names, inputs, strict=True)))[output].reshape(inputs[0].shape[0], -1)
+
+    loaded[0].auto_model.set_attn_implementation("eager")
+    torch.onnx.export(
+        Traced().eval(),
+        tuple(example[name] for name in names),
+        str(target),
+        dynamo=False,
+        opset_version=17,
+        input_names=names,
+        output_names=["output"],
+        dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
+    )
+
+
+def _optimise(source: Path, target: Path) -> None:
+    options = onnxruntime.SessionOptions()
+    # The next level would tie the graph to this CPU, and a cache can be shared between machines.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(target)
+    onnxruntime.InferenceSession(str(source), options, providers=["CPUExecutionProvider"])
+
+
+def _embedder_check(loaded: Any, encoder: Encoder) -> Callable[[Path], float]:
+    expected: NDArray[np.float32] = np.vstack([loaded.encode_query(_PROBES), loaded.encode_document(_PROBES)])
+    inputs: list[Input] = [
+        prompt + text for prompt in (encoder.query_prompt, encoder.document_prompt) for text in _PROBES
+    ]
+    return lambda graph: float((normalised(OnnxModel(graph).run(inputs)) * normalised(expected)).sum(axis=1).min())
+
+
+def _reranker_check(loaded: Any) -> Callable[[Path], float]:
+    pairs: list[Input] = [(query, text) for query in ("protein binding", "what is BERT") for text in _PROBES]
+    expected = np.asarray(loaded.predict(pairs, activation_fn=torch.nn.Identity())).reshape(len(pairs), -1)[:, -1]
+    return lambda graph: float(np.corrcoef(OnnxModel(graph).run(pairs)[:, -1], expected)[0, 1])
+
+
+def _install(encoder: Encoder, folder: Path) -> None:
+    write_json(folder / cache.CARD, encoder)
+    for path in folder.iterdir():
+        fsync(path)
+    write_json(folder / cache.FILES, {path.name: Stored.of(path) for path in folder.iterdir()})
+    shutil.rmtree(encoder.folder, ignore_errors=True)
+    folder.rename(encoder.folder)

@@ -1,0 +1,1 @@
+"""The `documents` stage: from folders, reference managers and requests to one entry per work."""

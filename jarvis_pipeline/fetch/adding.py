@@ -1,0 +1,115 @@
+"""Adding one thing by identifier, URL or path. Nothing is recorded until the new content has been read."""
+
+import os
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from jarvis_core.changes import Request
+from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.files import write_bytes
+from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, canonical
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER
+from jarvis_pipeline.fetch.reading import SUFFIXES, read_one
+from jarvis_pipeline.fetch.services.arxiv import arxiv_paper
+from jarvis_pipeline.fetch.services.biorxiv import PREFIXES, biorxiv_paper
+from jarvis_pipeline.fetch.services.crossref import crossref_paper
+from jarvis_pipeline.fetch.services.http import Paper, Reply, download
+from jarvis_pipeline.records import Reading
+from jarvis_pipeline.store.choices import Addition, changing_choices
+
+_SUFFIX_BY_TYPE = {"html": ".html", "epub": ".epub", "wordprocessingml": ".docx", "pdf": ".pdf", "text/": ".txt"}
+
+
+def add(bench: Bench, request: Request) -> tuple[str, str]:
+    """Returns a message for the user, and the new document's source."""
+    target = request.target
+    try:
+        if os.path.isabs(target):
+            return _add_file(bench, request)
+        if canonical(target):
+            return _add_paper(bench, request)
+        if re.match(r"https?://", target, re.I):
+            reply = download(target, guarded=request.origin == "model")
+            name, reading = _keep(bench, reply)
+            _record(bench, target, Addition(at=request.made, file=name, url=target))
+            return f"Added {reading.title or target}.", target
+        raise JarvisError("it is not an arXiv id, a DOI, an http(s) URL or a file that exists.")
+    except JarvisError as error:
+        raise JarvisError(f"Could not add {target}: {error}") from error
+
+
+def _add_file(bench: Bench, request: Request) -> tuple[str, str]:
+    path = request.target
+    if not os.path.isfile(path):
+        raise JarvisError(
+            "it is a folder. Run `jarvis-pipeline sync` on it." if os.path.isdir(path) else "no such file."
+        )
+    if not path.lower().endswith(SUFFIXES):
+        hint = " For a bibliography, run `jarvis-pipeline import`." * path.lower().endswith(".bib")
+        raise JarvisError(f"Jarvis reads {', '.join(SUFFIXES)}.{hint}")
+    reading = read_one(bench, path)
+    if not bench.has_ocr and reading.scanned and len(reading.scanned) == sum(map(bool, reading.page_keys)):
+        raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", "add it"))
+    _record(bench, path, Addition(at=request.made, file=path))
+    return f"Added {reading.title or path}.", path
+
+
+def _add_paper(bench: Bench, request: Request) -> tuple[str, str]:
+    paper = _find_paper(bench, request.target)
+    addition = Addition(at=request.made, reference=paper.reference)
+    held = "Only its abstract is held" if paper.reference.metadata.abstract else "Only its metadata is held"
+    remark = f" {held}: add the PDF when you have it."
+    if paper.download_pdf:
+        try:
+            addition, remark = replace(addition, file=_keep(bench, paper.download_pdf(), only_pdf=True)[0]), ""
+        except JarvisError as error:
+            remark = f" {held}, because its PDF could not be had: {error}"
+    kept = _record(bench, paper.reference.key, addition)
+    if kept.file and not addition.file:
+        remark = " The PDF that the library already had is kept."
+    return f"Added {paper.reference.metadata.title}.{remark}", paper.reference.key
+
+
+def _find_paper(bench: Bench, target: str) -> Paper:
+    if arxiv_id := as_arxiv_id(target):
+        paper = arxiv_paper(bench, arxiv_id)
+    elif (doi := as_doi(target) or "").startswith(PREFIXES) and re.fullmatch(r"[^/]+/[\d.]+(v\d+)?", doi):
+        paper = biorxiv_paper(bench, re.sub(r"v\d+$", "", doi))
+    else:
+        paper = crossref_paper(bench, doi)
+    if paper is None:
+        raise JarvisError("no paper has that identifier. Check it for typos.")
+    return paper
+
+
+def _keep(bench: Bench, reply: Reply, *, only_pdf: bool = False) -> tuple[str, Reading]:
+    """Store a download under the key of its content, once it has proved readable."""
+    typed = next((suffix for kind, suffix in _SUFFIX_BY_TYPE.items() if kind in reply.content_type), None)
+    suffix = ".pdf" if only_pdf or b"%PDF-" in reply.body[:1024] else typed
+    if suffix is None:
+        raise JarvisError(f"it is {reply.content_type or 'of an unknown type'}, not a PDF or a web page.")
+    if suffix == ".html" and reply.requested.lower().partition("?")[0].endswith(".pdf"):
+        raise JarvisError("a web page came instead of the PDF, probably a login or paywall. Download it in a browser.")
+    body = reply.as_utf8() if suffix in (".html", ".txt") else reply.body
+    with tempfile.TemporaryDirectory(prefix="jarvis-") as scratch:
+        Path(scratch, f"download{suffix}").write_bytes(body)
+        reading = read_one(bench, f"{scratch}/download{suffix}")
+    slug = "-".join(re.findall(r"[A-Za-z0-9]+", reading.title or reply.requested.rpartition("/")[2]))[:60]
+    name = f"{slug or 'download'}-{reading.key[:8]}{suffix}"
+    write_bytes(bench.home.user / "downloads" / name, body)
+    return name, reading
+
+
+def _record(bench: Bench, key: str, addition: Addition) -> Addition:
+    """An abstract never replaces a PDF, nor an older version a newer."""
+
+    def worth(one: Addition) -> tuple[bool, int]:
+        return one.file is not None, arxiv_version(one.reference.metadata.arxiv_id if one.reference else None)
+
+    with changing_choices(bench.home) as choices:
+        old = choices.additions.get(key, addition)
+        choices.additions[key] = replace(old if worth(old) > worth(addition) else addition, at=addition.at)
+        return choices.additions[key]

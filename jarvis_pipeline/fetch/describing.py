@@ -1,0 +1,142 @@
+"""One catalog entry from a work's holdings, the user's edits and any look-up."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from jarvis_core.documents import Pair
+from jarvis_core.identifiers import arxiv_version, canonical_ids
+from jarvis_core.text import counted, squash
+from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER, Holding
+from jarvis_pipeline.fetch.identity import Work
+from jarvis_pipeline.fetch.lookups import Lookup
+from jarvis_pipeline.names import titles_agree
+from jarvis_pipeline.records import Entry, Metadata, Reading, digest
+from jarvis_pipeline.store.batches import READER_VERSION
+
+FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
+_TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
+_FROM_THE_FILE = 3
+
+
+def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup], *, has_ocr: bool) -> Entry:
+    holdings = sorted(work.holdings, key=_preference)
+    main, reading = holdings[0], holdings[0].reading or Reading()
+    references = [reference for holding in holdings for reference in holding.references]
+    accounts = [_edited(edits), *(found for holding in holdings for found in holding.metadata)]
+    accounts.append(Metadata(origin="file name", title=main.file_name if main.file else reading.title))
+    values, origins = _merge(accounts)
+    if not main.is_note and (found := _looked_up(accounts, values, lookups)):
+        values, origins = _merge(accounts := accounts + found)
+    files = [holding.file for holding in holdings if holding.file]
+    properties = reading.properties + [Pair("collection", name) for one in references for name in one.collections]
+    tags = _distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
+    keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
+    names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
+    return Entry(
+        doc_id=work.doc_id,
+        kind="note" if main.is_note else "paper",
+        source=main.source,
+        visibility="private" if work.private else "public",
+        holds="full text" if main.file else "abstract only" if values["abstract"] else "metadata only",
+        date=reading.date,
+        citation_key=keys[0] if keys else None,
+        retracted=any(account.retracted for account in accounts),
+        in_vault=bool(files and files[0].in_vault),
+        files=_distinct([*(file.path for file in files), *(url for holding in holdings for url in holding.urls)]),
+        resolved_files=_distinct(file.resolved for file in files),
+        tags=tags,
+        aliases=reading.aliases,
+        links=reading.links,
+        properties=_distinct(properties),
+        bibliography=next((one.bibliography for one in sorted(accounts, key=_trust) if one.bibliography), []),
+        origins=origins,
+        names=_distinct([*names, *(pair.value for pair in properties)]),
+        identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(holdings, edits)),
+        plain_title=squash(values["title"]),
+        **values,
+        **_content(main, holdings, has_ocr=has_ocr),
+    )
+
+
+def _preference(holding: Holding) -> tuple[Any, ...]:
+    """The holding whose text stands for the work: a PDF before a page or an abstract, then the latest version."""
+    version = max((arxiv_version(found.arxiv_id) for found in holding.metadata), default=0)
+    reading = holding.reading or Reading()
+    is_link = holding.file is not None and holding.file.path != holding.file.resolved
+    has_abstract = any(found.abstract for found in holding.metadata)
+    return (
+        (holding.file is None, not reading.page_keys, -version, holding.readable_path is None),
+        (not has_abstract, not reading.annotated, is_link, len(holding.source), holding.source),
+    )
+
+
+def _content(main: Holding, holdings: list[Holding], *, has_ocr: bool) -> dict[str, Any]:
+    """The fields that say what to index, and what is wrong."""
+    if not (reading := main.reading):
+        return {"error": main.error}
+    page_keys = [key * (has_ocr or page not in reading.scanned) for page, key in enumerate(reading.page_keys, 1)]
+    annotated = [
+        Pair(one.file.path, one.reading.key) for one in holdings if one.file and one.reading and one.reading.annotated
+    ]
+    outside = [found for one in holdings for reference in one.references for found in reference.annotations]
+    error = main.error and f"{main.error} The text that it had before stays searchable."
+    warnings = list(reading.warnings)
+    if reading.scanned and not any(page_keys):
+        error = error or NO_TEXT_LAYER
+    elif 2 * len(reading.scanned) > len(page_keys) and not has_ocr:
+        warnings.append(f"{counted(len(reading.scanned), 'page')} have no text layer. Install the `ocr` extra.")
+    # A note's name is its title. A PDF's is not, and renaming one must re-embed nothing.
+    own_title = reading.title or (main.file_name if main.is_note else "")
+    return {
+        "error": error,
+        "warning": " ".join(warnings) or None,
+        "reading_key": reading.key,
+        "content_key": digest(READER_VERSION, reading.text_key, own_title, reading.header),
+        "own_title": own_title,
+        "header": reading.header,
+        "file": main.readable_path,
+        "page_count": len(page_keys) or None,
+        "page_keys": page_keys,
+        "annotated_files": annotated,
+        "outside_annotations": outside,
+        "annotations_key": digest(annotated, outside, own_title) if annotated or outside else None,
+    }
+
+
+def _merge(accounts: list[Metadata]) -> tuple[dict[str, Any], list[Pair]]:
+    values: dict[str, Any] = dict.fromkeys(FIELDS) | {"authors": [], "title": "Untitled"}
+    origins = []
+    ranked = sorted(accounts, key=_trust)
+    for name in FIELDS:
+        if account := next((account for account in ranked if getattr(account, name)), None):
+            values[name] = getattr(account, name)
+            origins.append(Pair(name, account.origin))
+    return values, origins
+
+
+def _looked_up(accounts: list[Metadata], values: dict[str, Any], lookups: dict[str, Lookup]) -> list[Metadata]:
+    replies = (lookups.get(identifier) for identifier in canonical_ids(values["doi"], values["arxiv_id"]))
+    found = (reply.metadata for reply in replies if reply and reply.metadata)
+    return [one for one in found if any(titles_agree(one.title, account.title) for account in accounts)]
+
+
+def _other_identifiers(holdings: list[Holding], edits: dict[str, list[str]]) -> list[str]:
+    """Those of its other versions, unless the user has said which are right."""
+    corrected = "doi" in edits or "arxiv_id" in edits
+    return [] if corrected else [identifier for holding in holdings for identifier in holding.identifiers]
+
+
+def _edited(edits: dict[str, list[str]]) -> Metadata:
+    single: dict[str, Any] = {
+        name: edits[name][0] for name in ("title", "abstract", "doi", "arxiv_id") if name in edits
+    }
+    year = int(edits["year"][0]) if "year" in edits else None
+    return Metadata(origin="user", authors=edits.get("authors", []), year=year, **single)
+
+
+def _trust(account: Metadata) -> int:
+    return _TRUST.get(account.origin, _FROM_THE_FILE)
+
+
+def _distinct(values: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))

@@ -1,0 +1,141 @@
+"""Holdings: each file, and each reference without one, with what is known about it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from jarvis_core.identifiers import canonical_ids
+from jarvis_core.privacy import in_private_folder
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.convert.notes import EMPTY
+from jarvis_pipeline.fetch.reading import NOTE_SUFFIXES
+from jarvis_pipeline.fetch.survey import Survey, added_file
+from jarvis_pipeline.names import titles_agree
+from jarvis_pipeline.records import Metadata, Reading, Reference, digest
+from jarvis_pipeline.store.catalog import File
+
+NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis-pipeline sync` again."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Holding:
+    source: str
+    file: File | None = None
+    reading: Reading | None = None
+    error: str | None = None
+    """With a reading, that is of the last content that could be indexed."""
+    private: bool = False
+    references: list[Reference] = field(default_factory=list)
+    urls: list[str] = field(default_factory=list)
+    added: float = 0
+
+    @property
+    def is_note(self) -> bool:
+        return self.file is not None and self.file.path.lower().endswith((*NOTE_SUFFIXES, ".docx"))
+
+    @property
+    def readable_path(self) -> str | None:
+        current = self.file and self.reading and not self.file.offline and self.file.key == self.reading.key
+        return self.file.path if self.file and current else None
+
+    @property
+    def metadata(self) -> list[Metadata]:
+        own = self.reading.metadata if self.reading and self.file else []
+        return [*(reference.metadata for reference in self.references), *own]
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        return canonical_ids(*(value for found in self.metadata for value in (found.doi, found.arxiv_id)))
+
+    @property
+    def titles(self) -> list[str]:
+        return [found.title for found in self.metadata if found.title]
+
+    @property
+    def file_name(self) -> str:
+        return os.path.splitext(os.path.basename(self.source))[0]
+
+
+def collect_holdings(bench: Bench, survey: Survey, files: list[File]) -> list[Holding]:
+    keys = {key for file in files for key in (file.key, file.sound_key) if key}
+    readings = bench.store.readings.get(keys, without=("texts", "margins"))
+    by_path = {file.path: holding for file in files if (holding := _of_file(bench, file, readings))}
+    records = []
+    for reference, paths, private, added in _references(bench, survey):
+        if not _attach(by_path, reference, paths, private=private, added=added):
+            reading = _reading_of(reference)
+            records.append(
+                Holding(source=reference.source, reading=reading, references=[reference], private=private, added=added)
+            )
+    for addition in survey.choices.additions.values():
+        if held := by_path.get(path := added_file(bench.home, addition) or ""):
+            source = addition.url if addition.url and path.endswith(".html") else held.source
+            by_path[path] = replace(held, source=source, added=addition.at, urls=[addition.url] if addition.url else [])
+    stored = bench.store.readings.keys() if records else set()
+    with bench.store.readings.adding() as new:
+        new += {r.reading.key: r.reading for r in records if r.reading and r.reading.key not in stored}.values()
+    return _with_private_copies([*by_path.values(), *records])
+
+
+def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding | None:
+    private = in_private_folder(file.path, bench.settings.chat.private_vault_dirs, file.resolved)
+    holding = Holding(source=file.path, file=file, private=private)
+    reading = readings.get(file.key or "")
+    error = file.error or (reading.error if reading else None)
+    emptied = error == EMPTY and holding.is_note
+    if not reading or error:
+        reading = None if emptied else readings.get(file.sound_key or "")
+    if not (reading or error):
+        return None
+    return replace(holding, reading=reading, error=error, private=private or bool(reading and reading.private))
+
+
+def _references(bench: Bench, survey: Survey) -> Iterator[tuple[Reference, list[str], bool, float]]:
+    for imported in survey.imports:
+        private = in_private_folder(imported.source.path, bench.settings.chat.private_vault_dirs)
+        for reference in imported.references:
+            yield reference, reference.attachments, private or "private" in reference.tags, 0
+    for addition in survey.choices.additions.values():
+        if addition.reference:
+            yield addition.reference, [added_file(bench.home, addition) or ""], False, addition.at
+
+
+def _attach(
+    by_path: dict[str, Holding], reference: Reference, paths: list[str], *, private: bool, added: float
+) -> bool:
+    """Describe the first readable attachment by the reference. Others, such as supplements, stay works of their own."""
+    described = False
+    for path in paths:
+        if not (held := by_path.get(path)):
+            continue
+        # Several chapters may point to one book.
+        claims = [other.metadata.title for other in held.references if other.metadata.title]
+        is_free = all(titles_agree(title, reference.metadata.title) for title in claims)
+        own = replace(reference, annotations=[one for one in reference.annotations if one.file == path])
+        if held.reading and is_free and not described:
+            described = True
+        else:
+            own = replace(own, key="", citation_key=None, metadata=Metadata(origin=reference.metadata.origin))
+        by_path[path] = replace(held, references=[*held.references, own], private=held.private or private, added=added)
+    return described
+
+
+def _reading_of(reference: Reference) -> Reading:
+    title, abstract = reference.metadata.title or reference.citation_key, reference.metadata.abstract
+    key = digest(title, abstract)
+    return Reading(key=key, text_key=key, metadata=[Metadata(title=title)], texts=[abstract or ""])
+
+
+def _with_private_copies(holdings: list[Holding]) -> list[Holding]:
+    def contents(holding: Holding) -> set[str]:
+        if not holding.file:
+            return set()
+        has_text = holding.reading and holding.reading.text_key != digest("")
+        text_key = holding.reading.text_key if holding.reading and has_text else None
+        return set(filter(None, (holding.file.resolved, (holding.file.key or "").partition(".")[0], text_key)))
+
+    private = {key for holding in holdings if holding.private for key in contents(holding)}
+    if not private:
+        return holdings
+    return [replace(one, private=True) if not private.isdisjoint(contents(one)) else one for one in holdings]

@@ -1,0 +1,75 @@
+"""Asking Crossref and arXiv about public papers, if the user has opted in."""
+
+import os
+import time
+from dataclasses import dataclass
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import read_cached, write_json
+from jarvis_core.home import Home
+from jarvis_core.identifiers import canonical_ids
+from jarvis_core.privacy import in_private_folder
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.records import Entry, Metadata
+from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.lock import lock
+
+# A paper can be retracted at any time.
+FRESH_SECONDS = 90 * 24 * 3600
+SERVICES = ("Crossref", "arXiv")
+
+
+@dataclass(frozen=True)
+class Lookup:
+    at: float
+    metadata: Metadata | None
+
+
+def load_lookups(home: Home) -> dict[str, Lookup]:
+    return read_cached(home.user / "lookups.json", dict[str, Lookup], {})
+
+
+def due_lookups(bench: Bench) -> list[str]:
+    if not bench.settings.sync.lookup_metadata:
+        return []
+    fresh = {key for key, lookup in load_lookups(bench.home).items() if time.time() - lookup.at < FRESH_SECONDS}
+    papers = [entry for entry in Catalog(bench.home).entries() if entry.kind == "paper"]
+    wanted = [(one, entry) for entry in papers for one in canonical_ids(entry.doi, entry.arxiv_id) if one not in fresh]
+    due = (one for one, entry in wanted if _service(one) not in bench.session.failures and _is_public_now(bench, entry))
+    return list(dict.fromkeys(due))
+
+
+def look_up(bench: Bench) -> None:
+    """One slice of look-ups. A service that fails is left alone until the next sync."""
+    from jarvis_pipeline.fetch.services.arxiv import arxiv_paper
+    from jarvis_pipeline.fetch.services.crossref import crossref_paper
+
+    deadline = time.monotonic() + bench.seconds / 2
+    with lock(bench.home, "lookups"):
+        lookups, due = load_lookups(bench.home), due_lookups(bench)
+        try:
+            for position, identifier in enumerate(due, 1):
+                service = _service(identifier)
+                try:
+                    if service not in bench.session.failures:
+                        paper = (crossref_paper if service == "Crossref" else arxiv_paper)(bench, identifier)
+                        lookups[identifier] = Lookup(time.time(), paper.reference.metadata if paper else None)
+                except JarvisError as error:
+                    bench.session.failures[service] = f"Look-ups at {service} wait for the next sync: {error}"
+                bench.session.progress("lookups", 1, len(due) - position)
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            if due:
+                write_json(bench.home.user / "lookups.json", lookups)
+
+
+def _service(identifier: str) -> str:
+    return "Crossref" if identifier.startswith("10.") else "arXiv"
+
+
+def _is_public_now(bench: Bench, entry: Entry) -> bool:
+    paths = [path for path in entry.files if os.path.isabs(path)]
+    private_dirs = bench.settings.chat.private_vault_dirs
+    unmoved = all(os.path.exists(path) and not in_private_folder(path, private_dirs) for path in paths)
+    return entry.visibility == "public" and unmoved

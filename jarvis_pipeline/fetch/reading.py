@@ -1,0 +1,104 @@
+"""The quick pass: give every new or changed file a reading."""
+
+import hashlib
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from jarvis_core.errors import UnreadableError
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.convert.tasks import Changed, ReadJob, read_file
+from jarvis_pipeline.convert.workers import Crash
+from jarvis_pipeline.records import Reading
+from jarvis_pipeline.store.catalog import File
+
+NOTE_SUFFIXES = (".md", ".markdown", ".txt")
+SUFFIXES = (".pdf", *NOTE_SUFFIXES, ".html", ".htm", ".docx", ".epub")
+MAX_TEXT_MB = 50
+MAX_FILE_MB = 1000
+MAX_BAD_PAGES = 5
+
+
+def with_key(file: File) -> File:
+    """The file with the key of its content: the hash of its bytes, and its type."""
+    if file.key or file.error or file.offline:
+        return file
+    suffix = os.path.splitext(file.path)[1].lower()
+    limit = MAX_TEXT_MB if suffix in (*NOTE_SUFFIXES, ".html", ".htm") else MAX_FILE_MB
+    try:
+        with open(file.path, "rb") as content:
+            if os.fstat(content.fileno()).st_size > limit * 2**20:
+                return replace(file, error=f"it is larger than {limit:,} MB. Split it.")
+            return replace(file, key=hashlib.file_digest(content, "sha256").hexdigest() + suffix)
+    except OSError as error:
+        return replace(file, error=f"it cannot be opened ({error.strerror}).")
+
+
+def read_files(bench: Bench, files: list[File]) -> int:
+    """Read the notes, then as many other files as fit in a slice. Returns how many had to be left."""
+    waiting = {file.key: file.path for file in files if file.key}
+    notes = [key for key in waiting if key.endswith(NOTE_SUFFIXES)]
+    others = [key for key in waiting if not key.endswith(NOTE_SUFFIXES)]
+    left = len(waiting)
+    with bench.store.readings.adding() as done:
+        outcomes = (_read_note(waiting[key], key) for key in notes)
+        for group in (outcomes, _read_in_workers(bench, [(waiting[key], key) for key in others])):
+            for outcome in group:
+                done += [outcome] if isinstance(outcome, Reading) else []
+                bench.session.progress("files", 1, left := left - 1)
+    return left
+
+
+def read_one(bench: Bench, path: str) -> Reading:
+    """Read a file now, and raise if it cannot be indexed."""
+    file = with_key(File(path=path, resolved=path))
+    if not file.key:
+        raise UnreadableError(file.error)
+    is_note = file.key.endswith(NOTE_SUFFIXES)
+    reading = _read_note(path, file.key) if is_note else next(_read_in_workers(bench, [(path, file.key)]))
+    if isinstance(reading, Changed) or reading.error:
+        raise UnreadableError("it is still being written." if isinstance(reading, Changed) else reading.error)
+    with bench.store.readings.adding() as done:
+        done.append(reading)
+    return reading
+
+
+def _read_note(path: str, key: str) -> Reading | Changed:
+    from jarvis_pipeline.convert.notes import read_note
+
+    try:
+        data = Path(path).read_bytes()
+        return replace(read_note(data), key=key) if key.startswith(hashlib.sha256(data).hexdigest()) else Changed()
+    except OSError:
+        return Changed()
+    except UnreadableError as error:
+        return Reading(key=key, error=str(error))
+
+
+def _read_in_workers(bench: Bench, files: list[tuple[str, str]]) -> Iterator[Reading | Changed]:
+    if not files:
+        return
+    deadline = time.monotonic() + bench.seconds / 2
+    with tempfile.TemporaryDirectory(prefix="jarvis-") as scratch:
+        jobs = [ReadJob(path, key, os.path.join(scratch, key)) for path, key in files]
+        in_time = takewhile(lambda job: job is jobs[0] or time.monotonic() < deadline, jobs)
+        for job, outcome in bench.workers.run(read_file, in_time):
+            yield _without_bad_pages(bench, job, outcome) if isinstance(outcome, Crash) else outcome
+
+
+def _without_bad_pages(bench: Bench, job: ReadJob, crash: Crash) -> Reading | Changed:
+    """Try again, each time leaving out the page on which the worker stopped."""
+    marker = Path(job.marker)
+    while len(job.skip) < MAX_BAD_PAGES and marker.exists() and (step := marker.read_text()):
+        if int(step) in job.skip:
+            break
+        job = replace(job, skip=job.skip | {int(step)})
+        outcome = bench.workers.run_one(read_file, job)
+        if not isinstance(outcome, Crash):
+            return outcome
+        crash = outcome
+    return Reading(key=job.key, error=f"{crash.reason}. Save a new copy, or run `jarvis-pipeline sync --retry`.")

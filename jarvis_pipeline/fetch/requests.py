@@ -1,0 +1,70 @@
+"""Applying the requests that are waiting. Each can be applied twice with no harm, so a crash loses none."""
+
+from jarvis_core.changes import Request, Requests
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.identifiers import as_arxiv_id, as_doi
+from jarvis_core.text import one_line
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.choices import changing_choices
+from jarvis_pipeline.store.lock import lock
+
+_FINISHED_KEPT = 1000
+_CHECKS = {
+    "title": (one_line, "text"),
+    "authors": (one_line, "a name"),
+    "abstract": (one_line, "text"),
+    "year": (lambda text: text if len(text) == 4 and text.isascii() and text.isdigit() else None, "a year"),
+    "doi": (as_doi, "a DOI"),
+    "arxiv_id": (as_arxiv_id, "an arXiv id"),
+    "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
+}
+
+
+def apply_requests(bench: Bench) -> int:
+    requests = Requests(bench.home)
+    if not requests.pending_files():
+        return 0
+    with lock(bench.home, "requests"):
+        pending = requests.pending_files()
+        for path in pending:
+            request = Request(action="add", target="", origin="model", id=path.stem)
+            try:
+                request = requests.read(path)
+                message, source = _apply(bench, request)
+                requests.finish(request, message, source=source)
+            except JarvisError as error:
+                requests.finish(request, str(error), failed=True)
+        requests.prune(_FINISHED_KEPT)
+    return len(pending)
+
+
+def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    checked: dict[str, list[str]] = {}
+    for name, values in fields.items():
+        if name not in _CHECKS:
+            raise UsageError(f"`{name}` cannot be set. The fields are {', '.join(_CHECKS)}.")
+        clean, expected = _CHECKS[name]
+        checked[name] = []
+        for value in filter(None, map(str.strip, values)):
+            if not (cleaned := clean(value)):
+                raise UsageError(f"`{value}` is not {expected}.")
+            checked[name].append(cleaned)
+    return checked
+
+
+def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:
+    if request.action == "add":
+        from jarvis_pipeline.fetch.adding import add
+
+        return add(bench, request)
+    entry = next((entry for entry in Catalog(bench.home).entries() if entry.doc_id == request.target), None)
+    if entry is None:
+        raise JarvisError(f"There is no document {request.target} in the library.")
+    with changing_choices(bench.home) as choices:
+        if request.action == "remove":
+            choices.removals[entry.doc_id] = request.made
+            return f"Removed {entry.title}. No file was touched.", None
+        edits = choices.edits.get(entry.doc_id, {}) | checked_fields(request.fields)
+        choices.edits[entry.doc_id] = {name: values for name, values in edits.items() if values}
+        return f"Updated {entry.doc_id}.", entry.source

@@ -1,0 +1,1 @@
+"""arXiv, bioRxiv, Crossref and plain downloads."""

@@ -1,0 +1,61 @@
+"""One work from Crossref."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from jarvis_core.documents import Pair
+from jarvis_core.errors import JarvisError
+from jarvis_core.text import one_line
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.fetch.services.http import Paper, StatusError, call_service
+from jarvis_pipeline.fetch.services.markup import unmarked
+from jarvis_pipeline.records import Metadata, Reference
+
+_TYPES = {
+    "journal-article": "article",
+    "proceedings-article": "inproceedings",
+    "book-chapter": "incollection",
+    "book": "book",
+}
+
+
+def crossref_paper(bench: Bench, doi: str) -> Paper | None:
+    url = f"{bench.settings.services.crossref_url.rstrip('/')}/works/{quote(doi)}"
+    try:
+        metadata = _metadata(json.loads(call_service(bench.home, "crossref", url, pause=0.2).body)["message"], doi)
+    except StatusError as error:
+        if error.status in (400, 404):
+            return None
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise JarvisError("Crossref's reply could not be read. Try again later.") from error
+    return Paper(Reference(key=doi.lower(), source=f"https://doi.org/{doi}", metadata=metadata))
+
+
+def _metadata(work: dict[str, Any], doi: str) -> Metadata:
+    def first(name: str) -> str | None:
+        value = work.get(name)
+        return unmarked(next(iter(value), None) if isinstance(value, list) else value)
+
+    kind = _TYPES.get(work.get("type", ""), "misc")
+    fields = {
+        "type": kind,
+        "journal" if kind == "article" else "booktitle": first("container-title"),
+        "volume": first("volume"),
+        "number": first("issue"),
+        "pages": first("page"),
+        "publisher": first("publisher"),
+    }
+    people = work.get("author", [])
+    dates = (work.get("issued") or work.get("published") or {}).get("date-parts") or [[]]
+    return Metadata(
+        origin="crossref",
+        title=": ".join(filter(None, (first("title"), first("subtitle")))) or None,
+        authors=[one_line(one.get("name") or f"{one.get('given', '')} {one.get('family', '')}") for one in people],
+        year=int(dates[0][0]) if dates[0] and dates[0][0] else None,
+        abstract=first("abstract"),
+        doi=work.get("DOI", doi),
+        retracted=any(update.get("type") == "retraction" for update in work.get("updated-by", [])),
+        bibliography=[Pair(name, value) for name, value in fields.items() if value],
+    )

@@ -1,0 +1,49 @@
+"""Everything that the catalog is made from, as it is now."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_core.home import Home
+from jarvis_core.settings.model import Settings
+from jarvis_pipeline.fetch.references.following import Imported, follow
+from jarvis_pipeline.fetch.scanning import Scan
+from jarvis_pipeline.records import digest
+from jarvis_pipeline.store.catalog import Catalog, Inventory
+from jarvis_pipeline.store.choices import Addition, Choices, load_choices
+
+
+@dataclass
+class Survey:
+    choices: Choices
+    imports: list[Imported]
+    previous: Inventory
+    scan: Scan
+    settings: Settings
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes when a sync would have something new to look at."""
+        files = sorted((f.path, f.resolved, f.stamp, f.offline, f.in_vault) for f in self.scan.files.values())
+        imports = [(imported.source, imported.stamp) for imported in self.imports]
+        settings = (self.settings.chat.private_vault_dirs, self.settings.sync.lookup_metadata)
+        return digest(files, imports, self.choices, self.choices.all_sources(self.settings), settings)
+
+
+def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> Survey:
+    choices, previous = load_choices(home), Catalog(home).inventory()
+    sources = choices.all_sources(settings)
+    imports = [follow(home, source, reread=reimport) for source in sources if source.kind != "folder"]
+    scan = Scan(previous, str(home.root), settle)
+    for source in sources:
+        if source.kind == "folder":
+            scan.add_folder(source.path, is_vault=source.path == str(settings.chat.vault_path))
+    added = (added_file(home, addition) for addition in choices.additions.values())
+    attached = (path for imported in imports for item in imported.references for path in item.attachments)
+    for path in filter(None, (*added, *attached)):
+        scan.add_file(path)
+    return Survey(choices, imports, previous, scan, settings)
+
+
+def added_file(home: Home, addition: Addition) -> str | None:
+    return addition.file and os.path.join(home.user / "downloads", addition.file)

@@ -1,0 +1,66 @@
+"""What an Obsidian vault's own settings say to leave out."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Vault:
+    root: str
+    templates: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+
+    def skips(self, path: str, *, is_folder: bool) -> str | None:
+        """The rule that leaves `path` out, if any."""
+        inside = path[len(self.root) + 1 :] + "/" * is_folder
+        if any(inside.lower().startswith(f"{folder.lower()}/") for folder in self.templates):
+            return "it is the vault's templates folder"
+        rule = next((rule for rule in self.excluded if _matches(rule, inside)), None)
+        return rule and f"it matches `{rule}` in the vault's Excluded files"
+
+
+def vault_at(folder: str, names: list[str]) -> Vault | None:
+    """The vault whose root is `folder`, given the names in it. Its settings folder may have been renamed."""
+    hidden = (
+        Path(folder, name) for name in sorted(names, key=lambda name: name != ".obsidian") if name.startswith(".")
+    )
+    config = next((path for path in hidden if path.name == ".obsidian" or os.path.exists(path / "app.json")), None)
+    if config is None:
+        return None
+    templates = (
+        _setting(config / "templates.json", "folder"),
+        _setting(config / "plugins/templater-obsidian/data.json", "templates_folder"),
+    )
+    excluded = _setting(config / "app.json", "userIgnoreFilters")
+    return Vault(
+        folder,
+        tuple(name.strip("/") for name in templates if isinstance(name, str) and name.strip("/")),
+        tuple(rule for rule in excluded if rule and isinstance(rule, str)) if isinstance(excluded, list) else (),
+    )
+
+
+def vault_above(path: str) -> Vault | None:
+    return next(
+        (vault_at(str(up), [".obsidian"]) for up in Path(path).parents if os.path.isdir(up / ".obsidian")),
+        None,
+    )
+
+
+def _setting(path: Path, key: str) -> Any:
+    try:
+        return json.loads(path.read_bytes()).get(key)
+    except (OSError, ValueError, AttributeError):
+        return None
+
+
+def _matches(rule: str, path: str) -> bool:
+    if len(rule) > 2 and rule[0] == rule[-1] == "/":
+        try:
+            return re.search(rule[1:-1], path, re.I) is not None
+        except re.error:
+            return False
+    return path.lower().startswith(rule.lower())

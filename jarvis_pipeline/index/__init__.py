@@ -1,0 +1,1 @@
+"""The `index` stage: from batches to a published snapshot."""

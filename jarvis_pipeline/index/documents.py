@@ -1,0 +1,55 @@
+"""Writing a snapshot's `documents` table: the catalog, with each document's rows and state."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from jarvis_core.snapshot.manifest import DELTA_TABLES
+from jarvis_core.snapshot.tables import DOCUMENT_COLUMNS, literal
+from jarvis_pipeline.index.previous import PLACES
+from jarvis_pipeline.index.rows import Rows
+from jarvis_pipeline.store.arrow import to_table
+from jarvis_pipeline.store.catalog import Skip
+from jarvis_pipeline.store.plan import Plan
+
+_COPIED = [f"d.{name}" for name in DOCUMENT_COLUMNS if name not in ("state", "error", "waiting")]
+# `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
+_DOCUMENTS = f"""
+CREATE TABLE delta.documents AS SELECT *, to_json(struct_pack({", ".join(DOCUMENT_COLUMNS)}))::VARCHAR AS record FROM (
+SELECT {", ".join(_COPIED)}, identifiers, resolved_files, plain_title, first_row, row_count,
+    coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'no text was found in it.', NULL)) AS error,
+    CASE WHEN pending > 0 THEN 'conversion' WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
+    CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'
+        WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state
+FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
+) ORDER BY first_row
+"""
+_PLACES = """
+SELECT doc_id, content_key, body_key, annotations_key, fingerprint, is_plain, coalesce(first_row, -1) AS first_row,
+    row_count, coalesce(embedded > 0, false) AS has_vectors
+FROM chosen LEFT JOIN placed USING (doc_id)
+"""
+
+
+def write_documents(plan: Plan, rows: Rows, skipped: list[Skip], folder: Path) -> int:
+    """Returns how many documents have failed."""
+    first_rows = np.fromiter(rows.first_rows.values(), np.int32)
+    live = rows.array[rows.array["document"] >= 0]
+    embedded, embeddable = (
+        np.bincount(live["document"][mask], minlength=len(rows.array))[first_rows]
+        for mask in (live["slot"] >= 0, live["vector_key"] != 0)
+    )
+    ids = pa.array(rows.first_rows, pa.string())
+    plan.db.register(
+        "placed",
+        pa.table({"doc_id": ids, "first_row": first_rows, "embedded": embedded, "lacking": embeddable - embedded}),
+    )
+    plan.db.register("skipped", to_table(Skip, skipped))
+    plan.db.execute(f"""
+        ATTACH {literal(folder / DELTA_TABLES)} AS delta; {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;
+        COPY ({_PLACES}) TO {literal(folder / PLACES)} (FORMAT parquet)
+    """)
+    failed = plan.count("FROM delta.documents WHERE state = 'failed'")
+    plan.db.execute("CHECKPOINT delta; DETACH delta")
+    return failed

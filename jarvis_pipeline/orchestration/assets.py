@@ -1,0 +1,157 @@
+"""The library's assets. Each computes only what is missing, for at most one slice of time, so any can be rerun."""
+
+import dagster as dg
+
+from jarvis_pipeline.chunk.annotations import extract_annotations
+from jarvis_pipeline.chunk.chunks import chunk_missing
+from jarvis_pipeline.convert.pages import convert_pages
+from jarvis_pipeline.embed.embeddings import embed_missing
+from jarvis_pipeline.embed.encoders import prepare_encoders
+from jarvis_pipeline.fetch.documents import update_documents
+from jarvis_pipeline.fetch.lookups import look_up
+from jarvis_pipeline.fetch.requests import apply_requests
+from jarvis_pipeline.index.checking import snapshot_faults
+from jarvis_pipeline.index.publishing import publish
+from jarvis_pipeline.orchestration.reports import check, checks, table
+from jarvis_pipeline.orchestration.resources import LibraryResource
+from jarvis_pipeline.store.plan import Plan
+
+
+@dg.asset(
+    group_name="fetch",
+    kinds={"parquet"},
+    check_specs=checks(
+        "documents", files_are_readable="Every file could be read.", sources_are_reachable="Every source could be read."
+    ),
+)
+def documents(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per paper or note: its files, metadata and visibility."""
+    requests = apply_requests(library.bench())
+    if not library.quick:
+        look_up(library.bench())
+    with library.writing() as bench:
+        report = update_documents(bench)
+    failures = ("file", "reason"), report.failed
+    return dg.MaterializeResult(
+        metadata={
+            "dagster/row_count": report.documents,
+            "files": report.files,
+            "files read": report.read,
+            "files waiting": report.unread,
+            "requests applied": requests,
+            "failed files": table(*failures),
+        },
+        check_results=[
+            check("files_are_readable", *failures),
+            check("sources_are_reachable", ["problem"], [[problem] for problem in report.problems]),
+        ],
+    )
+
+
+@dg.asset(
+    deps=[documents],
+    group_name="convert",
+    kinds={"parquet"},
+    check_specs=checks("annotations", annotations_are_readable="Every annotated PDF gave up its annotations."),
+)
+def annotations(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per highlight or comment, from a PDF or from Zotero."""
+    with library.writing() as bench:
+        report = extract_annotations(bench)
+    return dg.MaterializeResult(
+        metadata={"dagster/row_count": report.total, "extracted": report.extracted},
+        check_results=[check("annotations_are_readable", ("file", "reason"), report.failed)],
+    )
+
+
+@dg.asset(
+    deps=[documents],
+    group_name="convert",
+    kinds={"parquet"},
+    check_specs=checks("pages", pages_convert="No page hung or crashed conversion. One that did keeps its plain text."),
+)
+def pages(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per PDF page: Markdown from layout analysis or OCR. Plain text stands in until then."""
+    with library.writing() as bench:
+        report = convert_pages(bench)
+    return dg.MaterializeResult(
+        metadata={"dagster/row_count": report.total, "converted": report.converted, "waiting": report.waiting},
+        check_results=[check("pages_convert", ("file", "page", "reason"), report.failed)],
+    )
+
+
+@dg.asset(
+    deps=[pages],
+    group_name="chunk",
+    kinds={"parquet"},
+    check_specs=checks("chunks", documents_have_chunks="Every readable document has some text."),
+)
+def chunks(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per passage, with its page and section path."""
+    with library.writing() as bench:
+        report = chunk_missing(bench, plan := Plan(bench))
+        sizes = (Plan(bench) if report.documents else plan).chunk_counts()
+    return dg.MaterializeResult(
+        metadata={
+            "dagster/row_count": sum(size for _, size in sizes),
+            "documents chunked": report.documents,
+            "chunks made": report.chunks,
+            "documents waiting": report.waiting,
+        },
+        check_results=[check("documents_have_chunks", ["file"], [[source] for source, size in sizes if not size])],
+    )
+
+
+@dg.asset(
+    group_name="embed",
+    kinds={"onnx"},
+    check_specs=checks(
+        "encoders", models_are_available="Each model could be loaded.", embedder_is_exported="It runs on ONNX Runtime."
+    ),
+)
+def encoders(library: LibraryResource) -> dg.MaterializeResult:
+    """The embedder and the reranker, exported to ONNX once and checked against the originals."""
+    models = prepare_encoders(library.bench())
+    embedder = models.embedder
+    slow = [(embedder.model, embedder.not_exported)] if embedder and embedder.not_exported else []
+    return dg.MaterializeResult(
+        metadata={"model": embedder.model, "revision": embedder.revision, "dimension": embedder.dimension}
+        if embedder
+        else {},
+        check_results=[
+            check("models_are_available", ("model", "reason"), list(models.failures.items())),
+            check("embedder_is_exported", ("model", "reason"), slow),
+        ],
+    )
+
+
+@dg.asset(deps=[chunks, annotations, encoders], group_name="embed", kinds={"parquet"})
+def embeddings(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per distinct chunk text and embedding model. Reference lists have none."""
+    with library.writing() as bench:
+        report = embed_missing(bench)
+    return dg.MaterializeResult(
+        metadata={"model": report.model, "embedded": report.embedded, "waiting": report.waiting}
+    )
+
+
+@dg.asset(
+    deps=[chunks, annotations, embeddings],
+    group_name="publish",
+    kinds={"duckdb", "hnswlib", "tantivy"},
+    check_specs=checks("index", snapshot_opens="A reader can open the snapshot, and its indexes agree on the chunks."),
+)
+def index(library: LibraryResource) -> dg.MaterializeResult:
+    """The immutable snapshot that search reads: one row per live chunk."""
+    with library.writing() as bench:
+        manifest = publish(bench)
+        faults = snapshot_faults(bench.home)
+    counts = {"documents": manifest.documents, "failed": manifest.failed, "vectors": manifest.vectors}
+    backlog = {f"{name} waiting": count for name, count in vars(manifest.backlog).items()}
+    return dg.MaterializeResult(
+        metadata={"dagster/row_count": manifest.chunks, **counts, **backlog},
+        check_results=[check("snapshot_opens", ["fault"], [[fault] for fault in faults])],
+    )
+
+
+library_assets = [documents, annotations, pages, chunks, encoders, embeddings, index]

@@ -1,0 +1,71 @@
+"""Running the jobs in this process, on the instance that the UI shows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import dagster as dg
+from filelock import Timeout
+
+from jarvis_core.encoders.cache import find_encoder
+from jarvis_core.home import Home
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
+from jarvis_pipeline.bench import Session
+from jarvis_pipeline.definitions import defs
+from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance, process_tags, prune_history
+from jarvis_pipeline.orchestration.resources import open_session
+from jarvis_pipeline.store.lock import lock
+from jarvis_pipeline.store.models import load_models
+
+
+class Runner:
+    def __init__(self, home: Home, instance: dg.DagsterInstance, published: Callable[[Manifest], None]) -> None:
+        self._home, self._instance, self._published = home, instance, published
+        self._definitions = defs()
+
+    def quick(self, *, retry: bool = False) -> Manifest:
+        """Returns once everything is searchable by keyword."""
+        manifest = self._run("quick_sync", retry=retry)
+        while manifest.backlog.files:
+            manifest = self._run("quick_sync")
+        return manifest
+
+    def drain(self, manifest: Manifest) -> Manifest:
+        """Run slices until the backlog is empty, or until one changes nothing."""
+        rag = load_settings(self._home).rag
+        models_wanted = not all(find_encoder(model) for model in (rag.embed_model, rag.rerank_model) if model)
+        more = bool(manifest.backlog or load_models(self._home).failures or (models_wanted and manifest.chunks))
+        while more:
+            before, manifest = manifest, self._run("sync")
+            more = bool(manifest.backlog) and manifest.fingerprint != before.fingerprint
+        return manifest
+
+    def _run(self, job: str, *, retry: bool = False) -> Manifest:
+        self._definitions.resolve_job_def(job).execute_in_process(
+            instance=self._instance,
+            tags=process_tags(self._home),
+            run_config={
+                "resources": {"library": {"config": {"quick": job == "quick_sync", "retry": retry}}},
+                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+            },
+        )
+        manifest = on_current_snapshot(self._home, read_manifest)
+        self._published(manifest)
+        return manifest
+
+
+@contextmanager
+def open_runner(home: Home, session: Session, published: Callable[[Manifest], None]) -> Iterator[Runner]:
+    # Only tells the sensors to stand back. A second command goes ahead without it.
+    command = lock(home, "command")
+    with suppress(Timeout):
+        command.acquire(timeout=0.2)
+    try:
+        with open_instance(home) as instance, open_session(session):
+            fail_dead_runs(home, instance)
+            yield Runner(home, instance, published)
+            prune_history(home, instance)
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    finally:
+        command.release()

@@ -1,0 +1,1 @@
+"""What the pipeline keeps on disk between stages and between runs."""

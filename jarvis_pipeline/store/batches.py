@@ -1,0 +1,149 @@
+"""Each stage's output: immutable Parquet files with one row per key."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from jarvis_core.encoders.cache import Encoder
+from jarvis_core.errors import DamagedError
+from jarvis_core.files import aside, checksum, commit
+from jarvis_pipeline.records import ChunkSet, Conversion, Reading
+from jarvis_pipeline.store.arrow import from_table, schema_of, to_table
+
+T = TypeVar("T")
+
+# Raise a stage's version when its code gives other output: the next sync then redoes that stage and those after it.
+READER_VERSION = 1
+CONVERTER_VERSION = 1
+ANNOTATOR_VERSION = 1
+CHUNKER_VERSION = 1
+
+
+class Batches:
+    """A folder of files named `time-size-checksum.parquet`. Where two hold the same key, either row will do."""
+
+    def __init__(self, folder: Path, schema: pa.Schema, rows_per_group: int) -> None:
+        self.folder = folder
+        self.schema = schema
+        self._rows_per_group = rows_per_group
+
+    def files(self) -> list[Path]:
+        """A file cut short is left out, so its keys count as missing and are computed again."""
+        return [path for path in sorted(self.folder.glob("*.parquet")) if self._is_whole(path)]
+
+    def write(self, table: pa.Table) -> None:
+        if not table.num_rows:
+            return
+        with aside(self.folder) as scratch:
+            pq.write_table(table, scratch, row_group_size=self._rows_per_group, compression="zstd")
+            commit(scratch, self.folder / f"{time.time_ns()}-{scratch.stat().st_size}-{checksum(scratch)}.parquet")
+
+    def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
+        if files := self.files():
+            return connection.read_parquet([str(path) for path in files], hive_partitioning=False)
+        return connection.from_arrow(self.schema.empty_table())
+
+    def scan(self, keys: Collection[Any] | NDArray[np.int64], columns: list[str] | None = None) -> Iterator[pa.Table]:
+        """The rows with these keys, reading only the row groups that hold some. A key may come twice."""
+        wanted = pa.array(keys if isinstance(keys, np.ndarray) else list(keys), self.schema.field("key").type)
+        for path in self.files() if len(wanted) else ():
+            with reading_batch(path), pq.ParquetFile(path) as file:
+                found = pc.is_in(file.read(["key"])["key"], wanted).to_numpy()
+                start = 0
+                for group in range(file.num_row_groups):
+                    mask = found[start : (start := start + file.metadata.row_group(group).num_rows)]
+                    if mask.any():
+                        yield file.read_row_group(group, columns).filter(mask)
+
+    def keys(self, *, failed: bool = False) -> set[Any]:
+        found: set[Any] = set()
+        for path in self.files():
+            with reading_batch(path), pq.ParquetFile(path) as file:
+                table = file.read(["key", "error"] if failed else ["key"])
+            found.update((table.filter(table["error"].is_valid()) if failed else table)["key"].to_pylist())
+        return found
+
+    def forget_failures(self) -> None:
+        for path in self.files():
+            with reading_batch(path), pq.ParquetFile(path) as file:
+                errors = file.read(["error"])["error"]
+                sound = file.read().filter(errors.is_null()) if errors.null_count < len(errors) else None
+            if sound is not None:
+                self.write(sound)
+                path.unlink()
+
+    @staticmethod
+    def _is_whole(path: Path) -> bool:
+        return f"-{path.stat().st_size}-" in path.name
+
+
+class Records(Batches, Generic[T]):
+    def __init__(self, folder: Path, kind: type[T], rows_per_group: int) -> None:
+        super().__init__(folder, schema_of(kind), rows_per_group)
+        self._kind = kind
+
+    @contextmanager
+    def adding(self) -> Iterator[list[T]]:
+        """Records put in this list are stored however the block ends, so Ctrl-C keeps what is done."""
+        records: list[T] = []
+        try:
+            yield records
+        finally:
+            self.write(to_table(self._kind, records))
+
+    def stream(self, keys: Collection[Any], without: Sequence[str] = ()) -> Iterator[T]:
+        seen = set()
+        for table in self.scan(keys, [name for name in self.schema.names if name not in without]):
+            for key, record in zip(table["key"].to_pylist(), from_table(self._kind, table), strict=True):
+                if key not in seen:
+                    seen.add(key)
+                    yield record
+
+    def get(self, keys: Collection[Any], without: Sequence[str] = ()) -> dict[Any, T]:
+        return {record.key: record for record in self.stream(keys, without)}  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def readings(self) -> Records[Reading]:
+        return Records(self.folder / f"readings-{READER_VERSION}", Reading, 128)
+
+    @property
+    def conversions(self) -> Records[Conversion]:
+        return Records(self.folder / f"conversions-{CONVERTER_VERSION}", Conversion, 512)
+
+    @property
+    def annotations(self) -> Records[ChunkSet]:
+        return Records(self.folder / f"annotations-{ANNOTATOR_VERSION}", ChunkSet, 128)
+
+    @property
+    def chunks(self) -> Records[ChunkSet]:
+        return Records(self.folder / f"chunks-{CHUNKER_VERSION}", ChunkSet, 128)
+
+    def embeddings(self, encoder: Encoder | None) -> Batches:
+        """Each model revision has a folder of its own, so two models' vectors cannot mix."""
+        schema = pa.schema([("key", pa.int64()), ("vector", pa.binary())])
+        return Batches(self.folder / f"embeddings-{encoder.id if encoder else 'none'}", schema, 2048)
+
+
+@contextmanager
+def reading_batch(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowInvalid, OSError) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise DamagedError(f"{path} is damaged. Run `jarvis-pipeline doctor --repair`.") from error

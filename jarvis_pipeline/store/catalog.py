@@ -1,0 +1,105 @@
+"""The output of `documents`: the catalog of documents, and the inventory of files behind it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from jarvis_core.files import aside, checksum, commit, read_cached, write_json
+from jarvis_core.home import Home
+from jarvis_pipeline.records import Entry
+from jarvis_pipeline.store.arrow import from_table, schema_of, to_table
+from jarvis_pipeline.store.batches import reading_batch
+
+
+@dataclass(frozen=True, kw_only=True)
+class File:
+    path: str
+    resolved: str
+    stamp: str = ""
+    """Size, times and inode. While it stays the same, the file is not read again."""
+    key: str | None = None
+    """Of its content."""
+    sound_key: str | None = None
+    """Of the last content at this path that could be indexed."""
+    in_vault: bool = False
+    error: str | None = None
+    """Why it cannot be opened now."""
+    offline: bool = False
+
+
+@dataclass(frozen=True)
+class Skip:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inventory:
+    files: list[File] = field(default_factory=list)
+    folders: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Device and inode, to tell an emptied folder from a bare mount point."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """What the last scan found, apart from the files."""
+
+    inputs: str = ""
+    catalog: str = ""
+    """The catalog's checksum."""
+    readings: int = 0
+    seen: str = ""
+    """The `Survey.signature` that it acted on."""
+    unread: int = 0
+    lookups: int = 0
+    sources: list[str] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+class Catalog:
+    def __init__(self, home: Home) -> None:
+        self.path = home.derived / "documents.parquet"
+        self._inventory = home.derived / "files.json"
+        self._summary = home.derived / "scan.json"
+
+    def inventory(self) -> Inventory:
+        return read_cached(self._inventory, Inventory, Inventory())
+
+    def summary(self) -> Summary:
+        return read_cached(self._summary, Summary, Summary())
+
+    def checksum(self) -> str:
+        return checksum(self.path) if self.path.exists() else ""
+
+    def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
+        return connection.from_arrow(self._table(self.path))
+
+    def entries(self) -> list[Entry]:
+        return from_table(Entry, self._table(self.path))
+
+    def errors(self) -> list[tuple[str, str | None]]:
+        """The source and error of every document."""
+        table = self._table(self.path)
+        return list(zip(table["source"].to_pylist(), table["error"].to_pylist(), strict=True))
+
+    def write_entries(self, entries: list[Entry]) -> None:
+        with aside(self.path.parent) as scratch:
+            pq.write_table(to_table(Entry, entries), scratch)
+            commit(scratch, self.path)
+
+    def write_inventory(self, inventory: Inventory) -> None:
+        write_json(self._inventory, inventory)
+
+    def write_summary(self, summary: Summary) -> None:
+        write_json(self._summary, summary)
+
+    @staticmethod
+    def _table(path: Path) -> pa.Table:
+        if not path.exists():
+            return schema_of(Entry).empty_table()
+        with reading_batch(path), pq.ParquetFile(path) as file:
+            return file.read()

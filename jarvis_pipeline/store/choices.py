@@ -1,0 +1,57 @@
+"""What the user has told the library: its sources, additions, edits and removals."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from jarvis_core.files import read_json, write_json
+from jarvis_core.home import Home
+from jarvis_core.settings.model import Settings
+from jarvis_pipeline.records import Reference
+from jarvis_pipeline.store.lock import lock
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: str
+    """`folder`, `zotero` or `bibtex`."""
+    path: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Addition:
+    at: float
+    file: str | None = None
+    """A user's file, or a download's name inside `user/downloads`."""
+    url: str | None = None
+    reference: Reference | None = None
+
+
+@dataclass
+class Choices:
+    sources: list[Source] = field(default_factory=list)
+    additions: dict[str, Addition] = field(default_factory=dict)
+    edits: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """By `doc_id`, then by field."""
+    removals: dict[str, float] = field(default_factory=dict)
+    """When each `doc_id` was removed. A later addition brings it back."""
+
+    def remember(self, source: Source) -> None:
+        if source not in self.sources:
+            self.sources.append(source)
+
+    def all_sources(self, settings: Settings) -> list[Source]:
+        folders = (settings.sync.pdf_watch_dir, settings.chat.vault_path)
+        return list(dict.fromkeys([*self.sources, *(Source("folder", str(path)) for path in folders if path)]))
+
+
+def load_choices(home: Home) -> Choices:
+    return read_json(home.user / "library.json", Choices, Choices())
+
+
+@contextmanager
+def changing_choices(home: Home) -> Iterator[Choices]:
+    with lock(home, "choices"):
+        choices = load_choices(home)
+        yield choices
+        write_json(home.user / "library.json", choices)

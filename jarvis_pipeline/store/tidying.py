@@ -1,0 +1,105 @@
+"""Merging small batches and dropping rows that nothing needs, so that disk use follows the library and not time."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from jarvis_core.encoders.cache import Encoder
+from jarvis_core.files import UNFINISHED
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.store.batches import Batches, reading_batch
+from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.plan import Plan
+
+MAX_FILES = 200
+# Unused rows stay this long, so a file that is moved out and back, or a setting that is changed back, costs nothing.
+GRACE_SECONDS = 3600
+SHARD_SECONDS = 600
+_SMALL_BYTES = 16 * 2**20
+_MERGED_BYTES = 64 * 2**20
+_WASTE = 0.1
+
+_BODIES = "SELECT body_key FROM plan UNION SELECT body_key FROM chosen"
+_MARKS = "SELECT annotations_key FROM plan UNION SELECT annotations_key FROM chosen"
+_VECTORS = f"""
+    SELECT unnest(vector_keys) FROM chunks WHERE key IN ({_BODIES})
+    UNION SELECT unnest(vector_keys) FROM annotations WHERE key IN ({_MARKS})
+"""
+
+
+def shard_marker(bench: Bench) -> Path:
+    """Touched by shard workers, which read batches without the writer's lock."""
+    return bench.home.locks / "shards.last"
+
+
+def tidy_batches(bench: Bench, plan: Plan, serving: Encoder | None) -> None:
+    """Runs once an hour, or sooner if a stage has many files. `plan` must have its `chosen` table."""
+    store, marker = bench.store, bench.home.derived / "tidied"
+    if not marker.exists():
+        marker.touch()
+    embeddings = {one.id: store.embeddings(one) for one in (plan.encoder, serving) if one}.values()
+    tables = [store.readings, store.conversions, store.annotations, store.chunks, *embeddings]
+    due = _age(marker) > GRACE_SECONDS or any(len(table.files()) > MAX_FILES for table in tables)
+    if not due or _age(shard_marker(bench)) < SHARD_SECONDS:
+        return
+
+    def keys(query: str) -> Any:
+        return plan.db.sql(query).to_arrow_table().column(0).combine_chunks()
+
+    files = Catalog(bench.home).inventory().files
+    readings = [
+        *keys("SELECT reading_key FROM documents").to_pylist(),
+        *(k for f in files for k in (f.key, f.sound_key)),
+    ]
+    # Everything is looked up before any file goes, because the plan's views name the files.
+    needed = [pa.array(readings, pa.string()), keys("SELECT key FROM pages"), keys(_MARKS), keys(_BODIES)]
+    for table, wanted in zip(tables, needed + [keys(_VECTORS)] * len(embeddings), strict=True):
+        _rewrite(table, wanted)
+    for folder in store.folder.glob("*"):
+        unknown_model = plan.encoder is None and folder.name.startswith("embeddings")
+        if folder not in [table.folder for table in tables] and _age(folder) > GRACE_SECONDS and not unknown_model:
+            shutil.rmtree(folder)
+    for leftover in bench.home.derived.rglob(f"{UNFINISHED}*"):
+        if leftover.is_file() and _age(leftover) > GRACE_SECONDS:
+            leftover.unlink()
+    marker.touch()
+
+
+def _rewrite(batches: Batches, wanted: pa.Array) -> None:
+    """The merged file is written before its parts go, so a crash leaves repeated rows and never missing ones."""
+    whole = batches.files()
+    for torn in set(batches.folder.glob("*.parquet")) - set(whole):
+        torn.unlink()
+    small = [path for path in whole if path.stat().st_size < _SMALL_BYTES]
+    for is_old in (True, False):
+        parts: dict[Path, pa.Table] = {}
+        for path in (path for path in whole if path.exists() and (_age(path) > GRACE_SECONDS) == is_old):
+            with reading_batch(path), pq.ParquetFile(path) as file:
+                used = pc.is_in(file.read(["key"])["key"], wanted).to_numpy() | (not is_old)
+                if used.mean() < 1 - _WASTE or (path in small and len(small) > MAX_FILES / 10):
+                    parts[path] = file.read().filter(used)
+            if sum(part.nbytes for part in parts.values()) > _MERGED_BYTES:
+                _merge(batches, parts)
+        _merge(batches, parts)
+
+
+def _merge(batches: Batches, parts: dict[Path, pa.Table]) -> None:
+    if parts:
+        merged = pa.concat_tables(parts.values())
+        batches.write(merged.take(np.sort(np.unique(merged["key"].to_numpy(), return_index=True)[1])))
+    for path in parts:
+        path.unlink()
+    parts.clear()
+
+
+def _age(path: Path) -> float:
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return float("inf")
