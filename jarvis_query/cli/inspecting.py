@@ -1,0 +1,78 @@
+"""`status`, `why` and `sql`."""
+
+from typing import Annotated
+
+import typer
+
+from jarvis_core.commands import AsJson, print_json, say
+from jarvis_core.home import Home
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.text import one_line
+from jarvis_query.search.engine import Engine
+from jarvis_query.snapshot import Snapshot
+from jarvis_query.sql import run_sql
+from jarvis_query.status import Counts, library_status
+from jarvis_query.why import trace
+
+_VALUES_SHOWN = 6
+
+
+def status(as_json: AsJson = False) -> None:
+    """Show what the library holds, what is waiting or stale, and the tags and frontmatter in use."""
+    home = Home.locate()
+    found = library_status(home, Snapshot.current(home))
+    if as_json:
+        return print_json(found)
+    lines = [
+        ("Library", f"{found.home}, published {found.published}"),
+        *(("Source", source) for source in found.sources),
+        ("Documents", f"{found.documents:,}: {_listed(found.kinds)}; {found.private:,} private"),
+        ("State", _listed(found.states)),
+        ("Chunks", f"{found.chunks:,}, of which {found.highlights:,} highlights"),
+        ("Vectors", f"{found.vectors:,}" + f" from {found.embed_model}" * bool(found.embed_model)),
+        ("Backlog", f"{found.backlog}" + f"; {found.pending_requests} requests" * bool(found.pending_requests)),
+        *(("Stale", f"{stage}: {reason}") for stage, reason in found.stale.items()),
+        *([("", "Run `jarvis-pipeline backfill`.")] if found.stale else []),
+        *(("Problem", problem) for problem in found.problems),
+        *([("Tags", _listed(found.tags, 40))] if found.tags else []),
+    ]
+    for label, text in lines:
+        say(f"{label:<10} {text}")
+    if found.properties:
+        say("\nFrontmatter (`--json` has every value)")
+    for key, values in found.properties.items():
+        say(f"  {key}: {_listed(values, 30 if key in ('status', 'category', 'categories', 'type') else _VALUES_SHOWN)}")
+    return None
+
+
+def why(
+    name: Annotated[str, typer.Argument(metavar="PATH|DOC")],
+    query: Annotated[str | None, typer.Argument(help="Also show how it ranks for this query.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Trace one file: skipped by which rule, failed why, waiting at which stage, or ranked where."""
+    home = Home.locate()
+    found = trace(Snapshot.current(home), Engine(load_settings(home)), name, query)
+    print_json(found) if as_json else say("\n".join(found.reasons))
+
+
+def sql(query: str, as_json: AsJson = False) -> None:
+    """Run one SELECT on the snapshot's tables: documents, pages, chunks and highlights."""
+    rows = run_sql(Snapshot.current(Home.locate()), query)
+    if as_json:
+        return print_json(rows)
+    cells = [
+        [one_line("" if value is None else str(value)) for value in row]
+        for row in (*rows[:1], *(r.values() for r in rows))
+    ]
+    widths = [min(max(map(len, column)), 60) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return None
+
+
+def _listed(counts: Counts, most: int = _VALUES_SHOWN) -> str:
+    shown = [
+        f"{name if len(name) <= 40 else name[:39] + '…'} ({count:,})" for name, count in list(counts.items())[:most]
+    ]
+    return ", ".join(shown + [f"and {len(counts) - most:,} more"] * (len(counts) > most)) or "none"

@@ -1,0 +1,109 @@
+"""`show`, `highlights` and `cite`."""
+
+import re
+from itertools import groupby
+from typing import Annotated
+
+import typer
+
+from jarvis_core.commands import AsJson, Doc, print_json, say, warn
+from jarvis_core.documents import Document
+from jarvis_core.errors import UsageError
+from jarvis_core.home import Home
+from jarvis_core.snapshot.finding import find_document
+from jarvis_query.bibtex import bibtex_entry
+from jarvis_query.cli.searching import document_json
+from jarvis_query.cli.styling import bold, dim, flags
+from jarvis_query.hits import link_to
+from jarvis_query.markdown import highlights_markdown
+from jarvis_query.reading import around as text_around
+from jarvis_query.reading import backlinks, highlights_of, pages_of
+from jarvis_query.snapshot import Snapshot
+
+
+def show(
+    doc: Doc,
+    page: Annotated[str | None, typer.Option("--page", "-p", help="A page, or a range such as 3-5.")] = None,
+    around: Annotated[str | None, typer.Option(help="Show only the text around this phrase.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a document: whole, by page, or around a phrase."""
+    snapshot = Snapshot.current(Home.locate())
+    document, wanted = find_document(snapshot.tables, doc), _page_range(page)
+    pages = pages_of(snapshot, document, wanted) if around is None else text_around(snapshot, document, around, wanted)
+    linking = backlinks(snapshot, document)
+    properties = {
+        key: [pair.value for pair in pairs] for key, pairs in groupby(document.properties, lambda pair: pair.key)
+    }
+    if as_json:
+        sources = [{"doc_id": note.doc_id, "title": note.title, "source": note.source} for note in linking]
+        more = {"abstract": document.abstract, "aliases": document.aliases, "properties": properties}
+        return print_json(document_json(document) | more | {"backlinks": sources, "pages": pages})
+    print(bold(document.title))
+    for name, value in (*_facts(document), *properties.items(), ("backlinks", [note.title for note in linking])):
+        if value:
+            print(dim(f"{name}: {', '.join(value) if isinstance(value, list) else value}"))
+    if document.holds != "full text":
+        say(f"\nThe library holds the {document.holds}, not the full text.")
+    for one in pages:
+        say(f"\n--- page {one.page} ---\n\n{one.text}" if one.page else f"\n{one.text}")
+    return None
+
+
+def highlights(
+    doc: Annotated[str | None, typer.Argument(metavar="[DOC]", help="One document. Leave it out for all.")] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown note.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List highlights and comments, in reading order."""
+    snapshot = Snapshot.current(Home.locate())
+    found = highlights_of(snapshot, find_document(snapshot.tables, doc) if doc else None)
+    if as_json:
+        return print_json(found)
+    if not found:
+        return warn("There are no highlights.")
+    if markdown:
+        return say(highlights_markdown(found, {one.doc_id: one for one in snapshot.tables.documents()}))
+    for _, group in groupby(found, lambda one: one.doc_id):
+        for position, one in enumerate(group):
+            if not position:
+                print(bold(one.title))
+            said = [f"“{one.text}”" if one.text else None, one.comment and one.comment.replace("\n", " ")]
+            say(f"  {f'page {one.page}' if one.page else '':<9} {one.type:<10} {' — '.join(filter(None, said))}")
+    return None
+
+
+def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
+    """Print BibTeX entries. A key never changes, unless you or your reference manager set another."""
+    snapshot = Snapshot.current(Home.locate())
+    documents = {document.doc_id: document for document in (find_document(snapshot.tables, doc) for doc in docs)}
+    say("\n\n".join(map(bibtex_entry, documents.values())))
+
+
+def _facts(document: Document) -> list[tuple[str, object]]:
+    origins = {pair.key: pair.value for pair in document.origins}
+    named = [
+        (f"{name} ({origins[name]})", getattr(document, name))
+        for name in ("authors", "year", "doi", "arxiv_id")
+        if name in origins
+    ]
+    return [
+        *named,
+        ("id", " · ".join(filter(None, (document.doc_id, document.citation_key, document.state, *flags(document))))),
+        ("source", document.source),
+        ("also", [path for path in document.files if path != document.source]),
+        ("link", link_to(document, document.source)),
+        ("error", document.error),
+        ("warning", document.warning),
+        ("tagged", document.tags),
+    ]
+
+
+def _page_range(typed: str | None) -> range | None:
+    if typed is None:
+        return None
+    if not (span := re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", typed.strip())) or int(span[2] or span[1]) < int(
+        span[1]
+    ):
+        raise UsageError(f"`{typed}` is not a page. Write 3, or 3-5 for several.")
+    return range(int(span[1]), int(span[2] or span[1]) + 1)

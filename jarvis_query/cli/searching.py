@@ -1,0 +1,94 @@
+"""`search`, `list` and `related`."""
+
+import re
+from typing import Annotated, Any
+
+import typer
+
+from jarvis_core.commands import AsJson, Doc, print_json, warn
+from jarvis_core.documents import STATES, Document
+from jarvis_core.errors import UsageError
+from jarvis_core.home import Home
+from jarvis_core.snapshot.finding import find_document
+from jarvis_query.cli.options import with_filters
+from jarvis_query.cli.styling import bold, byline, dim, flags, print_hit
+from jarvis_query.hits import Hit
+from jarvis_query.library import MAX_HITS, Library, as_hits
+from jarvis_query.related import related as related_chunks
+from jarvis_query.search.filters import Filters, document_condition, one_of, select
+from jarvis_query.search.parsing import parse_query
+from jarvis_query.snapshot import Snapshot
+
+Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="How many results.")]
+# Documented in docs/commands.md, so never to be taken away.
+DOCUMENT_FIELDS = (
+    "doc_id title authors year doi arxiv_id citation_key source files kind visibility state error warning holds "
+    "retracted page_count tags"
+)
+
+
+@with_filters
+def search(
+    query: Annotated[
+        list[str], typer.Argument(metavar="QUERY", help='Words, a sentence, a DOI, or a "quoted phrase".')
+    ],
+    limit: Limit = 10,
+    rerank: Annotated[bool, typer.Option("--rerank", help="Reorder the top ten with the reranker.")] = False,
+    as_json: AsJson = False,
+    *,
+    filters: Filters,
+) -> None:
+    """Find passages, down to the page."""
+    if mistyped := [word for word in query if re.fullmatch(r"--[a-z][\w-]*(=\S*)?", word) and len(query) > 1]:
+        raise UsageError(f"There is no option {mistyped[0]}. `jarvis-query search --help` lists them.")
+    text = " ".join(query)
+    hits = Library.open().search(text, limit, rerank, **vars(filters))
+    _print_hits(hits, parse_query(text).keywords, as_json=as_json)
+
+
+@with_filters
+def list_documents(
+    state: Annotated[str | None, typer.Option(help="keyword, complete or failed.")] = None,
+    as_json: AsJson = False,
+    *,
+    filters: Filters,
+) -> None:
+    """List the documents, with their state."""
+    snapshot = Snapshot.current(Home.locate())
+    wanted = (one_of("state", state, STATES),) if state else STATES
+    documents = [
+        one for one in snapshot.tables.documents(*document_condition(snapshot, filters)) if one.state in wanted
+    ]
+    if as_json:
+        return print_json([document_json(document) for document in documents])
+    for document in documents:
+        details = (
+            f"{document.source}: {document.error}"
+            if document.error
+            else " · ".join(filter(None, (byline(document), *flags(document))))
+        )
+        print(
+            f"{document.doc_id}  {document.kind:<5}  {document.state:<8}  {bold(document.title)}  {dim(details)}".rstrip()
+        )
+    return None if documents else warn("No documents match.")
+
+
+@with_filters
+def related(doc: Doc, limit: Limit = 10, as_json: AsJson = False, *, filters: Filters) -> None:
+    """Find the documents closest to one, each with its closest passage."""
+    snapshot = Snapshot.current(Home.locate())
+    found = related_chunks(snapshot, find_document(snapshot.tables, doc), select(snapshot, filters), limit)
+    _print_hits(as_hits(snapshot, found), [], as_json=as_json)
+
+
+def document_json(document: Document) -> dict[str, Any]:
+    origins = {pair.key: pair.value for pair in document.origins}
+    return {name: getattr(document, name) for name in DOCUMENT_FIELDS.split()} | {"origins": origins}
+
+
+def _print_hits(hits: list[Hit], keywords: list[str], *, as_json: bool) -> None:
+    if as_json:
+        return print_json(hits)
+    for number, hit in enumerate(hits, 1):
+        print_hit(number, hit, keywords)
+    return None if hits else warn("Nothing matches.")

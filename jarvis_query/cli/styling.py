@@ -1,0 +1,54 @@
+"""Text for a terminal or a pipe. Everything from a document passes through `printable`."""
+
+import os
+import shutil
+import sys
+import textwrap
+
+import typer
+
+from jarvis_core.documents import Document
+from jarvis_core.text import one_line
+from jarvis_query.hits import Hit
+from jarvis_query.search.snippets import snippet
+
+
+def in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def bold(text: str) -> str:
+    return typer.style(one_line(text), bold=True) if in_colour() else one_line(text)
+
+
+def dim(text: str) -> str:
+    return typer.style(one_line(text), dim=True) if in_colour() else one_line(text)
+
+
+def byline(item: Document | Hit) -> str:
+    names = item.authors[0] + " et al." if len(item.authors) > 2 else " and ".join(item.authors)
+    return ", ".join(filter(None, (names, str(item.year or ""))))
+
+
+def flags(item: Document | Hit) -> list[str]:
+    marks = (
+        "RETRACTED" * item.retracted,
+        "private" * (item.visibility == "private"),
+        item.holds * (item.holds != "full text"),
+    )
+    return list(filter(None, marks))
+
+
+def print_hit(number: int, hit: Hit, keywords: list[str]) -> None:
+    place = (f"page {hit.page}" if hit.page else None, hit.section, byline(hit), hit.kind, *flags(hit))
+    print(f"{number:>2}. {bold(hit.title)}\n    {dim(' · '.join(filter(None, place)))}")
+    if in_colour():
+        # Wrapped with one-character marks, since escape codes would count as width.
+        marked = snippet(one_line(hit.text), keywords, "\x01{}\x02".format)
+        wrapped = textwrap.fill(
+            marked, min(shutil.get_terminal_size().columns, 110), initial_indent="    ", subsequent_indent="    "
+        )
+        print(wrapped.replace("\x01", "\x1b[1;33m").replace("\x02", "\x1b[0m"))
+    else:
+        print(f"    {snippet(one_line(hit.text), keywords)}")
+    print(f"    {dim(hit.link)}\n")

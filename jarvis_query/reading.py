@@ -1,0 +1,74 @@
+"""A document's text, highlights and backlinks."""
+
+import os
+from dataclasses import dataclass
+
+from jarvis_core.documents import Document, Role
+from jarvis_core.errors import JarvisError
+from jarvis_core.text import counted, squash
+from jarvis_query.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Page:
+    page: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Highlight:
+    doc_id: str
+    title: str
+    source: str
+    page: int | None
+    type: str
+    text: str | None
+    comment: str | None
+
+
+def pages_of(snapshot: Snapshot, document: Document, wanted: range | None = None) -> list[Page]:
+    if wanted and not 1 <= wanted.start <= (document.page_count or 0):
+        raise JarvisError(f"{document.title} has {counted(document.page_count or 0, 'page')}.")
+    rows = snapshot.tables.rows("SELECT page, text FROM pages WHERE doc_id = ? ORDER BY page", [document.doc_id])
+    return [Page(page, text) for page, text in rows if wanted is None or page in wanted]
+
+
+def around(snapshot: Snapshot, document: Document, phrase: str, pages: range | None = None) -> list[Page]:
+    """The chunk in which a phrase first occurs, with the chunks before and after it."""
+    query = (
+        f"SELECT page, gap || text[repeated + 1:] FROM live WHERE doc_id = ? AND role <> {Role.HIGHLIGHT} ORDER BY row"
+    )
+    chunks = [row for row in snapshot.tables.rows(query, [document.doc_id]) if pages is None or row[0] in pages]
+    squashed = [squash(text) for _, text in chunks]
+    offset = "".join(squashed).find(squash(phrase)) if squash(phrase) else -1
+    if offset < 0:
+        raise JarvisError(
+            f"{document.title} does not contain `{phrase}`. `jarvis-query search --doc` finds near matches."
+        )
+    index = next(index for index, text in enumerate(squashed) if (offset := offset - len(text)) < 0)
+    by_page: dict[int | None, str] = {}
+    for page, text in chunks[max(index - 1, 0) : index + 2]:
+        by_page[page] = by_page.get(page, "") + text
+    return [Page(page, text.strip()) for page, text in by_page.items()]
+
+
+def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlight]:
+    query = """
+        SELECT doc_id, title, h.source, page, type, text, comment FROM highlights h JOIN documents USING (doc_id)
+        WHERE $1::VARCHAR IS NULL OR doc_id = $1 ORDER BY lower(title), doc_id, position
+    """
+    return [Highlight(*row) for row in snapshot.tables.rows(query, [document.doc_id if document else None])]
+
+
+def backlinks(snapshot: Snapshot, document: Document) -> list[Document]:
+    """The notes that link to it. A link is the end of a path, or a path relative to the linking note."""
+    paths = [path.lower().removesuffix(".md") for path in document.files]
+    names = [*map(os.path.basename, paths), *(alias.lower() for alias in document.aliases)]
+    mentions = "len(list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1]))) > 0"
+
+    def leads_here(note: Document, link: str) -> bool:
+        relative = os.path.normpath(os.path.join(os.path.dirname(note.source.lower()), link))
+        return link in names or any(path == relative or path.endswith(f"/{link.lstrip('/')}") for path in paths)
+
+    notes = snapshot.tables.documents(f"doc_id <> ? AND {mentions}", [document.doc_id, names])
+    return [note for note in notes if any(leads_here(note, link) for link in note.links)]

@@ -1,0 +1,30 @@
+"""The documents closest to a given one."""
+
+from collections import defaultdict
+
+from jarvis_core.documents import Document
+from jarvis_query.search.filters import Selection
+from jarvis_query.search.parsing import parse_query
+from jarvis_query.search.ranking import Ranker, Scored
+from jarvis_query.search.vectors import nearest, vectors_of
+from jarvis_query.snapshot import Snapshot
+
+_DEPTH = 2000
+
+
+def related(snapshot: Snapshot, document: Document, selection: Selection, limit: int) -> list[Scored]:
+    """Each other document's chunk nearest to this one's mean vector. Its opening words serve until it has vectors."""
+    if not (rows := snapshot.rows_of(document)):
+        return []
+    others = selection.without(snapshot, [rows.start])
+    if len(vectors := vectors_of(snapshot, rows)):
+        mean = vectors.mean(axis=0)
+        scores = nearest(snapshot, mean / float(mean @ mean) ** 0.5, others.rows, _DEPTH, None)
+    else:
+        opening = f"{document.title} {document.abstract or snapshot.passage(rows.start).text}".replace('"', " ")
+        scores = {one.row: one.fused for one in Ranker(snapshot, parse_query(opening), None).rank(others, _DEPTH)}
+    by_document = defaultdict(list)
+    for row, score in scores.items():
+        by_document[snapshot.first_row(row)].append(Scored(row, score))
+    best = (max(found, key=lambda one: one.score) for found in by_document.values())
+    return sorted(best, key=lambda one: -one.score)[:limit]

@@ -1,0 +1,45 @@
+"""What a typed query asks for. Any text is a valid query."""
+
+import re
+from dataclasses import dataclass
+
+from jarvis_core.analysis import telling_terms, terms
+from jarvis_core.identifiers import canonical
+from jarvis_core.text import one_line
+
+MAX_CHARACTERS = 4000
+_QUOTED = re.compile(r"[\"“„]([^\"“”„]+)[\"”“]")
+_BY_AUTHOR = re.compile(r"(?:.*\s)?(?:by|from)\s+(.+?)(?:\s+et al\.?)?(?:\s+(?:on|about)\s.*)?\??", re.I)
+
+
+@dataclass(frozen=True)
+class ParsedQuery:
+    text: str
+    terms: list[str]
+    """In order, stop words included."""
+    keywords: list[str]
+    phrases: list[str]
+    identifiers: list[str]
+    only_identifiers: bool
+    author: list[str]
+    """The terms of what may be an author's name: the X of "papers by X", or a whole short query."""
+
+
+def parse_query(typed: str) -> ParsedQuery:
+    text = one_line(typed[:MAX_CHARACTERS])
+    tokens = re.sub(r"\b(doi|arxiv):?\s+(?=\d|[a-z-]+/)", r"\1:", text, flags=re.I).split()
+    found = [canonical(token.strip('"“”<>[],;')) or canonical(token.strip("().")) for token in tokens]
+    identifiers = list(filter(None, found))
+    bare = " ".join(identifier or token for identifier, token in zip(found, tokens, strict=True))
+    only_identifiers = bool(found) and all(found)
+    wording = terms(bare if only_identifiers else text)
+    by_author = _BY_AUTHOR.fullmatch(text) if len(wording) <= 12 else None
+    return ParsedQuery(
+        text=bare if only_identifiers else text,
+        terms=wording,
+        keywords=telling_terms(bare),
+        phrases=[] if only_identifiers else [phrase for phrase in _QUOTED.findall(text) if terms(phrase)],
+        identifiers=identifiers,
+        only_identifiers=only_identifiers,
+        author=terms(by_author[1]) if by_author else wording if len(wording) <= 3 else [],
+    )

@@ -1,0 +1,136 @@
+"""One score per chunk: keywords and vectors fused to 0–1, plus a bonus for the query's own wording."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from jarvis_core.documents import Role
+from jarvis_core.text import coverage, squash
+from jarvis_query.search.filters import Selection
+from jarvis_query.search.keywords import KeywordSearch, Scores
+from jarvis_query.search.parsing import ParsedQuery
+from jarvis_query.search.vectors import Graph, Vector, nearest
+from jarvis_query.snapshot import Snapshot
+
+DEPTH = 100
+# A bonus outranks any fused score of the tier below.
+SAME_STEMS, SAME_WORDS, NAMED = 1.0, 2.0, 3.0
+_REFERENCE_WEIGHT = 0.4
+_REFERENCES_PROMOTED = 2
+_TEXTS_READ = 20
+_SENTENCE_TERMS = 6
+_MAX_ADMITTED = 5000
+
+
+@dataclass(frozen=True)
+class Scored:
+    row: int
+    fused: float
+    bonus: float = 0
+    keyword: float | None = None
+    dense: float | None = None
+
+    @property
+    def score(self) -> float:
+        return self.fused + self.bonus
+
+
+@dataclass(frozen=True)
+class Ranker:
+    snapshot: Snapshot
+    query: ParsedQuery
+    vector: Vector | None
+    graph: Graph | None = None
+    hybrid: bool = True
+
+    def rank(self, selection: Selection, depth: int = DEPTH) -> list[Scored]:
+        keywords = KeywordSearch(self.snapshot, self.query, selection)
+        bm25, dense = keywords.bm25(depth), self._dense(keywords, selection, depth)
+        if not self.hybrid and self.vector is not None:
+            # Keywords stand in only for the chunks that have no vector.
+            fused = _spread({row: s for row, s in bm25.items() if self._lacks_vector(row)}, depth) | _spread(
+                dense, depth
+            )
+            bonuses: Scores = {}
+        else:
+            fused = self._fuse(_spread(bm25, depth), _spread(dense, depth))
+            bonuses = self._bonuses(keywords, fused, bm25, depth)
+        scored = (
+            Scored(row, fused.get(row, 0), bonuses.get(row, 0), bm25.get(row), dense.get(row))
+            for row in fused | bonuses
+        )
+        return sorted(filter(self._has_phrases, scored), key=lambda one: (-one.score, one.row))
+
+    def _dense(self, keywords: KeywordSearch, selection: Selection, depth: int) -> Scores:
+        if self.vector is None:
+            return {}
+        rows = selection.rows
+        if keywords.is_strict:
+            rows = np.zeros(len(rows), bool)
+            rows[keywords.admitted(_MAX_ADMITTED)] = True
+        return nearest(self.snapshot, self.vector, rows, depth, self.graph)
+
+    def _fuse(self, bm25: Scores, dense: Scores) -> Scores:
+        fused = {}
+        for row in bm25 | dense:
+            if self._is_reference(row):
+                fused[row] = _REFERENCE_WEIGHT * bm25.get(row, 0)
+            elif self.vector is None or self.snapshot.slots[row] < 0:
+                fused[row] = bm25[row]
+            else:
+                fused[row] = (bm25.get(row, 0) + dense.get(row, 0)) / 2
+        return fused
+
+    def _bonuses(self, keywords: KeywordSearch, fused: Scores, bm25: Scores, depth: int) -> Scores:
+        wanted, is_sentence = squash(self.query.text), len(self.query.terms) >= _SENTENCE_TERMS
+        worded = sorted(keywords.worded(depth), key=lambda row: (self._is_reference(row), -fused.get(row, 0)))
+        bonuses = dict.fromkeys([*worded, *keywords.described(depth)], SAME_STEMS)
+        for row in dict.fromkeys([*worded[:_TEXTS_READ], *(list(bm25)[:_TEXTS_READ] if is_sentence else ())]):
+            # A pasted sentence has the PDF's hyphens and footnote marks, and may run over a chunk's end.
+            share = coverage(wanted, squash(self.snapshot.passage(row).text))
+            if share == 1 or (is_sentence and share > 0.45):
+                bonuses[row] = max(bonuses.get(row, 0), SAME_WORDS if share == 1 else share)
+        # A reference list leads only where nothing else has the wording, and then only the best two do.
+        best_elsewhere = max((bonus for row, bonus in bonuses.items() if not self._is_reference(row)), default=0)
+        cited = sorted(filter(self._is_reference, bonuses), key=lambda row: -bonuses[row] - fused.get(row, 0))
+        for position, row in enumerate(cited):
+            if position >= _REFERENCES_PROMOTED or bonuses[row] <= best_elsewhere:
+                bonuses[row] = 0
+            elif is_sentence:
+                bonuses[row] += 1 - _REFERENCE_WEIGHT
+        return bonuses | dict.fromkeys(keywords.named(depth), NAMED)
+
+    def _has_phrases(self, one: Scored) -> bool:
+        """The index matches a phrase by its stems. A first chunk may have matched by the document's title."""
+        if not self.query.phrases or one.row == self.snapshot.first_row(one.row):
+            return True
+        text = squash(self.snapshot.passage(one.row).text)
+        return all(squash(phrase) in text for phrase in self.query.phrases)
+
+    def _is_reference(self, row: int) -> bool:
+        return bool(self.snapshot.rows["role"][row] == Role.REFERENCES)
+
+    def _lacks_vector(self, row: int) -> bool:
+        return bool(self.snapshot.slots[row] < 0) and not self._is_reference(row)
+
+
+def reranked(top: list[Scored], judge: Callable[[list[int]], list[float]]) -> list[Scored]:
+    """Blend the fused scores half and half with a reranker's, keeping their range so that the rest stay below."""
+    if len(top) < 2:
+        return top
+    fused, judged = np.array([one.fused for one in top]), np.array(judge([one.row for one in top]))
+    blended = (fused + fused.min() + max(np.ptp(fused), 0.01) * (judged - judged.min()) / (np.ptp(judged) or 1)) / 2
+    again = (
+        Scored(one.row, float(new), one.bonus, one.keyword, one.dense) for one, new in zip(top, blended, strict=True)
+    )
+    return sorted(again, key=lambda one: -one.score)
+
+
+def _spread(scores: Scores, depth: int) -> Scores:
+    """Min-max. A list shorter than the depth holds every match, so its floor is zero and not its last score."""
+    if not scores:
+        return {}
+    high = max(scores.values())
+    low = min(scores.values()) if len(scores) >= depth else min(0, *scores.values())
+    return {row: (score - low) / (high - low) if high > low else 1.0 for row, score in scores.items()}

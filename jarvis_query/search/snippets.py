@@ -1,0 +1,40 @@
+"""The part of a passage that shows why it matched."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from jarvis_core.analysis import CJK, terms
+
+LENGTH = 280
+_WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[\u0300-\u036f])+")
+
+
+def snippet(text: str, keywords: list[str], mark: Callable[[str], str] = "**{}**".format) -> str:
+    """The window with the most different query words, each passed through `mark`."""
+    text, wanted = " ".join(text.split()), set(keywords)
+    matches = [word for word in _WORD.finditer(text) if not wanted.isdisjoint(_terms(word[0]))]
+
+    def richness(first: re.Match[str]) -> int:
+        return len({word[0].lower() for word in matches if first.start() <= word.start() < first.start() + LENGTH - 60})
+
+    anchor = max(matches[:200], key=richness).start() if matches else 0
+    start = max(0, min(anchor - 40, len(text) - LENGTH))
+    start = text.find(" ", start, anchor) + 1 or start if start else 0
+    end = len(text) if start + LENGTH >= len(text) else max(text.rfind(" ", start, start + LENGTH), start + LENGTH - 30)
+    spans: list[list[int]] = []
+    for word in (word for word in matches if start <= word.start() and word.end() <= end):
+        if spans and text[spans[-1][1] : word.start()] in ("", " ", "-"):
+            spans[-1][1] = word.end()
+        else:
+            spans.append(list(word.span()))
+    pieces, position = ["…" * (start > 0)], start
+    for first, last in spans:
+        pieces += [text[position:first], mark(text[first:last])]
+        position = last
+    return "".join([*pieces, text[position:end], "…" * (end < len(text))])
+
+
+@lru_cache(maxsize=50_000)
+def _terms(word: str) -> list[str]:
+    return terms(word)

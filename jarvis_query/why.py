@@ -1,0 +1,124 @@
+"""Tracing one file or document: skipped by which rule, failed why, waiting for what, or ranked where."""
+
+import os
+from dataclasses import dataclass, field
+
+from jarvis_core.documents import FOLDER_SUFFIXES, REMOVED, Document
+from jarvis_core.errors import JarvisError
+from jarvis_core.home import absolute
+from jarvis_core.snapshot.finding import find_document, matching_documents
+from jarvis_core.text import counted
+from jarvis_query.search.engine import Engine
+from jarvis_query.search.filters import Filters, select
+from jarvis_query.search.ranking import DEPTH
+from jarvis_query.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Rank:
+    position: int | None
+    """Of its best chunk among all candidates. None if it is not one."""
+    hit: int | None
+    """Its place in the ten results that `search` shows."""
+    page: int | None
+    score: float | None
+    keyword: float | None
+    dense: float | None
+    bonus: float
+
+
+@dataclass(frozen=True)
+class Trace:
+    state: str
+    """A document's state, `skipped`, `removed` or `unseen`."""
+    reasons: list[str] = field(default_factory=list)
+    doc_id: str | None = None
+    rank: Rank | None = None
+
+
+def trace(snapshot: Snapshot, engine: Engine, name: str, query: str | None) -> Trace:
+    path = str(absolute(name))
+    is_path = os.path.lexists(path) or os.path.isabs(name)
+    found = matching_documents(snapshot.tables, name)
+    if is_path and not any(
+        {path, os.path.realpath(path)} & {*one.files, *map(os.path.realpath, one.files)} for one in found
+    ):
+        return _trace_path(snapshot, path)
+    document = find_document(snapshot.tables, name)
+    reasons = _trace_document(snapshot, document, path if is_path else document.source)
+    rank = _rank(snapshot, engine, document, query) if query and snapshot.rows_of(document) else None
+    return Trace(document.state, reasons + (_explain(rank) if rank else []), document.doc_id, rank)
+
+
+def _trace_path(snapshot: Snapshot, path: str) -> Trace:
+    for skipped, reason in snapshot.tables.rows("SELECT path, reason FROM delta.skipped ORDER BY len(path)"):
+        if _is_inside(path, skipped):
+            if reason == REMOVED:
+                return Trace("removed", [f"{path} is left out: {reason}."])
+            return Trace(
+                "skipped",
+                [f"{path} is skipped: {reason if skipped == path else f'it is inside {skipped}, and {reason}'}."],
+            )
+    if not os.path.lexists(path):
+        raise JarvisError(f"There is no file at {path}, and no document in the library came from there.")
+    if not any(_is_inside(path, source) for source in snapshot.manifest.sources):
+        return Trace(
+            "unseen", [f"{path} is not in any synced folder. Run `jarvis-pipeline add` on it, or sync its folder."]
+        )
+    if os.path.isdir(path):
+        return Trace("unseen", [f"{path} is a folder that is synced. Ask about a file in it."])
+    if not path.lower().endswith(FOLDER_SUFFIXES):
+        return Trace(
+            "skipped", [f"{path} is skipped: a sync takes PDFs and Markdown notes. Try `jarvis-pipeline add`."]
+        )
+    return Trace("unseen", [f"{path} has not been read yet. Run `jarvis-pipeline sync`.", *snapshot.manifest.problems])
+
+
+def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[str]:
+    reasons = [
+        f"{document.title} ({document.doc_id}) is a {document.visibility} {document.kind}, held as {document.holds}."
+    ]
+    if os.path.realpath(asked) != os.path.realpath(document.source):
+        reasons.append(f"That file is a copy or another version; the text comes from {document.source}.")
+    if document.error:
+        reasons.append(f"It failed: {document.error}")
+    elif document.waiting:
+        reasons.append(f"It is searchable by keyword, and waiting for {document.waiting}. Run `jarvis-pipeline sync`.")
+        reasons += snapshot.manifest.problems
+    else:
+        reasons.append(f"It is complete, in {counted(len(snapshot.rows_of(document)), 'chunk')}.")
+    return reasons + ([f"Warning: {document.warning}"] if document.warning else [])
+
+
+def _rank(snapshot: Snapshot, engine: Engine, document: Document, query: str) -> Rank:
+    rows, everything, ranker = snapshot.rows_of(document), select(snapshot, Filters()), engine.ranker(snapshot, query)
+    hits = engine.search(ranker, everything, 10, rerank=False)
+    hit = next((place for place, one in enumerate(hits, 1) if one.row in rows), None)
+    position, best = next(
+        ((place, one) for place, one in enumerate(ranker.rank(everything), 1) if one.row in rows), (None, None)
+    )
+    # Its own raw scores, also where they were too low to make it a candidate.
+    alone = ranker.rank(select(snapshot, Filters(document=document.doc_id)))
+    own = next((one for one in alone if best is None or one.row == best.row), best)
+    if own is None:
+        return Rank(None, None, None, None, None, None, 0)
+    return Rank(
+        position, hit, snapshot.passage(own.row).page, best.score if best else None, own.keyword, own.dense, own.bonus
+    )
+
+
+def _explain(rank: Rank) -> list[str]:
+    place = (
+        f"Its best chunk ranks {rank.position}, with score {rank.score:.3f}"
+        if rank.position
+        else f"None of its chunks is in the top {DEPTH} by keyword or by vector"
+    )
+    shown = f"it is result {rank.hit}" if rank.hit else "it is not in the first 10 results"
+    keyword = f"keyword (BM25) {rank.keyword:.2f}" if rank.keyword else "no keyword matches"
+    dense = "no vector" if rank.dense is None else f"vector (cosine) {rank.dense:.3f}"
+    page = f" on page {rank.page}" if rank.page else ""
+    return [f"{place}; {shown}.", f"That chunk{page}: {keyword}, {dense}, wording bonus {rank.bonus:.2f}."]
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    return any(f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/") for resolve in (str, os.path.realpath))
