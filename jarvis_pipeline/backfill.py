@@ -26,5 +26,5 @@ class Preview:
 def preview_backfill(home: Home, settings: Settings) -> Preview:
     bench, manifest = Bench(home, settings, Session()), sound_manifest(home)
     with writing(home):
-        backlog = measure_backlog(bench, Plan(bench), Catalog(home).summary())
+        backlog = measure_backlog(bench, Plan.current(bench), Catalog(home).summary())
     return Preview(stale_stages(manifest, settings) if manifest else {"index": "it is damaged"}, backlog)

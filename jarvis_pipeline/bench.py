@@ -4,6 +4,7 @@ import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.running import Embedder, cores
@@ -22,6 +23,8 @@ class Session:
     progress: Callable[[str, int, int], None] = lambda stage, done, left: None
     """Told of each step: the stage, the units just done, and the units left."""
     workers: Workers | None = None
+    plan: tuple[object, Any] | None = None
+    """The last plan, with what it was made from."""
     embedders: dict[Encoder, Embedder] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     """Models and services that have failed, so that each slice does not wait for them again."""

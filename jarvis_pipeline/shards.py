@@ -21,7 +21,7 @@ def fill_shard(bench: Bench) -> dict[str, int]:
     while not bench.session.failures:
         shard_marker(bench).touch()
         pages = convert_pages(bench)
-        made = Counter(pages=pages.converted, chunks=chunk_missing(bench, Plan(bench)).chunks)
+        made = Counter(pages=pages.converted, chunks=chunk_missing(bench, Plan.current(bench)).chunks)
         made["vectors"] = embed_missing(bench).embedded
         total.update(made)
         if not made.total() and not bench.session.failures:

@@ -26,8 +26,11 @@ class OnnxModel:
         options.log_severity_level = 3
         # The export saved the graph optimised.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(graph.parent / TOKENIZER))
+        # Each takes a tenth of a second of a cold search, and ONNX Runtime lets go of the GIL.
+        with ThreadPoolExecutor(1) as background:
+            session = background.submit(onnxruntime.InferenceSession, str(graph), options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(graph.parent / TOKENIZER))
+        self._session = session.result()
         self._names = [given.name for given in self._session.get_inputs()]
         self._threads = threads
 

@@ -23,7 +23,7 @@ class AnnotationsReport:
 def extract_annotations(bench: Bench) -> AnnotationsReport:
     if bench.retry:
         bench.store.annotations.forget_failures()
-    plan = Plan(bench)
+    plan = Plan.current(bench)
     entries = {entry.annotations_key or "": entry for entry in plan.entries(plan.missing_annotations()).values()}
     jobs = {tuple((pair.key, pair.value) for pair in entry.annotated_files): key for key, entry in entries.items()}
     jobs.pop((), None)
@@ -34,8 +34,7 @@ def extract_annotations(bench: Bench) -> AnnotationsReport:
                 done.append(ChunkSet(jobs[job], [], [], outcome.reason))
             elif not isinstance(outcome, Changed):
                 done.append(_chunks(jobs[job], entries[jobs[job]], outcome))
-    bench.store.annotations.relation(plan.db).to_view("annotations")
-    sets = plan.rows("""
+    sets = Plan.current(bench).rows("""
         SELECT DISTINCT ON (doc_id) source, len(vector_keys), a.error
         FROM documents JOIN annotations a ON key = annotations_key
     """)

@@ -5,7 +5,8 @@ import re
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 # Initials, page ranges, links, and the words of a venue.
 _APPARATUS = re.compile(
-    r"\b[A-Z]{1,3}[.,:]|\d+ ?[-–] ?\d+|\bdoi\b|https?:|arXiv|PMID|\bet al\b|\b(?:pp|vol|In|Proceedings|Journal|Press|Conference)\b"
+    r"\b[A-Z]{1,3}[.,:]|\d+ ?[-–] ?\d+|\bdoi\b|https?:|arXiv|PMID|\bet al\b|"
+    r"\b(?:pp|vol|In|Proceedings|Journal|Press|Conference)\b"
 )
 
 
@@ -20,5 +21,5 @@ def is_reference_list(text: str, *, announced: bool, after: bool) -> bool:
         return False
     apparatus = len(_APPARATUS.findall(text)) * per_thousand
     if announced:
-        return years + apparatus >= 5
+        return years + apparatus >= (5 if years else 12)
     return years >= 2 and apparatus >= (10 if after else 20)

@@ -47,13 +47,17 @@ class Chunker:
                 after_references |= in_references
                 for start, end in self._spans(text, section):
                     piece = text[start:end]
-                    listed = is_reference_list(piece, announced=in_references, after=after_references and paged)
+                    listed = (paged or in_references) and is_reference_list(
+                        piece, announced=in_references, after=after_references
+                    )
+                    # The list's own heading is often missed, and it would pass for the acknowledgements.
+                    path = ["References"] if listed and not in_references and len(piece) > 400 else section.path
                     chunks.append(
                         Chunk(
                             page=number if paged else None,
-                            section=" > ".join(section.path) or None,
+                            section=" > ".join(path) or None,
                             text=piece,
-                            role=Role.REFERENCES if listed and (paged or in_references) else Role.BODY,
+                            role=Role.REFERENCES if listed else Role.BODY,
                             context=_context(title, "" if chunks else header, section.path, piece),
                             gap=text[covered:start],
                             repeated=max(covered - start, 0),

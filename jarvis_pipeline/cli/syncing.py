@@ -30,7 +30,7 @@ def sync(
     home = Home.locate()
     _remember(home, [absolute(folder) for folder in folders or ()])
     with watched_runner(home, repeat_failures=retry) as runner:
-        manifest = runner.quick(retry=retry)
+        manifest = runner.quick(retry=retry, few_vectors=not quick)
         if not quick:
             if manifest.backlog.pages or manifest.backlog.vectors > 100:
                 warn(f"Searchable by keyword now. Still to do: {manifest.backlog}.")

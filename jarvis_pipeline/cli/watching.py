@@ -4,7 +4,8 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -17,7 +18,11 @@ from jarvis_core.snapshot.manifest import Manifest, current_folder, on_current_s
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import counted
 
+from jarvis_core.settings.loading import load_settings
+from jarvis_pipeline.store.lock import writing
+
 if TYPE_CHECKING:
+    from jarvis_pipeline.bench import Session
     from jarvis_pipeline.orchestration.runner import Runner
 
 _STAGES = {
@@ -87,12 +92,16 @@ class Notices:
 @contextmanager
 def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
     from jarvis_pipeline.bench import Session
-    from jarvis_pipeline.orchestration.runner import open_runner
 
     bars, notices = Bars(), Notices(home, repeat=repeat_failures)
     try:
-        with bars.display, open_runner(home, Session(progress=bars.advance), notices.tell) as runner:
-            yield runner
+        with bars.display, closing(Session(progress=bars.advance)) as session:
+            if not current_folder(home):
+                _read_while_dagster_loads(home, session)
+            from jarvis_pipeline.orchestration.runner import open_runner
+
+            with open_runner(home, session, notices.tell) as runner:
+                yield runner
     except KeyboardInterrupt:
         warn("Stopped. What is done is kept; `jarvis-pipeline sync` goes on from there.")
         raise
@@ -100,6 +109,25 @@ def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Ru
         raise
     except Exception as error:
         raise _explained(home, error) from error
+
+
+def _read_while_dagster_loads(home: Home, session: "Session") -> None:
+    """Loading Dagster and making its instance keep one core busy for seconds, and a first sync should use the rest."""
+    from jarvis_pipeline.bench import Bench
+    from jarvis_pipeline.fetch.reading import read_ahead
+    from jarvis_pipeline.fetch.survey import take_survey
+
+    def load() -> None:
+        from jarvis_pipeline.orchestration.history import open_instance
+
+        open_instance(home).dispose()
+
+    bench = Bench(home.create(), load_settings(home), session)
+    with ThreadPoolExecutor(1) as background:
+        loading = background.submit(load)
+        with writing(home):
+            read_ahead(bench, list(take_survey(home, bench.settings, reimport=False).scan.files.values()))
+        loading.result()
 
 
 def _explained(home: Home, error: Exception) -> JarvisError:

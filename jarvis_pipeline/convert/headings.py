@@ -1,10 +1,10 @@
-"""The level of a heading in a paper, judged by its words: font sizes cannot be compared across pages read one by one."""
+"""The level of a paper's heading, judged by its words: pages are converted one by one, so sizes cannot be compared."""
 
 import re
 
 REFERENCES = (
-    r"references?(?: and notes| cited| list)?|bibliograph(?:y|ie)|(?:literature|works) cited|literatur(?:e|verzeichnis)?|"
-    r"r[ée]f[ée]rences|referencias|参考文献|참고\s?문헌"
+    r"references?(?: and notes| cited| list)?|bibliograph(?:y|ie)|(?:literature|works) cited|"
+    r"literatur(?:e|verzeichnis)?|r e f e r e n c e s|r[ée]f[ée]rences|referencias|参考文献|참고\s?문헌"
 )
 _STANDALONE = (
     rf"abstract|summary|key ?words|acknowledge?ments?|funding|author contributions?|competing interests?|"
@@ -29,8 +29,8 @@ def is_references(heading: str) -> bool:
 
 def level(heading: str) -> int:
     if number := _NUMBER.match(heading):
-        return min((number[1] or "").count(".") + 1, 5)
-    return 1 if _is_known(heading) else 6
+        return min((number[1] or "").count(".") + 1, 3)
+    return 1 if _is_known(heading) else 4
 
 
 def looks_like_heading(line: str, *, alone: bool) -> bool:

@@ -32,7 +32,7 @@ def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | No
             dropped.append(text)
         elif squashed and not (repeats and coverage(squashed, body) < 0.5):
             kept.append(_as_markdown(kind, text))
-    converted = _with_hyphens("\n\n".join(kept), plain)
+    converted = _with_hyphens(_with_letters("\n\n".join(kept), plain), plain)
     lost = _lost_sentences(plain, "\n".join([converted, *dropped]))
     if not converted or sum(map(len, lost)) > _TOLERATED_LOSS * len(plain):
         return None
@@ -67,6 +67,16 @@ def _as_markdown(kind: str, text: str) -> str:
         line = " ".join(text.split())
         return f"{'#' * headings.level(line)} {line}"
     return re.sub(r"^#", r"\\#", text, flags=re.M)
+
+
+def _with_letters(converted: str, plain: str) -> str:
+    """pymupdf4llm ignores a PDF's own spelling of a ligature, and writes U+FFFD where the plain text has `fi`."""
+
+    def spelled(word: re.Match[str]) -> str:
+        found = re.search(r"\b" + word[0].replace("\ufffd", r"\w{1,3}") + r"\b", plain)
+        return found[0] if found and len(word[0].replace("\ufffd", "")) > 1 else word[0]
+
+    return re.sub(r"\w*(?:\ufffd\w*){1,3}", spelled, converted) if "\ufffd" in converted else converted
 
 
 def _with_hyphens(converted: str, plain: str) -> str:

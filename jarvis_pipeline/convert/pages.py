@@ -26,12 +26,12 @@ class PagesReport:
 def convert_pages(bench: Bench) -> PagesReport:
     if bench.retry:
         bench.store.conversions.forget_failures()
-    plan = Plan(bench)
+    plan = Plan.current(bench)
     missing = plan.missing_pages()
     converted = 0
     if missing and not bench.quick and not plan.vectors_come_first():
         converted = _convert(bench, plan, missing)
-        plan = Plan(bench)
+        plan = Plan.current(bench)
     failed = plan.rows("SELECT source, page, p.error FROM pages p JOIN documents USING (doc_id) WHERE p.error NOT NULL")
     return PagesReport(converted, len(missing) - converted, plan.count("FROM pages"), sorted(failed))
 

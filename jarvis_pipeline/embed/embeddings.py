@@ -16,6 +16,7 @@ from jarvis_pipeline.store.plan import MissingVector, Plan
 
 _CHUNKS_AT_ONCE = 50_000
 _TEXTS_AT_ONCE = 1000
+_SMALL_EDIT = 24
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,11 @@ class EmbeddingsReport:
 
 
 def embed_missing(bench: Bench) -> EmbeddingsReport:
-    plan = Plan(bench)
+    plan = Plan.current(bench)
     waiting, encoder = plan.count_missing_vectors(), plan.encoder
     embedded = 0
-    if waiting and encoder and encoder.model not in bench.session.failures:
+    in_scope = waiting <= _SMALL_EDIT or not bench.quick
+    if waiting and in_scope and encoder and encoder.model not in bench.session.failures:
         try:
             embedded = _embed(bench, plan, encoder, waiting)
         except JarvisError as error:

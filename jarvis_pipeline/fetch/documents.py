@@ -66,8 +66,8 @@ def update_documents(bench: Bench) -> DocumentsReport:
         catalog.write_summary(summary)
     errors = catalog.errors()
     failed = [(source, error) for source, error in errors if error]
-    read = len({file.key for file in new}) - unread
-    return DocumentsReport(len(errors), len(files), read, unread, failed, summary.problems)
+    read = len({file.key for file in files} - {None, *(file.key for file in survey.previous.files)}) - unread
+    return DocumentsReport(len(errors), len(files), max(read, 0), unread, failed, summary.problems)
 
 
 def _entries(

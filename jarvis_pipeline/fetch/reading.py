@@ -21,6 +21,7 @@ SUFFIXES = (".pdf", *NOTE_SUFFIXES, ".html", ".htm", ".docx", ".epub")
 MAX_TEXT_MB = 50
 MAX_FILE_MB = 1000
 MAX_BAD_PAGES = 5
+_READ_AHEAD = 40
 
 
 def with_key(file: File) -> File:
@@ -51,6 +52,13 @@ def read_files(bench: Bench, files: list[File]) -> int:
                 done += [outcome] if isinstance(outcome, Reading) else []
                 bench.session.progress("files", 1, left := left - 1)
     return left
+
+
+def read_ahead(bench: Bench, files: list[File]) -> None:
+    """Read the first PDFs of a new library. It only adds batches, which the first run then finds."""
+    pdfs = [with_key(file) for file in [file for file in files if file.path.lower().endswith(".pdf")][:_READ_AHEAD]]
+    stored = bench.store.readings.keys()
+    read_files(bench, [file for file in pdfs if file.key not in stored])
 
 
 def read_one(bench: Bench, path: str) -> Reading:

@@ -13,7 +13,7 @@ SELECT '' AS doc_id, '' AS content_key, '' AS body_key, '' AS annotations_key, '
 
 # A document whose text is unchanged keeps its old chunks until the new ones have their vectors.
 _CHOSEN = f"""
-CREATE TABLE chosen AS
+CREATE OR REPLACE TABLE chosen AS
 WITH sets AS (
     SELECT key, any_value(len(vector_keys))::INT AS size
     FROM (SELECT key, vector_keys FROM chunks UNION ALL SELECT key, vector_keys FROM annotations) GROUP BY key
@@ -57,5 +57,5 @@ def choose_chunks(plan: Plan, previous: Previous | None, encoder: Encoder | None
     places = (
         f"FROM read_parquet({literal(previous.folder / PLACES)}, hive_partitioning = false)" if previous else _NO_PLACES
     )
-    plan.find_vectors().db.execute(f"CREATE TABLE old AS {places}")
+    plan.find_vectors().db.execute(f"CREATE OR REPLACE TABLE old AS {places}")
     plan.db.execute(_CHOSEN, {"serves_target": encoder == plan.encoder, "can_embed": plan.can_embed})

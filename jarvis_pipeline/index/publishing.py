@@ -27,10 +27,10 @@ from jarvis_pipeline.store.tidying import tidy_batches
 
 
 def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
-    plan = Plan(bench)
+    plan = Plan.current(bench)
     # Another sync may have changed the catalog since our `chunks` ran, and no document may drop out meanwhile.
     if chunk_missing(bench, plan, rechunk=False).documents:
-        plan = Plan(bench)
+        plan = Plan.current(bench)
     previous, summary = Previous.of(bench.home), Catalog(bench.home).summary()
     encoder = serving_encoder(plan, recorded_encoder(bench.home))
     choose_chunks(plan, previous, encoder)
@@ -100,6 +100,7 @@ def _build(
         write_json(scratch / MANIFEST, manifest)
         scratch.rename(snapshots / name)
     finally:
+        plan.db.execute("DETACH DATABASE IF EXISTS delta")
         shutil.rmtree(scratch, ignore_errors=True)
     write_bytes(snapshots / POINTER, name.encode())
     _remove_all_but(snapshots, previous, name)

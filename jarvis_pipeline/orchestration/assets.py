@@ -89,8 +89,8 @@ def pages(library: LibraryResource) -> dg.MaterializeResult:
 def chunks(library: LibraryResource) -> dg.MaterializeResult:
     """One row per passage, with its page and section path."""
     with library.writing() as bench:
-        report = chunk_missing(bench, plan := Plan(bench))
-        sizes = (Plan(bench) if report.documents else plan).chunk_counts()
+        report = chunk_missing(bench, Plan.current(bench))
+        sizes = Plan.current(bench).chunk_counts()
     return dg.MaterializeResult(
         metadata={
             "dagster/row_count": sum(size for _, size in sizes),

@@ -20,7 +20,7 @@ session_in_use: ContextVar[Session] = ContextVar("session_in_use")
 class LibraryResource(dg.ConfigurableResource["LibraryResource"]):
     """The library in JARVIS_HOME."""
 
-    quick: bool = Field(default=False, description="Stop at plain text: convert no pages and look nothing up.")
+    quick: bool = Field(default=False, description="Publish soon: convert no pages, and embed only a small edit.")
     retry: bool = Field(default=False, description="Try failed files and pages again.")
     settle_seconds: float = Field(default=0, description="Leave alone the files that changed this recently.")
 

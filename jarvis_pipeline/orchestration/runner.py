@@ -12,6 +12,7 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.definitions import defs
+from jarvis_pipeline.orchestration.event_log import reuse_connections
 from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance, process_tags, prune_history
 from jarvis_pipeline.orchestration.resources import open_session
 from jarvis_pipeline.store.lock import lock
@@ -23,29 +24,31 @@ class Runner:
         self._home, self._instance, self._published = home, instance, published
         self._definitions = defs()
 
-    def quick(self, *, retry: bool = False) -> Manifest:
-        """Returns once everything is searchable by keyword."""
-        manifest = self._run("quick_sync", retry=retry)
+    def quick(self, *, retry: bool = False, few_vectors: bool = False) -> Manifest:
+        """Returns once everything is searchable by keyword. With `few_vectors`, a small edit is embedded on the way."""
+        manifest = self._run("sync" if few_vectors and self._has_models() else "quick_sync", quick=True, retry=retry)
         while manifest.backlog.files:
-            manifest = self._run("quick_sync")
+            manifest = self._run("quick_sync", quick=True)
         return manifest
 
     def drain(self, manifest: Manifest) -> Manifest:
         """Run slices until the backlog is empty, or until one changes nothing."""
-        rag = load_settings(self._home).rag
-        models_wanted = not all(find_encoder(model) for model in (rag.embed_model, rag.rerank_model) if model)
-        more = bool(manifest.backlog or load_models(self._home).failures or (models_wanted and manifest.chunks))
+        more = bool(manifest.backlog or load_models(self._home).failures or (manifest.chunks and not self._has_models()))
         while more:
             before, manifest = manifest, self._run("sync")
             more = bool(manifest.backlog) and manifest.fingerprint != before.fingerprint
         return manifest
 
-    def _run(self, job: str, *, retry: bool = False) -> Manifest:
+    def _has_models(self) -> bool:
+        rag = load_settings(self._home).rag
+        return all(find_encoder(model) for model in (rag.embed_model, rag.rerank_model) if model)
+
+    def _run(self, job: str, *, quick: bool = False, retry: bool = False) -> Manifest:
         self._definitions.resolve_job_def(job).execute_in_process(
             instance=self._instance,
             tags=process_tags(self._home),
             run_config={
-                "resources": {"library": {"config": {"quick": job == "quick_sync", "retry": retry}}},
+                "resources": {"library": {"config": {"quick": quick, "retry": retry}}},
                 "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
             },
         )
@@ -62,6 +65,7 @@ def open_runner(home: Home, session: Session, published: Callable[[Manifest], No
         command.acquire(timeout=0.2)
     try:
         with open_instance(home) as instance, open_session(session):
+            reuse_connections()
             fail_dead_runs(home, instance)
             yield Runner(home, instance, published)
             prune_history(home, instance)

@@ -37,7 +37,7 @@ CREATE TABLE plan AS
 
 # Of plain text that conversion will replace, only the opening is worth a vector.
 _WANTED = f"""
-CREATE TABLE IF NOT EXISTS wanted AS
+CREATE TABLE wanted AS
     SELECT * EXCLUDE (pending) FROM (
         SELECT doc_id, key AS set_key, unnest(vector_keys) AS key, generate_subscripts(vector_keys, 1) - 1 AS position,
             is_text OR position < {OPENING_CHUNKS} AS urgent, pending
@@ -46,7 +46,7 @@ CREATE TABLE IF NOT EXISTS wanted AS
         SELECT doc_id, key, unnest(vector_keys), generate_subscripts(vector_keys, 1) - 1, true, 0
         FROM plan JOIN annotations ON key = annotations_key
     ) WHERE key <> 0 AND (urgent OR pending = 0);
-CREATE TABLE IF NOT EXISTS missing AS FROM wanted ANTI JOIN embeddings USING (key)
+CREATE TABLE missing AS FROM wanted ANTI JOIN embeddings USING (key)
 """
 
 
@@ -78,6 +78,7 @@ class Plan:
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
+        self._has_vectors = False
         self.db = connect()
         Catalog(bench.home).relation(self.db).to_view("catalog")
         index, count = bench.shard
@@ -87,6 +88,17 @@ class Plan:
         for name in ("conversions", "annotations", "chunks"):
             getattr(bench.store, name).relation(self.db).to_view(name)
         self.db.execute(_PLAN, {"chunker": chunker_id(bench.settings)})
+
+    @classmethod
+    def current(cls, bench: Bench) -> "Plan":
+        """The session's last plan if nothing that it was made from has changed, or else a new one."""
+        models = (load_models(bench.home), target_encoder(bench.home, bench.settings))
+        batches = sorted(bench.store.folder.glob("*/*.parquet"))
+        inputs = (bench.settings, bench.shard, models, batches, Catalog(bench.home).checksum())
+        if bench.session.plan is None or bench.session.plan[0] != inputs:
+            bench.session.plan = (inputs, cls(bench))
+        plan: Plan = bench.session.plan[1]
+        return plan
 
     @cached_property
     def encoder(self) -> Encoder | None:
@@ -107,6 +119,8 @@ class Plan:
         return int(self.rows(f"SELECT count(*) FROM ({source})")[0][0])
 
     def entries(self, doc_ids: list[str]) -> dict[str, Entry]:
+        if not doc_ids:
+            return {}
         query = "FROM documents WHERE doc_id IN (SELECT unnest(?::VARCHAR[]))"
         return {
             entry.doc_id: entry for entry in from_table(Entry, self.db.sql(query, params=[doc_ids]).to_arrow_table())
@@ -142,8 +156,10 @@ class Plan:
 
     def find_vectors(self) -> "Plan":
         """Make the tables `wanted` and `missing`."""
-        self._bench.store.embeddings(self.encoder).relation(self.db).to_view("embeddings")
-        self.db.execute(_WANTED)
+        if not self._has_vectors:
+            self._bench.store.embeddings(self.encoder).relation(self.db).to_view("embeddings")
+            self.db.execute(_WANTED)
+            self._has_vectors = True
         return self
 
     def count_missing_vectors(self, where: str = "true") -> int:

@@ -2,6 +2,8 @@
 
 import datetime
 import re
+from collections.abc import Callable
+from functools import cache
 
 import pymupdf
 
@@ -43,12 +45,13 @@ def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[s
     fields = {key: value or "" for key, value in (document.metadata or {}).items()}
     embedded = embedded_title(fields.get("title", ""))
     lower_case = set(re.findall(r"(?<![\w.@/{,-])[a-z]{2,}(?![\w@]|[.,]\w|[}, a-z]{0,60}@)", "\n".join(texts[:30])))
-    pages = [page_lines(document[index]) if texts[index] else [] for index in range(min(3, len(texts)))]
+    pages = cache(lambda index: page_lines(document[index]) if index < len(texts) and texts[index] else [])
+    labelled = (index for index, text in enumerate(texts[:3]) if _ABSTRACT.search(text))
     index, title = _title_page(document, pages, texts, embedded, lower_case)
-    authors = find_authors(pages[index], title.lines, lower_case) if title else []
+    authors = find_authors(pages(index), title.lines, lower_case) if title else []
     front = texts[: max(index + 1, 2 if _COVER_SHEET.search(texts[0]) else 1)]
     name = title.text if title else None
-    if name and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in pages[index][:4]):
+    if name and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in pages(index)[:4]):
         # It carries its paper's title and DOI, and must not be taken for that paper.
         name = f"Supplementary information: {_SUPPLEMENT.sub('', name)}".removesuffix(": ")
     arxiv_id = find_arxiv_id("\n".join(front))
@@ -57,7 +60,7 @@ def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[s
         title=name,
         authors=authors,
         year=_year("\n".join(front), arxiv_id),
-        abstract=next(filter(None, (_abstract(lines, known) for lines in pages)), None),
+        abstract=next(filter(None, (_abstract(pages(index), known) for index in labelled)), None),
         doi=find_doi(front, margins, declared, name, authors[0] if authors else None),
         arxiv_id=arxiv_id,
     )
@@ -68,21 +71,21 @@ def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[s
 
 
 def _title_page(
-    document: pymupdf.Document, pages: list[list[Line]], texts: list[str], embedded: str | None, known: set[str]
+    document: pymupdf.Document, pages: Callable[[int], list[Line]], texts: list[str], embedded: str | None, known: set[str]
 ) -> tuple[int, Title | None]:
     def title_on(index: int) -> Title | None:
-        return find_title(pages[index], document[index].cropbox.height, embedded, known) if pages[index] else None
+        return find_title(pages(index), document[index].cropbox.height, embedded, known) if pages(index) else None
 
     first = title_on(0)
     is_cover = _COVER_SHEET.search(texts[0]) and len(texts[0]) < 3500
-    if is_cover and len(pages) > 1 and (second := title_on(1)) and squash(second.text) in squash(texts[0]):
+    if is_cover and (second := title_on(1)) and squash(second.text) in squash(texts[0]):
         # A cover sheet cites the paper behind it, but may set the repository's name in the largest type.
         same = first is not None and squash(first.text) in squash(second.text)
-        if not (first and same and find_authors(pages[0], first.lines, known)) and len(second.text) > 15:
+        if not (first and same and find_authors(pages(0), first.lines, known)) and len(second.text) > 15:
             return 1, second
     if first or len(texts[0]) > 200:
         return 0, first
-    return next(((index, title) for index in range(1, len(pages)) if (title := title_on(index))), (0, None))
+    return next(((index, title) for index in (1, 2) if (title := title_on(index))), (0, None))
 
 
 def _year(front: str, arxiv_id: str | None) -> int | None:

@@ -82,7 +82,7 @@ def _runs(lines: list[Line], known: set[str]) -> list[list[Line]]:
     runs: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.y):
         run = next((run for run in reversed(runs) if _extends(run[-1], line)), None)
-        byline = len(names_in(line.unmarked, known)) > 1 and "," in line.unmarked
+        byline = "," in line.unmarked and len(names_in(line.unmarked, known)) > 1
         if run and not byline and not (len(run) > 1 and line.y - run[-1].y > 1.4 * (run[1].y - run[0].y)):
             run.append(line)
         else:
