@@ -55,9 +55,6 @@ class _Warnings(logging.Handler):
 def run(app: typer.Typer) -> None:
     logger = logging.getLogger("jarvis")
     logger.handlers, logger.propagate = [_Warnings()], False
-    # Importing makes hundreds of thousands of objects that never die. Sweeping them, again and again and once more
-    # at exit, takes a fifth of a short command.
-    gc.set_threshold(200_000, 20, 20)
     try:
         app()
     except BrokenPipeError:
@@ -66,4 +63,5 @@ def run(app: typer.Typer) -> None:
         warn(explain(error) if isinstance(error, OSError) else str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
     finally:
+        # Spares the sweep at exit.
         gc.freeze()

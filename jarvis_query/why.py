@@ -52,7 +52,7 @@ def trace(snapshot: Snapshot, engine: Engine, name: str, query: str | None) -> T
 
 def _trace_path(snapshot: Snapshot, path: str) -> Trace:
     for skipped, reason in snapshot.tables.rows("SELECT path, reason FROM delta.skipped ORDER BY len(path)"):
-        if _is_inside(path, skipped):
+        if _is_inside(path, skipped, follow=not os.path.islink(skipped)):
             if reason == REMOVED:
                 return Trace("removed", [f"{path} is left out: {reason}."])
             return Trace(
@@ -120,5 +120,5 @@ def _explain(rank: Rank) -> list[str]:
     return [f"{place}; {shown}.", f"That chunk{page}: {keyword}, {dense}, wording bonus {rank.bonus:.2f}."]
 
 
-def _is_inside(path: str, folder: str) -> bool:
-    return any(f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/") for resolve in (str, os.path.realpath))
+def _is_inside(path: str, folder: str, *, follow: bool = True) -> bool:
+    return any(f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/") for resolve in (str, os.path.realpath if follow else str))

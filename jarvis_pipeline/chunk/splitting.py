@@ -17,9 +17,7 @@ _HEADING = r"^(?P<level>#{1,6}) +(?P<name>\S.*)\n*"
 _IN_A_PAGE = re.compile(_HEADING, re.M)
 _IN_A_NOTE = re.compile(f"{FENCED_CODE}|{_HEADING}", re.M)
 # Where a line break or a full stop does not end a sentence.
-_RUNS_ON = re.compile(
-    r"(?<=[^\s.!?:|])\n(?=[a-z(])|(?:(?<=\bet al)|(?<=\b[Ff]ig)|(?<=\b[Ee]q)|(?<=\bvs)|(?<=\b[A-Z]))\.(?= )"
-)
+_RUNS_ON = re.compile(r"\n(?=[a-z(])(?<=[^\s.!?:|]\n)|\.(?= )(?:(?<=\bet al\.)|(?<=\b[Ff]ig\.)|(?<=\b(?:[Ee]q|vs)\.)|(?<=\b[A-Z]\.))")
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ class Chunker:
 def _sections(text: str, outline: list[tuple[int, str]], *, paged: bool, title: str) -> Iterator[Section]:
     """`outline` holds the headings still open, and carries over to the next page."""
     start = body = 0
-    for match in (_IN_A_PAGE if paged else _IN_A_NOTE).finditer(text):
+    for match in (_IN_A_PAGE if paged else _IN_A_NOTE).finditer(text) if "# " in text else ():
         if not match["level"]:
             continue
         if text[body : match.start()].strip():

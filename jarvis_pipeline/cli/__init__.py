@@ -1,1 +1,1 @@
-"""The `jarvis-pipeline` command. Heavy imports wait until a command needs them: every worker process imports this."""
+"""The `jarvis-pipeline` command. Heavy imports wait until a command needs them."""

@@ -1,4 +1,4 @@
-"""The entry point."""
+"""The commands."""
 
 from jarvis_core import commands
 from jarvis_pipeline.cli import changing, configuring, operating, syncing
@@ -14,7 +14,3 @@ app.command()(operating.up)
 app.command()(operating.doctor)
 app.add_typer(configuring.config, name="config")
 app.add_typer(configuring.sources, name="sources")
-
-
-def main() -> None:
-    commands.run(app)

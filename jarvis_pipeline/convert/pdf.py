@@ -26,6 +26,8 @@ def read_unchanged(path: str, key: str) -> bytes:
 
 
 def open_pdf(data: bytes) -> pymupdf.Document:
+    if not data.strip():
+        raise UnreadableError("it is empty. Download or copy it again.")
     if b"%PDF-" not in data[:1024]:
         web_page = b"<html" in data[:4096].lower() or b"<!doctype html" in data[:4096].lower()
         raise UnreadableError(f"it is {'a web page, ' if web_page else ''}not a PDF. Download it again or rename it.")

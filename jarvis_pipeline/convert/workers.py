@@ -28,6 +28,8 @@ class Crash:
 class Workers:
     def __init__(self, count: int) -> None:
         self._count = count
+        # Python's resource tracker cleans up after a killed worker, and would tell the user about it.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
         context: Any = multiprocessing.get_context("spawn")
         self._pool = ProcessPool(count, initializer=_start_worker, context=context)
 

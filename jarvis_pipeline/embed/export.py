@@ -1,4 +1,4 @@
-"""Exporting a model to ONNX and checking it against the original. Runs in a worker: torch takes seconds and gigabytes."""
+"""Exporting a model to ONNX and checking it against the original. It runs in a worker, since torch takes gigabytes."""
 
 import os
 import shutil
@@ -49,8 +49,7 @@ def export(model: str, *, reranker: bool) -> Encoder:
             raise
         except Exception as error:  # Tracing fails in as many ways as there are architectures.
             encoder = replace(encoder, not_exported=f"{type(error).__name__}: {error}".partition("\n")[0][:200])
-            for graph in folder.iterdir():
-                graph.unlink()
+            _remove(folder, "")
         _install(encoder, folder)
     return encoder
 
@@ -91,9 +90,9 @@ def _write_graphs(loaded: Any, encoder: Encoder, folder: Path, *, reranker: bool
     quantize_dynamic(traced, quantised, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
     _optimise(quantised, folder / cache.FAST_GRAPH)
     if not agreement(folder / cache.FAST_GRAPH) >= _FAST_AGREEMENT:
-        (folder / cache.FAST_GRAPH).unlink()
+        _remove(folder, cache.FAST_GRAPH)
     elif reranker:
-        (folder / cache.FULL_GRAPH).unlink()
+        _remove(folder, cache.FULL_GRAPH)
 
 
 def _trace(loaded: Any, target: Path, output: str) -> None:
@@ -126,6 +125,8 @@ def _optimise(source: Path, target: Path) -> None:
     # The next level would tie the graph to this CPU, and a cache can be shared between machines.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(target)
+    # Weights in a file of their own are memory-mapped instead of parsed.
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", f"{target.name}.data")
     onnxruntime.InferenceSession(str(source), options, providers=["CPUExecutionProvider"])
 
 
@@ -141,6 +142,11 @@ def _reranker_check(loaded: Any) -> Callable[[Path], float]:
     pairs: list[Input] = [(query, text) for query in ("protein binding", "what is BERT") for text in _PROBES]
     expected = np.asarray(loaded.predict(pairs, activation_fn=torch.nn.Identity())).reshape(len(pairs), -1)[:, -1]
     return lambda graph: float(np.corrcoef(OnnxModel(graph).run(pairs)[:, -1], expected)[0, 1])
+
+
+def _remove(folder: Path, prefix: str) -> None:
+    for path in folder.glob(f"{prefix}*"):
+        path.unlink()
 
 
 def _install(encoder: Encoder, folder: Path) -> None:

@@ -74,7 +74,7 @@ class Registry:
         known = self._known[doc_id]
         if known.citation_key and known.citation_key not in taken:
             return known.citation_key
-        family = squash(authors[0].split()[-1]) if authors and authors[0].split() else ""
+        family = squash(authors[0].split()[-1]) if authors and authors[0].split() else "anon"
         word = next((word for word in words(title) if len(word) > 3 and word.isascii()), "")
         stem = re.sub("[^a-z0-9]", "", f"{family}{year or ''}{word}")[:40] or doc_id
         options = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

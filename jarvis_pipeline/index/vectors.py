@@ -15,7 +15,7 @@ from jarvis_core.snapshot.tables import connect
 from jarvis_pipeline.index.previous import Limits, Previous
 from jarvis_pipeline.store.batches import Batches
 
-_LINKS, _BUILD_EFFORT = 16, 150
+_LINKS, _BUILD_EFFORT = 16, 100
 Keys = NDArray[np.int64]
 Matrix = NDArray[np.float32]
 

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import dagster as dg
 
+from jarvis_pipeline.orchestration.assets import embeddings, encoders, library_assets
 from jarvis_pipeline.orchestration.resources import LibraryResource
 from jarvis_pipeline.shards import SHARDS, fill_shard
 
 sync = dg.define_asset_job(
     "sync",
-    selection=["documents", "annotations", "pages", "chunks", "encoders", "embeddings", "index"],
+    selection=library_assets,
     description="One slice: rescan, work on the backlog for about 20 s, and publish.",
 )
 
 quick_sync = dg.define_asset_job(
     "quick_sync",
-    selection=["documents", "annotations", "pages", "chunks", "index"],
+    selection=[asset for asset in library_assets if asset not in (encoders, embeddings)],
     config={"resources": {"library": {"config": {"quick": True}}}},
     description="Rescan and make everything searchable by keyword, with no model loaded.",
 )

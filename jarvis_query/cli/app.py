@@ -1,11 +1,10 @@
-"""The entry point."""
+"""The commands."""
 
 from jarvis_core import commands
 from jarvis_query.cli import inspecting, reading, searching
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
-# A query may begin with a dash.
-app.command(context_settings={"ignore_unknown_options": True})(searching.search)
+app.command(cls=searching.SearchCommand)(searching.search)
 app.command("list")(searching.list_documents)
 app.command()(reading.show)
 app.command()(reading.highlights)
@@ -14,7 +13,3 @@ app.command()(reading.cite)
 app.command()(inspecting.status)
 app.command()(inspecting.why)
 app.command()(inspecting.sql)
-
-
-def main() -> None:
-    commands.run(app)

@@ -4,10 +4,10 @@ import re
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from jarvis_core.commands import AsJson, Doc, print_json, warn
 from jarvis_core.documents import STATES, Document
-from jarvis_core.errors import UsageError
 from jarvis_core.home import Home
 from jarvis_core.snapshot.finding import find_document
 from jarvis_query.cli.options import with_filters
@@ -27,6 +27,13 @@ DOCUMENT_FIELDS = (
 )
 
 
+class SearchCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A query may begin with a dash, as `-80 °C` does. A space before it keeps it from reading as an option."""
+        is_option = re.compile(r"--|-n\d*|--[a-z][\w-]*(=.*)?", re.S).fullmatch
+        return super().parse_args(ctx, [f" {arg}" if arg.startswith("-") and not is_option(arg) else arg for arg in args])
+
+
 @with_filters
 def search(
     query: Annotated[
@@ -39,8 +46,6 @@ def search(
     filters: Filters,
 ) -> None:
     """Find passages, down to the page."""
-    if mistyped := [word for word in query if re.fullmatch(r"--[a-z][\w-]*(=\S*)?", word) and len(query) > 1]:
-        raise UsageError(f"There is no option {mistyped[0]}. `jarvis-query search --help` lists them.")
     text = " ".join(query)
     hits = Library.open().search(text, limit, rerank, **vars(filters))
     _print_hits(hits, parse_query(text).keywords, as_json=as_json)

@@ -43,6 +43,10 @@ class KeywordSearch:
         """The first chunks of documents that have the query in their title, aliases, tags or fields."""
         return self._search(_phrase("names", self._query.terms), depth)
 
+    def titled(self, depth: int) -> Scores:
+        """The first chunks of documents that have a quoted phrase in their title, aliases, tags or fields."""
+        return self._search(_any(*(_phrase("names", terms(text)) for text in self._query.phrases)), depth)
+
     def named(self, depth: int) -> Scores:
         """The first chunks of documents that the query names by identifier, by whole title, or by author."""
         query = self._query

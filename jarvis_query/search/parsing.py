@@ -9,7 +9,11 @@ from jarvis_core.text import one_line
 
 MAX_CHARACTERS = 4000
 _QUOTED = re.compile(r"[\"“„]([^\"“”„]+)[\"”“]")
-_BY_AUTHOR = re.compile(r"(?:.*\s)?(?:by|from)\s+(.+?)(?:\s+et al\.?)?(?:\s+(?:on|about)\s.*)?\??", re.I)
+_BY_AUTHOR = re.compile(
+    r"(?:.*\b(?:paper|article|work|note|book|preprint|publication|stud(?:y|ie)|anything)s? (?:written )?)?(?:by|from) "
+    r"(.+?)(?: et al\.?)?(?: (?:on|about) .*)?\??",
+    re.I,
+)
 
 
 @dataclass(frozen=True)

@@ -56,11 +56,12 @@ class Ranker:
         else:
             fused = self._fuse(_spread(bm25, depth), _spread(dense, depth))
             bonuses = self._bonuses(keywords, fused, bm25, depth)
-        scored = (
-            Scored(row, fused.get(row, 0), bonuses.get(row, 0), bm25.get(row), dense.get(row))
-            for row in fused | bonuses
-        )
-        return sorted(filter(self._has_phrases, scored), key=lambda one: (-one.score, one.row))
+        rows = list(fused | bonuses)
+        if self.query.phrases:
+            titled = keywords.titled(depth)
+            rows = [row for row in rows if row in titled or self._has_phrases(row)]
+        scored = (Scored(row, fused.get(row, 0), bonuses.get(row, 0), bm25.get(row), dense.get(row)) for row in rows)
+        return sorted(scored, key=lambda one: (-one.score, one.row))
 
     def _dense(self, keywords: KeywordSearch, selection: Selection, depth: int) -> Scores:
         if self.vector is None:
@@ -91,6 +92,7 @@ class Ranker:
             share = coverage(wanted, squash(self.snapshot.passage(row).text))
             if share == 1 or (is_sentence and share > 0.45):
                 bonuses[row] = max(bonuses.get(row, 0), SAME_WORDS if share == 1 else share)
+        bonuses |= dict.fromkeys(keywords.named(depth), NAMED)
         # A reference list leads only where nothing else has the wording, and then only the best two do.
         best_elsewhere = max((bonus for row, bonus in bonuses.items() if not self._is_reference(row)), default=0)
         cited = sorted(filter(self._is_reference, bonuses), key=lambda row: -bonuses[row] - fused.get(row, 0))
@@ -98,14 +100,13 @@ class Ranker:
             if position >= _REFERENCES_PROMOTED or bonuses[row] <= best_elsewhere:
                 bonuses[row] = 0
             elif is_sentence:
+                # Makes up for its lower weight.
                 bonuses[row] += 1 - _REFERENCE_WEIGHT
-        return bonuses | dict.fromkeys(keywords.named(depth), NAMED)
+        return bonuses
 
-    def _has_phrases(self, one: Scored) -> bool:
-        """The index matches a phrase by its stems. A first chunk may have matched by the document's title."""
-        if not self.query.phrases or one.row == self.snapshot.first_row(one.row):
-            return True
-        text = squash(self.snapshot.passage(one.row).text)
+    def _has_phrases(self, row: int) -> bool:
+        """The index has matched each phrase by its stems only."""
+        text = squash(self.snapshot.passage(row).text)
         return all(squash(phrase) in text for phrase in self.query.phrases)
 
     def _is_reference(self, row: int) -> bool:

@@ -1,0 +1,68 @@
+import logging
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from jarvis_core.settings.model import ENVIRONMENT
+from jarvis_pipeline.bench import Session
+from jarvis_pipeline.fetch.services import arxiv, http
+from tests.support.server import Server
+from tests.support.shelf import Shelf
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SERVICES = ("JARVIS_ARXIV_URL", "JARVIS_BIORXIV_URL", "JARVIS_CROSSREF_URL")
+PROVIDERS = ("OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENROUTER_BASE_URL", "OPENAI_BASE_URL", "OPENAI_API_KEY")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_environment(tmp_path_factory):
+    """No test sees the developer's library or keys, or a service's real address."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in (*ENVIRONMENT.values(), *PROVIDERS):
+            patch.delenv(name, raising=False)
+        for name in SERVICES:
+            patch.setenv(name, "http://127.0.0.1:1")
+        patch.setenv("JARVIS_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _default_logging():
+    logger = logging.getLogger("jarvis")
+    logger.handlers, logger.propagate = [], True
+
+
+@pytest.fixture(scope="session")
+def session():
+    shared_session = Session()
+    yield shared_session
+    shared_session.close()
+
+
+@pytest.fixture
+def shelf(tmp_path, session):
+    session.failures.clear()
+    return Shelf(tmp_path, session)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    running = Server()
+    for name in SERVICES:
+        monkeypatch.setenv(name, running.url)
+    monkeypatch.setattr(arxiv, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(http, "RETRY_SECONDS", 0)
+    yield running
+    running.close()
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    path = Path(os.environ.get("JARVIS_TEST_DATA", Path(__file__).parents[2] / "shared")).resolve() / "corpus"
+    if not path.is_dir():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{path} is absent; set JARVIS_TEST_DATA")
+    return path

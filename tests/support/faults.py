@@ -1,0 +1,9 @@
+"""Worker tasks that go wrong. They live in a module so that a spawned worker can import them."""
+
+import os
+
+from jarvis_pipeline.convert.tasks import convert_page
+
+
+def crash_on_page_two(job):
+    return os.abort() if job.number == 2 else convert_page(job)

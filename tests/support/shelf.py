@@ -1,0 +1,155 @@
+"""A user's folder and the library made from it."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+from jarvis_core.changes import Request, Requests
+from jarvis_core.commands import run
+from jarvis_core.home import Home
+from jarvis_core.settings.editing import set_setting
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.manifest import sound_manifest
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.chunk.annotations import extract_annotations
+from jarvis_pipeline.chunk.chunks import chunk_missing
+from jarvis_pipeline.cli.app import app as pipeline_app
+from jarvis_pipeline.convert.pages import convert_pages
+from jarvis_pipeline.embed.embeddings import embed_missing
+from jarvis_pipeline.embed.encoders import prepare_encoders
+from jarvis_pipeline.fetch.documents import update_documents
+from jarvis_pipeline.fetch.lookups import look_up
+from jarvis_pipeline.fetch.requests import apply_requests
+from jarvis_pipeline.index.checking import snapshot_faults
+from jarvis_pipeline.index.previous import LIMITS
+from jarvis_pipeline.index.publishing import publish
+from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.plan import Plan
+from jarvis_query import Library
+from jarvis_query.cli.app import app as query_app
+from jarvis_query.snapshot import Snapshot
+from tests.support.pdfs import write_pdf
+
+SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+OTHER_MODEL = "intfloat/e5-small-v2"
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+class Shelf:
+    def __init__(self, root, session, folder=None):
+        self.home, self.session, self.limits = Home(root / "home").create(), session, LIMITS
+        self.folder = folder or root / "shelf"
+        self.folder.mkdir(exist_ok=True)
+        self.set("embed_model", SMALL_MODEL)
+        with changing_choices(self.home) as choices:
+            choices.remember(Source("folder", str(self.folder)))
+
+    def set(self, key, value):
+        set_setting(self.home, key, str(value))
+
+    def note(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def pdf(self, name, pages, **options):
+        return write_pdf(self.folder / name, pages, **options)
+
+    def bench(self, **options):
+        return Bench(self.home, load_settings(self.home), self.session, **options)
+
+    def slice(self, **options):
+        """The stages in the order of the Dagster job, without its second or so of overhead. Counts the work done."""
+        bench = self.bench(**options)
+        apply_requests(bench)
+        if not bench.quick:
+            look_up(bench)
+            prepare_encoders(bench)
+        work = Counter(read=update_documents(bench).read)
+        work["annotations"] = extract_annotations(bench).extracted
+        work["converted"] = convert_pages(bench).converted
+        work["chunked"] = chunk_missing(bench, Plan.current(bench)).documents
+        work["embedded"] = 0 if bench.quick else embed_missing(bench).embedded
+        publish(bench, self.limits)
+        assert snapshot_faults(self.home, read_everything=True) == []
+        return work
+
+    def quick(self, **options):
+        return self.slice(quick=True, **options)
+
+    def sync(self, **options):
+        self.session.failures.clear()
+        work = self.slice(**options)
+        for _ in range(100):
+            if not self.manifest.backlog:
+                return work
+            work += self.slice()
+        raise AssertionError(f"the backlog does not drain: {self.manifest.backlog}")
+
+    def request(self, action, target, origin="person", **fields):
+        requests = Requests(self.home)
+        made = requests.submit(Request(action=action, target=str(target), origin=origin, fields=fields))
+        self.quick()
+        return requests.outcome(made)
+
+    @property
+    def manifest(self):
+        return sound_manifest(self.home)
+
+    def documents(self):
+        return Snapshot.current(self.home).tables.documents()
+
+    def document(self):
+        (only,) = self.documents()
+        return only
+
+    def search(self, query, limit=10, **options):
+        return Library.open(self.home.root).search(query, limit, **options)
+
+    def found(self, query, **options):
+        return [Path(hit.source).name for hit in self.search(query, **options)]
+
+    def query(self, *arguments):
+        return self._in_process(query_app, arguments)
+
+    def pipeline(self, *arguments, typed=""):
+        return self._in_process(pipeline_app, arguments, typed)
+
+    def start(self, *arguments, **options):
+        """The installed `jarvis-pipeline`, as a process of its own."""
+        command = [Path(sys.executable).with_name("jarvis-pipeline"), *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, env=os.environ | {"JARVIS_HOME": str(self.home.root)}, **pipes | options)
+
+    def _in_process(self, app, arguments, typed=""):
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with (
+            mock.patch.dict(os.environ, JARVIS_HOME=str(self.home.root)),
+            mock.patch.multiple(sys, argv=["jarvis", *map(str, arguments)], stdin=io.StringIO(typed)),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            try:
+                run(app)
+            except SystemExit as stop:
+                code = stop.code
+        return Result(code, out.getvalue(), err.getvalue())
