@@ -41,7 +41,9 @@ def timed(arguments, home=None):
         "import os,subprocess,sys,time; t=time.perf_counter(); p=subprocess.Popen(sys.argv[1:],stdout=subprocess.DEVNULL);"
         "_,s,u=os.wait4(p.pid,0); print(time.perf_counter()-t,u.ru_maxrss); sys.exit(bool(s))"
     )
-    done = subprocess.run([sys.executable, "-c", meter, *arguments], env=environment, stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", meter, *arguments], env=environment, stdout=subprocess.PIPE, check=True
+    )
     seconds, peak = map(float, done.stdout.split())
     return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 

@@ -23,7 +23,11 @@ from jarvis_query import Library
 
 def write_notes(folder, chunks):
     """Per 50,000 chunks: 1,000 documents the size of a paper, and a vault of 2,000 short notes."""
-    texts = (row["text"] for name in ("scifact", "qasper-100", "covid-qa") for row in rows(shared("bench", name, "corpus.jsonl")))
+    texts = (
+        row["text"]
+        for name in ("scifact", "qasper-100", "covid-qa")
+        for row in rows(shared("bench", name, "corpus.jsonl"))
+    )
     sentences = [one for text in texts for one in re.split(r"(?<=\.) ", " ".join(text.split())) if 40 < len(one) < 250]
     chance = random.Random(0)
 

@@ -18,9 +18,18 @@ BARE_LOOP = "import pymupdf,sys; [page.get_text() for path in sys.argv[1:] for p
 
 def sample_sentences(papers, count, seed):
     """Sentences of 8 to 40 words from bare `get_text`, each occurring once in the corpus."""
-    pages = [(str(path), page.number + 1, " ".join(page.get_text().split())) for path in papers for page in pymupdf.open(path)]
+    pages = [
+        (str(path), page.number + 1, " ".join(page.get_text().split()))
+        for path in papers
+        for page in pymupdf.open(path)
+    ]
     everything = "\n".join(squash(text) for *_, text in pages)
-    found = [(path, page, one) for path, page, text in pages for one in re.split(r"(?<=[.!?]) ", text) if 8 <= len(one.split()) <= 40]
+    found = [
+        (path, page, one)
+        for path, page, text in pages
+        for one in re.split(r"(?<=[.!?]) ", text)
+        if 8 <= len(one.split()) <= 40
+    ]
     random.Random(seed).shuffle(found)
     unique = (one for one in found if everything.count(squash(one[2])) == 1)
     return [next(unique) for _ in range(count)]

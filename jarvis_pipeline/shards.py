@@ -1,4 +1,4 @@
-"""One hash shard's conversion, chunking and embedding. It only adds batches, so it needs no lock and can run anywhere."""
+"""One hash shard's conversion, chunking and embedding. It only adds batches, so it needs no lock."""
 
 from collections import Counter
 

@@ -21,7 +21,7 @@ def highlights_markdown(highlights: list[Highlight], documents: dict[str, Docume
                 filter(
                     None,
                     (
-                        one.page and f"page {one.page}",
+                        f"page {one.page}" * bool(one.page),
                         {"Highlight": "", "StrikeOut": "struck out"}.get(one.type, one.type),
                     ),
                 )

@@ -121,4 +121,7 @@ def _explain(rank: Rank) -> list[str]:
 
 
 def _is_inside(path: str, folder: str, *, follow: bool = True) -> bool:
-    return any(f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/") for resolve in (str, os.path.realpath if follow else str))
+    return any(
+        f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/")
+        for resolve in (str, os.path.realpath if follow else str)
+    )

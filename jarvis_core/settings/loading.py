@@ -58,7 +58,7 @@ def parse_config(text: str, where: str) -> dict[str, Any]:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise JarvisError(f"{where} is not valid TOML: {error}. Correct that line.") from None
-    values = {}
+    values: dict[str, Any] = {}
     for name, table in tables.items():
         if isinstance(table, dict):
             values |= {f"{name}.{key}": value for key, value in table.items()}

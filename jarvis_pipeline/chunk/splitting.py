@@ -17,7 +17,9 @@ _HEADING = r"^(?P<level>#{1,6}) +(?P<name>\S.*)\n*"
 _IN_A_PAGE = re.compile(_HEADING, re.M)
 _IN_A_NOTE = re.compile(f"{FENCED_CODE}|{_HEADING}", re.M)
 # Where a line break or a full stop does not end a sentence.
-_RUNS_ON = re.compile(r"\n(?=[a-z(])(?<=[^\s.!?:|]\n)|\.(?= )(?:(?<=\bet al\.)|(?<=\b[Ff]ig\.)|(?<=\b(?:[Ee]q|vs)\.)|(?<=\b[A-Z]\.))")
+_RUNS_ON = re.compile(
+    r"\n(?=[a-z(])(?<=[^\s.!?:|]\n)|\.(?= )(?:(?<=\bet al\.)|(?<=\b[Ff]ig\.)|(?<=\b(?:[Ee]q|vs)\.)|(?<=\b[A-Z]\.))"
+)
 
 
 @dataclass(frozen=True)

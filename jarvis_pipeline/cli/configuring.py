@@ -68,9 +68,8 @@ def list_sources(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         return print_json(found)
     for one in found:
-        say(
-            f"{one['kind']:<7} {one['path']}{' (from the settings)' if one['from_settings'] else ''}{'' if one['present'] else ' (not there)'}"
-        )
+        remarks = " (from the settings)" * bool(one["from_settings"]) + " (not there)" * (not one["present"])
+        say(f"{one['kind']:<7} {one['path']}{remarks}")
     return None if found else warn("There are no sources yet. Run `jarvis-pipeline sync FOLDER`.")
 
 

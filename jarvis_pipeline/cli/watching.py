@@ -14,11 +14,10 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 from jarvis_core.commands import DISK_FULL, warn
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.home import Home
+from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import counted
-
-from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.store.lock import writing
 
 if TYPE_CHECKING:

@@ -120,7 +120,7 @@ def _without_running_text(pages: list[RawPage], known: set[str]) -> tuple[list[s
 
 
 def paragraphs(blocks: list[str], known: set[str]) -> str:
-    """Markdown from blocks of wrapped lines. Double spacing makes each line a block, so blocks that run on are joined."""
+    """Markdown from blocks of wrapped lines. Blocks that run on are joined: double spacing makes each line one."""
     joined: list[str] = []
     closed = True
     for block in blocks:

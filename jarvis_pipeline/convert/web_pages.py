@@ -12,10 +12,13 @@ from jarvis_pipeline.names import given_family
 from jarvis_pipeline.records import Metadata
 
 _WALL_WORDS = re.compile(
-    r"(?:sign|log) ?-?in (?:to|with|via|through|required)|please (?:sign|log) ?in|(?:subscribe|register) to (?:continue|read|view|access)|"
-    r"(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|(?:institutional|get full|do not have|don.t have) access|"
+    r"(?:sign|log) ?-?in (?:to|with|via|through|required)|please (?:sign|log) ?in|"
+    r"(?:subscribe|register) to (?:continue|read|view|access)|"
+    r"(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|"
+    r"(?:institutional|get full|do not have|don.t have) access|"
     r"access (?:denied|through your)|subscri\w+ (?:only|required|content)|requires a subscription|already a subscriber|"
-    r"enable (?:javascript|cookies)|verify(?:ing)? (?:that )?you are (?:a )?human|checking your browser|just a moment\.\.\.",
+    r"enable (?:javascript|cookies)|verify(?:ing)? (?:that )?you are (?:a )?human|"
+    r"checking your browser|just a moment\.\.\.",
     re.I,
 )
 _WALL_TITLE = re.compile(r"(?:^|[|–—-] )(?:sign|log) ?-?in(?:$| to | [|–—-])", re.I)

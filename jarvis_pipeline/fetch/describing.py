@@ -1,6 +1,7 @@
 """One catalog entry from a work's holdings, the user's edits and any look-up."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from jarvis_core.documents import Pair
@@ -25,8 +26,9 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
     accounts = [_edited(edits), *(found for holding in holdings for found in holding.metadata)]
     accounts.append(Metadata(origin="file name", title=main.file_name if main.file else reading.title))
     values, origins = _merge(accounts)
-    if not main.is_note and (found := _looked_up(accounts, values, lookups)):
-        values, origins = _merge(accounts := accounts + found)
+    # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
+    for _ in range(2 if lookups and not main.is_note else 0):
+        values, origins = _merge(accounts := accounts + _looked_up(accounts, values, lookups))
     files = [holding.file for holding in holdings if holding.file]
     properties = reading.properties + [Pair("collection", name) for one in references for name in one.collections]
     tags = _distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
@@ -117,7 +119,9 @@ def _merge(accounts: list[Metadata]) -> tuple[dict[str, Any], list[Pair]]:
 def _looked_up(accounts: list[Metadata], values: dict[str, Any], lookups: dict[str, Lookup]) -> list[Metadata]:
     replies = (lookups.get(identifier) for identifier in canonical_ids(values["doi"], values["arxiv_id"]))
     found = (reply.metadata for reply in replies if reply and reply.metadata)
-    return [one for one in found if any(titles_agree(one.title, account.title) for account in accounts)]
+    agreeing = (one for one in found if any(titles_agree(one.title, account.title) for account in accounts))
+    # arXiv answers with the latest version, which need not be the one that we hold.
+    return [replace(one, arxiv_id=None) for one in agreeing]
 
 
 def _other_identifiers(holdings: list[Holding], edits: dict[str, list[str]]) -> list[str]:

@@ -106,7 +106,7 @@ class Registry:
             self._known[work.doc_id] = Identity(proofs, now.hints, now.titles, now.private, True, old.citation_key)
 
     def _claims(self, identities: list[Identity]) -> set[tuple[bool, bool, bool, int, int, str]]:
-        """Every id that each work could have. They sort best first: by proof, in use, of the same visibility, oldest."""
+        """Every id that each work could have. The best sort first: proven, in use, same visibility, oldest."""
         owners: dict[str, list[str]] = defaultdict(list)
         for doc_id, known in self._known.items():
             for key in (*known.proofs, *known.hints):

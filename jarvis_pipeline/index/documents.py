@@ -16,9 +16,10 @@ from jarvis_pipeline.store.plan import Plan
 _COPIED = [f"d.{name}" for name in DOCUMENT_COLUMNS if name not in ("state", "error", "waiting")]
 # `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
 _DOCUMENTS = f"""
-CREATE TABLE delta.documents AS SELECT *, to_json(struct_pack({", ".join(DOCUMENT_COLUMNS)}))::VARCHAR AS record FROM (
+CREATE TABLE delta.documents AS
+SELECT *, to_json(struct_pack({", ".join(DOCUMENT_COLUMNS)}))::VARCHAR AS record FROM (
 SELECT {", ".join(_COPIED)}, identifiers, resolved_files, plain_title, first_row, row_count,
-    coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'no text was found in it.', NULL)) AS error,
+    coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
     CASE WHEN pending > 0 THEN 'conversion' WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
     CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'
         WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state

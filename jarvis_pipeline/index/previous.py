@@ -56,5 +56,5 @@ LIMITS = Limits()
 def recorded_encoder(home: Home) -> Encoder | None:
     """The embedder that the current snapshot has vectors from, even if its other files are damaged."""
     folder = current_folder(home)
-    manifest: Manifest | None = read_cached(folder / MANIFEST, Manifest, None) if folder else None  # type: ignore[arg-type]
+    manifest: Manifest | None = read_cached(folder / MANIFEST, Manifest, None) if folder else None
     return manifest.encoder if manifest and manifest.vectors else None

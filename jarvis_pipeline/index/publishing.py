@@ -122,7 +122,7 @@ def _seal(folder: Path, previous: Previous | None) -> dict[str, Stored]:
 
 
 def _remove_all_but(snapshots: Path, previous: Previous | None, current: str | None) -> None:
-    """Readers hold their files open, so removing a snapshot disturbs only one that is being opened, which then retries."""
+    """Readers hold their files open, so this disturbs only one that is just opening, and that one retries."""
     keep = {POINTER, current, previous.folder.name if previous else None}
     for path in snapshots.glob("*"):
         if path.name not in keep and (current or previous or path.name.startswith(UNFINISHED)):

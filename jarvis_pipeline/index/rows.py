@@ -1,4 +1,4 @@
-"""Writing a snapshot's chunks. A document's rows are consecutive; when it changes they die, and new ones are appended."""
+"""Writing a snapshot's chunks. A document's rows are consecutive; when it changes, they die and new ones follow."""
 
 from collections import defaultdict
 from collections.abc import Iterator

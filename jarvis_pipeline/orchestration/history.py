@@ -37,13 +37,16 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         return _configured(home.dagster)
 
 
-def process_tags(home: Home) -> dict[str, str]:
-    """Tags that tie a run to this process, through a lock that it holds until it ends."""
-    return {HOST_TAG: socket.gethostname(), PROCESS_TAG: Path(_process_lock(home).lock_file).name}
+def process_tags(home: Home, run_id: str) -> dict[str, str]:
+    """Tags that tie a run to this process, through a lock that it holds until it ends.
+
+    They name the run as well, because a retry inherits its parent's tags.
+    """
+    return {HOST_TAG: socket.gethostname(), PROCESS_TAG: f"{run_id}/{Path(_process_lock(home).lock_file).name}"}
 
 
 def claim_run(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
-    tags = process_tags(home)
+    tags = process_tags(home, run.run_id)
     if run.tags.get(PROCESS_TAG) != tags[PROCESS_TAG] and instance.has_run(run.run_id):
         instance.add_run_tags(run.run_id, tags)
 
@@ -51,8 +54,8 @@ def claim_run(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> N
 def fail_dead_runs(home: Home, instance: dg.DagsterInstance) -> None:
     """Dagster shows a run whose process was killed as running for ever."""
     for record in instance.get_run_records(dg.RunsFilter(statuses=_BEGUN)):
-        run, process = record.dagster_run, record.dagster_run.tags.get(PROCESS_TAG)
-        if process:
+        run, process = record.dagster_run, record.dagster_run.tags.get(PROCESS_TAG, "")
+        if process.startswith(run.run_id):
             dead = not is_held(home, Path(process).name)
         else:
             # A cluster's run can wait for a worker for as long as it likes.

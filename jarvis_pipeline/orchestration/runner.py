@@ -1,5 +1,6 @@
 """Running the jobs in this process, on the instance that the UI shows."""
 
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -33,7 +34,9 @@ class Runner:
 
     def drain(self, manifest: Manifest) -> Manifest:
         """Run slices until the backlog is empty, or until one changes nothing."""
-        more = bool(manifest.backlog or load_models(self._home).failures or (manifest.chunks and not self._has_models()))
+        more = bool(
+            manifest.backlog or load_models(self._home).failures or (manifest.chunks and not self._has_models())
+        )
         while more:
             before, manifest = manifest, self._run("sync")
             more = bool(manifest.backlog) and manifest.fingerprint != before.fingerprint
@@ -44,9 +47,11 @@ class Runner:
         return all(find_encoder(model) for model in (rag.embed_model, rag.rerank_model) if model)
 
     def _run(self, job: str, *, quick: bool = False, retry: bool = False) -> Manifest:
+        run_id = str(uuid.uuid4())
         self._definitions.resolve_job_def(job).execute_in_process(
             instance=self._instance,
-            tags=process_tags(self._home),
+            run_id=run_id,
+            tags=process_tags(self._home, run_id),
             run_config={
                 "resources": {"library": {"config": {"quick": quick, "retry": retry}}},
                 "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},

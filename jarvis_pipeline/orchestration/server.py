@@ -35,7 +35,9 @@ mutation { launchPartitionBackfill(backfillParams: {allPartitions: true, selecto
 }}) { ... on LaunchBackfillSuccess { backfillId } ... on Error { message } } }
 """
 _PROGRESS = """
-query ($id: String!) { partitionBackfillOrError(backfillId: $id) { ... on PartitionBackfill { status runs { status } } } }
+query ($id: String!) {
+    partitionBackfillOrError(backfillId: $id) { ... on PartitionBackfill { status runs { status } } }
+}
 """
 
 

@@ -44,7 +44,7 @@ def tidy_batches(bench: Bench, plan: Plan, serving: Encoder | None) -> None:
     if not marker.exists():
         marker.touch()
     embeddings = {one.id: store.embeddings(one) for one in (plan.encoder, serving) if one}.values()
-    tables = [store.readings, store.conversions, store.annotations, store.chunks, *embeddings]
+    tables: list[Batches] = [store.readings, store.conversions, store.annotations, store.chunks, *embeddings]
     due = _age(marker) > GRACE_SECONDS or any(len(table.files()) > MAX_FILES for table in tables)
     if not due or _age(shard_marker(bench)) < SHARD_SECONDS:
         return

@@ -31,7 +31,9 @@ class SearchCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """A query may begin with a dash, as `-80 °C` does. A space before it keeps it from reading as an option."""
         is_option = re.compile(r"--|-n\d*|--[a-z][\w-]*(=.*)?", re.S).fullmatch
-        return super().parse_args(ctx, [f" {arg}" if arg.startswith("-") and not is_option(arg) else arg for arg in args])
+        return super().parse_args(
+            ctx, [f" {arg}" if arg.startswith("-") and not is_option(arg) else arg for arg in args]
+        )
 
 
 @with_filters

@@ -1,4 +1,4 @@
-"""Nearest vectors: by scanning the memory-mapped matrix, or through hnswlib in a process that searches again and again."""
+"""Nearest vectors: by scanning the memory-mapped matrix, or through hnswlib in a long-lived process."""
 
 import mmap
 from typing import Any

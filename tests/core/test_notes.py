@@ -66,7 +66,8 @@ def test_broken_yaml_warns_and_loses_no_text():
     "block",
     [
         "a: " + "[" * 100_000,
-        "a: &a [x,x,x,x,x,x,x,x,x]\n" + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zip("abcdefg", "bcdefgh", strict=True)),
+        "a: &a [x,x,x,x,x,x,x,x,x]\n"
+        + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zip("abcdefg", "bcdefgh", strict=True)),
         "a: &a [*a]",
     ],
     ids=["deep", "aliases", "loop"],

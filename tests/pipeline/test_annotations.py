@@ -9,7 +9,10 @@ from tests.support.pdfs import FILLER, edit_pdf, highlight
 def test_every_expected_annotation_of_the_real_files_comes_out(shelf, corpus):
     shutil.copytree(corpus / "annotated", shelf.folder, dirs_exist_ok=True)
     shelf.quick()
-    found = [(one["source"], one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json]
+    found = [
+        (one["source"], one["page"], one["type"], one["text"], one["comment"])
+        for one in shelf.query("highlights", "--json").json
+    ]
     labels = [json.loads(line) for line in (corpus / "annotated.jsonl").read_text().splitlines()]
     expected = [(str(shelf.folder / label["file"]), *one.values()) for label in labels for one in label["expected"]]
     assert len(expected) == 16
@@ -33,7 +36,9 @@ def test_every_kind_comes_out_in_reading_order_and_no_comment_leaks_into_the_bod
     page.add_ink_annot([[(10, 10), (50, 50)]])
     document.save(shelf.folder / "a.pdf")
     shelf.sync()
-    assert [(one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json] == [
+    assert [
+        (one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json
+    ] == [
         (1, "Highlight", "a prediction", "check this"),
         (1, "StrikeOut", "a mistake", None),
         (1, "Underline", "starts high", None),

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from huggingface_hub import snapshot_download
 
-from benchmarks.contents import contents
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.encoders.original import load_original
 from jarvis_pipeline.shards import SHARDS, fill_shard
 from jarvis_query import Library
 from jarvis_query.search.vectors import vectors_of
 from jarvis_query.snapshot import Snapshot
+from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.shelf import OTHER_MODEL, SMALL_MODEL, Shelf
 

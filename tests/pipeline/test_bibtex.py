@@ -36,7 +36,10 @@ def test_a_real_export_attaches_to_the_real_paper(shelf, corpus):
     report = shelf.pipeline("import", bib, "--json").json
     assert (report["entries"], report["attachments"], len(report["missing_attachments"])) == (8, 1, 7)
     held = {one.citation_key: one.holds for one in shelf.documents()}
-    assert (len(held), sorted(key for key in held if held[key] == "full text")) == (8, ["Bogner2023", "Keim2024"])
+    assert (len(held), sorted(key for key in held if held[key] == "full text")) == (
+        8,
+        ["Bogner2023RESTAPI", "Keim2024TraceLinks"],
+    )
 
 
 def test_import_keeps_keys_names_what_is_missing_and_follows_the_file(shelf, tmp_path):
@@ -51,7 +54,10 @@ def test_import_keeps_keys_names_what_is_missing_and_follows_the_file(shelf, tmp
     assert paper["authors"] == ["Marie Curie", "Gustave Bémont", "Museum of Paris and London"]
     assert (paper["year"], paper["doi"], paper["tags"]) == (1898, "10.1234/radium_1", ["radium", "ore"])
     assert (paper["origins"]["title"], paper["properties"]) == ("bibtex", {"collection": ["Physics"]})
-    assert (shelf.search("quokkas")[0].holds, shelf.search("quokkas")[0].source) == ("abstract only", "https://arxiv.org/abs/1706.03762")
+    assert (shelf.search("quokkas")[0].holds, shelf.search("quokkas")[0].source) == (
+        "abstract only",
+        "https://arxiv.org/abs/1706.03762",
+    )
     shelf.sync()
     bib.write_text(BIB.replace("{{New}}", "Newer"))
     assert +shelf.sync() == {}

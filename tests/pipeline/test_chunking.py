@@ -5,8 +5,12 @@ from jarvis_core.documents import Role
 from jarvis_pipeline.chunk.splitting import Chunker
 from tests.support.pdfs import FILLER
 
-PIECES = st.sampled_from(["# A\n", "## B\n\n", "\n", "\n\n", "One sentence here. ", "word ", "日本語。", "é" * 150, "```\n"])
-CITATIONS = "".join(f"{n}. Curie M, Curie P, et al. On a new substance. C R Acad Sci. 19{n}0;127:175-178. " for n in range(1, 9))
+PIECES = st.sampled_from(
+    ["# A\n", "## B\n\n", "\n", "\n\n", "One sentence here. ", "word ", "日本語。", "é" * 150, "```\n"]
+)
+CITATIONS = "".join(
+    f"{n}. Curie M, Curie P, et al. On a new substance. C R Acad Sci. 19{n}0;127:175-178. " for n in range(1, 9)
+)
 
 
 @given(st.lists(st.lists(PIECES, max_size=40).map("".join), min_size=1, max_size=3), st.sampled_from([0, 40]))

@@ -19,8 +19,14 @@ def test_chunks_know_their_page_and_section_and_lose_the_running_head(shelf):
     shelf.pdf("a.pdf", pages, title="Lichens as Clocks", head="Bulletin of Slow Things, volume 12")
     for step in (shelf.quick, shelf.sync):
         step()
-        places = [(hit.page, hit.section) for word in ("slowly", "gravestones", "churchyard") for hit in shelf.search(word, 1)]
-        assert places == [(1, "1 Introduction"), (2, "2 Methods > 2.1 Sampling sites"), (3, "2 Methods > 2.1 Sampling sites")]
+        places = [
+            (hit.page, hit.section) for word in ("slowly", "gravestones", "churchyard") for hit in shelf.search(word, 1)
+        ]
+        assert places == [
+            (1, "1 Introduction"),
+            (2, "2 Methods > 2.1 Sampling sites"),
+            (3, "2 Methods > 2.1 Sampling sites"),
+        ]
         assert shelf.search('"Bulletin"') == []
 
 
@@ -63,14 +69,21 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
     shelf.pdf("a.pdf", [f"One. {FILLER}", f"Quokkas. {FILLER}", f"Three. {FILLER}"])
     monkeypatch.setattr(pages_stage, "convert_page", crash_on_page_two)
     shelf.sync()
-    assert [failure[1:] for failure in pages_stage.convert_pages(shelf.bench()).failed] == [(2, "it crashed the reader")]
+    assert [failure[1:] for failure in pages_stage.convert_pages(shelf.bench()).failed] == [
+        (2, "it crashed the reader")
+    ]
     assert (shelf.document().state, shelf.search("quokkas")[0].page) == ("complete", 2)
     monkeypatch.setattr(pages_stage, "convert_page", convert_page)
     assert (shelf.sync()["converted"], shelf.sync(retry=True)["converted"]) == (0, 1)
 
 
 def test_plain_text_stands_where_layout_loses_much():
-    assert assemble([("text", FILLER[:110])], f"{FILLER[:110]} Zebras graze far beyond those eastern hills, quite unaware.", "") is None
+    assert (
+        assemble(
+            [("text", FILLER[:110])], f"{FILLER[:110]} Zebras graze far beyond those eastern hills, quite unaware.", ""
+        )
+        is None
+    )
 
 
 def test_a_sentence_that_layout_loses_is_put_back_and_its_spelling_mended():

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from benchmarks.contents import contents
 from jarvis_core.snapshot.manifest import current_folder
+from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.server import Answer, arxiv_feed
 
@@ -26,7 +26,11 @@ def flip_a_byte(path):
 
 def test_any_snapshot_file_cut_short_or_deleted_gives_a_clear_message_and_the_next_sync_mends_it(stocked):
     before = contents(stocked.home)
-    names = [name for name in stocked.manifest.files if "/" not in name] + ["manifest.json", "keywords/meta.json", "../current"]
+    names = [name for name in stocked.manifest.files if "/" not in name] + [
+        "manifest.json",
+        "keywords/meta.json",
+        "../current",
+    ]
     for number, name in enumerate(names):
         path = current_folder(stocked.home) / name
         path.unlink() if number % 2 and name != "../current" else os.truncate(path, 10)
@@ -37,13 +41,24 @@ def test_any_snapshot_file_cut_short_or_deleted_gives_a_clear_message_and_the_ne
 
 @pytest.mark.parametrize(
     "pattern",
-    ["snapshots/*/base-vectors.npy", "snapshots/*/base.duckdb", "batches/embeddings*/*", "batches/readings*/*", "batches/chunks*/*", "documents.parquet"],
+    [
+        "snapshots/*/base-vectors.npy",
+        "snapshots/*/base.duckdb",
+        "batches/embeddings*/*",
+        "batches/readings*/*",
+        "batches/chunks*/*",
+        "documents.parquet",
+    ],
 )
 def test_doctor_finds_a_changed_byte_and_repair_loses_nothing(stocked, pattern):
     before, ids = contents(stocked.home), [document.doc_id for document in stocked.documents()]
     flip_a_byte(max(stocked.home.derived.glob(pattern)))
     result = stocked.pipeline("doctor")
-    assert (result.code, "has changed since it was written" in result.out, "doctor --repair" in result.out) == (1, True, True)
+    assert (result.code, "has changed since it was written" in result.out, "doctor --repair" in result.out) == (
+        1,
+        True,
+        True,
+    )
     assert stocked.pipeline("doctor", "--repair").code == 0
     assert (contents(stocked.home), [document.doc_id for document in stocked.documents()]) == (before, ids)
 
@@ -93,7 +108,9 @@ def test_online_tries_each_configured_service_and_shows_no_key(shelf, server, mo
     monkeypatch.setenv("OPENROUTER_API_KEY", "canary-wrong")
     shelf.set("ollama_model", "absent")
     server.expect("/api/tags", Answer('{"models": [{"name": "present:latest"}]}'))
-    server.expect("/v1/models", Answer(requires={"Authorization": "Bearer canary-right", "anthropic-version": "2026-10-21"}))
+    server.expect(
+        "/v1/models", Answer(requires={"Authorization": "Bearer canary-right", "anthropic-version": "2026-10-21"})
+    )
     server.expect("/key", Answer(requires={"Authorization": "Bearer canary-right"}))
     server.expect("/api/query?id_list=1706.03762", arxiv_feed())
     server.expect("/details/biorxiv/10.1101/172627/na/json", Answer("{}"))

@@ -11,7 +11,9 @@ TITLE = "Attention Is All You Need"
 
 def version(shelf, name, number, title=TITLE):
     stamp = f"arXiv:1706.03762v{number}  [cs.CL]  12 Jun 2017"
-    return shelf.pdf(name, [f"{FILLER * 3} This is revision{number}."], title=title, byline="Ashish Vaswani", stamp=stamp)
+    return shelf.pdf(
+        name, [f"{FILLER * 3} This is revision{number}."], title=title, byline="Ashish Vaswani", stamp=stamp
+    )
 
 
 def test_renaming_moving_copying_and_highlighting_keep_the_id_and_redo_nothing(shelf):

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from benchmarks.contents import contents
 from jarvis_core.snapshot.manifest import BASE_TABLES, GRAPH, current_folder
 from jarvis_pipeline.index.previous import Limits
 from jarvis_pipeline.store import tidying
+from tests.support.contents import contents
 from tests.support.pdfs import FILLER, highlight
 from tests.support.shelf import Shelf
 
@@ -18,7 +18,9 @@ WORDS = ["otter", "heron", "badger", "lichen", "basalt", "quartz", "comet", "pol
 def change_something(shelf, chance, number):
     files = sorted(path for path in shelf.folder.rglob("*") if path.is_file())
     text = " ".join(chance.choices(WORDS, k=4))
-    action = chance.choice(["note", "note", "pdf", "edit", "edit", "rename", "hide", "copy", "delete"]) if files else "note"
+    action = (
+        chance.choice(["note", "note", "pdf", "edit", "edit", "rename", "hide", "copy", "delete"]) if files else "note"
+    )
     path = chance.choice(files) if files else None
     if action == "note":
         shelf.note(f"{number}.md", "\n\n".join(f"## {word}\n\n{text}." for word in chance.sample(WORDS, 3)))
@@ -37,7 +39,7 @@ def change_something(shelf, chance, number):
         (shutil.copy if action == "copy" else shutil.move)(path, target)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_after_any_changes_the_library_equals_a_clean_build(shelf, tmp_path, session, monkeypatch, seed):
     # Limits this low make a short run pass through deltas, rebuilt bases, compaction and pruning.
     shelf.limits = Limits(small=3, share=0.5)

@@ -28,7 +28,9 @@ def test_nothing_is_looked_up_unless_asked_nor_ever_for_a_private_paper(shelf, s
 def test_a_look_up_outranks_the_page_flags_a_retraction_and_is_made_once(shelf, server):
     paper(shelf, "a.pdf", 1)
     shelf.set("lookup_metadata", "true")
-    server.expect("/works/10.1234/lichen.1", crossref(f"RETRACTED: <i>{TITLE}</i>", **{"updated-by": [{"type": "retraction"}]}))
+    server.expect(
+        "/works/10.1234/lichen.1", crossref(f"RETRACTED: <i>{TITLE}</i>", **{"updated-by": [{"type": "retraction"}]})
+    )
     shelf.sync()
     shelf.request("set-meta", shelf.document().doc_id, year=["1900"])
     shelf.sync()
@@ -55,4 +57,8 @@ def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_syn
     shelf.sync()
     assert (shelf.document().state, "503" in shelf.manifest.problems[0]) == ("complete", True)
     shelf.sync()
-    assert (shelf.document().authors, shelf.document().arxiv_id, shelf.manifest.problems) == (["Ashish Vaswani"], "1706.03762v1", [])
+    assert (shelf.document().authors, shelf.document().arxiv_id, shelf.manifest.problems) == (
+        ["Ashish Vaswani"],
+        "1706.03762v1",
+        [],
+    )

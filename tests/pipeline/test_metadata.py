@@ -30,16 +30,23 @@ def test_real_papers_get_their_own_title_author_and_identifiers(corpus):
             "doi": (page.doi or "").lower() == (label["doi"] or "").lower(),
             "arxiv": unversioned(page.arxiv_id or "") == unversioned(label["arxiv_id"] or ""),
         }
-        wrong += [(label["file"], name, page.doi if name == "doi" else family) for name, right in checks.items() if not right]
+        wrong += [
+            (label["file"], name, page.doi if name == "doi" else family) for name, right in checks.items() if not right
+        ]
     # The essay names its author inside a sentence. The JSTOR paper's own DOI is printed behind its cover sheet.
-    assert wrong == [("elife-00353-essay.pdf", "author", ""), ("jstor-fao-mountains.pdf", "doi", "10.1659/MRD-JOURNAL-D-21-00057.1")]
+    assert wrong == [
+        ("elife-00353-essay.pdf", "author", ""),
+        ("jstor-fao-mountains.pdf", "doi", "10.1659/MRD-JOURNAL-D-21-00057.1"),
+    ]
 
 
 def test_marks_junk_titles_and_an_abstract(tmp_path):
     byline = "<p>Marie Curie<sup>1,*</sup>, Pierre CURIE<sup>a</sup> and Gustave Bémont<sup>†</sup></p>"
     rest = f"<p>University of Paris</p><p>Published 18 July 1998</p><p>Abstract</p><p>{FILLER}</p><p>Keywords: ore</p>"
     path = write_pdf(tmp_path / "a.pdf", [byline + rest], title=TITLE)
-    edit_pdf(path, lambda document: document.set_metadata({"title": "Microsoft Word - final.doc", "author": "Print Shop"}))
+    edit_pdf(
+        path, lambda document: document.set_metadata({"title": "Microsoft Word - final.doc", "author": "Print Shop"})
+    )
     page, embedded = read(path).metadata
     assert (page.title, page.authors) == (TITLE, ["Marie Curie", "Pierre Curie", "Gustave Bémont"])
     assert (page.year, page.abstract, embedded.title, embedded.authors) == (1998, FILLER.strip(), None, [])
@@ -48,7 +55,12 @@ def test_marks_junk_titles_and_an_abstract(tmp_path):
 def test_line_numbers_stay_out_of_a_manuscripts_title(tmp_path):
     document = pymupdf.open()
     page = document.new_page()
-    lines = ["On a New Radioactive Substance", "Contained in Pitchblende", "Marie Curie, Pierre Curie", *[FILLER[:80]] * 9]
+    lines = [
+        "On a New Radioactive Substance",
+        "Contained in Pitchblende",
+        "Marie Curie, Pierre Curie",
+        *[FILLER[:80]] * 9,
+    ]
     for number, line in enumerate(lines, 1):
         page.insert_text((50, 80 + 24 * number), str(number), fontsize=11)
         page.insert_text((72, 80 + 24 * number), line, fontsize=12, fontname="tibo" if number < 3 else "tiro")
@@ -66,7 +78,9 @@ def test_the_paper_behind_a_repositorys_cover_sheet_gives_the_title(tmp_path):
 
 def test_a_thesis_title_page(tmp_path):
     lines = ("A dissertation submitted for the degree of", "Doctor of Philosophy", "by", "Marie Curie", "June 2003")
-    front = "<h1>University of Paris</h1><h2>Research on Radioactive Substances</h2>" + "".join(f"<p>{x}</p>" for x in lines)
+    front = "<h1>University of Paris</h1><h2>Research on Radioactive Substances</h2>" + "".join(
+        f"<p>{x}</p>" for x in lines
+    )
     found = read(write_pdf(tmp_path / "a.pdf", [front, FILLER])).metadata[0]
     assert (found.title, found.authors, found.year) == ("Research on Radioactive Substances", ["Marie Curie"], 2003)
 
@@ -108,4 +122,6 @@ def test_only_the_papers_own_arxiv_id_is_taken(page, arxiv_id):
 
 
 def test_detached_accents_rejoin_their_letters():
-    assert with_accents("M¨uller, Mu¨ller, Jos´e, Charite´ and Mart´ınez") == "Müller, Müller, José, Charité and Martínez"
+    assert (
+        with_accents("M¨uller, Mu¨ller, Jos´e, Charite´ and Mart´ınez") == "Müller, Müller, José, Charité and Martínez"
+    )

@@ -23,13 +23,19 @@ def instance(shelf, monkeypatch):
 
 def launching(instance):
     context = dg.build_sensor_context(instance=instance)
-    return [one.name for one in (sensors.folders, sensors.requests, sensors.backlog) if isinstance(one(context), dg.RunRequest)]
+    return [
+        one.name
+        for one in (sensors.folders, sensors.requests, sensors.backlog)
+        if isinstance(one(context), dg.RunRequest)
+    ]
 
 
 def test_the_definitions_load_with_described_assets_and_running_sensors():
     definitions = defs()
     dg.Definitions.validate_loadable(definitions)
-    assert {spec.key.path[0]: bool(spec.description) for spec in definitions.resolve_all_asset_specs()} == dict.fromkeys(ASSETS, True)
+    assert {
+        spec.key.path[0]: bool(spec.description) for spec in definitions.resolve_all_asset_specs()
+    } == dict.fromkeys(ASSETS, True)
     assert {sensor.default_status for sensor in definitions.sensors} == {dg.DefaultSensorStatus.RUNNING}
 
 
@@ -37,10 +43,17 @@ def test_a_commands_runs_show_counts_and_offenders_and_any_asset_reruns_alone(sh
     shelf.pdf("a.pdf", [FILLER, FILLER * 2])
     bad = shelf.note("bad.pdf", "no")
     assert shelf.pipeline("sync").code == 0
-    assert instance.get_latest_materialization_event(dg.AssetKey("pages")).asset_materialization.metadata["converted"].value == 2
+    assert (
+        instance.get_latest_materialization_event(dg.AssetKey("pages"))
+        .asset_materialization.metadata["converted"]
+        .value
+        == 2
+    )
     job = defs().resolve_job_def("sync")
     results = {name: job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey(name)]) for name in ASSETS}
-    (failed,) = [check for result in results.values() for check in result.get_asset_check_evaluations() if not check.passed]
+    (failed,) = [
+        check for result in results.values() for check in result.get_asset_check_evaluations() if not check.passed
+    ]
     assert (failed.check_name, failed.metadata["offenders"].records[0].data["file"]) == ("files_are_readable", str(bad))
     assert not instance.telemetry_enabled
 
@@ -74,10 +87,13 @@ def test_sensors_launch_only_when_there_is_work_and_wait_for_a_copy_to_finish(sh
 
 def test_a_run_is_failed_once_its_process_is_dead_and_not_before(shelf, instance):
     job, started = defs().resolve_job_def("sync"), dg.DagsterRunStatus.STARTED
-    alive = instance.create_run_for_job(job, status=started, tags=history.process_tags(shelf.home))
-    dead = instance.create_run_for_job(job, status=started, tags={history.PROCESS_TAG: "process-gone"})
+    alive, dead, retry = (instance.create_run_for_job(job, status=started) for _ in range(3))
+    history.claim_run(shelf.home, instance, alive)
+    for run in (dead, retry):
+        instance.add_run_tags(run.run_id, {history.PROCESS_TAG: f"{dead.run_id}/process-gone"})
     history.fail_dead_runs(shelf.home, instance)
-    assert [instance.get_run_by_id(run.run_id).status.value for run in (alive, dead)] == ["STARTED", "FAILURE"]
+    statuses = [instance.get_run_by_id(run.run_id).status.value for run in (alive, dead, retry)]
+    assert statuses == ["STARTED", "FAILURE", "STARTED"]
 
 
 def test_history_is_pruned_with_its_files_and_keeps_each_assets_last_run(shelf, instance, monkeypatch):

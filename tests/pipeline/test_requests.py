@@ -12,12 +12,16 @@ from tests.support.server import Answer, arxiv_feed
 
 TITLE = "Attention Is All You Need"
 QUERY = "/api/query?id_list=1706.03762"
-ARTICLE = f"<html><title>Café quokkas</title><nav>Menu</nav><article><p>Quokkas eat crème. {FILLER * 3}</p></article></html>"
+ARTICLE = (
+    f"<html><title>Café quokkas</title><nav>Menu</nav><article><p>Quokkas eat crème. {FILLER * 3}</p></article></html>"
+)
 
 
 @pytest.fixture
 def pdf(tmp_path):
-    path = write_pdf(tmp_path / "download.pdf", [f"Sinusoids. {FILLER}"], title=TITLE, stamp="arXiv:1706.03762v5  6 Dec 2017")
+    path = write_pdf(
+        tmp_path / "download.pdf", [f"Sinusoids. {FILLER}"], title=TITLE, stamp="arXiv:1706.03762v5  6 Dec 2017"
+    )
     return Answer(path.read_bytes(), content_type="application/pdf")
 
 
@@ -31,7 +35,11 @@ def test_a_refused_pdf_leaves_the_abstract_and_a_later_pdf_joins_it(shelf, serve
     assert "not the full text" in shelf.query("show", "1706.03762").out
     shelf.note("mine.pdf", pdf.body)
     shelf.quick()
-    assert (shelf.document().doc_id, shelf.document().holds, shelf.found("sinusoids")) == (record.doc_id, "full text", ["mine.pdf"])
+    assert (shelf.document().doc_id, shelf.document().holds, shelf.found("sinusoids")) == (
+        record.doc_id,
+        "full text",
+        ["mine.pdf"],
+    )
 
 
 def test_a_failed_re_add_leaves_the_old_entry_whole(shelf, server, pdf):
@@ -56,11 +64,17 @@ def test_a_medrxiv_doi_gets_its_latest_version(shelf, server, corpus):
     reply = json.loads((corpus / "feeds/biorxiv/biorxiv-details-by-doi.json").read_text())
     doi = reply["collection"][0]["doi"]
     reply["collection"].append(reply["collection"][0] | {"version": "2"})
-    server.expect(f"/details/biorxiv/{doi}/na/json", Answer((corpus / "feeds/biorxiv/biorxiv-no-posts-found.json").read_bytes()))
+    server.expect(
+        f"/details/biorxiv/{doi}/na/json", Answer((corpus / "feeds/biorxiv/biorxiv-no-posts-found.json").read_bytes())
+    )
     server.expect(f"/details/medrxiv/{doi}/na/json", Answer(json.dumps(reply)))
     server.expect(f"/content/{doi}v2.full.pdf", Answer("<html>Just a moment...</html>"))
     shelf.request("add", doi)
-    assert (shelf.document().doi, shelf.document().authors[0], shelf.document().holds) == (doi, "M. I. Ozkaraca", "abstract only")
+    assert (shelf.document().doi, shelf.document().authors[0], shelf.document().holds) == (
+        doi,
+        "M. I. Ozkaraca",
+        "abstract only",
+    )
 
 
 def test_a_web_page_is_added_under_its_url_in_its_declared_encoding(shelf, server):
@@ -101,7 +115,20 @@ def test_downloads_have_limits(shelf, server, monkeypatch, answer, message):
 
 @pytest.mark.parametrize(
     "address",
-    ["127.0.0.1", "10.1.2.3", "192.168.0.1", "169.254.0.7", "100.64.0.1", "0.0.0.0", "224.0.0.1", "::1", "fd00::1", "fe80::1%lo", "::ffff:10.0.0.1", "64:ff9b::7f00:1"],
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "192.168.0.1",
+        "169.254.0.7",
+        "100.64.0.1",
+        "0.0.0.0",
+        "224.0.0.1",
+        "::1",
+        "fd00::1",
+        "fe80::1%lo",
+        "::ffff:10.0.0.1",
+        "64:ff9b::7f00:1",
+    ],
 )
 def test_addresses_that_are_not_public(address):
     assert (guard.is_public(address), guard.is_public("93.184.216.34")) == (False, True)
@@ -131,15 +158,26 @@ def test_add_reads_text_html_word_and_epub(shelf, tmp_path):
     (tmp_path / "a.txt").write_text("Wombats dig.", encoding="utf-16")
     (tmp_path / "b.html").write_text(ARTICLE)
     word = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'
-    package(tmp_path / "c.docx", {"word/document.xml": f"{word}<w:p><w:r><w:t>Numbats dart.</w:t></w:r></w:p></w:body></w:document>"})
+    package(
+        tmp_path / "c.docx",
+        {"word/document.xml": f"{word}<w:p><w:r><w:t>Numbats dart.</w:t></w:r></w:p></w:body></w:document>"},
+    )
     contents = """<package xmlns:dc="dc"><dc:title>A Bestiary</dc:title><dc:creator>Charles Darwin</dc:creator>
         <item id="one" href="one.xhtml"/><itemref idref="one"/></package>"""
     container = '<container><rootfile full-path="book.opf"/></container>'
-    package(tmp_path / "d.epub", {"META-INF/container.xml": container, "book.opf": contents, "one.xhtml": "<h2>One</h2><p>Bilbies hop.</p>"})
+    package(
+        tmp_path / "d.epub",
+        {"META-INF/container.xml": container, "book.opf": contents, "one.xhtml": "<h2>One</h2><p>Bilbies hop.</p>"},
+    )
     (tmp_path / "e.docx").write_text("not a zip")
     result = shelf.pipeline("add", *sorted(tmp_path.glob("?.*")))
     assert (result.code, result.out.count("Added"), "e.docx: it is not a .docx file" in result.err) == (1, 4, True)
-    assert [shelf.found(word) for word in ("wombats", "creme", "numbats", "bilbies")] == [["a.txt"], ["b.html"], ["c.docx"], ["d.epub"]]
+    assert [shelf.found(word) for word in ("wombats", "creme", "numbats", "bilbies")] == [
+        ["a.txt"],
+        ["b.html"],
+        ["c.docx"],
+        ["d.epub"],
+    ]
     book = shelf.search("bilbies")[0]
     assert (book.title, book.authors, book.section) == ("A Bestiary", ["Charles Darwin"], "One")
 
@@ -162,11 +200,17 @@ def test_remove_asks_touches_no_file_and_lasts_until_the_file_is_added_again(she
 def test_edits_re_embed_nothing_survive_re_saving_and_can_be_taken_back(shelf):
     path = shelf.pdf("a.pdf", [FILLER], title=TITLE)
     shelf.sync()
-    shelf.pipeline("set-meta", "a.pdf", "--title", "Quokkas", "--authors", "Curie, Marie; Niels Bohr", "--doi", "doi:10.1234/q")
+    shelf.pipeline(
+        "set-meta", "a.pdf", "--title", "Quokkas", "--authors", "Curie, Marie; Niels Bohr", "--doi", "doi:10.1234/q"
+    )
     assert (+shelf.sync(), shelf.found("papers by Bohr")) == ({}, ["a.pdf"])
     edit_pdf(highlight(path, "mean"), lambda document: document.new_page().insert_text((72, 200), "My own notes page"))
     shelf.quick()
-    assert (shelf.document().title, shelf.document().authors, shelf.document().doi) == ("Quokkas", ["Marie Curie", "Niels Bohr"], "10.1234/q")
+    assert (shelf.document().title, shelf.document().authors, shelf.document().doi) == (
+        "Quokkas",
+        ["Marie Curie", "Niels Bohr"],
+        "10.1234/q",
+    )
     assert shelf.pipeline("set-meta", "a.pdf", "--year", "soon").code == 2
     shelf.pipeline("set-meta", "a.pdf", "--title", "")
     assert (shelf.document().title, shelf.document().doi) == (TITLE, "10.1234/q")

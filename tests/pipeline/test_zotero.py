@@ -72,12 +72,22 @@ def test_a_locked_database_imports_with_its_highlights_and_later_syncs_follow_it
         assert {file: file.read_bytes() for file in folder.glob("zotero*")} == before
         paper, supplement = shelf.query("list", "--where", "collection=Physics", "--tag", "to read", "--json").json
         assert (paper["title"], paper["authors"], paper["year"]) == ("On Radium", ["Marie Curie", "Pierre Curie"], 1898)
-        assert (paper["citation_key"], paper["doi"], paper["source"]) == ("curieRadium", "10.1234/ra", str(path))
+        assert (paper["citation_key"], paper["doi"], paper["source"]) == (
+            "curieRadium",
+            "10.1234/ra",
+            str(path.resolve()),
+        )
         assert (supplement["doi"], len(shelf.documents())) == (None, 2)
-        print("""INSERT INTO itemAnnotations VALUES (8, 2, 2, NULL, 'later', '', '', '{"pageIndex": 0}', 0)""", file=zotero.stdin, flush=True)
+        print(
+            """INSERT INTO itemAnnotations VALUES (8, 2, 2, NULL, 'later', '', '', '{"pageIndex": 0}', 0)""",
+            file=zotero.stdin,
+            flush=True,
+        )
         zotero.stdout.readline()
         shelf.quick()
-    marks = [(one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json]
+    marks = [
+        (one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json
+    ]
     assert marks == [(1, "Text", None, "later"), (2, "Highlight", "It glows", "wow")]
     assert shelf.pipeline("sources", "forget", folder).code == 0
     assert shelf.documents() == []

@@ -139,7 +139,18 @@ def test_the_command_shows_title_page_snippet_and_link(shelf):
 def test_json_has_the_contracts_fields(shelf):
     hit, listed = shelf.query("search", "sinusoids", "--json").json[0], shelf.query("list", "--json").json[0]
     assert {"doc_id", "title", "source", "kind", "visibility", "page", "section", "text", "score"} <= hit.keys()
-    assert {"doc_id", "title", "authors", "doi", "arxiv_id", "source", "kind", "visibility", "state", "error"} <= listed.keys()
+    assert {
+        "doc_id",
+        "title",
+        "authors",
+        "doi",
+        "arxiv_id",
+        "source",
+        "kind",
+        "visibility",
+        "state",
+        "error",
+    } <= listed.keys()
 
 
 def test_a_documents_text_cannot_steer_the_terminal(shelf):
@@ -150,7 +161,13 @@ def test_a_documents_text_cannot_steer_the_terminal(shelf):
 
 @pytest.mark.parametrize(
     ("arguments", "code"),
-    [(("search", "-p53 mutant"), 0), (("search", "?!"), 0), (("search", "x", "--yeer", "1"), 2), (("search", "x", "--year", "soon"), 2), (("show", "nothing such"), 1)],
+    [
+        (("search", "-p53 mutant"), 0),
+        (("search", "?!"), 0),
+        (("search", "x", "--yeer", "1"), 2),
+        (("search", "x", "--year", "soon"), 2),
+        (("show", "nothing such"), 1),
+    ],
 )
 def test_exit_codes(shelf, arguments, code):
     assert shelf.query(*arguments).code == code
@@ -160,7 +177,9 @@ def test_show_by_page_and_around_a_phrase(shelf):
     assert [page["page"] for page in shelf.query("show", "1706.03762", "--json").json["pages"]] == [1, 2]
     assert shelf.query("show", "all you", "--page", "2", "--json").json["pages"][0]["text"].startswith("Positional")
     (near,) = shelf.query("show", "book", "--around", "PART 70.", "--json").json["pages"]
-    assert [line for line in near["text"].splitlines() if "Chapter" in line] == [f"## Chapter {n}" for n in (69, 70, 71)]
+    assert [line for line in near["text"].splitlines() if "Chapter" in line] == [
+        f"## Chapter {n}" for n in (69, 70, 71)
+    ]
     assert "has 2 pages" in shelf.query("show", "all you", "--page", "3").err
     assert "matches 5 documents" in shelf.query("show", "follower").err
 
@@ -172,7 +191,12 @@ def test_related_gives_other_documents_nearest_first(shelf):
 
 @pytest.mark.parametrize(
     "statement",
-    ["DELETE FROM delta.documents", "SELECT 1; DROP VIEW chunks", "COPY chunks TO '{0}/out.csv'", "FROM read_text('{0}/cars.md')"],
+    [
+        "DELETE FROM delta.documents",
+        "SELECT 1; DROP VIEW chunks",
+        "COPY chunks TO '{0}/out.csv'",
+        "FROM read_text('{0}/cars.md')",
+    ],
 )
 def test_sql_only_reads_and_only_the_snapshot(shelf, statement):
     assert shelf.query("sql", statement.format(shelf.folder)).code == 1

@@ -57,7 +57,7 @@ class Shelf:
     def __init__(self, root, session, folder=None):
         self.home, self.session, self.limits = Home(root / "home").create(), session, LIMITS
         self.folder = folder or root / "shelf"
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.set("embed_model", SMALL_MODEL)
         with changing_choices(self.home) as choices:
             choices.remember(Source("folder", str(self.folder)))

@@ -1,6 +1,7 @@
 """Finding the byline, and the names in it."""
 
 import re
+from itertools import pairwise
 
 from jarvis_core.text import one_line, squash
 from jarvis_pipeline.convert.metadata.lines import Line
@@ -8,7 +9,8 @@ from jarvis_pipeline.names import given_family
 
 _PARTICLES = frozenset("al bin da das de del della den der di do dos du el la le ten ter van von y zu".split())  # noqa: SIM905
 _NOT_A_PERSON = re.compile(
-    r"\b(?:univ\w*|institut\w*|istituto|depart\w+|dipart\w+|dept|school|college|facult\w+|laborator\w+|labs?|cent(?:er|re|ro)|"
+    r"\b(?:univ\w*|institut\w*|istituto|depart\w+|dipart\w+|dept|school|college|facult\w+|laborator\w+|"
+    r"labs?|cent(?:er|re|ro)|"
     r"hospital|clinic|division|research|sciences?|technolog\w+|engineering|medicine|medical|national|academy|society|"
     r"group|inc|ltd|gmbh|corp\w*|company|foundation|google|microsoft|deepmind|facebook|meta|ai|usa|uk|united|state|"
     r"journal|press|abstract|introduction|keywords|received|accepted|published|submitted|editor|edited|corresponding|"
@@ -20,7 +22,8 @@ _DEGREES = re.compile(
     r"\b(?:Ph\.? ?D|M\.?D|M\.?Sc|B\.?Sc|MPH|MBBS|MBA|DPhil|FRCP\w*|RN|Prof|Dr)\b\.?(?=[ ,;]|$)|\(.*?\)"
 )
 _LEAD_IN = re.compile(
-    r"^(?:(?:chapter )?authors?(?:\(s\))? ?:|(?:submitted |presented )?by\b:?|(?:vorgelegt )?von(?= [A-Z]\w+ \w)|par\b)",
+    r"^(?:(?:chapter )?authors?(?:\(s\))? ?:|(?:submitted |presented )?by\b:?|"
+    r"(?:vorgelegt )?von(?= [A-Z]\w+ \w)|par\b)",
     re.I,
 )
 _SEPARATOR = re.compile(r"\b(?:and|AND|und|et)\b|[^\w\s.'’‐-]|\d")
@@ -50,9 +53,7 @@ def find_authors(lines: list[Line], title: list[Line], known: set[str]) -> list[
         (line for line in lines if line.y > title[-1].y + 2), key=lambda line: (round(line.y / 4), line.left)
     )
     in_column = [line for line in below if line.overlaps(left, right)][:_MAX_LINES_BEFORE]
-    after_by = [
-        b for a, b in zip(in_column, in_column[1:], strict=False) if a.text.lower().strip(":") in ("by", "von", "par")
-    ]
+    after_by = [b for a, b in pairwise(in_column) if a.text.lower().strip(":") in ("by", "von", "par")]
     for first in [*after_by, *in_column]:
         if _END.match(first.text) or _is_prose(first.text):
             break

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import pymupdf
 
@@ -79,7 +80,7 @@ class Line:
         )
 
     def _joined(self, texts: list[str]) -> str:
-        gaps = [0.0, *(b.left - a.right for a, b in zip(self.spans, self.spans[1:], strict=False))]
+        gaps = [0.0, *(b.left - a.right for a, b in pairwise(self.spans))]
         spaced = (" " * (gap > 0.15 * self.size) + text for gap, text in zip(gaps, texts, strict=False))
         return with_accents(one_line("".join(spaced)))
 
@@ -146,9 +147,7 @@ def _without_line_numbers(pieces: list[list[Span]]) -> list[list[Span]]:
     for anchor in numbers[:200]:
         column = sorted((s for s in numbers if abs(s.right - anchor.right) < 12), key=lambda span: span.baseline)
         steps = [
-            int(b.text[:9]) - int(a.text[:9])
-            for a, b in zip(column, column[1:], strict=False)
-            if a.text[:9].strip() and b.text[:9].strip()
+            int(b.text[:9]) - int(a.text[:9]) for a, b in pairwise(column) if a.text[:9].strip() and b.text[:9].strip()
         ]
         if steps.count(1) >= 6 or steps.count(5) >= 3:
             unwanted.update(column)

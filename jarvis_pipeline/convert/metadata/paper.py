@@ -17,8 +17,10 @@ from jarvis_pipeline.records import Metadata
 
 _COVER_SHEET = re.compile(
     r"to cite this (?:version|article)|HAL (?:Id|is a multi)|jstor\.org/stable|researchgate\.net/publication|"
-    r"repository copy|citation for (?:the )?(?:published|original)|take ?down policy|(?:recommended|suggested) citation|"
-    r"this is (?:an?|the) (?:\w+ ){0,3}(?:accepted|author|peer.reviewed)[\w' ’-]{0,30}(?:version|manuscript)|manuscript draft",
+    r"repository copy|citation for (?:the )?(?:published|original)|take ?down policy|"
+    r"(?:recommended|suggested) citation|"
+    r"this is (?:an?|the) (?:\w+ ){0,3}(?:accepted|author|peer.reviewed)[\w' ’-]{0,30}(?:version|manuscript)|"
+    r"manuscript draft",
     re.I,
 )
 _SUPPLEMENT = re.compile(
@@ -27,7 +29,8 @@ _SUPPLEMENT = re.compile(
 _YEAR = r"\b((?:19|20)\d\d)\b"
 _MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATED = (
-    rf"^[^\n]{{0,70}}(?:{_YEAR}[,;] ?(?:vol\. )?\d+ ?[:,(]|\({_YEAR}\),? ?\d+[:,]|\d \({_YEAR}\) \d|volume {_YEAR}|{_YEAR} ?\| ?vol)",
+    rf"^[^\n]{{0,70}}(?:{_YEAR}[,;] ?(?:vol\. )?\d+ ?[:,(]|\({_YEAR}\),? ?\d+[:,]|"
+    rf"\d \({_YEAR}\) \d|volume {_YEAR}|{_YEAR} ?\| ?vol)",
     rf"(?:published|posted|publication date|available online)(?! by)[^\n\d]{{0,25}}\n?[^\n]{{0,15}}?{_YEAR}",
     rf"(?:©|\(c\)|copyright)[^\n\d]{{0,50}}{_YEAR}",
     rf"accepted[^\n]{{0,25}}?{_YEAR}",
@@ -71,7 +74,11 @@ def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[s
 
 
 def _title_page(
-    document: pymupdf.Document, pages: Callable[[int], list[Line]], texts: list[str], embedded: str | None, known: set[str]
+    document: pymupdf.Document,
+    pages: Callable[[int], list[Line]],
+    texts: list[str],
+    embedded: str | None,
+    known: set[str],
 ) -> tuple[int, Title | None]:
     def title_on(index: int) -> Title | None:
         return find_title(pages(index), document[index].cropbox.height, embedded, known) if pages(index) else None

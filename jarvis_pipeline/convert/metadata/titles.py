@@ -16,9 +16,11 @@ _LABEL = re.compile(
 )
 _NOT_A_TITLE = re.compile(
     r"https?:|www\.|\S@\S|^arxiv:|\bdoi\b|\bis[sb]n\b|©|\bvol(?:ume|\.) ?\d|contents lists|sciencedirect|to cite this|"
-    r"^(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions|annals) (?:of|on)\b|^(?:department|faculty|school) of\b|"
+    r"^(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions|annals) (?:of|on)\b|"
+    r"^(?:department|faculty|school) of\b|"
     r"^(?:the )?(?:[\w-]+ ){0,3}(?:universit\w+|institute of technology)(?: (?:of|de|di|at|zu))?(?:,? [\w-]+){0,2}$|"
-    r"^(?:an? )?(?:\w+ )?(?:thesis|dissertation) (?:submitted|presented)|partial fulfil|^(?:published|submitted|accepted) (?:as|in|to|for)\b",
+    r"^(?:an? )?(?:\w+ )?(?:thesis|dissertation) (?:submitted|presented)|partial fulfil|"
+    r"^(?:published|submitted|accepted) (?:as|in|to|for)\b",
     re.I,
 )
 _JUNK_EMBEDDED = re.compile(

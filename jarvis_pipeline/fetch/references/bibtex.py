@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from pylatexenc.latex2text import LatexNodes2Text
 
@@ -34,7 +34,7 @@ def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
         raise JarvisError(f"it is larger than {MAX_MB} MB. Split it.")
     text, warnings = decode(path.read_bytes())
     warnings = [f"{path}: {warning}" for warning in warnings]
-    library = bibtexparser.parse_string(text, parse_stack=[])
+    library = parse_string(text, parse_stack=[])
     strings = {string.key.lower(): string.value for string in library.strings}
     folders = re.findall(r"jabref-meta: fileDirectory[^:]*:(.*?);\s*}", text)
     references: dict[str, Reference] = {}
@@ -68,7 +68,7 @@ def _mended(raw: str) -> model.Entry | None:
         return line[1] + "}" * (braces.count("{") - braces.count("}")) + ","
 
     fields = re.sub(r"^(\s*[\w-]+\s*=\s*\{.*\}),[ \t]*$", closed, raw, flags=re.M)
-    return next(iter(bibtexparser.parse_string(fields, parse_stack=[]).entries), None)
+    return next(iter(parse_string(fields, parse_stack=[]).entries), None)
 
 
 def _reference(key: str, entry: model.Entry, strings: dict[str, str], path: Path, folders: list[str]) -> Reference:

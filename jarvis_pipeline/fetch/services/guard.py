@@ -25,7 +25,7 @@ def is_public(address: str) -> bool:
 def require_public(url: str) -> None:
     host = (urllib3.util.parse_url(url).host or "").strip("[]")
     try:
-        addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, None)]
+        addresses = {str(found[4][0]) for found in socket.getaddrinfo(host, None)}
     except OSError as error:
         raise JarvisError(f"the host {host} was not found.") from error
     for address in addresses:

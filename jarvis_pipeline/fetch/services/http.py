@@ -60,7 +60,7 @@ def download(url: str, *, guarded: bool = False) -> Reply:
     try:
         with requests.Session() as session:
             # Left to itself, requests reads the whole body of a redirect, however long.
-            session.resolve_redirects = lambda *_, **__: iter(())  # type: ignore[assignment]
+            session.resolve_redirects = lambda *_, **__: iter(())  # type: ignore[method-assign]
             for scheme in ("http://", "https://") if guarded else ():
                 session.mount(scheme, GuardedAdapter())
             for _ in range(MAX_REDIRECTS + 1):
@@ -82,7 +82,7 @@ def download(url: str, *, guarded: bool = False) -> Reply:
 
 
 def call_service(home: Home, name: str, url: str, *, pause: float) -> Reply:
-    """One request at a time from all our processes, `pause` seconds apart, tried three times while the service is busy."""
+    """One request at a time from all our processes, `pause` seconds apart. A busy service gets three tries."""
     last = home.locks / f"{name}.last"
 
     def attempt() -> Reply:

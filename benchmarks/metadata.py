@@ -1,0 +1,40 @@
+"""How much of the corpus's metadata is read correctly from the page, with no model and no network."""
+
+from collections import Counter
+
+from benchmarks.common import rows, shared
+from jarvis_core.identifiers import canonical
+from jarvis_core.text import squash
+from jarvis_pipeline.convert.plain import read_pdf
+
+
+def verdicts(label):
+    """`right`, `missing`, `wrong` or `unlabelled` for each field, with the value found."""
+    reading = read_pdf(shared("corpus", "papers", label["file"]).read_bytes(), (), lambda step: None)
+    page, author = reading.metadata[0], next((one.authors[0] for one in reading.metadata if one.authors), None)
+    compared = {
+        "title": (reading.title, squash),
+        "first_author": (author, lambda name: squash(name.split()[-1])),
+        "doi": (page.doi, canonical),
+        "arxiv_id": (page.arxiv_id, canonical),
+    }
+    for name, (found, form) in compared.items():
+        if found and label[name]:
+            yield name, "right" if form(found) == form(label[name]) else "wrong", found
+        elif found or label[name]:
+            yield name, "unlabelled" if found else "missing", found
+
+
+def main():
+    counts = Counter()
+    for label in rows(shared("corpus", "papers.jsonl")):
+        for name, verdict, found in verdicts(label):
+            counts[name, verdict] += 1
+            if verdict != "right":
+                print(f"{label['file']}: {name} is {verdict} ({found})")
+    for (name, verdict), count in sorted(counts.items()):
+        print(f"{name}: {count} {verdict}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Waiting for, and cleaning up after, real processes."""
+
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import requests
+
+
+def eventually(condition, seconds=180, pause=0.2):
+    """The condition's first true value. The limit only ends a hang; it is no claim about speed."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still not true after {seconds} s"
+        time.sleep(pause)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def processes_of(home):
+    """Every live process that was started for this library."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.environ().get("JARVIS_HOME") == str(home.root) and process != psutil.Process():
+                found.append(process)
+    return found
+
+
+def graphql(url, query):
+    with suppress(requests.ConnectionError):
+        return requests.post(f"{url}/graphql", json={"query": query}, timeout=60).json()["data"]
+    return None
+
+
+@contextmanager
+def running_up(shelf):
+    port = free_port()
+    up, url = shelf.start("up", "--port", port, stdout=subprocess.DEVNULL, stderr=None), f"http://127.0.0.1:{port}"
+    try:
+        eventually(lambda: up.poll() is not None or graphql(url, "{ version }"))
+        assert up.poll() is None
+        yield url
+    finally:
+        up.send_signal(signal.SIGINT)
+        up.wait(90)

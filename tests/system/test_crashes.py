@@ -1,0 +1,94 @@
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from jarvis_core.commands import DISK_FULL
+from tests.support.contents import contents
+from tests.support.pdfs import FILLER
+from tests.support.processes import eventually, processes_of
+from tests.support.shelf import Shelf
+from tests.system.soak import MOMENTS, soak
+
+
+def equals_a_clean_build(shelf, root):
+    clean = Shelf(root / "clean", shelf.session, shelf.folder)
+    clean.sync()
+    return contents(shelf.home) == contents(clean.home)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds its moments in /proc")
+def test_a_kill_at_each_kind_of_moment_loses_nothing(tmp_path, session):
+    assert soak(tmp_path, session, len(MOMENTS), seed=1) == dict.fromkeys(MOMENTS, 1)
+
+
+def test_two_first_syncs_at_once_give_one_right_library(shelf, tmp_path):
+    shelf.pdf("a.pdf", [f"Page {number}. {FILLER}" for number in range(4)])
+    shelf.note("../other/b.md", "Quokkas.")
+    syncs = [shelf.start("sync"), shelf.start("sync", tmp_path / "other")]
+    assert [(sync.communicate()[1].count("Traceback"), sync.returncode) for sync in syncs] == [(0, 0)] * 2
+    assert [(document.title, document.state) for document in shelf.documents()] == [
+        ("a", "complete"),
+        ("b", "complete"),
+    ]
+
+
+def test_ctrl_c_keeps_what_is_done(shelf):
+    shelf.note("long.md", "\n\n".join(f"Day {number}. {FILLER * 5}" for number in range(400)))
+    shelf.quick()
+    # A terminal sends the signal to the whole process group.
+    sync = shelf.start("sync", start_new_session=True)
+    process = eventually(lambda: processes_of(shelf.home))[0]
+    eventually(lambda: any(one.path.endswith("full.onnx.data") for one in process.memory_maps()))
+    spent = process.cpu_times().user
+    eventually(lambda: process.cpu_times().user > spent + 3)
+    os.killpg(sync.pid, signal.SIGINT)
+    error = sync.communicate()[1]
+    assert (sync.returncode, "What is done is kept" in error, "Traceback" in error) == (130, True, False)
+    shelf.quick()
+    assert 0 < shelf.manifest.vectors < 400
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if (
+        not shutil.which("mount")
+        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=40m", "none", disk], capture_output=True).returncode
+    ):
+        pytest.skip("a small file system cannot be mounted here")
+    yield disk
+    subprocess.run(["umount", "-l", disk], check=True)
+
+
+def test_a_full_disk_gives_a_clear_message_and_loses_nothing(small_disk, tmp_path, session):
+    shelf = Shelf(small_disk, session, tmp_path / "shelf")
+    shelf.note("anchor.md", "Quokkas.")
+    assert shelf.start("sync").wait() == 0
+    shelf.note("long.md", "\n\n".join(f"Day {number}. {FILLER * 5}" for number in range(100)))
+    for room in (0, 200_000, 900_000):
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+        sync = shelf.start("sync")
+        assert (sync.communicate()[1].splitlines()[-1:], sync.returncode) == ([DISK_FULL], 1)
+        assert shelf.found("quokkas")[0] == "anchor.md"
+        (small_disk / "filler").unlink()
+    assert shelf.start("sync").wait() == 0
+    assert equals_a_clean_build(shelf, tmp_path)
+
+
+def test_a_write_that_fails_halfway_through_a_snapshot_loses_nothing(shelf, tmp_path):
+    shelf.note("anchor.md", "Quokkas.")
+    assert shelf.start("sync").wait() == 0
+    shelf.note("long.md", "\n\n".join(os.urandom(450).hex() for _ in range(1500)))
+    sync = shelf.start(
+        "sync", "--quick", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1_200_000,) * 2)
+    )
+    assert (sync.communicate()[1].splitlines()[-1:], sync.returncode) == ([DISK_FULL], 1)
+    assert shelf.found("quokkas") == ["anchor.md"]
+    shelf.quick()
+    assert len(shelf.documents()) == 2
