@@ -38,7 +38,8 @@ def timed(arguments, home=None):
     environment = os.environ | ({"JARVIS_HOME": str(home)} if home else {})
     # A child inherits its parent's peak memory, so it is started from a small process.
     meter = (
-        "import os,subprocess,sys,time; t=time.perf_counter(); p=subprocess.Popen(sys.argv[1:],stdout=subprocess.DEVNULL);"
+        "import os,subprocess,sys,time; t=time.perf_counter();"
+        "p=subprocess.Popen(sys.argv[1:],stdout=subprocess.DEVNULL);"
         "_,s,u=os.wait4(p.pid,0); print(time.perf_counter()-t,u.ru_maxrss); sys.exit(bool(s))"
     )
     done = subprocess.run(

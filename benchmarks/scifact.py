@@ -1,4 +1,4 @@
-"""nDCG@10 on SciFact through the product, and hnswlib's recall against the exact scan. The library is kept for reruns."""
+"""nDCG@10 on SciFact through the product, and hnswlib's recall against the exact scan."""
 
 import csv
 import json
@@ -23,6 +23,7 @@ def ndcg(ranked, grades):
 
 
 def build(data, home):
+    """The library is kept, so a second run embeds nothing."""
     notes = WORK / "scifact-notes"
     notes.mkdir(parents=True, exist_ok=True)
     for row in rows(data / "corpus.jsonl"):

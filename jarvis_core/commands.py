@@ -14,7 +14,7 @@ import typer
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.text import printable
 
-DISK_FULL = "The disk is full. Nothing is lost: free some space and run the command again."
+DISK_FULL = "The disk is full or refuses to write. Nothing is lost: free some space and run the command again."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[

@@ -32,7 +32,7 @@ _STAGES = {
     "vectors": ("Embedding", "chunk"),
 }
 _LINE_SECONDS = 15
-_NO_ROOM = ("No space left", "disk is full", "File too large", "quota exceeded")
+_NO_ROOM = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
 
 
 class Bars:

@@ -18,7 +18,7 @@ from jarvis_pipeline.store.plan import Plan
 
 
 @dg.asset(
-    group_name="fetch",
+    group_name="text",
     kinds={"parquet"},
     check_specs=checks(
         "documents", files_are_readable="Every file could be read.", sources_are_reachable="Every source could be read."
@@ -50,7 +50,7 @@ def documents(library: LibraryResource) -> dg.MaterializeResult:
 
 @dg.asset(
     deps=[documents],
-    group_name="convert",
+    group_name="text",
     kinds={"parquet"},
     check_specs=checks("annotations", annotations_are_readable="Every annotated PDF gave up its annotations."),
 )
@@ -66,7 +66,7 @@ def annotations(library: LibraryResource) -> dg.MaterializeResult:
 
 @dg.asset(
     deps=[documents],
-    group_name="convert",
+    group_name="text",
     kinds={"parquet"},
     check_specs=checks("pages", pages_convert="No page hung or crashed conversion. One that did keeps its plain text."),
 )
@@ -82,7 +82,7 @@ def pages(library: LibraryResource) -> dg.MaterializeResult:
 
 @dg.asset(
     deps=[pages],
-    group_name="chunk",
+    group_name="text",
     kinds={"parquet"},
     check_specs=checks("chunks", documents_have_chunks="Every readable document has some text."),
 )
@@ -103,7 +103,7 @@ def chunks(library: LibraryResource) -> dg.MaterializeResult:
 
 
 @dg.asset(
-    group_name="embed",
+    group_name="search",
     kinds={"onnx"},
     check_specs=checks(
         "encoders", models_are_available="Each model could be loaded.", embedder_is_exported="It runs on ONNX Runtime."
@@ -125,7 +125,7 @@ def encoders(library: LibraryResource) -> dg.MaterializeResult:
     )
 
 
-@dg.asset(deps=[chunks, annotations, encoders], group_name="embed", kinds={"parquet"})
+@dg.asset(deps=[chunks, annotations, encoders], group_name="search", kinds={"parquet"})
 def embeddings(library: LibraryResource) -> dg.MaterializeResult:
     """One row per distinct chunk text and embedding model. Reference lists have none."""
     with library.writing() as bench:
@@ -137,7 +137,7 @@ def embeddings(library: LibraryResource) -> dg.MaterializeResult:
 
 @dg.asset(
     deps=[chunks, annotations, embeddings],
-    group_name="publish",
+    group_name="search",
     kinds={"duckdb", "hnswlib", "tantivy"},
     check_specs=checks("index", snapshot_opens="A reader can open the snapshot, and its indexes agree on the chunks."),
 )

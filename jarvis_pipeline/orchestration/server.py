@@ -9,7 +9,6 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +76,7 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
     log = home.dagster / "up.log"
     workspace = Path(__file__).with_name("workspace.yaml")
     command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), "-h", HOST, "-p", str(port)]
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with log.open("ab") as output:
         server = subprocess.Popen(
@@ -88,7 +87,7 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
             stdout=output,
             stderr=output,
             start_new_session=True,
-            preexec_fn=partial(signal_when_orphaned, signal.SIGTERM),
+            preexec_fn=_stop_with_parent,
         )
     try:
         _watch(server, port, log, tell)
@@ -101,6 +100,12 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
             server.wait(_STOP_SECONDS)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(server.pid, signal.SIGKILL)
+
+
+def _stop_with_parent() -> None:
+    # A shell starts `up &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal_when_orphaned(signal.SIGTERM)
 
 
 def _watch(server: "subprocess.Popen[bytes]", port: int, log: Path, tell: Callable[[str], None]) -> None:

@@ -74,9 +74,8 @@ def list_documents(
             if document.error
             else " · ".join(filter(None, (byline(document), *flags(document))))
         )
-        print(
-            f"{document.doc_id}  {document.kind:<5}  {document.state:<8}  {bold(document.title)}  {dim(details)}".rstrip()
-        )
+        columns = (document.doc_id, f"{document.kind:<5}", f"{document.state:<8}", bold(document.title), dim(details))
+        print("  ".join(columns).rstrip())
     return None if documents else warn("No documents match.")
 
 

@@ -27,7 +27,8 @@ def test_setting_a_key_keeps_comments_and_other_keys(shelf):
     assert shelf.pipeline("config", "set", "rag.chunk_size", "800").code == 0
     assert shelf.pipeline("config", "set", "private_vault_dirs", "private, Work/HR").code == 0
     assert shelf.home.config.read_text() == (
-        '# mine\n[rag]\nchunk_size = 800  # short\nhybrid = false\n\n[chat]\nprivate_vault_dirs = ["private", "Work/HR"]\n'
+        "# mine\n[rag]\nchunk_size = 800  # short\nhybrid = false\n\n"
+        '[chat]\nprivate_vault_dirs = ["private", "Work/HR"]\n'
     )
 
 

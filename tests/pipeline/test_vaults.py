@@ -10,7 +10,8 @@ NOTES = {
     "tags: [remote, career/search]\nsalary: 90\n---\nSpoke with the team lead on Tuesday.",
     "Jobs/globex.md": "---\ncategory: job application\nstatus: interviewing\ndate: 2024-07-01\n---\n"
     "Spoke with the team lead on Friday. #remote-first",
-    "Acme.md": "---\naliases: [Roadrunner Supplies]\nstauts: x\nvisibility: public\nkind: paper\nsource: /x\n---\nAnvils.",
+    "Acme.md": "---\naliases: [Roadrunner Supplies]\nstauts: x\nvisibility: public\nkind: paper\n"
+    "source: /x\n---\nAnvils.",
     "bread.md": "Feed the starter. See [[Jobs/acme|that job]] and ![[Acme]].",
     "broken.md": "---\ntitle: a: b\n---\nStill a quokka.",
     "Templates/daily.md": "skipped",

@@ -60,7 +60,8 @@ def test_a_search_imports_nothing_heavy(shelf):
     shelf.note("a.md", "Bread needs yeast.")
     shelf.sync()
     program = (
-        f"import sys, jarvis_query; assert jarvis_query.Library.open({str(shelf.home.root)!r}).search('baking', rerank=True);"
+        f"import sys, jarvis_query;"
+        f"assert jarvis_query.Library.open({str(shelf.home.root)!r}).search('baking', rerank=True);"
         "print([m for m in ('torch', 'dagster', 'pymupdf', 'pyarrow', 'hnswlib') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

@@ -46,7 +46,7 @@ def prepare(shelf, chance, number, moment):
     if chance.random() < 0.3:
         (shelf.folder / f"{chance.randrange(40)}.md").unlink(missing_ok=True)
     if moment == "base rebuild":
-        shelf.note("large.md", "\n\n".join(["## Same\n\nLarge."] * (700 + number)))
+        shelf.note("large.md", "\n\n".join(["## Same\n\nLarge."] * (1100 + number)))
     if moment == "compaction":
         for path in (shelf.home.derived / "tidied", *shelf.home.derived.glob("batches/*/*.parquet")):
             os.utime(path, (0, 0))
@@ -57,7 +57,7 @@ def kill_one(shelf, chance, moment):
     old = {*shelf.home.snapshots.glob("*"), *shelf.home.derived.glob("batches/*/*")}
     sync = shelf.start("sync", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while sync.poll() is None:
-        with suppress(FileNotFoundError, ProcessLookupError):
+        with suppress(OSError):
             if has_come(moment, shelf.home, old):
                 break
         time.sleep(0.05 if moment == "conversion" else 0.0005)

@@ -9,6 +9,7 @@ from tests.support.processes import eventually, graphql, processes_of, running_u
 
 RUNS = "{ runsOrError { ... on Runs { results { id status jobName } } } }"
 STALE = "{ assetNodes { assetKey { path } staleStatus } }"
+WIDE = {"width": 1900, "height": 1300}
 BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 
@@ -22,15 +23,15 @@ def is_idle(url, shelf):
 
 def rerun_in_a_browser(url, chromium):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS).new_page()
+        page = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS).new_page(viewport=WIDE)
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page.set_default_timeout(90_000)
-        page.goto(f"{url}/asset-groups?expanded=")
-        for group in ("fetch", "convert", "embed", "publish"):
-            expect(page.get_by_text(group, exact=True).first).to_be_visible(timeout=90_000)
+        page.goto(f"{url}/asset-groups?expanded=global@global:text,global@global:search")
+        for asset in ("documents", "pages", "chunks", "embeddings", "index"):
+            expect(page.get_by_text(asset, exact=True).first).to_be_visible(timeout=90_000)
         before = len(runs(url))
         page.goto(f"{url}/assets/chunks")
-        page.get_by_test_id("materialize-button").click()
+        page.get_by_role("button", name="Materialize").click()
         eventually(lambda: page.wait_for_timeout(200) or len(runs(url)) > before)
 
 

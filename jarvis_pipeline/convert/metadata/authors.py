@@ -8,18 +8,21 @@ from jarvis_pipeline.convert.metadata.lines import Line
 from jarvis_pipeline.names import given_family
 
 _PARTICLES = frozenset("al bin da das de del della den der di do dos du el la le ten ter van von y zu".split())  # noqa: SIM905
+_INSTITUTION = re.compile(
+    r"\b(?:univ\w*|institut\w*|istituto|depart\w+|dipart\w+|dept|school|college|fa[ck]ult\w+|laborator\w+|labs?|"
+    r"cent(?:er|re|ro)|hospital|clinic|division|research|sciences?|technolog\w+|engineering|medicine|medical|"
+    r"national|academy|society|inc|ltd|gmbh|corp\w*|company|foundation|google|microsoft|deepmind|facebook)\b",
+    re.I,
+)
 _NOT_A_PERSON = re.compile(
-    r"\b(?:univ\w*|institut\w*|istituto|depart\w+|dipart\w+|dept|school|college|facult\w+|laborator\w+|"
-    r"labs?|cent(?:er|re|ro)|"
-    r"hospital|clinic|division|research|sciences?|technolog\w+|engineering|medicine|medical|national|academy|society|"
-    r"group|inc|ltd|gmbh|corp\w*|company|foundation|google|microsoft|deepmind|facebook|meta|ai|usa|uk|united|state|"
-    r"journal|press|abstract|introduction|keywords|received|accepted|published|submitted|editor|edited|corresponding|"
-    r"member|fellow|ieee|access|article|authors?|thesis|dissertation|doctor|master|bachelor|philosophy|degree|street|road|"
+    rf"{_INSTITUTION.pattern}|\b(?:group|(?-i:AI)|usa|uk|united|state|journal|press|abstract|introduction|keywords|"
+    r"received|accepted|published|submitted|editor|edited|corresponding|member|fellow|ieee|access|article|authors?|"
+    r"thesis|dissertation|doctor|master|bachelor|philosophy|degree|street|road|report|number|project|section|"
     r"january|february|july|september|october|november|december|anonymous|the|of|for|in|on|with|from)\b",
     re.I,
 )
 _DEGREES = re.compile(
-    r"\b(?:Ph\.? ?D|M\.?D|M\.?Sc|B\.?Sc|MPH|MBBS|MBA|DPhil|FRCP\w*|RN|Prof|Dr)\b\.?(?=[ ,;]|$)|\(.*?\)"
+    r"\b(?:Ph\.? ?D|M\.?D|M\.?Sc|B\.?Sc|MPH|MBBS|MBA|DPhil|FRCP\w*|RN|Prof|Dr|Ing|Dipl)\b\.?(?=[ ,;]|$)|\(.*?\)"
 )
 _LEAD_IN = re.compile(
     r"^(?:(?:chapter )?authors?(?:\(s\))? ?:|(?:submitted |presented )?by\b:?|"
@@ -41,9 +44,14 @@ def names_in(text: str, known: set[str]) -> list[str]:
     )
     pieces = [piece for part in _SEPARATOR.split(text) if len(piece := one_line(part).strip(" .")) > 3]
     names = [_name(piece, known) for piece in pieces]
-    if not names or not names[0] or names.count(None) > len(names) / 2:
+    if not names or not names[0]:
         return []
-    return [name for name in names if name]
+    # `MARIE CURIE, Sorbonne Paris, France`: the affiliation begins at an institution's word, or where the capitals end.
+    for index, piece in enumerate(pieces):
+        if _INSTITUTION.search(piece) or (pieces[0].isupper() and not piece.isupper()):
+            names = names[:index]
+            break
+    return [name for name in names if name] if names.count(None) <= len(names) / 2 else []
 
 
 def find_authors(lines: list[Line], title: list[Line], known: set[str]) -> list[str]:

@@ -57,7 +57,7 @@ class Line:
     def text(self) -> str:
         """Without a footnote mark at its end."""
         last = self.spans[-1]
-        footnote = self._is_mark(last) and last.baseline < self.y and re.fullmatch(r"[\W\d]", last.text.strip())
+        footnote = self._is_mark(last) and last.baseline < self.y and re.fullmatch(r"\W+|\d|[a-z]\)", last.text.strip())
         return self._joined([span.text for span in self.spans[: -1 if footnote else None]])
 
     @cached_property
@@ -125,7 +125,12 @@ def with_accents(text: str) -> str:
             )
 
         if fit(after) and fit(after) >= fit(before) and not (space_after and fit(before)):
-            return before + space_before * after.isupper() + after.replace("ı", "i") + _ACCENTS[accent]
+            return (
+                before
+                + space_before * (after.isupper() and not before.isupper())
+                + after.replace("ı", "i")
+                + _ACCENTS[accent]
+            )
         if fit(before):
             return before.replace("ı", "i") + _ACCENTS[accent] + space_after + after
         return match[0]

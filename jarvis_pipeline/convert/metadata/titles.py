@@ -19,6 +19,8 @@ _NOT_A_TITLE = re.compile(
     r"^(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions|annals) (?:of|on)\b|"
     r"^(?:department|faculty|school) of\b|"
     r"^(?:the )?(?:[\w-]+ ){0,3}(?:universit\w+|institute of technology)(?: (?:of|de|di|at|zu))?(?:,? [\w-]+){0,2}$|"
+    r"^(?:\w+ ){0,2}(?:universit(?:ät|é|à|at|eit|et)|universidade?|hochschule|politecnico)\b(?: [\w-]+){0,8}$|"
+    r"^(?:c ?o ?n ?t ?e ?n ?t ?s|table of contents|inhaltsverzeichnis)$|"
     r"^(?:an? )?(?:\w+ )?(?:thesis|dissertation) (?:submitted|presented)|partial fulfil|"
     r"^(?:published|submitted|accepted) (?:as|in|to|for)\b",
     re.I,
@@ -41,12 +43,12 @@ def embedded_title(raw: str) -> str | None:
 
 def find_title(lines: list[Line], height: float, embedded: str | None, known: set[str]) -> Title | None:
     """The most prominent run of lines that reads like a title. Type no different from the body's is no evidence."""
-    if labelled := _labelled(lines):
+    if labelled := _labelled(lines, known):
         return labelled
     body, best, best_score = body_size(lines), None, 0.0
     runs = _runs([line for line in lines if line.y < 0.75 * height and not _LABEL.fullmatch(line.text)], known)
     for run in runs:
-        text = _text(run)
+        text = _text(run, known)
         letters = len(re.findall(r"[^\W\d]", text))
         if letters < 4 or len(text) > 350 or _NOT_A_TITLE.search(text) or looks_like_heading(text, alone=False):
             continue
@@ -61,22 +63,30 @@ def find_title(lines: list[Line], height: float, embedded: str | None, known: se
         score *= 0.45 if letters < 15 and " " not in text else 0.7 if letters < 25 and text.count(" ") < 3 else 1
         if score > best_score:
             best, best_score = Title(text, run), score
-    return best
+    return best or _above_thesis_formula(lines, known)
 
 
-def _labelled(lines: list[Line]) -> Title | None:
+def _above_thesis_formula(lines: list[Line], known: set[str]) -> Title | None:
+    """Many universities ask for one size of type on the whole title page."""
+    formula = re.compile(r"by$|an? (?:\w+ )?(?:thesis|dissertation)\b", re.I)
+    above = lines[: next((index for index, line in enumerate(lines[:7]) if formula.match(line.text)), 0)]
+    above = [line for line in above if not _NOT_A_TITLE.search(line.text)]
+    return Title(_text(above, known), above) if above else None
+
+
+def _labelled(lines: list[Line], known: set[str]) -> Title | None:
     """`Title: …` on a manuscript, or the lines above JSTOR's `Author(s):`."""
     for index, line in enumerate(lines[:12]):
         if line.text.startswith("Author(s):") and 0 < index <= 4:
             above = [one for one in lines[:index] if not re.match(r"Chapter Author|Book Title", one.text)]
-            return Title(re.sub(r"^(?:Chapter )?Title: ", "", _text(above)), above) if above else None
+            return Title(re.sub(r"^(?:Chapter )?Title: ", "", _text(above, known)), above) if above else None
         if re.match(r"(?:Full )?Title ?: \w", line.text, re.I):
             run = [line]
             for following in lines[index + 1 : index + 4]:
                 if not _extends(run[-1], following) or re.match(r"[\w ()]{1,20}:", following.text):
                     break
                 run.append(following)
-            return Title(_text(run).partition(":")[2].strip(), run)
+            return Title(_text(run, known).partition(":")[2].strip(), run)
     return None
 
 
@@ -93,12 +103,19 @@ def _runs(lines: list[Line], known: set[str]) -> list[list[Line]]:
 
 
 def _extends(last: Line, line: Line) -> bool:
-    same_style = abs(last.size - line.size) < 0.6 and last.main.bold == line.main.bold
+    # A formula or a logo can change the weight of a title's last line.
+    unfinished = re.search(r"\b(?:of|for|and|in|on|to|the|with|via)$", last.text) is not None
+    same_style = abs(last.size - line.size) < 0.6 and (last.main.bold == line.main.bold or unfinished)
     return same_style and 0.5 * line.size < line.y - last.y < 2.5 * line.size and line.overlaps(last.left, last.right)
 
 
-def _text(run: list[Line]) -> str:
-    text = re.sub(r"(?<=\w[-‐–—/])\n", "", "\n".join(line.text for line in run))
+def _text(run: list[Line], known: set[str]) -> str:
+    def mended(broken: re.Match[str]) -> str:
+        """Titles are seldom hyphenated, so the hyphen stays unless the paper has the word without it."""
+        return broken[1] + broken[2] if (broken[1] + broken[2]).lower() in known else broken[0]
+
+    text = re.sub(r"(\w+)[-‐]\n(\w+)", mended, "\n".join(line.text for line in run))
+    text = re.sub(r"(?<=\w[-‐–—/])\n", "", text)
     return one_line(text.replace("\u00ad\n", "").replace("\u00ad", "")).rstrip("*∗†‡⋆✩☆ ")
 
 
