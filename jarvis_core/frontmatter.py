@@ -46,8 +46,7 @@ def _parse(block: str) -> dict[str, list[str]]:
     # libyaml recurses without a limit of its own.
     if sum(map(block.count, ("[", "{", "- ", "? ", ": "))) > 2 * MAX_VALUES:
         raise ValueError(f"it has more than {MAX_VALUES:,} values")
-    block = re.sub(r"^[ \t\xa0]+", lambda indent: indent[0].replace("\xa0", " ").expandtabs(2), block, flags=re.M)
-    block = block.replace(":\xa0", ": ").replace("-\xa0", "- ")
+    block = re.sub(r"^[ \t]+", lambda indent: indent[0].expandtabs(2), block, flags=re.M)
     # `tags: #idea` is meant as a tag, where YAML sees a comment.
     block = _TAG_LINES.sub(lambda lines: re.sub(r"#(?=\w)", "", lines[0]), block)
     root = yaml.compose(block, Loader=yaml.CBaseLoader)

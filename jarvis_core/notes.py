@@ -14,6 +14,7 @@ from jarvis_core.text import printable
 
 FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 _CODE = rf"(?P<code>{FENCED_CODE}|``[^\n]{{1,500}}?``|`[^`\n]+`)"
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _WIKILINK = r"!?\[\[(?P<wikilink>[^\[\]\n]+)\]\]"
 _MARKUP = re.compile(
     rf"{_CODE}|(?P<comment>%%(?s:.*?)%%)|{_WIKILINK}|\[(?P<label>[^\[\]\n]*)\]\(<?(?P<target>[^():\n]*?\.md)[^()\n]*\)",
@@ -39,11 +40,12 @@ def decode(data: bytes) -> tuple[str, list[str]]:
     """The text of a file, and a warning where its encoding is a guess."""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if "\0" in text.rstrip("\0") or text.startswith("%PDF-"):
-        raise UnreadableError("it is not a text file. Give it its real extension, or save it as UTF-8.")
     guessed = not (decoded.original_encoding or "utf").startswith("utf")
+    if text.rstrip("\0").count("\0") > (0 if guessed else max(1, len(text) / 100)) or text.startswith("%PDF-"):
+        raise UnreadableError("it is not a text file. Give it its real extension, or save it as UTF-8.")
     warning = f"it is not UTF-8 and was read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8."
-    return unicodedata.normalize("NFC", printable("\n".join(text.splitlines()))), [warning] * guessed
+    lines = (line.rstrip() for line in _COLOUR_CODE.sub("", text).replace("\xa0", " ").splitlines())
+    return unicodedata.normalize("NFC", printable("\n".join(lines))), [warning] * guessed
 
 
 def parse_note(data: bytes) -> Note:

@@ -1,7 +1,9 @@
-"""What a command does before its first heavy import. Together these take a fifth off a cold search."""
+"""What a command does before its first heavy import."""
 
 import gc
+import io
 import os
+import sys
 
 
 def tune_process() -> None:
@@ -9,3 +11,6 @@ def tune_process() -> None:
     gc.set_threshold(500_000, 20, 20)
     # NumPy's BLAS starts a spinning thread per core, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A title must not crash a command under cron's ASCII locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -1,9 +1,17 @@
 """The records that pass between stages."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from jarvis_core.documents import Document, Pair
+
+T = TypeVar("T")
+
+
+def distinct(values: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(values))
 
 
 def digest(*parts: object) -> str:

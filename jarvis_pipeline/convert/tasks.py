@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, replace
 
 from jarvis_core.errors import UnreadableError
+from jarvis_core.text import squash
 from jarvis_pipeline.convert.workers import time_limit
 from jarvis_pipeline.records import Annotation, Reading
 
@@ -71,7 +72,9 @@ def convert_page(job: PageJob) -> str | Changed | None:
         if job.scanned:
             from jarvis_pipeline.convert.ocr import ocr_text
 
-            return ocr_text(page) or None
+            # A caption beside a large figure is real text, and better than our reading of it.
+            text = ocr_text(page)
+            return (text if squash(job.plain) in squash(text) else f"{text}\n\n{job.plain}".strip()) or None
         from jarvis_pipeline.convert.layout import layout_text
 
         return layout_text(document, job.number, job.plain, job.margins)

@@ -63,6 +63,8 @@ def _models(home: Home, settings: Settings) -> Iterator[Finding]:
             yield Finding("note" if encoder.notice else "ok", "models", encoder.notice or f"{model} is exported.")
         elif failure := load_models(home).failures.get(model):
             yield Finding("fault", "models", failure)
+        elif model.startswith(("/", "~", ".")) and not os.path.isdir(os.path.expanduser(model)):
+            yield Finding("fault", "models", f"There is no model folder {model}. Correct the setting.")
         else:
             yield Finding("note", "models", f"{model} is not fetched yet. `jarvis-pipeline sync` fetches it.")
 

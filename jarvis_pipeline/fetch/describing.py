@@ -1,6 +1,5 @@
 """One catalog entry from a work's holdings, the user's edits and any look-up."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER, Holding
 from jarvis_pipeline.fetch.identity import Work
 from jarvis_pipeline.fetch.lookups import Lookup
 from jarvis_pipeline.names import titles_agree
-from jarvis_pipeline.records import Entry, Metadata, Reading, digest
+from jarvis_pipeline.records import Entry, Metadata, Reading, digest, distinct
 from jarvis_pipeline.store.batches import READER_VERSION
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
@@ -31,7 +30,7 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
         values, origins = _merge(accounts := accounts + _looked_up(accounts, values, lookups))
     files = [holding.file for holding in holdings if holding.file]
     properties = reading.properties + [Pair("collection", name) for one in references for name in one.collections]
-    tags = _distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
+    tags = distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
     keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
     names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
     return Entry(
@@ -44,15 +43,15 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
         citation_key=keys[0] if keys else None,
         retracted=any(account.retracted for account in accounts),
         in_vault=bool(files and files[0].in_vault),
-        files=_distinct([*(file.path for file in files), *(url for holding in holdings for url in holding.urls)]),
-        resolved_files=_distinct(file.resolved for file in files),
+        files=distinct([*(file.path for file in files), *(url for holding in holdings for url in holding.urls)]),
+        resolved_files=distinct(file.resolved for file in files),
         tags=tags,
         aliases=reading.aliases,
         links=reading.links,
-        properties=_distinct(properties),
+        properties=distinct(properties),
         bibliography=next((one.bibliography for one in sorted(accounts, key=_trust) if one.bibliography), []),
         origins=origins,
-        names=_distinct([*names, *(pair.value for pair in properties)]),
+        names=distinct([*names, *(pair.value for pair in properties)]),
         identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(holdings, edits)),
         plain_title=squash(values["title"]),
         **values,
@@ -140,7 +139,3 @@ def _edited(edits: dict[str, list[str]]) -> Metadata:
 
 def _trust(account: Metadata) -> int:
     return _TRUST.get(account.origin, _FROM_THE_FILE)
-
-
-def _distinct(values: Iterable[Any]) -> list[Any]:
-    return list(dict.fromkeys(values))

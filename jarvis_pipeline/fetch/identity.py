@@ -10,7 +10,7 @@ from jarvis_core.home import Home
 from jarvis_core.text import squash, words
 from jarvis_pipeline.fetch.holdings import Holding
 from jarvis_pipeline.names import titles_agree
-from jarvis_pipeline.records import digest
+from jarvis_pipeline.records import digest, distinct
 
 _OLD_KEYS_KEPT = 20
 
@@ -45,7 +45,7 @@ class Work:
         proofs += [holding.reading.key for holding in self.holdings if holding.reading and holding.file]
         hints = [hint for one in self.holdings for hint in (*one.identifiers, *([one.source] if one.file else []))]
         titles = [title for holding in self.holdings for title in holding.titles] or [self.holdings[0].file_name]
-        return Identity(_distinct(proofs), _distinct(hints), _distinct(titles), self.private)
+        return Identity(distinct(proofs), distinct(hints), distinct(titles), self.private)
 
 
 class Registry:
@@ -102,7 +102,7 @@ class Registry:
             fresh = (digest(now.proofs[0], attempt)[:12] for attempt in count())
             work.doc_id = work.doc_id or next(doc_id for doc_id in fresh if doc_id not in self._known)
             old = self._known.get(work.doc_id, now)
-            proofs = _distinct(now.proofs + old.proofs)[: len(now.proofs) + _OLD_KEYS_KEPT]
+            proofs = distinct(now.proofs + old.proofs)[: len(now.proofs) + _OLD_KEYS_KEPT]
             self._known[work.doc_id] = Identity(proofs, now.hints, now.titles, now.private, True, old.citation_key)
 
     def _claims(self, identities: list[Identity]) -> set[tuple[bool, bool, bool, int, int, str]]:
@@ -162,7 +162,3 @@ def _proofs(holding: Holding) -> list[str]:
 
 def _any_agree(titles: list[str], others: list[str]) -> bool:
     return any(titles_agree(title, other) for title in titles for other in others)
-
-
-def _distinct(values: list[str]) -> list[str]:
-    return list(dict.fromkeys(values))

@@ -16,6 +16,7 @@ from jarvis_pipeline.store.lock import is_held
 from jarvis_pipeline.store.models import load_models
 
 TICK_SECONDS = 5
+SCAN_SECONDS = 10
 SETTLE_SECONDS = 8
 FAILURE_PAUSE_SECONDS = 300
 MODEL_RETRY_SECONDS = 3600
@@ -25,7 +26,7 @@ _ON = dg.DefaultSensorStatus.RUNNING
 Decision = dg.RunRequest | dg.SkipReason
 
 
-@dg.sensor(job=quick_sync, minimum_interval_seconds=TICK_SECONDS, default_status=_ON)
+@dg.sensor(job=quick_sync, minimum_interval_seconds=SCAN_SECONDS, default_status=_ON)
 def folders(context: dg.SensorEvaluationContext) -> Decision:
     """Starts a quick sync when a PDF or note folder, Zotero or an imported .bib has changed and settled."""
     home = Home.locate().create()

@@ -14,6 +14,9 @@ NOTE = "---\ntitle: Café “notes”\ntags: [a, b/c]\n---\n# Müller\n\nSee [[O
     [
         NOTE.encode("utf-8-sig"),
         NOTE.encode("utf-16"),
+        NOTE.replace(" ", "\xa0").encode(),
+        NOTE.replace("\n", "  \n").encode(),
+        NOTE.replace("Müller", "\x1b[32mMüller\x1b[0m").encode(),
         NOTE.replace("\n", "\r\n").encode(),
         NOTE.replace("\n", "\r").encode(),
         NOTE.replace("ü", "u\u0308").encode(),
