@@ -53,6 +53,7 @@ class Document:
     files: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    """A note's aliases, or the further citation keys of a paper that was imported twice."""
     links: list[str] = field(default_factory=list)
     properties: list[Pair] = field(default_factory=list)
     """Frontmatter, or a reference manager's collections: one pair per value."""

@@ -18,7 +18,9 @@ _NEEDS = {"article": "journal", "inproceedings": "booktitle", "incollection": "b
 _STANDARD = {*_NEEDS, "book", "booklet", "inbook", "manual", "mastersthesis", "phdthesis", "proceedings", "techreport"}
 
 
-def bibtex_entry(document: Document) -> str:
+def bibtex_entry(document: Document, asked_as: str = "") -> str:
+    """A paper with several citation keys gets the one that it was asked for by."""
+    key = asked_as if document.kind == "paper" and asked_as in document.aliases else document.citation_key
     extra = {pair.key: pair.value for pair in document.bibliography}
     kind = extra.pop("type", "misc")
     kind = _TYPES.get(kind, kind)
@@ -39,7 +41,7 @@ def bibtex_entry(document: Document) -> str:
         "note": "Retracted" if document.retracted else "",
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@{kind}{{{document.citation_key or document.doc_id},\n{lines}}}"
+    return f"@{kind}{{{key or document.doc_id},\n{lines}}}"
 
 
 def _escaped(text: str) -> str:

@@ -23,6 +23,7 @@ def matching_documents(tables: Tables, name: str) -> list[Document]:
         ("list_contains(identifiers, $1)", canonical(name)),
         ("citation_key = $1", name.removeprefix("@")),
         ("lower(title) = lower($1)", name),
+        ("list_contains(aliases, $1)", name.removeprefix("@")),
         ("plain_title = $1", title),
         ("len(list_filter(files, lambda f: ends_with(f, '/' || $1) OR ends_with(f, '/' || $1 || '.md'))) > 0", name),
         ("contains(plain_title, $1)", title),

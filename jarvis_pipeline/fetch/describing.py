@@ -46,7 +46,7 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
         files=distinct([*(file.path for file in files), *(url for holding in holdings for url in holding.urls)]),
         resolved_files=distinct(file.resolved for file in files),
         tags=tags,
-        aliases=reading.aliases,
+        aliases=distinct([*reading.aliases, *(key for key in keys if key != keys[0])]),
         links=reading.links,
         properties=distinct(properties),
         bibliography=next((one.bibliography for one in sorted(accounts, key=_trust) if one.bibliography), []),

@@ -22,7 +22,7 @@ SELECT {", ".join(_COPIED)}, identifiers, resolved_files, plain_title, first_row
     coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
     CASE WHEN pending > 0 THEN 'conversion' WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
     CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'
-        WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state
+        WHEN pending > 0 OR lacking > 0 OR outdated THEN 'keyword' ELSE 'complete' END AS state
 FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
 ) ORDER BY first_row
 """

@@ -76,8 +76,8 @@ def highlights(
 def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
     """Print BibTeX entries. A key never changes, unless you or your reference manager set another."""
     snapshot = Snapshot.current(Home.locate())
-    documents = {document.doc_id: document for document in (find_document(snapshot.tables, doc) for doc in docs)}
-    say("\n\n".join(map(bibtex_entry, documents.values())))
+    found = ((doc.removeprefix("@"), find_document(snapshot.tables, doc)) for doc in docs)
+    say("\n\n".join(dict.fromkeys(bibtex_entry(document, typed) for typed, document in found)))
 
 
 def _facts(document: Document) -> list[tuple[str, object]]:

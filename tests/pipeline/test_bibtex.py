@@ -107,3 +107,10 @@ def test_a_file_that_is_no_bibliography_is_refused_and_not_remembered(shelf):
     result = shelf.pipeline("import", shelf.note("x.bib", "just words"))
     assert (result.code, "no BibTeX entries" in result.err) == (1, True)
     assert [source["kind"] for source in shelf.pipeline("sources", "--json").json] == ["folder"]
+
+
+def test_a_work_entered_twice_is_one_document_that_keeps_both_keys(shelf):
+    entries = (f"@misc{{{key}, title = {{On Radium}}, doi = {{10.1234/ra}}}}" for key in ("first", "second"))
+    shelf.pipeline("import", shelf.note("x.bib", "\n".join(entries)))
+    cited = bibtexparser.parse_string(shelf.query("cite", "second", "first").out).entries
+    assert (len(shelf.documents()), [entry.key for entry in cited]) == (1, ["second", "first"])

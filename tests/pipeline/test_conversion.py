@@ -126,3 +126,16 @@ def test_notes_and_opening_chunks_get_vectors_before_any_page_is_converted(shelf
     shelf.quick()
     work = shelf.slice()
     assert (work["converted"], work["embedded"]) == (0, 110 + 2)
+
+
+def test_a_document_is_complete_only_once_it_is_converted_and_embedded(shelf):
+    shelf.pdf("a.pdf", [FILLER])
+    shelf.note("b.md", "Text.")
+    shelf.quick()
+    assert [(one.state, one.waiting) for one in shelf.documents()] == [
+        ("keyword", "conversion"),
+        ("keyword", "embedding"),
+    ]
+    assert "waiting for conversion" in shelf.query("why", "a.pdf").out
+    shelf.sync()
+    assert {(one.state, one.waiting) for one in shelf.documents()} == {("complete", None)}

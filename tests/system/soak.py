@@ -1,6 +1,7 @@
 """Kill syncs with SIGKILL at seeded random moments, and check that nothing is ever lost."""
 
 import argparse
+import logging
 import os
 import random
 import subprocess
@@ -99,6 +100,7 @@ def main():
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    logging.getLogger("jarvis").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as root, closing(Session()) as session:
         killed = soak(Path(root), session, options.kills, options.seed)
     print(f"Search worked after every kill, no worker was left, and the library equals a clean build: {dict(killed)}")
