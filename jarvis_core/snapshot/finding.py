@@ -20,6 +20,8 @@ def matching_documents(tables: Tables, name: str) -> list[Document]:
         ("doc_id = $1 OR source = $1", name),
         ("list_contains(files, $1)", path),
         ("list_contains(resolved_files, $1)", os.path.realpath(path)),
+        # A note about a paper often carries its DOI.
+        ("list_contains(identifiers, $1) AND kind = 'paper'", canonical(name)),
         ("list_contains(identifiers, $1)", canonical(name)),
         ("citation_key = $1", name.removeprefix("@")),
         ("lower(title) = lower($1)", name),

@@ -1,19 +1,22 @@
 """Worker processes for everything that opens a user's document, since ordinary PDFs can hang or crash PyMuPDF."""
 
 import ctypes
+import errno
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
+
+from jarvis_core.errors import JarvisError
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -37,13 +40,20 @@ class Workers:
         """Results as they finish. Jobs are drawn only a little ahead, so `jobs` can stop at a deadline."""
         waiting = iter(jobs)
         running: dict[Future[Any], J] = {}
+        again: set[Future[Any]] = set()
         while True:
             for job in islice(waiting, 3 * self._count - len(running)):
                 running[self._pool.schedule(task, [job])] = job
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), _outcome(future)
+                job = running.pop(future)
+                # Killed from outside, as when memory runs short: that need not be this job's fault.
+                if getattr(future.exception(), "exitcode", None) == -signal.SIGKILL and future not in again:
+                    again.add(retry := self._pool.schedule(task, [job]))
+                    running[retry] = job
+                else:
+                    yield job, _outcome(future)
 
     def run_one(self, task: Callable[[J], R], job: J) -> R | Crash:
         return next(self.run(task, [job]))[1]
@@ -101,5 +111,9 @@ def _outcome(future: Future[R]) -> R | Crash:
         return future.result()
     except ProcessExpired as error:
         return Crash("it took too long" if error.exitcode == -signal.SIGALRM else "it crashed the reader")
+    except BrokenExecutor as error:
+        raise JarvisError("The worker processes stopped. Run the command again.") from error
     except Exception as error:  # Whatever a parser raises on one file must not stop the others.
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
         return Crash(f"{type(error).__name__}: {error}")

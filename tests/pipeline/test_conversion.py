@@ -6,7 +6,7 @@ from jarvis_pipeline.convert import pages as pages_stage
 from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.layout import assemble
 from jarvis_pipeline.convert.tasks import convert_page
-from tests.support.faults import crash_on_page_two
+from tests.support.faults import crash_on_page_two, killed_once
 from tests.support.pdfs import FILLER, edit_pdf, hang_on_page, rasterise
 
 
@@ -75,6 +75,10 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
     assert (shelf.document().state, shelf.search("quokkas")[0].page) == ("complete", 2)
     monkeypatch.setattr(pages_stage, "convert_page", convert_page)
     assert (shelf.sync()["converted"], shelf.sync(retry=True)["converted"]) == (0, 1)
+
+
+def test_a_job_whose_worker_is_killed_from_outside_gets_another_try(shelf, tmp_path):
+    assert shelf.bench().workers.run_one(killed_once, tmp_path / "marker") == "done"
 
 
 def test_plain_text_stands_where_layout_loses_much():

@@ -113,6 +113,13 @@ def test_an_identifier_never_merges_public_with_private(shelf):
     assert sorted(document.visibility for document in shelf.documents()) == ["private", "public"]
 
 
+def test_a_note_that_carries_a_papers_identifier_stays_apart_and_does_not_hide_it(shelf):
+    version(shelf, "v1.pdf", 1)
+    shelf.note("notes.md", f"---\ntitle: {TITLE}\narxiv: 1706.03762\n---\nMy thoughts.")
+    shelf.quick()
+    assert (len(shelf.documents()), shelf.query("show", "1706.03762", "--json").json["kind"]) == (2, "paper")
+
+
 def test_different_works_stay_apart(shelf):
     shelf.pdf("a.pdf", [f"On bees. {FILLER}"], title="An Editorial Note")
     shelf.pdf("b.pdf", [f"On wasps. {FILLER}"], title="An Editorial Note")

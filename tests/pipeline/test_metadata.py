@@ -85,6 +85,12 @@ def test_a_thesis_title_page(tmp_path):
     assert (found.title, found.authors, found.year) == ("Research on Radioactive Substances", ["Marie Curie"], 2003)
 
 
+def test_embedded_fields_serve_where_the_page_shows_no_title(tmp_path):
+    path = write_pdf(tmp_path / "a.pdf", [FILLER * 6])
+    edit_pdf(path, lambda document: document.set_metadata({"title": TITLE, "author": "Curie, Marie"}))
+    assert (read(path).title, read(path).metadata[1].authors) == (TITLE, ["Marie Curie"])
+
+
 def test_a_page_of_prose_gives_no_metadata(tmp_path):
     found = read(write_pdf(tmp_path / "a.pdf", [FILLER * 6])).metadata[0]
     assert (found.title, found.authors, found.year, found.doi) == (None, [], None, None)

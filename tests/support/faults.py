@@ -7,3 +7,10 @@ from jarvis_pipeline.convert.tasks import convert_page
 
 def crash_on_page_two(job):
     return os.abort() if job.number == 2 else convert_page(job)
+
+
+def killed_once(marker):
+    if not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), 9)
+    return "done"

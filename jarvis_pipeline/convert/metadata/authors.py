@@ -70,12 +70,12 @@ def find_authors(lines: list[Line], title: list[Line], known: set[str]) -> list[
     return []
 
 
-def embedded_authors(raw: str, page_text: str, known: set[str]) -> list[str]:
-    """The PDF's author field is often the typesetter, so it counts only if the page has those names."""
+def embedded_authors(raw: str, page_text: str | None, known: set[str]) -> list[str]:
+    """The PDF's author field is often the typesetter, so given a page, it counts only if that has those names."""
     parts = raw.split(";")
     inverted = all(part.count(",") == 1 and len(part.split()) <= 3 for part in parts)
     names = names_in("; ".join(map(given_family, parts)) if inverted else raw, known)
-    return names if all(squash(name) in squash(page_text) for name in names) else []
+    return names if page_text is None or all(squash(name) in squash(page_text) for name in names) else []
 
 
 def _byline(first: Line, lines: list[Line], known: set[str], left: float) -> list[str]:

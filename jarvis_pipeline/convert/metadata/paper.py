@@ -68,8 +68,11 @@ def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[s
         arxiv_id=arxiv_id,
     )
     opening = "\n".join(texts[:3])
-    borne_out = embedded and (squash(embedded) in squash(opening) or not opening.strip())
-    listed = embedded_authors(one_line(fields.get("author", "")), opening, lower_case)
+    # With no title on the page, fields that read like a real title and real names are all that we have.
+    trusted = name is None and len((embedded or "").split()) >= 3
+    borne_out = trusted or (embedded and squash(embedded) in squash(opening))
+    author = one_line(fields.get("author", ""))
+    listed = embedded_authors(author, None if trusted else opening, lower_case)
     return [on_page, Metadata(origin="embedded", title=embedded if borne_out else None, authors=listed)]
 
 
