@@ -15,7 +15,7 @@ def reuse_connections() -> None:
     That is half the time of a sync with little to do. It has no option for this, so we replace the factory, in this
     process only.
     """
-    sqlite_event_log.create_engine = lambda url, **_: _engine(url)  # type: ignore[attr-defined,assignment]
+    sqlite_event_log.create_engine = lambda url, **_: _engine(url)  # type: ignore[attr-defined]
 
 
 @lru_cache(maxsize=2)

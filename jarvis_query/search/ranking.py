@@ -73,10 +73,12 @@ class Ranker:
         return nearest(self.snapshot, self.vector, rows, depth, self.graph)
 
     def _fuse(self, bm25: Scores, dense: Scores) -> Scores:
-        fused = {}
+        fused, cited = {}, 0
         for row in bm25 | dense:
             if self._is_reference(row):
-                fused[row] = _REFERENCE_WEIGHT * bm25.get(row, 0)
+                # Fifty papers that cite one title are one finding, so each further list counts for less.
+                cited += 1
+                fused[row] = _REFERENCE_WEIGHT * bm25.get(row, 0) / cited
             elif self.vector is None or self.snapshot.slots[row] < 0:
                 fused[row] = bm25[row]
             else:
