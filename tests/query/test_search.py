@@ -92,8 +92,9 @@ def test_one_document_fills_the_list_only_when_asked_to(shelf):
 
 def test_reference_lists_are_findable_but_have_no_vectors_and_do_not_crowd(shelf):
     assert shelf.search("Adv Neural Inf")[0].section == "References"
-    sections = [hit.section for hit in shelf.search(TITLE)]
-    assert (sections[0], sections.count("References") <= 2) == (None, True)
+    assert [hit.section for hit in shelf.search("Vaswani", 6)] == [None] * 6
+    cited = [hit.score for hit in shelf.search(TITLE) if hit.section == "References"]
+    assert cited[2] < cited[0] / 2 < 0.2
     assert shelf.manifest.vectors == shelf.manifest.chunks - 5
 
 
