@@ -58,16 +58,9 @@ class Registry:
         self._taken_keys = {known.citation_key for known in self._known.values()}
 
     def identify(self, holdings: list[Holding]) -> list[Work]:
-        by_path: dict[str, list[Holding]] = defaultdict(list)
-        papers = []
-        for holding in holdings:
-            if holding.file and (holding.is_note or not holding.reading):
-                by_path[holding.file.resolved].append(holding)
-            else:
-                papers.append(holding)
-        works = [Work(group) for group in _same_works(papers)]
+        works = [Work(group) for group in _same_works([one for one in holdings if not _is_its_path(one)])]
         self._assign(works)
-        return works + [Work(group, digest("path", path)[:12]) for path, group in by_path.items()]
+        return works + works_by_path([one for one in holdings if _is_its_path(one)])
 
     def citation_key(self, doc_id: str, authors: list[str], year: int | None, title: str, taken: set[str]) -> str:
         """Made once, as `vaswani2017attention`, and kept whatever happens to the metadata."""
@@ -122,6 +115,18 @@ class Registry:
                     (doc_id in hinted, not known.present, known.private != now.private, age[doc_id], index, doc_id)
                 )
         return claims
+
+
+def works_by_path(holdings: list[Holding]) -> list[Work]:
+    by_path: dict[str, list[Holding]] = defaultdict(list)
+    for holding in holdings:
+        by_path[holding.file.resolved if holding.file else holding.source].append(holding)
+    return [Work(group, digest("path", path)[:12]) for path, group in by_path.items()]
+
+
+def _is_its_path(holding: Holding) -> bool:
+    """A note, or a file that could not be read."""
+    return holding.is_note or not holding.reading
 
 
 def _may_be(now: Identity, known: Identity) -> bool:

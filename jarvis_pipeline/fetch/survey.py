@@ -25,9 +25,14 @@ class Survey:
     def signature(self) -> str:
         """Changes when a sync would have something new to look at."""
         files = sorted((f.path, f.resolved, f.stamp, f.offline, f.in_vault) for f in self.scan.files.values())
+        return digest(files, self.instructions)
+
+    @property
+    def instructions(self) -> str:
+        """A digest of everything but the files."""
         imports = [(imported.source, imported.stamp) for imported in self.imports]
         settings = (self.settings.chat.private_vault_dirs, self.settings.sync.lookup_metadata)
-        return digest(files, imports, self.choices, self.choices.all_sources(self.settings), settings)
+        return digest(imports, self.choices, self.choices.all_sources(self.settings), settings)
 
 
 def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> Survey:

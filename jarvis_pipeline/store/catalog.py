@@ -5,6 +5,7 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from jarvis_core.files import aside, checksum, commit, read_cached, write_json
@@ -47,10 +48,9 @@ class Inventory:
 class Summary:
     """What the last scan found, apart from the files."""
 
-    inputs: str = ""
+    basis: str = ""
     catalog: str = ""
     """The catalog's checksum."""
-    readings: int = 0
     seen: str = ""
     """The `Survey.signature` that it acted on."""
     unread: int = 0
@@ -75,6 +75,9 @@ class Catalog:
     def checksum(self) -> str:
         return checksum(self.path) if self.path.exists() else ""
 
+    def inventory_checksum(self) -> str:
+        return checksum(self._inventory) if self._inventory.exists() else ""
+
     def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
         return connection.from_arrow(self._table(self.path))
 
@@ -87,15 +90,23 @@ class Catalog:
         return list(zip(table["source"].to_pylist(), table["error"].to_pylist(), strict=True))
 
     def write_entries(self, entries: list[Entry]) -> None:
-        with aside(self.path.parent) as scratch:
-            pq.write_table(to_table(Entry, entries), scratch)
-            commit(scratch, self.path)
+        self._write(to_table(Entry, entries))
+
+    def replace_entries(self, sources: set[str], entries: list[Entry]) -> None:
+        old = self._table(self.path)
+        kept = old.filter(pc.invert(pc.is_in(old["source"], pa.array(sources, pa.string()))))
+        self._write(pa.concat_tables([kept, to_table(Entry, entries).cast(kept.schema)]))
 
     def write_inventory(self, inventory: Inventory) -> None:
         write_json(self._inventory, inventory)
 
     def write_summary(self, summary: Summary) -> None:
         write_json(self._summary, summary)
+
+    def _write(self, table: pa.Table) -> None:
+        with aside(self.path.parent) as scratch:
+            pq.write_table(table.sort_by([("source", "ascending"), ("doc_id", "ascending")]), scratch)
+            commit(scratch, self.path)
 
     @staticmethod
     def _table(path: Path) -> pa.Table:

@@ -143,6 +143,16 @@ def test_identical_content_is_private_if_any_copy_is(shelf, tmp_path):
     assert shelf.found("words linked mean", visibility="public") == ["open.md"]
 
 
+def test_a_note_turns_private_and_back_with_its_copy(shelf):
+    shelf.note("a.md", "Same words.")
+    shelf.note("b.md", "Other words.")
+    for text, private in (("Other words, edited.", 0), ("---\nprivate: true\n---\nSame words.", 2), ("New.", 0)):
+        shelf.quick()
+        shelf.note("b.md", text)
+        shelf.quick()
+        assert sum(one.visibility == "private" for one in shelf.documents()) == private
+
+
 def test_a_new_private_folder_setting_applies_at_the_next_sync(shelf):
     shelf.note("Work/HR/a.md", "Salaries.")
     shelf.sync()

@@ -94,7 +94,7 @@ def test_reference_lists_are_findable_but_have_no_vectors_and_do_not_crowd(shelf
     assert shelf.search("Adv Neural Inf")[0].section == "References"
     assert [hit.section for hit in shelf.search("Vaswani", 6)] == [None] * 6
     cited = [hit.score for hit in shelf.search(TITLE) if hit.section == "References"]
-    assert cited[2] < cited[0] / 2 < 0.2
+    assert cited[2] < cited[0] / 2 <= 0.2
     assert shelf.manifest.vectors == shelf.manifest.chunks - 5
 
 

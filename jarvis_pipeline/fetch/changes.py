@@ -1,0 +1,33 @@
+"""Telling when a change touches only a few notes' own entries, so that the rest of the catalog can stay as it is."""
+
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.fetch.reading import NOTE_SUFFIXES
+from jarvis_pipeline.fetch.survey import Survey
+from jarvis_pipeline.store.catalog import File
+
+
+def lone_notes(bench: Bench, survey: Survey, files: list[File]) -> set[str] | None:
+    """The paths that changed, if all are notes that nothing else depends on, before the change or after it.
+
+    A copy shares its privacy, a link its entry, and an attachment its reference.
+    """
+    before, after = ({file.path: file for file in listed} for listed in (survey.previous.files, files))
+    changed = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+    if not changed:
+        return changed
+    attached = {path for imported in survey.imports for one in imported.references for path in one.attachments}
+    if not all(path.lower().endswith(NOTE_SUFFIXES) for path in changed) or changed & attached:
+        return None
+    versions = [*files, *(before[path] for path in changed if path in before)]
+    text_keys: dict[str | None, str] = {}
+    keys = {key for file in versions for key in (file.key, file.sound_key) if key}
+    for table in bench.store.readings.scan(keys, ["key", "text_key"]):
+        text_keys.update(zip(table["key"].to_pylist(), table["text_key"].to_pylist(), strict=True))
+
+    def traits(file: File) -> set[str]:
+        content = (file.key or "").partition(".")[0]
+        return set(filter(None, (file.resolved, content, text_keys.get(file.key), text_keys.get(file.sound_key))))
+
+    touched = {trait for file in versions if file.path in changed for trait in traits(file)}
+    is_shared = any(not touched.isdisjoint(traits(file)) for file in files if file.path not in changed)
+    return None if is_shared else changed
