@@ -20,7 +20,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	for name in sentences scale scifact metadata; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in sentences scale scifact metadata unattended; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 soak: .venv/installed
 	$(BIN)/python -m tests.system.soak
