@@ -15,6 +15,7 @@ from jarvis_core.text import printable
 FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 _CODE = rf"(?P<code>{FENCED_CODE}|``[^\n]{{1,500}}?``|`[^`\n]+`)"
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_PASTED_FILE = re.compile(r"data:[\w/+.-]+;base64,[A-Za-z0-9+/=]+")
 _WIKILINK = r"!?\[\[(?P<wikilink>[^\[\]\n]+)\]\]"
 _MARKUP = re.compile(
     rf"{_CODE}|(?P<comment>%%(?s:.*?)%%)|{_WIKILINK}|\[(?P<label>[^\[\]\n]*)\]\(<?(?P<target>[^():\n]*?\.md)[^()\n]*\)",
@@ -50,7 +51,7 @@ def decode(data: bytes) -> tuple[str, list[str]]:
 
 def parse_note(data: bytes) -> Note:
     text, warnings = decode(data)
-    frontmatter, body = split_frontmatter(text + "\n")
+    frontmatter, body = split_frontmatter(_PASTED_FILE.sub("", text) + "\n")
     if frontmatter.problem:
         warnings.append(f"its frontmatter was read as plain text ({frontmatter.problem}). Correct the YAML.")
     links: list[str] = []

@@ -34,6 +34,7 @@ class Section:
 class Chunker:
     def __init__(self, size: int, overlap: int) -> None:
         self._splitter = TextSplitter(size, overlap)
+        self._window = 16 * size
 
     def split(self, texts: list[str], *, paged: bool, title: str, header: str = "") -> list[Chunk]:
         """`title` goes before every chunk's embedded text, and `header` before the first one's."""
@@ -72,8 +73,16 @@ class Chunker:
         # The splitter sees a copy of equal length, in which a heading is part of the sentence after it.
         heading = re.sub(r"[\n.?!]", " ", text[section.start : section.body])
         body = _RUNS_ON.sub(lambda found: " " if found[0] == "\n" else ",", text[section.body : section.end])
-        for offset, piece in self._splitter.chunk_indices(heading + body):
-            yield section.start + offset, section.start + offset + len(piece)
+        copy, position = heading + body, 0
+        # Its time grows with the square of a paragraph's length, so it gets a window at a time.
+        while position < len(copy):
+            pieces = self._splitter.chunk_indices(copy[position : position + self._window])
+            # The window's end may have cut the last piece short, so the next window begins with it.
+            is_cut = position + self._window < len(copy) and pieces and pieces[-1][0] > 0
+            step = pieces.pop()[0] if is_cut else self._window
+            for offset, piece in pieces:
+                yield (start := section.start + position + offset), start + len(piece)
+            position += step
 
 
 def _sections(text: str, outline: list[tuple[int, str]], *, paged: bool, title: str) -> Iterator[Section]:

@@ -67,7 +67,7 @@ class Scan:
         is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
         wanted = entry.name.lower().endswith(FOLDER_SUFFIXES)
         if not (is_folder or wanted):
-            if entry.is_symlink() and self._known_under(entry.path):
+            if entry.is_symlink() and not os.path.exists(entry.path) and self._known_under(entry.path):
                 self._keep(entry.path, "its link leads nowhere")
         elif reason := self._skips(entry, real, vault, above, is_folder=is_folder):
             self.skipped.append(Skip(printable(entry.path), reason))

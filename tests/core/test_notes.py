@@ -59,6 +59,10 @@ def test_links_read_as_their_labels_and_embeds_are_not_expanded():
     assert note.links == ["a", "dir/b", "c", "my d"]
 
 
+def test_a_pasted_picture_is_not_text():
+    assert parse_note(b"![plot](data:image/png;base64," + b"QUJD" * 1000 + b")").body == "![plot]()"
+
+
 def test_broken_yaml_warns_and_loses_no_text():
     note = parse_note(b"---\ntitle: a: b\n---\nBody")
     assert "title: a: b" in note.body

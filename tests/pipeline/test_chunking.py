@@ -30,6 +30,13 @@ def test_chunks_end_at_sentences_and_a_heading_stays_with_its_text():
     assert chunks[1].embedded_text.startswith("Radium\nInner\nAs Curie")
 
 
+def test_a_very_long_paragraph_is_cut_at_sentences_and_loses_nothing():
+    text = " ".join(f"Sentence {number} says a little." for number in range(3000))
+    chunks = Chunker(200, 0).split([text], paged=False, title="")
+    assert " ".join(chunk.text for chunk in chunks) == text
+    assert all(chunk.text.endswith(".") and len(chunk.text) > 150 for chunk in chunks[:-1])
+
+
 def test_a_reference_list_is_marked_and_an_appendix_after_it_is_not():
     chunks = Chunker(1000, 0).split([FILLER, f"# References\n\n{CITATIONS}", FILLER * 3], paged=True, title="")
     assert [chunk.role for chunk in chunks] == [Role.BODY, Role.REFERENCES, Role.BODY]

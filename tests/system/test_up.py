@@ -43,7 +43,7 @@ def test_up_shows_reruns_watches_and_marks_what_is_stale(shelf):
     with running_up(shelf) as url:
         second = shelf.start("up")
         assert (url in second.communicate()[1], second.returncode) == (True, 1)
-        assert [run["jobName"] for run in runs(url)] == ["sync"]
+        assert (runs(url)[0]["jobName"], runs(url)[0]["status"]) == ("sync", "SUCCESS")
         rerun_in_a_browser(url, chromium)
         eventually(lambda: is_idle(url, shelf))
 
