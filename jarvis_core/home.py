@@ -1,6 +1,7 @@
 """Where things live under JARVIS_HOME, and the format versions of its two halves."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +63,9 @@ class Home:
             )
 
     def create(self) -> "Home":
+        # Dagster reads this path as a glob and as a URL. It would miss its settings, and so turn telemetry on.
+        if found := re.search(r"[*?\[%]", str(self.root)):
+            raise JarvisError(f"A library cannot be in {self.root}, because of the `{found[0]}`. Set JARVIS_HOME.")
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (self.user / "format").exists():
             # People often make the folder themselves, to put config.toml in it.

@@ -1,6 +1,7 @@
 import pytest
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.home import Home
 from jarvis_core.settings.loading import load_settings
 
 
@@ -69,6 +70,12 @@ def test_a_newer_format_is_refused_untouched(shelf, half, command):
     for result in (shelf.pipeline(*command), shelf.query("search", "x")):
         assert (result.code, "newer format" in result.err) == (1, True)
     assert {path: path.stat().st_mtime_ns for path in shelf.home.root.rglob("*")} == before
+
+
+def test_a_home_whose_path_dagster_would_misread_is_refused(tmp_path):
+    with pytest.raises(JarvisError, match="Set JARVIS_HOME"):
+        Home(tmp_path / "library [old]").create()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_home_is_closed_to_other_users(shelf):
