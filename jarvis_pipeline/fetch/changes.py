@@ -25,8 +25,7 @@ def lone_notes(bench: Bench, survey: Survey, files: list[File]) -> set[str] | No
         text_keys.update(zip(table["key"].to_pylist(), table["text_key"].to_pylist(), strict=True))
 
     def traits(file: File) -> set[str]:
-        content = (file.key or "").partition(".")[0]
-        return set(filter(None, (file.resolved, content, text_keys.get(file.key), text_keys.get(file.sound_key))))
+        return file.traits(text_keys.get(file.key), text_keys.get(file.sound_key))
 
     touched = {trait for file in versions if file.path in changed for trait in traits(file)}
     is_shared = any(not touched.isdisjoint(traits(file)) for file in files if file.path not in changed)

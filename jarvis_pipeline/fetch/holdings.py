@@ -133,7 +133,7 @@ def _with_private_copies(holdings: list[Holding]) -> list[Holding]:
             return set()
         has_text = holding.reading and holding.reading.text_key != digest("")
         text_key = holding.reading.text_key if holding.reading and has_text else None
-        return set(filter(None, (holding.file.resolved, (holding.file.key or "").partition(".")[0], text_key)))
+        return holding.file.traits(text_key)
 
     private = {key for holding in holdings if holding.private for key in contents(holding)}
     if not private:

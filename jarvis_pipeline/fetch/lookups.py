@@ -10,7 +10,7 @@ from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.privacy import in_private_folder
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Entry, Metadata
+from jarvis_pipeline.records import Entry, Metadata, distinct
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.lock import lock
 
@@ -36,7 +36,7 @@ def due_lookups(bench: Bench) -> list[str]:
     papers = [entry for entry in Catalog(bench.home).entries() if entry.kind == "paper"]
     wanted = [(one, entry) for entry in papers for one in canonical_ids(entry.doi, entry.arxiv_id) if one not in fresh]
     due = (one for one, entry in wanted if _service(one) not in bench.session.failures and _is_public_now(bench, entry))
-    return list(dict.fromkeys(due))
+    return distinct(due)
 
 
 def look_up(bench: Bench) -> None:

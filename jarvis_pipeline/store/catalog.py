@@ -30,6 +30,10 @@ class File:
     """Why it cannot be opened now."""
     offline: bool = False
 
+    def traits(self, *text_keys: str | None) -> set[str]:
+        """Its real path, its bytes and these texts. Files that share one are copies, and private if either is."""
+        return set(filter(None, (self.resolved, (self.key or "").partition(".")[0], *text_keys)))
+
 
 @dataclass(frozen=True)
 class Skip:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.records import Reference
+from jarvis_pipeline.records import Reference, distinct
 from jarvis_pipeline.store.lock import lock
 
 
@@ -42,7 +42,7 @@ class Choices:
 
     def all_sources(self, settings: Settings) -> list[Source]:
         folders = (settings.sync.pdf_watch_dir, settings.chat.vault_path)
-        return list(dict.fromkeys([*self.sources, *(Source("folder", str(path)) for path in folders if path)]))
+        return distinct([*self.sources, *(Source("folder", str(path)) for path in folders if path)])
 
 
 def load_choices(home: Home) -> Choices:

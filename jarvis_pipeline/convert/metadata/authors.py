@@ -6,6 +6,7 @@ from itertools import pairwise
 from jarvis_core.text import one_line, squash
 from jarvis_pipeline.convert.metadata.lines import Line
 from jarvis_pipeline.names import given_family
+from jarvis_pipeline.records import distinct
 
 _PARTICLES = frozenset("al bin da das de del della den der di do dos du el la le ten ter van von y zu".split())  # noqa: SIM905
 _INSTITUTION = re.compile(
@@ -106,7 +107,7 @@ def _byline(first: Line, lines: list[Line], known: set[str], left: float) -> lis
                 break
             continue
         last = line
-    return list(dict.fromkeys(name for row in rows for name in names_in(row, known)))
+    return distinct(name for row in rows for name in names_in(row, known))
 
 
 def _name(piece: str, known: set[str]) -> str | None:

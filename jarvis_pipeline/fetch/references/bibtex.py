@@ -18,7 +18,7 @@ from jarvis_core.notes import decode
 from jarvis_core.text import one_line
 from jarvis_pipeline.fetch.references.fields import address, identifiers_in, readable_attachments, year_in
 from jarvis_pipeline.fetch.references.file_fields import attachment_paths
-from jarvis_pipeline.records import Metadata, Reference
+from jarvis_pipeline.records import Metadata, Reference, distinct
 
 MAX_MB = 200
 _KEPT = ("journal", "booktitle", "volume", "number", "pages", "publisher", "school", "institution", "edition", "isbn")
@@ -149,4 +149,4 @@ def _people(field: str) -> list[str]:
 
 
 def _listed(field: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, (part.strip() for part in re.split("[,;]", _text(field))))))
+    return distinct(filter(None, (part.strip() for part in re.split("[,;]", _text(field)))))
