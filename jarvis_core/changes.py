@@ -1,29 +1,72 @@
 """Requests: the only way that anything but a sync changes the library."""
 
+import os
+import re
 import secrets
 import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
+from urllib.parse import unquote, urlsplit
 
+from jarvis_core.errors import UsageError
 from jarvis_core.files import read_json, write_json
-from jarvis_core.home import Home
+from jarvis_core.home import Home, absolute
+from jarvis_core.identifiers import as_arxiv_id, as_doi, canonical
+from jarvis_core.text import one_line, printable
+
+_CHECKS = {
+    "title": (one_line, "text"),
+    "authors": (one_line, "a name"),
+    "abstract": (one_line, "text"),
+    "year": (lambda text: text if len(text) == 4 and text.isascii() and text.isdigit() else None, "a year"),
+    "doi": (as_doi, "a DOI"),
+    "arxiv_id": (as_arxiv_id, "an arXiv id"),
+    "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    action: Literal["add", "remove", "set-meta"]
+    action: Literal["add", "remove", "set-meta", "rate"]
     target: str
     """An identifier, URL or absolute path to add, or a `doc_id`."""
-    origin: Literal["person", "model"]
+    origin: Literal["person", "model", "digest"]
     fields: dict[str, list[str]] = field(default_factory=dict)
-    """For `set-meta`. An empty list drops an earlier edit."""
+    """For `set-meta`, where an empty list drops an earlier edit. The other actions keep their options here."""
     id: str = field(default_factory=lambda: f"{time.time_ns()}-{secrets.token_hex(3)}")
     made: float = field(default_factory=time.time)
     state: Literal["pending", "done", "failed"] = "pending"
     message: str = ""
     source: str | None = None
     """Where an added document can be found."""
+
+
+def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The fields of a `set-meta`, in their stored form."""
+    checked: dict[str, list[str]] = {}
+    for name, values in fields.items():
+        if name not in _CHECKS:
+            raise UsageError(f"`{name}` cannot be set. The fields are {', '.join(_CHECKS)}.")
+        clean, expected = _CHECKS[name]
+        checked[name] = []
+        for value in filter(None, map(str.strip, values)):
+            if not (cleaned := clean(value)):
+                raise UsageError(f"`{value}` is not {expected}.")
+            checked[name].append(cleaned)
+    return checked
+
+
+def target_to_add(typed: str) -> str:
+    """An identifier or URL as it is, and a path made absolute."""
+    typed = printable(typed).strip()
+    if re.match(r"https?://[^/]*@", typed, re.I):
+        raise UsageError("That URL holds a user name or password, which would be stored. Download the file and add it.")
+    if typed.startswith("file://"):
+        return unquote(urlsplit(typed).path)
+    is_remote = canonical(typed) or "://" in typed
+    looks_like_path = os.path.exists(absolute(typed)) or (not is_remote and re.search(r"/|\.[a-z]{2,8}$", typed, re.I))
+    return str(absolute(typed)) if looks_like_path else typed
 
 
 class Requests:

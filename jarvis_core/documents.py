@@ -8,6 +8,7 @@ VISIBILITIES = ("public", "private")
 STATES = ("keyword", "complete", "failed")
 FOLDER_SUFFIXES = (".pdf", ".md", ".markdown")
 """What a sync takes from a folder."""
+NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 REMOVED = "you removed it; `jarvis-pipeline add` brings it back"
 
 
@@ -17,12 +18,23 @@ class Role(IntEnum):
     BODY = 0
     REFERENCES = 1
     HIGHLIGHT = 2
+    """This role and those after it are not the document's own text."""
+    FIGURE = 3
+    SUMMARY = 4
+
+
+OWN_KINDS = {Role.HIGHLIGHT: "highlight", Role.FIGURE: "figure"}
+"""The chunks that are a kind of their own. Any other has its document's kind."""
 
 
 @dataclass(frozen=True)
 class Pair:
     key: str
     value: str
+
+
+DIGEST_MARK = Pair("generator", "jarvis-digest")
+"""In the frontmatter, so that a digest is known as one wherever it is moved."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,3 +73,11 @@ class Document:
     """Further BibTeX fields, and the entry's `type`."""
     origins: list[Pair] = field(default_factory=list)
     """Where the title, authors, year, abstract, DOI and arXiv id each came from."""
+    summary: str | None = None
+    """Written by a model."""
+    automatic: bool = False
+    """Whether only the digest put it in the library."""
+    content_hash: str = ""
+    """Equal for documents with the same text, whatever their place, frontmatter or highlights."""
+    read_from: list[Pair] = field(default_factory=list)
+    """Every file that it was made from, with its SHA-256 at the time. A bibliography has none."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from jarvis_core.home import Home
+from jarvis_core.locks import writing
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import Backlog, sound_manifest, stale_stages
 from jarvis_pipeline.bench import Bench, Session
 from jarvis_pipeline.index.publishing import measure_backlog
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.lock import writing
 from jarvis_pipeline.store.plan import Plan
 
 

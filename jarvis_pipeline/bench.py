@@ -10,7 +10,7 @@ from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.running import Embedder, cores
 from jarvis_core.home import Home
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.convert.workers import Workers
+from jarvis_core.workers import Workers
 from jarvis_pipeline.store.batches import Store
 
 SLICE_SECONDS = 20.0
@@ -28,6 +28,8 @@ class Session:
     embedders: dict[Encoder, Embedder] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     """Models and services that have failed, so that each slice does not wait for them again."""
+    put_off: set[tuple[str, str]] = field(default_factory=set)
+    """The `doc_id` and task of each description that cannot be made now."""
 
     def close(self) -> None:
         if self.workers:

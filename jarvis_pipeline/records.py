@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from jarvis_core.documents import Document, Pair
+from jarvis_core.documents import Document, Pair, Role
 
 T = TypeVar("T")
 
@@ -87,6 +87,7 @@ class Annotation:
     comment: str | None = None
     order: float = 0
     """Its place in the page's reading order."""
+    role: int = Role.HIGHLIGHT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +139,8 @@ class Entry(Document):
     annotated_files: list[Pair] = field(default_factory=list)
     """Path and reading key."""
     outside_annotations: list[Annotation] = field(default_factory=list)
+    """From a reference manager, and what a model wrote."""
+    wants_figures: bool = False
     names: list[str] = field(default_factory=list)
     """Its title, aliases, file name and field values, for keyword search."""
     identifiers: list[str] = field(default_factory=list)

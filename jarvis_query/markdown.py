@@ -1,21 +1,19 @@
 """Highlights as a Markdown note. A paper's words stay text: none becomes a link, a tag or HTML."""
 
-import re
 from itertools import groupby
 
 from jarvis_core.documents import Document
+from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped
 from jarvis_query.hits import link_to
 from jarvis_query.reading import Highlight
-
-_SPECIAL = re.compile(r"[\\`*_\[\]<>#$~|]|&(?=#?\w+;)|%(?=%)|=(?==)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
 
 
 def highlights_markdown(highlights: list[Highlight], documents: dict[str, Document]) -> str:
     # Whatever is made from private text is private.
     private = any(documents[one.doc_id].visibility == "private" for one in highlights)
-    blocks = ["---\nprivate: true\n---"] * private
+    blocks = [PRIVATE_FRONTMATTER] * private
     for doc_id, group in groupby(highlights, lambda one: one.doc_id):
-        blocks.append(f"## {_escaped(documents[doc_id].title)}")
+        blocks.append(f"## {escaped(documents[doc_id].title)}")
         for one in group:
             label = ", ".join(
                 filter(
@@ -27,12 +25,8 @@ def highlights_markdown(highlights: list[Highlight], documents: dict[str, Docume
                 )
             )
             place = f"([{label or 'source'}](<{link_to(documents[doc_id], one.source, one.page)}>))"
-            quote = _escaped(one.text or "")
+            quote = escaped(one.text or "")
             quoted = quote and f"> {f'~~{quote}~~' if one.type == 'StrikeOut' else quote} {place}"
-            comment = _escaped(one.comment or "")
+            comment = escaped(one.comment or "")
             blocks += filter(None, (quoted, comment) if quoted else (f"{comment} {place}".strip(),))
     return "\n\n".join(blocks)
-
-
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)

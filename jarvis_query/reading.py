@@ -35,21 +35,30 @@ def pages_of(snapshot: Snapshot, document: Document, wanted: range | None = None
 
 def around(snapshot: Snapshot, document: Document, phrase: str, pages: range | None = None) -> list[Page]:
     """The chunk in which a phrase first occurs, with the chunks before and after it."""
-    query = (
-        f"SELECT page, gap || text[repeated + 1:] FROM live WHERE doc_id = ? AND role <> {Role.HIGHLIGHT} ORDER BY row"
-    )
-    chunks = [row for row in snapshot.tables.rows(query, [document.doc_id]) if pages is None or row[0] in pages]
-    squashed = [squash(text) for _, text in chunks]
+    by_page: dict[int | None, str] = {}
+    for _, page, text in chunks_around(snapshot, document, phrase, pages):
+        by_page[page] = by_page.get(page, "") + text
+    return [Page(page, text.strip()) for page, text in by_page.items()]
+
+
+def own_chunks(snapshot: Snapshot, document: Document, pages: range | None = None) -> list[tuple[int, int | None, str]]:
+    """Row, page and text of the document's own words, without what a chunk repeats of the one before."""
+    query = f"SELECT row, page, gap || text[repeated + 1:] FROM live WHERE doc_id = ? AND role < {Role.HIGHLIGHT}"
+    return [row for row in sorted(snapshot.tables.rows(query, [document.doc_id])) if pages is None or row[1] in pages]
+
+
+def chunks_around(
+    snapshot: Snapshot, document: Document, phrase: str, pages: range | None = None
+) -> list[tuple[int, int | None, str]]:
+    chunks = own_chunks(snapshot, document, pages)
+    squashed = [squash(text) for _, _, text in chunks]
     offset = "".join(squashed).find(squash(phrase)) if squash(phrase) else -1
     if offset < 0:
         raise JarvisError(
             f"{document.title} does not contain `{phrase}`. `jarvis-query search --doc` finds near matches."
         )
     index = next(index for index, text in enumerate(squashed) if (offset := offset - len(text)) < 0)
-    by_page: dict[int | None, str] = {}
-    for page, text in chunks[max(index - 1, 0) : index + 2]:
-        by_page[page] = by_page.get(page, "") + text
-    return [Page(page, text.strip()) for page, text in by_page.items()]
+    return chunks[max(index - 1, 0) : index + 2]
 
 
 def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlight]:

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from jarvis_core.gateway import gateway
 from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.fetch.services import arxiv, http
+from tests.support.providers import Providers
 from tests.support.server import Server
 from tests.support.shelf import Shelf
 
@@ -15,16 +17,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SERVICES = ("JARVIS_ARXIV_URL", "JARVIS_BIORXIV_URL", "JARVIS_CROSSREF_URL")
-PROVIDERS = ("OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENROUTER_BASE_URL", "OPENAI_BASE_URL", "OPENAI_API_KEY")
+PROVIDERS = ("OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENROUTER_BASE_URL", "OPENAI_BASE_URL")
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_environment(tmp_path_factory):
     """No test sees the developer's library or keys, or a service's real address."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in (*ENVIRONMENT.values(), *PROVIDERS):
+        for name in ENVIRONMENT.values():
             patch.delenv(name, raising=False)
-        for name in SERVICES:
+        for name in (*SERVICES, *PROVIDERS):
             patch.setenv(name, "http://127.0.0.1:1")
         patch.setenv("JARVIS_HOME", str(tmp_path_factory.mktemp("unused-home")))
         yield
@@ -56,6 +58,16 @@ def server(monkeypatch):
         monkeypatch.setenv(name, running.url)
     monkeypatch.setattr(arxiv, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(http, "RETRY_SECONDS", 0)
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def providers(monkeypatch):
+    running = Providers()
+    for name, value in running.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(gateway, "RETRY_SECONDS", 0)
     yield running
     running.close()
 

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Any
@@ -29,9 +30,7 @@ def load_settings(home: Home) -> Settings:
 def describe_settings(home: Home) -> list[Resolved]:
     """Every setting as it applies now. Secrets are hidden, also where one was pasted into another key."""
     in_file, in_environment = _from_file(home), _from_environment()
-    values = load_settings(home).model_dump(mode="json")
-    given = [*in_file.items(), *in_environment.items()]
-    secrets = [str(value).strip() for key, value in given if key.startswith("auth.") and str(value).strip()]
+    values, secrets = load_settings(home).model_dump(mode="json"), known_secrets(home)
     described = []
     for key in KEYS:
         section, name = key.split(".")
@@ -41,6 +40,13 @@ def describe_settings(home: Home) -> list[Resolved]:
         origin = ENVIRONMENT[key] if key in in_environment else "config.toml" if key in in_file else "default"
         described.append(Resolved(key, value, origin))
     return described
+
+
+def known_secrets(home: Home) -> list[str]:
+    """Every key that is given, also one that another overrides, and every password inside a service's URL."""
+    given = [(key, str(value).strip()) for key, value in (*_from_file(home).items(), *_from_environment().items())]
+    passwords = (re.search(r"://[^/:@]*:([^/]+)@", value) for key, value in given if key.startswith("services."))
+    return [value for key, value in given if key.startswith("auth.") and value] + [one[1] for one in passwords if one]
 
 
 def config_text(home: Home) -> str:

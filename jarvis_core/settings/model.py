@@ -49,7 +49,10 @@ class Rag(Section):
     chunk_size: Number = Field(default=1000, ge=100, le=20_000, description="The most characters in a chunk.")
     chunk_overlap: Number = Field(default=0, ge=0, description="The most characters shared with the chunk before.")
     hybrid: bool = Field(default=True, description="Rank by keywords and vectors. False ranks by vectors alone.")
-    figure_captions: bool = False
+    figure_captions: bool = Field(default=False, description="Have a vision model describe every paper's figures.")
+    summaries: bool = Field(default=False, description="Have a model summarise every paper.")
+    infer_metadata: bool = Field(default=False, description="Have a model read a title or authors that we missed.")
+    describe_model: str = Field(default="", description="The SPEC for those three. Empty for the chat's model.")
 
     @model_validator(mode="after")
     def _overlap_fits(self) -> Self:
@@ -59,14 +62,22 @@ class Rag(Section):
 
 
 class Chat(Section):
-    provider: str = "ollama"
-    ollama_model: str = ""
-    anthropic_model: str = ""
-    openrouter_model: str = ""
+    provider: str = Field(default="ollama", description="`ollama`, `anthropic`, `openrouter` or `openai`, or a SPEC.")
+    ollama_model: str = Field(default="", description="Empty for the newest local chat model that Ollama has.")
+    anthropic_model: str = Field(default="claude-sonnet-5-6", description="The model for `anthropic`.")
+    openrouter_model: str = Field(default="", description="The model for `openrouter`.")
+    openai_model: str = Field(default="", description="The model for `openai`.")
+    openai_runs_locally: bool = Field(
+        default=False, description="Your OpenAI-compatible server runs its models itself, and forwards nothing."
+    )
+    trusted_hosts: Strings = Field(default=(), description="Hosts that count as this machine for privacy.")
     vault_path: Folder = Field(default=None, description="An Obsidian vault that every sync reads.")
     private_vault_dirs: Strings = Field(default=("private",), description="Folders whose files are private.")
-    response_style: str = ""
-    compact_after_tokens: Number = Field(default=12_000, gt=0)
+    library_only: bool = Field(default=True, description="False lets an answer add the model's own knowledge.")
+    response_style: str = Field(default="", description="How answers should read. It is added to the system prompt.")
+    compact_after_tokens: Number = Field(default=12_000, gt=0, description="When older turns give way to a summary.")
+    context_tokens: Number = Field(default=16_384, ge=2048, description="The context to ask Ollama for, at most.")
+    timeout_seconds: Number = Field(default=300, gt=0, description="How long a model may be silent.")
 
 
 class Sync(Section):
@@ -94,14 +105,20 @@ class Digest(Section):
 
 
 class Auth(Section):
-    api_key: SecretStr | None = None
-    openrouter_api_key: SecretStr | None = None
+    api_key: SecretStr | None = Field(default=None, description="Anthropic's key.")
+    openrouter_api_key: SecretStr | None = Field(default=None, description="OpenRouter's key.")
+    openai_api_key: SecretStr | None = Field(default=None, description="The OpenAI-compatible server's key, if any.")
+    ollama_api_key: SecretStr | None = Field(default=None, description="The key of a hosted Ollama, if any.")
 
 
 class Services(Section):
     arxiv_url: str = Field(default="https://export.arxiv.org", description="Where arXiv's API and PDFs are.")
     biorxiv_url: str = Field(default="https://api.biorxiv.org", description="Where bioRxiv's and medRxiv's API is.")
     crossref_url: str = Field(default="https://api.crossref.org", description="Where Crossref's API is.")
+    ollama_url: str = Field(default="http://127.0.0.1:11434", description="Where Ollama is.")
+    anthropic_url: str = Field(default="https://api.anthropic.com", description="Where Anthropic's API is.")
+    openrouter_url: str = Field(default="https://openrouter.ai/api/v1", description="Where OpenRouter's API is.")
+    openai_url: str = Field(default="https://api.openai.com/v1", description="Where the OpenAI-compatible server is.")
 
 
 class Settings(Section):
@@ -121,6 +138,12 @@ ENVIRONMENT = {
     "sync.pdf_watch_dir": "PDF_WATCH_DIR",
     "auth.api_key": "ANTHROPIC_API_KEY",
     "auth.openrouter_api_key": "OPENROUTER_API_KEY",
+    "auth.openai_api_key": "OPENAI_API_KEY",
+    "auth.ollama_api_key": "OLLAMA_API_KEY",
+    "services.ollama_url": "OLLAMA_HOST",
+    "services.anthropic_url": "ANTHROPIC_BASE_URL",
+    "services.openrouter_url": "OPENROUTER_BASE_URL",
+    "services.openai_url": "OPENAI_BASE_URL",
     "services.arxiv_url": "JARVIS_ARXIV_URL",
     "services.biorxiv_url": "JARVIS_BIORXIV_URL",
     "services.crossref_url": "JARVIS_CROSSREF_URL",

@@ -1,6 +1,7 @@
 """Finding the document that a person means by DOC."""
 
 import os
+from collections.abc import Callable
 
 from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
@@ -12,8 +13,11 @@ from jarvis_core.text import printable, squash
 _SHOWN = 8
 
 
-def matching_documents(tables: Tables, name: str) -> list[Document]:
-    """The matches of the first reading of `name` that has any: id, path, identifier, citation key, title, file name."""
+def matching_documents(tables: Tables, name: str, visible: Callable[[Document], bool] | None = None) -> list[Document]:
+    """The matches of the first reading of `name` that has any: id, path, identifier, citation key, title, file name.
+
+    A document that is not `visible` has no effect on the result.
+    """
     name = printable(name).strip()
     path, title = str(absolute(name)), squash(name) or None
     readings: list[tuple[str, str | None]] = [
@@ -31,7 +35,7 @@ def matching_documents(tables: Tables, name: str) -> list[Document]:
         ("contains(plain_title, $1)", title),
     ]
     for where, value in readings:
-        if value and (found := tables.documents(where, [value])):
+        if value and (found := list(filter(visible, tables.documents(where, [value])))):
             return found
     return []
 

@@ -40,6 +40,7 @@ class Backlog:
 
     files: int = 0
     lookups: int = 0
+    descriptions: int = 0
     pages: int = 0
     rechunks: int = 0
     vectors: int = 0
@@ -51,6 +52,7 @@ class Backlog:
         parts = (
             (self.files, "file", "read"),
             (self.lookups, "paper", "look up"),
+            (self.descriptions, "paper", "describe"),
             (self.pages, "page", "convert"),
             (self.rechunks, "document", "chunk"),
             (self.vectors, "chunk", "embed"),

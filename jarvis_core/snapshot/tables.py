@@ -12,7 +12,7 @@ from jarvis_core.documents import Document, Pair, Role
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged
 
 DOCUMENT_COLUMNS = [column.name for column in fields(Document)]
-_PAIRS = ("properties", "bibliography", "origins")
+_PAIRS = ("properties", "bibliography", "origins", "read_from")
 _VIEWS = f"""
 CREATE VIEW documents AS SELECT {", ".join(DOCUMENT_COLUMNS)} FROM delta.documents;
 CREATE VIEW live AS
@@ -20,10 +20,10 @@ CREATE VIEW live AS
     FROM (FROM base.chunks UNION ALL FROM delta.chunks) c JOIN delta.documents d ON c.document = d.first_row;
 CREATE VIEW chunks AS
     SELECT doc_id, row - document AS position, page, section, text, role = {Role.REFERENCES} AS is_reference
-    FROM live WHERE role <> {Role.HIGHLIGHT};
+    FROM live WHERE role < {Role.HIGHLIGHT};
 CREATE VIEW pages AS
     SELECT doc_id, page, string_agg(gap || text[repeated + 1:], '' ORDER BY row) AS text
-    FROM live WHERE role <> {Role.HIGHLIGHT} GROUP BY doc_id, page;
+    FROM live WHERE role < {Role.HIGHLIGHT} GROUP BY doc_id, page;
 CREATE VIEW highlights AS
     SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment
     FROM live WHERE role = {Role.HIGHLIGHT};

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from jarvis_core.documents import Role
+from jarvis_core.workers import Crash
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.chunk.chunks import chunk_set
 from jarvis_pipeline.convert.tasks import Changed, read_annotations
-from jarvis_pipeline.convert.workers import Crash
 from jarvis_pipeline.records import Annotation, Chunk, ChunkSet, Entry
 from jarvis_pipeline.store.plan import Plan
 
@@ -47,7 +46,7 @@ def _chunks(key: str, entry: Entry, in_files: list[Annotation]) -> ChunkSet:
     distinct: dict[object, Annotation] = {}
     for found in (*in_files, *entry.outside_annotations):
         distinct.setdefault((found.page, found.type, found.text, found.comment, found.order), found)
-    ordered = sorted(distinct.values(), key=lambda found: (found.page or 0, found.order))
+    ordered = sorted(distinct.values(), key=lambda found: (found.role, found.page or 0, found.order))
     return chunk_set(key, [_chunk(found, entry.own_title) for found in ordered])
 
 
@@ -59,7 +58,7 @@ def _chunk(annotation: Annotation, title: str) -> Chunk:
         page=annotation.page,
         section=label,
         text="\n".join(filter(None, (quote, annotation.comment))) or f"[{label}]",
-        role=Role.HIGHLIGHT,
+        role=annotation.role,
         context=title,
         file=annotation.file,
         type=annotation.type,

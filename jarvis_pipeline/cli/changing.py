@@ -1,27 +1,29 @@
 """`add`, `remove` and `set-meta`: each files a request, and runs the quick sync that applies it."""
 
-import os
-import re
 from typing import Annotated
-from urllib.parse import unquote, urlsplit
 
 import typer
 
-from jarvis_core.changes import Request, Requests
+from jarvis_core.changes import Request, Requests, checked_fields, target_to_add
 from jarvis_core.commands import Doc, say, warn
 from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.home import Home, absolute
+from jarvis_core.home import Home
+from jarvis_core.names import split_names
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import on_current_snapshot
-from jarvis_core.text import printable
 
 Text = Annotated[str | None, typer.Option(show_default=False)]
 
 
-def add(targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")]) -> None:
+def add(
+    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")],
+    figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
+) -> None:
     """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
-    _apply([Request(action="add", target=_target(target), origin="person") for target in targets])
+    options = {"figures": ["yes"]} if figures else {}
+    made = [Request(action="add", target=target_to_add(one), origin="person", fields=options) for one in targets]
+    _apply(made, complete=figures)
 
 
 def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
@@ -48,9 +50,6 @@ def set_meta(
     citation_key: Text = None,
 ) -> None:
     """Correct a document's metadata. Your value outranks every other source; an empty one takes your edit back."""
-    from jarvis_pipeline.fetch.requests import checked_fields
-    from jarvis_pipeline.names import split_names
-
     given = {
         "title": title,
         "year": year,
@@ -68,19 +67,6 @@ def set_meta(
     _apply([Request(action="set-meta", target=_find(doc).doc_id, origin="person", fields=fields)])
 
 
-def _target(typed: str) -> str:
-    from jarvis_core.identifiers import canonical
-
-    typed = printable(typed).strip()
-    if re.match(r"https?://[^/]*@", typed, re.I):
-        raise UsageError("That URL holds a user name or password, which would be stored. Download the file and add it.")
-    if typed.startswith("file://"):
-        return unquote(urlsplit(typed).path)
-    is_remote = canonical(typed) or "://" in typed
-    looks_like_path = os.path.exists(absolute(typed)) or (not is_remote and re.search(r"/|\.[a-z]{2,8}$", typed, re.I))
-    return str(absolute(typed)) if looks_like_path else typed
-
-
 def _find(doc: str) -> Document:
     from jarvis_core.snapshot.finding import find_document
     from jarvis_core.snapshot.tables import Tables
@@ -88,7 +74,7 @@ def _find(doc: str) -> Document:
     return find_document(on_current_snapshot(Home.locate(), Tables), doc)
 
 
-def _apply(made: list[Request]) -> None:
+def _apply(made: list[Request], *, complete: bool = False) -> None:
     from jarvis_pipeline.cli.watching import watched_runner
 
     home = Home.locate()
@@ -97,7 +83,9 @@ def _apply(made: list[Request]) -> None:
     for request in made:
         requests.submit(request)
     with watched_runner(home) as runner:
-        manifest = runner.quick()
+        manifest = runner.drain(runner.quick()) if complete else runner.quick()
+    for problem in manifest.problems if complete else ():
+        warn(problem)
     outcomes = [requests.outcome(request) for request in made]
     for outcome in outcomes:
         (say if outcome.state == "done" else warn)(outcome.message)

@@ -14,11 +14,11 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 from jarvis_core.commands import DISK_FULL, warn
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.home import Home
+from jarvis_core.locks import writing
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import counted
-from jarvis_pipeline.store.lock import writing
 
 if TYPE_CHECKING:
     from jarvis_pipeline.bench import Session
@@ -28,6 +28,7 @@ _STAGES = {
     "files": ("Reading", "file"),
     "models": ("Preparing models (once)", "model"),
     "lookups": ("Looking up", "paper"),
+    "descriptions": ("Describing", "paper"),
     "pages": ("Converting", "page"),
     "vectors": ("Embedding", "chunk"),
 }

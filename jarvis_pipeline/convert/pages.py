@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
+from jarvis_core.workers import Crash
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.tasks import Changed, PageJob, convert_page
-from jarvis_pipeline.convert.workers import Crash
 from jarvis_pipeline.records import Conversion
 from jarvis_pipeline.store.plan import MissingPage, Plan
 

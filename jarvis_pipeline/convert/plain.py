@@ -11,11 +11,11 @@ import pymupdf
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.text import counted, printable, squash
+from jarvis_core.workers import time_limit
 from jarvis_pipeline.convert import headings
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.metadata.paper import paper_metadata
 from jarvis_pipeline.convert.pdf import bare_page, open_pdf
-from jarvis_pipeline.convert.workers import time_limit
 from jarvis_pipeline.records import Reading, digest, number_key
 
 PAGE_SECONDS = 20

@@ -2,11 +2,15 @@
 
 import os
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.text import squash
-from jarvis_pipeline.convert.workers import time_limit
+from jarvis_core.workers import time_limit
 from jarvis_pipeline.records import Annotation, Reading
+
+if TYPE_CHECKING:
+    from jarvis_pipeline.convert.figures import Figure
 
 LAYOUT_SECONDS = 60
 OCR_SECONDS = 180
@@ -92,6 +96,17 @@ def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | C
                 for path, key in files
                 for annotation in annotations_of(open_pdf(read_unchanged(path, key)))
             ]
+    except ChangedError:
+        return Changed()
+
+
+def read_figures(file: tuple[str, str]) -> "list[Figure] | Changed":
+    from jarvis_pipeline.convert.figures import figures_of
+    from jarvis_pipeline.convert.pdf import ChangedError, open_unchanged
+
+    try:
+        with time_limit(FILE_SECONDS):
+            return figures_of(open_unchanged(*file))
     except ChangedError:
         return Changed()
 

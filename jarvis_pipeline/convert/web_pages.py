@@ -7,8 +7,8 @@ from bs4 import BeautifulSoup
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.identifiers import as_arxiv_id, as_doi
+from jarvis_core.names import given_family
 from jarvis_core.text import one_line
-from jarvis_pipeline.names import given_family
 from jarvis_pipeline.records import Metadata
 
 _WALL_WORDS = re.compile(

@@ -9,11 +9,11 @@ from pathlib import Path
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.files import checksum
 from jarvis_core.home import Home
+from jarvis_core.locks import writing
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest
 from jarvis_pipeline.index.checking import snapshot_faults
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.lock import writing
 
 
 @dataclass(frozen=True)

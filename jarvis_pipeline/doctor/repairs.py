@@ -3,11 +3,11 @@
 import shutil
 
 from jarvis_core.home import Home
+from jarvis_core.locks import writing
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_pipeline.doctor.damage import Damage, find_damage
 from jarvis_pipeline.index.previous import CONDEMNED
-from jarvis_pipeline.store.lock import writing
 
 
 def discard_damage(home: Home, settings: Settings) -> list[Damage]:

@@ -1,15 +1,21 @@
 """Checking the model providers and the paper services that are configured. No call here spends a token."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import requests
 
-from jarvis_core.settings.model import Services, Settings
+from jarvis_core.errors import UsageError
+from jarvis_core.gateway.models import named_model, what_it_lacks
+from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
 
-_PROVIDERS = ("ollama", "anthropic", "openrouter", "openai")
+_PROBES = {
+    "ollama": ("Ollama", "/api/tags"),
+    "anthropic": ("Anthropic", "/v1/models"),
+    "openrouter": ("OpenRouter", "/key"),
+    "openai": ("The OpenAI-compatible server", "/models"),
+}
 _SECONDS = 15
 
 
@@ -24,16 +30,12 @@ class Probe:
 
 
 def check_providers(settings: Settings) -> Iterator[Finding]:
-    provider = settings.chat.provider.partition(":")[0]
-    keys = {"anthropic": ("ANTHROPIC_API_KEY", "api_key"), "openrouter": ("OPENROUTER_API_KEY", "openrouter_api_key")}
-    if provider not in _PROVIDERS:
-        yield Finding("fault", "provider", f"`chat.provider` is not known. Set it to one of {', '.join(_PROVIDERS)}.")
-    elif provider in keys and not getattr(settings.auth, keys[provider][1]):
-        yield Finding(
-            "fault", "provider", f"{provider} has no key. Set {keys[provider][0]} or `auth.{keys[provider][1]}`."
-        )
-    else:
-        yield Finding("ok", "provider", f"{provider}. Syncing and searching need none.")
+    try:
+        model = named_model(settings)
+        lack = what_it_lacks(model)
+    except UsageError as error:
+        lack = f"`chat.provider`: {error}"
+    yield Finding("fault" if lack else "ok", "provider", lack or f"{model.spec}. Syncing and searching need none.")
 
 
 def try_services(settings: Settings) -> list[Finding]:
@@ -42,36 +44,15 @@ def try_services(settings: Settings) -> list[Finding]:
 
 
 def _provider_probes(settings: Settings) -> Iterator[Probe]:
-    def base(variable: str, default: str) -> str:
-        return (os.environ.get(variable) or default).strip().rstrip("/")
-
-    if settings.chat.ollama_model or os.environ.get("OLLAMA_HOST"):
-        host = base("OLLAMA_HOST", "127.0.0.1")
-        url = host if "://" in host else f"http://{host}" + ":11434" * (":" not in host.rpartition("]")[2])
-        yield Probe(
-            "Ollama", f"{url}/api/tags", "OLLAMA_HOST, and that Ollama runs", must_list=settings.chat.ollama_model
-        )
-    if key := settings.auth.api_key:
-        headers = {"Authorization": f"Bearer {key.get_secret_value().strip()}", "anthropic-version": "2026-10-21"}
-        yield Probe(
-            "Anthropic",
-            f"{base('ANTHROPIC_BASE_URL', 'https://api.anthropic.com')}/v1/models",
-            "ANTHROPIC_BASE_URL",
-            headers,
-        )
-    if key := settings.auth.openrouter_api_key:
-        url = f"{base('OPENROUTER_BASE_URL', 'https://openrouter.ai/api/v1')}/key"
-        yield Probe(
-            "OpenRouter", url, "OPENROUTER_BASE_URL", {"Authorization": f"Bearer {key.get_secret_value().strip()}"}
-        )
-    if url := base("OPENAI_BASE_URL", ""):
-        token = os.environ.get("OPENAI_API_KEY")
-        yield Probe(
-            "The OpenAI-compatible server",
-            f"{url}/models",
-            "OPENAI_BASE_URL",
-            {"Authorization": f"Bearer {token}"} if token else {},
-        )
+    """A provider counts as configured if it has a key, an address or, for Ollama, a model."""
+    for provider, (name, path) in _PROBES.items():
+        model, default = named_model(settings, provider), named_model(Settings(), provider)
+        headers = {"Authorization": f"Bearer {model.key}"} if model.key else {}
+        headers |= {"anthropic-version": "2026-10-21"} if provider == "anthropic" else {}
+        listed = model.name if provider == "ollama" else ""
+        if model.key or listed or (model.url != default.url and provider in ("ollama", "openai")):
+            setting = f"{ENVIRONMENT[f'services.{provider}_url']}, and that it runs"
+            yield Probe(name, model.url + path, setting, headers, listed)
 
 
 def _paper_probes(settings: Settings) -> Iterator[Probe]:

@@ -9,8 +9,8 @@ from filelock import FileLock
 from jarvis_core.encoders.cache import Encoder, cache_folder, find_encoder
 from jarvis_core.encoders.running import cores
 from jarvis_core.files import UNFINISHED
+from jarvis_core.workers import Crash, Workers, time_limit
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.convert.workers import Crash, Workers, time_limit
 from jarvis_pipeline.store.models import Models, save_models
 
 EXPORT_SECONDS = 3600

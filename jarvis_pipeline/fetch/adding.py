@@ -34,11 +34,17 @@ def add(bench: Bench, request: Request) -> tuple[str, str]:
         if re.match(r"https?://", target, re.I):
             reply = download(target, guarded=request.origin == "model")
             name, reading = _keep(bench, reply)
-            _record(bench, target, Addition(at=request.made, file=name, url=target))
+            _record(bench, target, replace(_addition(request), file=name, url=target))
             return f"Added {reading.title or target}.", target
         raise JarvisError("it is not an arXiv id, a DOI, an http(s) URL or a file that exists.")
     except JarvisError as error:
         raise JarvisError(f"Could not add {target}: {error}") from error
+
+
+def _addition(request: Request) -> Addition:
+    summary = next(iter(request.fields.get("summary", [])), None)
+    automatic = request.origin == "digest"
+    return Addition(at=request.made, figures="figures" in request.fields, automatic=automatic, summary=summary)
 
 
 def _add_file(bench: Bench, request: Request) -> tuple[str, str]:
@@ -53,13 +59,13 @@ def _add_file(bench: Bench, request: Request) -> tuple[str, str]:
     reading = read_one(bench, path)
     if not bench.has_ocr and reading.scanned and len(reading.scanned) == sum(map(bool, reading.page_keys)):
         raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", "add it"))
-    _record(bench, path, Addition(at=request.made, file=path))
+    _record(bench, path, replace(_addition(request), file=path))
     return f"Added {reading.title or path}.", path
 
 
 def _add_paper(bench: Bench, request: Request) -> tuple[str, str]:
     paper = _find_paper(bench, request.target)
-    addition = Addition(at=request.made, reference=paper.reference)
+    addition = replace(_addition(request), reference=paper.reference)
     held = "Only its abstract is held" if paper.reference.metadata.abstract else "Only its metadata is held"
     remark = f" {held}: add the PDF when you have it."
     if paper.download_pdf:
@@ -111,5 +117,11 @@ def _record(bench: Bench, key: str, addition: Addition) -> Addition:
 
     with changing_choices(bench.home) as choices:
         old = choices.additions.get(key, addition)
-        choices.additions[key] = replace(old if worth(old) > worth(addition) else addition, at=addition.at)
+        choices.additions[key] = replace(
+            old if worth(old) > worth(addition) else addition,
+            at=addition.at,
+            figures=old.figures or addition.figures,
+            automatic=old.automatic and addition.automatic,
+            summary=addition.summary or old.summary,
+        )
         return choices.additions[key]

@@ -1,7 +1,7 @@
 """Telling when a change touches only a few notes' own entries, so that the rest of the catalog can stay as it is."""
 
+from jarvis_core.documents import NOTE_SUFFIXES
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.fetch.reading import NOTE_SUFFIXES
 from jarvis_pipeline.fetch.survey import Survey
 from jarvis_pipeline.store.catalog import File
 

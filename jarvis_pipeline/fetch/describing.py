@@ -3,26 +3,37 @@
 from dataclasses import replace
 from typing import Any
 
-from jarvis_core.documents import Pair
+from jarvis_core.documents import DIGEST_MARK, Pair, Role
 from jarvis_core.identifiers import arxiv_version, canonical_ids
+from jarvis_core.names import titles_agree
 from jarvis_core.text import counted, squash
 from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER, Holding
 from jarvis_pipeline.fetch.identity import Work
 from jarvis_pipeline.fetch.lookups import Lookup
-from jarvis_pipeline.names import titles_agree
-from jarvis_pipeline.records import Entry, Metadata, Reading, digest, distinct
+from jarvis_pipeline.records import Annotation, Entry, Metadata, Reading, digest, distinct
 from jarvis_pipeline.store.batches import READER_VERSION
+from jarvis_pipeline.store.descriptions import Description
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
 _TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
 _FROM_THE_FILE = 3
 
 
-def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup], *, has_ocr: bool) -> Entry:
+def describe(
+    work: Work,
+    edits: dict[str, list[str]],
+    lookups: dict[str, Lookup],
+    descriptions: dict[str, Description],
+    *,
+    has_ocr: bool,
+) -> Entry:
     holdings = sorted(work.holdings, key=_preference)
     main, reading = holdings[0], holdings[0].reading or Reading()
     references = [reference for holding in holdings for reference in holding.references]
     accounts = [_edited(edits), *(found for holding in holdings for found in holding.metadata)]
+    content_hash = main.text_key or reading.key.partition(".")[0]
+    written = descriptions.get(content_hash, Description())
+    accounts += [written.metadata] if written.metadata else []
     accounts.append(Metadata(origin="file name", title=main.file_name if main.file else reading.title))
     values, origins = _merge(accounts)
     # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
@@ -33,9 +44,11 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
     tags = distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
     keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
     names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
+    additions = [holding.addition for holding in holdings if holding.addition]
+    summary = written.summary or next((one.summary for one in additions if one.summary), None)
     return Entry(
         doc_id=work.doc_id,
-        kind="note" if main.is_note else "paper",
+        kind="paper" if not main.is_note else "digest" if DIGEST_MARK in properties else "note",
         source=main.source,
         visibility="private" if work.private else "public",
         holds="full text" if main.file else "abstract only" if values["abstract"] else "metadata only",
@@ -54,8 +67,13 @@ def describe(work: Work, edits: dict[str, list[str]], lookups: dict[str, Lookup]
         names=distinct([*names, *(pair.value for pair in properties)]),
         identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(holdings, edits)),
         plain_title=squash(values["title"]),
+        summary=summary,
+        automatic=all(holding.addition and holding.addition.automatic for holding in holdings),
+        wants_figures=any(addition.figures for addition in additions),
+        content_hash=content_hash,
+        read_from=distinct(pair for holding in holdings for pair in _read_from(holding)),
         **values,
-        **_content(main, holdings, has_ocr=has_ocr),
+        **_content(main, holdings, _by_a_model(written, summary), has_ocr=has_ocr),
     )
 
 
@@ -71,7 +89,22 @@ def _preference(holding: Holding) -> tuple[Any, ...]:
     )
 
 
-def _content(main: Holding, holdings: list[Holding], *, has_ocr: bool) -> dict[str, Any]:
+def _read_from(holding: Holding) -> list[Pair]:
+    indexed = holding.reading.key.partition(".")[0] if holding.reading else ""
+    own = [Pair(holding.file.path, indexed)] if holding.file else []
+    return own + [Pair(path, "") for path in holding.listed_in]
+
+
+def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:
+    figures = [
+        Annotation(page=one.page, type="Figure, described by a model", text=one.text, order=order, role=Role.FIGURE)
+        for order, one in enumerate(written.captions)
+        if one.text
+    ]
+    return figures + [Annotation(page=None, type="Summary by a model", text=summary, role=Role.SUMMARY)] * bool(summary)
+
+
+def _content(main: Holding, holdings: list[Holding], by_a_model: list[Annotation], *, has_ocr: bool) -> dict[str, Any]:
     """The fields that say what to index, and what is wrong."""
     if not (reading := main.reading):
         return {"error": main.error}
@@ -80,6 +113,7 @@ def _content(main: Holding, holdings: list[Holding], *, has_ocr: bool) -> dict[s
         Pair(one.file.path, one.reading.key) for one in holdings if one.file and one.reading and one.reading.annotated
     ]
     outside = [found for one in holdings for reference in one.references for found in reference.annotations]
+    outside += by_a_model
     error = main.error and f"{main.error} The text that it had before stays searchable."
     warnings = list(reading.warnings)
     if reading.scanned and not any(page_keys):

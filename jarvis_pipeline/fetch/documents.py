@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from jarvis_core.documents import REMOVED
 from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.describe.due import PROBLEMS, due_descriptions, failed_descriptions
 from jarvis_pipeline.fetch.changes import lone_notes
 from jarvis_pipeline.fetch.entries import patch_catalog, write_catalog
 from jarvis_pipeline.fetch.lookups import SERVICES, due_lookups, load_lookups
@@ -12,6 +13,7 @@ from jarvis_pipeline.fetch.survey import Survey, take_survey
 from jarvis_pipeline.records import digest
 from jarvis_pipeline.store.batches import READER_VERSION
 from jarvis_pipeline.store.catalog import Catalog, File, Inventory, Skip, Summary
+from jarvis_pipeline.store.descriptions import Descriptions
 
 
 @dataclass(frozen=True)
@@ -60,18 +62,20 @@ def _with_sound_keys(files: list[File], sound: set[str]) -> list[File]:
 def _basis(bench: Bench, survey: Survey, readings: int) -> str:
     """While this stays the same, the catalog is right for every file that is as the inventory has it."""
     catalog, lookups = Catalog(bench.home), [(key, one.at) for key, one in load_lookups(bench.home).items()]
-    stored = (catalog.checksum(), catalog.inventory_checksum(), readings)
+    stored = (catalog.checksum(), catalog.inventory_checksum(), readings, Descriptions(bench.home).stamps())
     return digest(survey.instructions, stored, lookups, bench.has_ocr, READER_VERSION)
 
 
 def _summarise(bench: Bench, survey: Survey, unread: int, removed: list[Skip]) -> Summary:
-    offline = [why for service, why in bench.session.failures.items() if service in SERVICES]
+    offline = [why for service, why in bench.session.failures.items() if service in (*SERVICES, *PROBLEMS)]
+    offline += failed_descriptions(bench)
     return Summary(
         basis=_basis(bench, survey, len(bench.store.readings.keys())),
         catalog=Catalog(bench.home).checksum(),
         seen=survey.signature,
         unread=unread,
         lookups=len(due_lookups(bench)),
+        descriptions=len(due_descriptions(bench)),
         sources=[source.path for source in survey.choices.all_sources(bench.settings)],
         skipped=survey.scan.skipped + removed,
         problems=[*survey.scan.problems, *(one.problem for one in survey.imports if one.problem), *offline],

@@ -12,6 +12,7 @@ from jarvis_pipeline.fetch.survey import Survey
 from jarvis_pipeline.records import Entry
 from jarvis_pipeline.store.catalog import Catalog, File, Skip
 from jarvis_pipeline.store.choices import Choices
+from jarvis_pipeline.store.descriptions import Descriptions
 
 
 def write_catalog(bench: Bench, survey: Survey, files: list[File]) -> list[Skip]:
@@ -35,12 +36,13 @@ def patch_catalog(bench: Bench, survey: Survey, files: list[File], notes: set[st
 
 def _described(bench: Bench, choices: Choices, works: list[Work]) -> tuple[list[Entry], list[Skip]]:
     lookups, has_ocr = load_lookups(bench.home), bench.has_ocr
+    descriptions = Descriptions(bench.home).all() if any(not work.holdings[0].is_note for work in works) else {}
     entries, removed = [], []
     for work in works:
         ids = [*work.former_ids, work.doc_id]
         if max(choices.removals.get(one, -1) for one in ids) < max(holding.added for holding in work.holdings):
             edits = {name: value for one in ids for name, value in choices.edits.get(one, {}).items()}
-            entries.append(describe(work, edits, lookups, has_ocr=has_ocr))
+            entries.append(describe(work, edits, lookups, descriptions, has_ocr=has_ocr))
         else:
             removed += [Skip(holding.file.path, REMOVED) for holding in work.holdings if holding.file]
     return entries, removed

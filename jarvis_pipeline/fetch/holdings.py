@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from jarvis_core.documents import NOTE_SUFFIXES
 from jarvis_core.identifiers import canonical_ids
+from jarvis_core.names import titles_agree
 from jarvis_core.privacy import in_private_folder
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.notes import EMPTY
-from jarvis_pipeline.fetch.reading import NOTE_SUFFIXES
 from jarvis_pipeline.fetch.survey import Survey, added_file
-from jarvis_pipeline.names import titles_agree
 from jarvis_pipeline.records import Metadata, Reading, Reference, digest
 from jarvis_pipeline.store.catalog import File
+from jarvis_pipeline.store.choices import Addition
 
 NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis-pipeline sync` again."
 
@@ -29,6 +30,9 @@ class Holding:
     references: list[Reference] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
     added: float = 0
+    addition: Addition | None = None
+    listed_in: list[str] = field(default_factory=list)
+    """The bibliographies and databases that describe it."""
 
     @property
     def is_note(self) -> bool:
@@ -53,6 +57,11 @@ class Holding:
         return [found.title for found in self.metadata if found.title]
 
     @property
+    def text_key(self) -> str | None:
+        """None without a text, since all such would count as copies of each other."""
+        return self.reading.text_key if self.reading and self.reading.text_key != digest("") else None
+
+    @property
     def file_name(self) -> str:
         return os.path.splitext(os.path.basename(self.source))[0]
 
@@ -62,16 +71,14 @@ def collect_holdings(bench: Bench, survey: Survey, files: list[File]) -> list[Ho
     readings = bench.store.readings.get(keys, without=("texts", "margins"))
     by_path = {file.path: holding for file in files if (holding := _of_file(bench, file, readings))}
     records = []
-    for reference, paths, private, added in _references(bench, survey):
-        if not _attach(by_path, reference, paths, private=private, added=added):
-            reading = _reading_of(reference)
-            records.append(
-                Holding(source=reference.source, reading=reading, references=[reference], private=private, added=added)
-            )
+    for record, paths in _references(bench, survey):
+        if not _attach(by_path, record, paths):
+            records.append(replace(record, reading=_reading_of(record.references[0])))
     for addition in survey.choices.additions.values():
         if held := by_path.get(path := added_file(bench.home, addition) or ""):
             source = addition.url if addition.url and path.endswith(".html") else held.source
-            by_path[path] = replace(held, source=source, added=addition.at, urls=[addition.url] if addition.url else [])
+            urls = [addition.url] if addition.url else []
+            by_path[path] = replace(held, source=source, added=addition.at, addition=addition, urls=urls)
     stored = bench.store.readings.keys() if records else set()
     with bench.store.readings.adding() as new:
         new += {r.reading.key: r.reading for r in records if r.reading and r.reading.key not in stored}.values()
@@ -91,21 +98,22 @@ def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding 
     return replace(holding, reading=reading, error=error, private=private or bool(reading and reading.private))
 
 
-def _references(bench: Bench, survey: Survey) -> Iterator[tuple[Reference, list[str], bool, float]]:
+def _references(bench: Bench, survey: Survey) -> Iterator[tuple[Holding, list[str]]]:
+    """Each as a holding of its own, with the files that it may describe instead."""
     for imported in survey.imports:
         private = in_private_folder(imported.source.path, bench.settings.chat.private_vault_dirs)
         for reference in imported.references:
-            yield reference, reference.attachments, private or "private" in reference.tags, 0
+            record = Holding(source=reference.source, references=[reference], listed_in=[imported.source.path])
+            yield replace(record, private=private or "private" in reference.tags), reference.attachments
     for addition in survey.choices.additions.values():
-        if addition.reference:
-            yield addition.reference, [added_file(bench.home, addition) or ""], False, addition.at
+        if added := addition.reference:
+            record = Holding(source=added.source, references=[added], added=addition.at, addition=addition)
+            yield record, [added_file(bench.home, addition) or ""]
 
 
-def _attach(
-    by_path: dict[str, Holding], reference: Reference, paths: list[str], *, private: bool, added: float
-) -> bool:
+def _attach(by_path: dict[str, Holding], record: Holding, paths: list[str]) -> bool:
     """Describe the first readable attachment by the reference. Others, such as supplements, stay works of their own."""
-    described = False
+    described, (reference,) = False, record.references
     for path in paths:
         if not (held := by_path.get(path)):
             continue
@@ -117,7 +125,13 @@ def _attach(
             described = True
         else:
             own = replace(own, key="", citation_key=None, metadata=Metadata(origin=reference.metadata.origin))
-        by_path[path] = replace(held, references=[*held.references, own], private=held.private or private, added=added)
+        by_path[path] = replace(
+            held,
+            references=[*held.references, own],
+            private=held.private or record.private,
+            added=record.added,
+            listed_in=held.listed_in + record.listed_in,
+        )
     return described
 
 
@@ -129,11 +143,7 @@ def _reading_of(reference: Reference) -> Reading:
 
 def _with_private_copies(holdings: list[Holding]) -> list[Holding]:
     def contents(holding: Holding) -> set[str]:
-        if not holding.file:
-            return set()
-        has_text = holding.reading and holding.reading.text_key != digest("")
-        text_key = holding.reading.text_key if holding.reading and has_text else None
-        return holding.file.traits(text_key)
+        return holding.file.traits(holding.text_key) if holding.file else set()
 
     private = {key for holding in holdings if holding.private for key in contents(holding)}
     if not private:

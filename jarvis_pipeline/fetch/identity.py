@@ -7,9 +7,9 @@ from itertools import combinations, count
 
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.names import titles_agree
 from jarvis_core.text import squash, words
 from jarvis_pipeline.fetch.holdings import Holding
-from jarvis_pipeline.names import titles_agree
 from jarvis_pipeline.records import digest, distinct
 
 _OLD_KEYS_KEPT = 20

@@ -8,11 +8,11 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical_ids
+from jarvis_core.locks import lock
 from jarvis_core.privacy import in_private_folder
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.records import Entry, Metadata, distinct
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.lock import lock
 
 # A paper can be retracted at any time.
 FRESH_SECONDS = 90 * 24 * 3600

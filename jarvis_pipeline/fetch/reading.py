@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+from jarvis_core.documents import NOTE_SUFFIXES
 from jarvis_core.errors import UnreadableError
+from jarvis_core.workers import Crash
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.tasks import Changed, ReadJob, read_file
-from jarvis_pipeline.convert.workers import Crash
 from jarvis_pipeline.records import Reading
 from jarvis_pipeline.store.catalog import File
 
-NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 SUFFIXES = (".pdf", *NOTE_SUFFIXES, ".html", ".htm", ".docx", ".epub")
 MAX_TEXT_MB = 50
 MAX_FILE_MB = 1000

@@ -1,24 +1,13 @@
 """Applying the requests that are waiting. Each can be applied twice with no harm, so a crash loses none."""
 
-from jarvis_core.changes import Request, Requests
-from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.identifiers import as_arxiv_id, as_doi
-from jarvis_core.text import one_line
+from jarvis_core.changes import Request, Requests, checked_fields
+from jarvis_core.errors import JarvisError
+from jarvis_core.locks import lock
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import changing_choices
-from jarvis_pipeline.store.lock import lock
 
 _FINISHED_KEPT = 1000
-_CHECKS = {
-    "title": (one_line, "text"),
-    "authors": (one_line, "a name"),
-    "abstract": (one_line, "text"),
-    "year": (lambda text: text if len(text) == 4 and text.isascii() and text.isdigit() else None, "a year"),
-    "doi": (as_doi, "a DOI"),
-    "arxiv_id": (as_arxiv_id, "an arXiv id"),
-    "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
-}
 
 
 def apply_requests(bench: Bench) -> int:
@@ -37,20 +26,6 @@ def apply_requests(bench: Bench) -> int:
                 requests.finish(request, str(error), failed=True)
         requests.prune(_FINISHED_KEPT)
     return len(pending)
-
-
-def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
-    checked: dict[str, list[str]] = {}
-    for name, values in fields.items():
-        if name not in _CHECKS:
-            raise UsageError(f"`{name}` cannot be set. The fields are {', '.join(_CHECKS)}.")
-        clean, expected = _CHECKS[name]
-        checked[name] = []
-        for value in filter(None, map(str.strip, values)):
-            if not (cleaned := clean(value)):
-                raise UsageError(f"`{value}` is not {expected}.")
-            checked[name].append(cleaned)
-    return checked
 
 
 def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:

@@ -31,7 +31,9 @@ class Survey:
     def instructions(self) -> str:
         """A digest of everything but the files."""
         imports = [(imported.source, imported.stamp) for imported in self.imports]
-        settings = (self.settings.chat.private_vault_dirs, self.settings.sync.lookup_metadata)
+        rag = self.settings.rag
+        opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
+        settings = (self.settings.chat.private_vault_dirs, opted_in)
         return digest(imports, self.choices, self.choices.all_sources(self.settings), settings)
 
 

@@ -1,10 +1,13 @@
 """The library's assets. Each computes only what is missing, for at most one slice of time, so any can be rerun."""
 
+from dataclasses import replace
+
 import dagster as dg
 
 from jarvis_pipeline.chunk.annotations import extract_annotations
 from jarvis_pipeline.chunk.chunks import chunk_missing
 from jarvis_pipeline.convert.pages import convert_pages
+from jarvis_pipeline.describe.descriptions import describe_missing
 from jarvis_pipeline.embed.embeddings import embed_missing
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.fetch.documents import update_documents
@@ -51,11 +54,29 @@ def documents(library: LibraryResource) -> dg.MaterializeResult:
 @dg.asset(
     deps=[documents],
     group_name="text",
+    kinds={"json"},
+    check_specs=checks("descriptions", model_describes="The model gave what it was asked for."),
+)
+def descriptions(library: LibraryResource) -> dg.MaterializeResult:
+    """One row per paper that a model has described, if you opt in: figure captions, a summary, missing metadata."""
+    report = describe_missing(library.bench())
+    if report.tried or library.retry:
+        with library.writing() as bench:
+            update_documents(replace(bench, retry=False))
+    return dg.MaterializeResult(
+        metadata={"dagster/row_count": report.total},
+        check_results=[check("model_describes", ("file", "reason"), report.failed)],
+    )
+
+
+@dg.asset(
+    deps=[documents, descriptions],
+    group_name="text",
     kinds={"parquet"},
     check_specs=checks("annotations", annotations_are_readable="Every annotated PDF gave up its annotations."),
 )
 def annotations(library: LibraryResource) -> dg.MaterializeResult:
-    """One row per highlight or comment, from a PDF or from Zotero."""
+    """One row per highlight or comment, from a PDF or from Zotero, and per caption or summary."""
     with library.writing() as bench:
         report = extract_annotations(bench)
     return dg.MaterializeResult(
@@ -154,4 +175,4 @@ def index(library: LibraryResource) -> dg.MaterializeResult:
     )
 
 
-library_assets = [documents, annotations, pages, chunks, encoders, embeddings, index]
+library_assets = [documents, descriptions, annotations, pages, chunks, encoders, embeddings, index]

@@ -12,7 +12,7 @@ import dagster as dg
 from filelock import FileLock
 
 from jarvis_core.home import Home
-from jarvis_pipeline.store.lock import is_held, lock
+from jarvis_core.locks import is_held, lock
 
 RUNS_KEPT = 100
 HOST_TAG, PROCESS_TAG = "jarvis/host", "jarvis/process"

@@ -8,10 +8,10 @@ import dagster as dg
 from pydantic import Field
 
 from jarvis_core.home import Home
+from jarvis_core.locks import writing
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.bench import Bench, Session
 from jarvis_pipeline.orchestration.history import claim_run
-from jarvis_pipeline.store.lock import writing
 
 session_in_use: ContextVar[Session] = ContextVar("session_in_use")
 """Set by a caller that runs slice after slice in one process, to keep workers and models warm."""

@@ -9,6 +9,7 @@ from filelock import Timeout
 
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.home import Home
+from jarvis_core.locks import lock
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
 from jarvis_pipeline.bench import Session
@@ -16,7 +17,6 @@ from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.orchestration.event_log import reuse_connections
 from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance, process_tags, prune_history
 from jarvis_pipeline.orchestration.resources import open_session
-from jarvis_pipeline.store.lock import lock
 from jarvis_pipeline.store.models import load_models
 
 

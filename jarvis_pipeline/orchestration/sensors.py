@@ -6,13 +6,13 @@ import dagster as dg
 
 from jarvis_core.changes import Requests
 from jarvis_core.home import Home
+from jarvis_core.locks import is_held
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest
 from jarvis_pipeline.fetch.survey import take_survey
 from jarvis_pipeline.orchestration.history import UNFINISHED, fail_dead_runs, prune_history
 from jarvis_pipeline.orchestration.jobs import backfill_shards, quick_sync, sync
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.lock import is_held
 from jarvis_pipeline.store.models import load_models
 
 TICK_SECONDS = 5

@@ -18,11 +18,11 @@ from filelock import Timeout
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
-from jarvis_pipeline.convert.workers import signal_when_orphaned
+from jarvis_core.locks import is_held, lock
+from jarvis_core.workers import signal_when_orphaned
 from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance
 from jarvis_pipeline.orchestration.versions import code_versions
 from jarvis_pipeline.shards import SHARDS
-from jarvis_pipeline.store.lock import is_held, lock
 
 HOST = "127.0.0.1"
 _LOG_BYTES = 5 * 2**20

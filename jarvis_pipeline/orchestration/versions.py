@@ -21,6 +21,7 @@ def code_versions() -> dict[str, str]:
         settings = Settings()
     return {
         "documents": f"{batches.READER_VERSION}",
+        "descriptions": "1",
         "annotations": f"{batches.ANNOTATOR_VERSION}",
         "pages": f"{batches.CONVERTER_VERSION}",
         "chunks": f"{batches.CHUNKER_VERSION}, size/overlap {chunker_id(settings)}",

@@ -59,6 +59,7 @@ class Summary:
     """The `Survey.signature` that it acted on."""
     unread: int = 0
     lookups: int = 0
+    descriptions: int = 0
     sources: list[str] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.locks import lock
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.records import Reference, distinct
-from jarvis_pipeline.store.lock import lock
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Addition:
     """A user's file, or a download's name inside `user/downloads`."""
     url: str | None = None
     reference: Reference | None = None
+    figures: bool = False
+    automatic: bool = False
+    """Made by the digest."""
+    summary: str | None = None
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The commands."""
 
 from jarvis_core import commands
-from jarvis_query.cli import inspecting, reading, searching
+from jarvis_query.cli import asking, conversations, inspecting, reading, searching
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
 app.command(cls=searching.SearchCommand)(searching.search)
@@ -13,3 +13,9 @@ app.command()(reading.cite)
 app.command()(inspecting.status)
 app.command()(inspecting.why)
 app.command()(inspecting.sql)
+app.command()(asking.ask)
+app.command()(asking.chat)
+app.add_typer(conversations.conversations, name="conversations")
+app.add_typer(conversations.prompts, name="prompts")
+app.command()(conversations.ledger)
+app.command()(asking.mcp)

@@ -10,7 +10,7 @@ import typer
 from jarvis_query.search.filters import Filters
 
 _HELP = {
-    "kind": "paper, note or highlight. Repeat it for any of several.",
+    "kind": "paper, note, highlight, figure, digest or conversation. Repeat it for any of several.",
     "visibility": "public or private.",
     "folder": "A folder's path or name.",
     "document": "One document, given as DOC.",

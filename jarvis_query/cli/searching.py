@@ -13,10 +13,11 @@ from jarvis_core.snapshot.finding import find_document
 from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styling import bold, byline, dim, flags, print_hit
 from jarvis_query.hits import Hit
-from jarvis_query.library import MAX_HITS, Library, as_hits
+from jarvis_query.library import Library
 from jarvis_query.related import related as related_chunks
 from jarvis_query.search.filters import Filters, document_condition, one_of, select
 from jarvis_query.search.parsing import parse_query
+from jarvis_query.searcher import MAX_HITS, as_hits
 from jarvis_query.snapshot import Snapshot
 
 Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="How many results.")]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from jarvis_core.documents import KINDS, VISIBILITIES, Role
+from jarvis_core.documents import KINDS, OWN_KINDS, VISIBILITIES, Role
 from jarvis_core.errors import UsageError
 from jarvis_core.home import absolute
 from jarvis_core.snapshot.finding import find_document
@@ -71,16 +71,15 @@ def select(snapshot: Snapshot, filters: Filters) -> Selection:
         return Selection(snapshot.live, one_document=snapshot.manifest.documents == 1)
     query = f"SELECT first_row, kind FROM delta.documents WHERE first_row NOT NULL AND {where}"
     documents, kinds = snapshot.tables.rows(query, parameters), filters.kinds or KINDS
-    # A highlight is a chunk of its paper, and a kind of its own.
-    bodies = [first_row for first_row, kind in documents if kind in kinds]
-    marked = [first_row for first_row, _ in documents if "highlight" in kinds]
-    owners, is_highlight = snapshot.rows["document"], snapshot.rows["role"] == Role.HIGHLIGHT
-    rows = np.where(is_highlight, np.isin(owners, marked), np.isin(owners, bodies))
-    highlight = Query.term_query(schema(), "role", int(Role.HIGHLIGHT), "basic")
-    either = [
-        (Occur.Should, Query.boolean_query([(Occur.Must, _among("document", first_rows)), (occur, highlight)]))
-        for first_rows, occur in ((bodies, Occur.MustNot), (marked, Occur.Must))
+    groups = [
+        ([row for row, kind in documents if kind in kinds], [int(role) for role in Role if role not in OWN_KINDS]),
+        ([row for row, _ in documents], [int(role) for role, kind in OWN_KINDS.items() if kind in kinds]),
     ]
+    rows, either = np.zeros(len(snapshot.rows), bool), []
+    for first_rows, roles in (group for group in groups if all(group)):
+        rows |= np.isin(snapshot.rows["document"], first_rows) & np.isin(snapshot.rows["role"], roles)
+        both = [(Occur.Must, _among("document", first_rows)), (Occur.Must, _among("role", roles))]
+        either.append((Occur.Should, Query.boolean_query(both)))
     clause = Query.const_score_query(Query.boolean_query(either), 0)
     return Selection(rows, ((Occur.Must, clause),), one_document=len(documents) == 1)
 

@@ -104,6 +104,7 @@ def test_faults_name_their_remedy(shelf):
 def test_online_tries_each_configured_service_and_shows_no_key(shelf, server, monkeypatch):
     for name in ("OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENROUTER_BASE_URL"):
         monkeypatch.setenv(name, server.url)
+    monkeypatch.delenv("OPENAI_BASE_URL")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "canary-right")
     monkeypatch.setenv("OPENROUTER_API_KEY", "canary-wrong")
     shelf.set("ollama_model", "absent")

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from jarvis_core.names import titles_agree
 from jarvis_pipeline.fetch import reading
-from jarvis_pipeline.names import titles_agree
 from tests.support.pdfs import FILLER, highlight
 
 TITLE = "Attention Is All You Need"

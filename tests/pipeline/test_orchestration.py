@@ -5,10 +5,10 @@ import dagster as dg
 import pytest
 
 from jarvis_core.changes import Request, Requests
+from jarvis_core.locks import is_held, writing
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.orchestration import history, sensors
 from jarvis_pipeline.orchestration.versions import code_versions
-from jarvis_pipeline.store.lock import is_held, writing
 from tests.support.pdfs import FILLER
 
 ASSETS = ["documents", "annotations", "pages", "chunks", "encoders", "embeddings", "index"]

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest import mock
 
@@ -22,6 +22,7 @@ from jarvis_pipeline.chunk.annotations import extract_annotations
 from jarvis_pipeline.chunk.chunks import chunk_missing
 from jarvis_pipeline.cli.app import app as pipeline_app
 from jarvis_pipeline.convert.pages import convert_pages
+from jarvis_pipeline.describe.descriptions import describe_missing
 from jarvis_pipeline.embed.embeddings import embed_missing
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.fetch.documents import update_documents
@@ -85,6 +86,8 @@ class Shelf:
             look_up(bench)
             prepare_encoders(bench)
         work = Counter(read=update_documents(bench).read)
+        if describe_missing(bench).tried or bench.retry:
+            update_documents(replace(bench, retry=False))
         work["annotations"] = extract_annotations(bench).extracted
         work["converted"] = convert_pages(bench).converted
         work["chunked"] = chunk_missing(bench, Plan.current(bench)).documents
@@ -98,6 +101,7 @@ class Shelf:
 
     def sync(self, **options):
         self.session.failures.clear()
+        self.session.put_off.clear()
         work = self.slice(**options)
         for _ in range(100):
             if not self.manifest.backlog:
@@ -128,15 +132,20 @@ class Shelf:
     def found(self, query, **options):
         return [Path(hit.source).name for hit in self.search(query, **options)]
 
-    def query(self, *arguments):
-        return self._in_process(query_app, arguments)
+    def query(self, *arguments, typed=""):
+        return self._in_process(query_app, arguments, typed)
 
     def pipeline(self, *arguments, typed=""):
         return self._in_process(pipeline_app, arguments, typed)
 
-    def start(self, *arguments, **options):
-        """The installed `jarvis-pipeline`, as a process of its own."""
-        command = [Path(sys.executable).with_name("jarvis-pipeline"), *map(str, arguments)]
+    def installed(self, *arguments, typed="", program="jarvis-query"):
+        process = self.start(*arguments, program=program, stdin=subprocess.PIPE)
+        out, err = process.communicate(typed, timeout=300)
+        return Result(process.returncode, out, err)
+
+    def start(self, *arguments, program="jarvis-pipeline", **options):
+        """An installed command, as a process of its own."""
+        command = [Path(sys.executable).with_name(program), *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen(command, env=os.environ | {"JARVIS_HOME": str(self.home.root)}, **pipes | options)
 

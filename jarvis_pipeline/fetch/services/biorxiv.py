@@ -4,11 +4,11 @@ import json
 from typing import Any
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.names import given_family
 from jarvis_core.settings.model import Services
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services.http import Paper, call_service, download
 from jarvis_pipeline.fetch.services.markup import unmarked
-from jarvis_pipeline.names import given_family
 from jarvis_pipeline.records import Metadata, Reference
 
 PREFIXES = ("10.1101/", "10.64898/")

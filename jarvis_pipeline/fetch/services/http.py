@@ -13,9 +13,9 @@ import urllib3
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
+from jarvis_core.locks import lock
 from jarvis_pipeline.fetch.services.guard import GuardedAdapter, require_public
 from jarvis_pipeline.records import Reference
-from jarvis_pipeline.store.lock import lock
 
 MAX_MB = 200
 MAX_SECONDS = 300

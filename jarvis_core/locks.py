@@ -1,4 +1,4 @@
-"""One writer at a time. The locks are the kernel's, so they end with their process however it dies."""
+"""Locks between processes. They are the kernel's, so they end with their process however it dies."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ def lock(home: Home, name: str) -> FileLock:
 
 @contextmanager
 def writing(home: Home) -> Iterator[None]:
-    """A waiter holds the gate, so a writer that lets go cannot come back ahead of it."""
+    """One writer at a time. A waiter holds the gate, so a writer that lets go cannot come back ahead of it."""
     writer = lock(home, "writer")
     with lock(home, "gate"):
         writer.acquire()

@@ -1,0 +1,1 @@
+"""The one way to a language model, with the privacy gate in it."""

@@ -1,0 +1,154 @@
+"""Every call to a model passes here: the gate, the ledger, the fitting, the retries and the redaction."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from itertools import count
+from typing import TypeVar
+
+import httpx2
+from pydantic import BaseModel, ValidationError
+
+from jarvis_core.gateway.faults import BadReplyError, BusyError, ModelError, TooLongError, UnreachableError
+from jarvis_core.gateway.fitting import fitted
+from jarvis_core.gateway.gate import Gate, Source
+from jarvis_core.gateway.ledger import Call, Ledger, Sent
+from jarvis_core.gateway.models import Model, is_local, named_model, what_it_lacks
+from jarvis_core.gateway.providers import ollama
+from jarvis_core.gateway.stopping import Stop
+from jarvis_core.gateway.transcript import Prompt, Reply, Usage
+from jarvis_core.home import Home
+from jarvis_core.redaction import Redactor
+from jarvis_core.settings.model import ENVIRONMENT, Settings
+from jarvis_core.text import one_line
+
+T = TypeVar("T", bound=BaseModel)
+ATTEMPTS = 4
+RETRY_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 60
+_ADAPTERS = {"ollama": "ollama", "anthropic": "anthropic", "openrouter": "openai", "openai": "openai"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Errand:
+    """Why a call is made, and what its prompt was made from."""
+
+    purpose: str
+    sources: Sequence[Source]
+    conversation: str | None = None
+    stop: Stop = field(default_factory=Stop)
+    on_text: Callable[[str], None] = lambda text: None
+    on_usage: Callable[[str, Usage], None] = lambda spec, usage: None
+
+
+class Gateway:
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self._settings, self._ledger = settings, Ledger(home)
+        self.gate, self.redactor = Gate(home, settings), Redactor(home)
+
+    def model(self, spec: str | None = None) -> Model:
+        """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
+        model, chat = named_model(self._settings, spec), self._settings.chat
+        if lack := what_it_lacks(model):
+            raise UnreachableError(lack)
+        if model.provider != "ollama":
+            return replace(model, local=is_local(model, chat))
+        with self._explained(model):
+            if model.name:
+                return ollama.examined(model, chat)
+            if found := next((one for one in ollama.installed(model, chat) if one.local), None):
+                return found
+            raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
+
+    def ollama_models(self) -> list[Model]:
+        model = named_model(self._settings, "ollama")
+        with self._explained(model):
+            return list(ollama.installed(model, self._settings.chat))
+
+    def local_model(self) -> Model | None:
+        """The model to offer where a cloud one may not go on."""
+        for spec in ("ollama", *["openai"] * self._settings.chat.openai_runs_locally):
+            try:
+                if is_local(named_model(self._settings, spec), self._settings.chat) and (one := self.model(spec)).local:
+                    return one
+            except ModelError:
+                continue
+        return None
+
+    def call(self, model: Model, prompt: Prompt, errand: Errand) -> Reply:
+        """A reply that is finished or cut off at the length limit. Anything else raises."""
+        with self._explained(model):
+            reply = self._with_retries(model, prompt, errand)
+            errand.on_usage(reply.served, reply.usage)
+            if reply.stop is None:
+                raise ModelError("its reply broke off before the end. Try again.")
+            if reply.stop == "refusal":
+                raise BadReplyError("it refused to answer. Reword the request, or use another model.")
+            return reply
+
+    def structured(self, model: Model, prompt: Prompt, errand: Errand, kind: type[T]) -> T:
+        """`kind` must forbid other keys and have no bounds, which providers reject. The caller checks ranges."""
+        text = self.call(model, replace(prompt, schema=kind.model_json_schema()), errand).message.text
+        try:
+            # A provider that ignores the schema tends to put a code fence around the object.
+            return kind.model_validate_json(text[text.find("{") : text.rfind("}") + 1], extra="ignore")
+        except ValidationError:
+            raise BadReplyError(f"{model.spec}: its reply did not have the form that was asked for.") from None
+
+    def _with_retries(self, model: Model, prompt: Prompt, errand: Errand) -> Reply:
+        adapter = import_module(f"jarvis_core.gateway.providers.{_ADAPTERS[model.provider]}")
+        budget = model.context and model.context - ollama.room_to_answer(model.context)
+        begun = False
+
+        def on_text(text: str) -> None:
+            nonlocal begun
+            if text:
+                begun = True
+                errand.on_text(text)
+
+        for attempt in count(1):
+            errand.stop.check()
+            sent = fitted(prompt, budget) if budget else prompt
+            self._clear(model, errand)
+            try:
+                reply: Reply = errand.stop.run(adapter.send(model, sent, self._settings.chat.timeout_seconds, on_text))
+                return reply
+            except TooLongError:
+                if begun or not budget or attempt == ATTEMPTS:
+                    raise
+                budget = budget * 7 // 10
+            except BusyError as error:
+                # Text that has been shown cannot be taken back.
+                if begun or attempt == ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                    raise BusyError(f"{error} Try again later.") from None
+                errand.stop.sleep(error.wait or RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.25))
+        raise AssertionError
+
+    def _clear(self, model: Model, errand: Errand) -> None:
+        if not model.local:
+            self.gate.require_public(errand.sources)
+            documents = dict.fromkeys(Sent(one.doc_id, one.title, one.source) for one in errand.sources)
+            call = Call(model=model.spec, host=model.host, purpose=errand.purpose, conversation=errand.conversation)
+            self._ledger.record(replace(call, documents=list(documents)))
+
+    @contextmanager
+    def _explained(self, model: Model) -> Iterator[None]:
+        """The cause is cut off, because a provider's words may quote the key and tracebacks are logged."""
+        try:
+            yield
+            return
+        except ModelError as error:
+            kind, said = type(error), str(error)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
+            variable = ENVIRONMENT[f"services.{model.provider}_url"]
+            kind, said = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
+        except httpx2.TimeoutException:
+            seconds = self._settings.chat.timeout_seconds
+            kind, said = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
+        except httpx2.HTTPError as error:
+            kind, said = ModelError, f"the connection broke ({type(error).__name__}). Try again."
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            kind, said = ModelError, f"its reply could not be read ({type(error).__name__}). Check {model.host}."
+        raise kind(f"{model.spec}: {one_line(self.redactor.error(said))[:600]}") from None

@@ -1,0 +1,1 @@
+"""Each provider's wire format. Only the gateway calls them."""

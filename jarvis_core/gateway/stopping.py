@@ -1,0 +1,35 @@
+"""Stopping a turn from another thread."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.03
+
+
+class Stopped(BaseException):
+    """Like KeyboardInterrupt, it passes every handler that turns a failure into a message."""
+
+
+class Stop(threading.Event):
+    def check(self) -> None:
+        if self.is_set():
+            raise Stopped
+
+    def sleep(self, seconds: float) -> None:
+        self.wait(seconds)
+        self.check()
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        """Calls are coroutines so that a stop closes the connection, even while the server is silent."""
+
+        async def watched() -> T:
+            task = asyncio.ensure_future(work)
+            while not task.done():
+                self.check()
+                await asyncio.wait([task], timeout=_POLL_SECONDS)
+            return task.result()
+
+        return asyncio.run(watched())

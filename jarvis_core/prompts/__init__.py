@@ -1,0 +1,1 @@
+"""The shipped prompts, and the user's own versions of them."""

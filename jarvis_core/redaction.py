@@ -1,0 +1,41 @@
+"""Keeping keys out of everything that is shown, logged or stored."""
+
+import re
+import time
+import traceback
+
+from jarvis_core.home import Home
+from jarvis_core.settings.loading import HIDDEN, known_secrets
+
+# Servers that need no key get stand-ins such as `none`, and hiding those would blank ordinary words.
+_SHORTEST = 8
+# Providers quote a rejected key cut short or starred out.
+_LIKE_A_KEY = re.compile(r"\bsk-[\w*.…-]{8,}|(?<=Bearer )[\w*.…-]{8,}")
+_LOG_BYTES = 2**20
+
+
+class Redactor:
+    def __init__(self, home: Home) -> None:
+        self._log = home.root / "errors.log"
+        self._secrets = sorted((one for one in known_secrets(home) if len(one) >= _SHORTEST), key=len, reverse=True)
+
+    def text(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, HIDDEN)
+        return text
+
+    def without_unfinished(self, text: str) -> str:
+        """For a stream, whose next piece may complete a secret."""
+        begun = (secret[:end] for secret in self._secrets for end in range(len(secret), 0, -1))
+        return text.removesuffix(next((start for start in begun if text.endswith(start)), ""))
+
+    def error(self, text: str) -> str:
+        return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
+
+    def log(self, what: str, error: BaseException) -> str:
+        """Write the traceback to the log, and return a sentence that says so."""
+        if self._log.exists() and self._log.stat().st_size > _LOG_BYTES:
+            self._log.replace(self._log.with_suffix(".log.1"))
+        with self._log.open("a", encoding="utf-8", errors="replace") as log:
+            log.write(self.error(f"{time.strftime('%F %T')} {what}\n{''.join(traceback.format_exception(error))}\n"))
+        return f"{what} failed ({type(error).__name__}). {self._log} has the details."

@@ -1,0 +1,65 @@
+"""Finding a PDF's figures, and drawing each as a picture. Most figures in papers are vector art, not images."""
+
+import base64
+import re
+from dataclasses import dataclass
+
+import pymupdf
+
+from jarvis_core.text import one_line
+from jarvis_pipeline.convert.pdf import bare_page
+
+MAX_FIGURES = 40
+_PIXELS = 1100
+_SHORTEST_SIDE = 60
+_SHARE_WITHOUT_CAPTION = (0.08, 0.85)
+_CAPTION = re.compile(r"(?:Supplementa\w+ |Extended Data )?Fig(?:ure|\.)? ?[A-Z]?\d+", re.I)
+
+
+@dataclass(frozen=True)
+class Figure:
+    page: int
+    box: list[int]
+    printed_caption: str
+    png: str
+
+
+def figures_of(document: pymupdf.Document) -> list[Figure]:
+    figures: list[Figure] = []
+    for number in range(1, document.page_count + 1):
+        page = bare_page(document, number)
+        for box, caption in _boxes(page)[: MAX_FIGURES - len(figures)]:
+            zoom = min(_PIXELS / max(box.width, box.height), 4)
+            picture = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box * page.rotation_matrix)
+            png = base64.b64encode(picture.tobytes("png")).decode()
+            figures.append(Figure(number, [round(edge) for edge in (box.x0, box.y0, box.x1, box.y1)], caption, png))
+    return figures
+
+
+def _boxes(page: pymupdf.Page) -> list[tuple[pymupdf.Rect, str]]:
+    """Each caption takes the graphics nearest to it. Without a caption, only a large image counts: not a logo."""
+    blocks = ((pymupdf.Rect(block[:4]), one_line(block[4])) for block in page.get_text("blocks"))
+    captions = [(box, text) for box, text in blocks if _is_caption(text)]
+    images = [pymupdf.Rect(image["bbox"]) for image in page.get_image_info()]
+    if not captions:
+        least, most = (share * abs(page.rect) for share in _SHARE_WITHOUT_CAPTION)
+        return [(box, "") for box in images if least < abs(box) < most]
+    boxes: dict[int, pymupdf.Rect] = {}
+    for graphic in (box for box in (*images, *page.cluster_drawings()) if min(box.width, box.height) > 15):
+        nearest = min(range(len(captions)), key=lambda index: _distance(graphic, captions[index][0]))
+        boxes[nearest] = boxes.get(nearest, graphic) | graphic
+    large = ((index, box) for index, box in sorted(boxes.items()) if min(box.width, box.height) > _SHORTEST_SIDE)
+    # Axis labels are text, just outside the graphics.
+    return [(box + pymupdf.Rect(-20, -10, 20, 16), captions[index][1]) for index, box in large]
+
+
+def _is_caption(text: str) -> bool:
+    """Not a paragraph that begins `Figure 2 shows`."""
+    label = _CAPTION.match(text)
+    return bool(label and not re.match(r"[a-z)]|,| [a-z]", text[label.end() :]))
+
+
+def _distance(graphic: pymupdf.Rect, caption: pymupdf.Rect) -> float:
+    """A caption is most often below its figure, in the same column."""
+    sideways = max(graphic.x0 - caption.x1, caption.x0 - graphic.x1, 0)
+    return float(20 * sideways + max(caption.y0 - graphic.y1, 0) + 10 * max(graphic.y0 - caption.y1, 0))

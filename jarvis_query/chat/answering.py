@@ -1,0 +1,123 @@
+"""Getting one answer out of a model: by a loop of tool calls, or by retrieving first for a model without tools."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from jarvis_core.gateway.faults import BadReplyError, NoToolsError
+from jarvis_core.gateway.gateway import Errand, Gateway
+from jarvis_core.gateway.models import Model
+from jarvis_core.gateway.stopping import Stop
+from jarvis_core.gateway.transcript import Message, Prompt, ToolCall, as_data
+from jarvis_core.settings.model import Chat
+from jarvis_core.text import one_line, printable
+from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.prompting import compact, history, needs_compaction, system_prompt
+from jarvis_query.chat.tools.calling import Tool, run_call
+from jarvis_query.evidence.citations import check_answer, settled
+
+MAX_ROUNDS = 12
+_FOLLOW_UP_WORDS = 6
+_HOW_TO_CITE = "Answer from the passages above. End each sentence with the id of its passage in brackets, as in [P1]."
+
+
+@dataclass(frozen=True)
+class Watcher:
+    on_text: Callable[[str], None] = lambda text: None
+    """Given the whole answer so far. Each value extends the one before."""
+    on_activity: Callable[[str], None] = lambda text: None
+    stop: Stop = field(default_factory=Stop)
+
+
+@dataclass
+class Answering:
+    desk: Desk
+    gateway: Gateway
+    model: Model
+    chat: Chat
+    tools: Sequence[Tool]
+    watcher: Watcher
+    _text: str = ""
+
+    def run(self) -> None:
+        conversation, turn = self.desk.conversation, self.desk.turn
+        if needs_compaction(conversation, self.chat):
+            self._note("Summarising the earlier turns")
+            compact(conversation, self.gateway, self.model, self._errand("compaction"))
+        try:
+            messages = self._with_tools() if self.model.tools else self._without_tools()
+        except NoToolsError:
+            messages = self._without_tools()
+        checked = check_answer(self._clean(self._text), conversation.passages)
+        if not (checked.text or turn.confirmations):
+            raise BadReplyError(f"{self.model.spec} gave an empty answer. Try again, or use another model.")
+        turn.answer, turn.citations, turn.dropped = checked.text, checked.citations, checked.dropped
+        turn.messages = [replace(message, reasoning=[]) for message in messages]
+        if checked.dropped:
+            self.desk.tell(f"Dropped citations of passages that were never retrieved: {', '.join(checked.dropped)}.")
+        if not (checked.citations or turn.confirmations):
+            self.desk.tell("This answer cites nothing in the library.")
+
+    def _with_tools(self) -> list[Message]:
+        messages = [Message(role="user", text=self.desk.turn.question)]
+        # Read once: a provider signs its reasoning over everything before it.
+        start = replace(self._prompt(tools=True), tools=[tool.definition for tool in self.tools])
+        for left in reversed(range(MAX_ROUNDS)):
+            messages.append(reply := self._call(start, messages))
+            if not reply.calls:
+                return messages
+            for call in reply.calls if left else ():
+                enough = Message(role="tool", text="No more tools. Answer now.", answers=call, failed=True)
+                messages.append(self._use(call) if left > 1 else enough)
+        raise BadReplyError(f"{self.model.spec} was still calling tools after {MAX_ROUNDS} rounds. Ask for less.")
+
+    def _without_tools(self) -> list[Message]:
+        question, earlier = self.desk.turn.question, self.desk.conversation.turns[-2:-1]
+        # "And in mice?" finds nothing by itself.
+        topic = [turn.question for turn in earlier if len(question.split()) <= _FOLLOW_UP_WORDS]
+        found = self._use(ToolCall("", "search", {"query": " ".join([*topic, question])}))
+        text = f"{as_data('Nothing was found.') if found.failed else found.text}\n\n{_HOW_TO_CITE}\n\n{question}"
+        messages = [Message(role="user", text=text)]
+        return [*messages, replace(self._call(self._prompt(tools=False), messages), calls=[])]
+
+    def _prompt(self, *, tools: bool) -> Prompt:
+        system = system_prompt(self.desk.searcher.home, self.chat, self.desk.conversation)
+        return Prompt(system=system, messages=history(self.desk.conversation, tools=tools))
+
+    def _call(self, start: Prompt, messages: list[Message]) -> Message:
+        self._text = self._text.rstrip() + "\n\n"
+        errand = replace(self._errand("chat"), on_text=self._write)
+        reply = self.gateway.call(self.model, replace(start, messages=start.messages + messages), errand)
+        self.desk.turn.served = reply.served if reply.served != self.model.spec else None
+        if reply.stop == "length":
+            self.desk.tell("The answer was cut off at the model's length limit.")
+            # A call that was cut off may be complete as JSON and wrong all the same.
+            return replace(reply.message, calls=[])
+        return reply.message
+
+    def _use(self, call: ToolCall) -> Message:
+        self.watcher.stop.check()
+        values = (one_line(str(value))[:80] for value in (call.arguments or {}).values() if value not in (None, ""))
+        self._note(": ".join(filter(None, (one_line(call.name).replace("_", " ").capitalize(), ", ".join(values)))))
+        return run_call(self.tools, self.desk, call, self.gateway.redactor)
+
+    def _errand(self, purpose: str) -> Errand:
+        conversation = self.desk.conversation
+        return Errand(
+            purpose=purpose,
+            sources=conversation.sources,
+            conversation=conversation.id,
+            stop=self.watcher.stop,
+            on_usage=conversation.count,
+        )
+
+    def _write(self, piece: str) -> None:
+        self._text += piece
+        shown = settled(self._clean(self._text), self.desk.conversation.passages)
+        self.watcher.on_text(self.gateway.redactor.without_unfinished(shown))
+
+    def _clean(self, text: str) -> str:
+        return self.gateway.redactor.text(printable(text))
+
+    def _note(self, activity: str) -> None:
+        self.desk.turn.activity.append(activity := self._clean(activity))
+        self.watcher.on_activity(activity)

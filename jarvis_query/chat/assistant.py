@@ -1,0 +1,114 @@
+"""A turn from start to end: it is saved whole, or saved as failed, or leaves nothing."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.gateway.faults import UnreachableError, WithheldError
+from jarvis_core.gateway.gate import Verdict
+from jarvis_core.gateway.gateway import Gateway
+from jarvis_core.gateway.models import Model
+from jarvis_core.redaction import Redactor
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.text import one_line, printable
+from jarvis_query.chat.answering import Answering, Watcher
+from jarvis_query.chat.conversation import Confirmation, Conversation, Turn, now
+from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.store import Conversations
+from jarvis_query.chat.tools.calling import Tool
+from jarvis_query.chat.tools.changing import CHANGING_TOOLS
+from jarvis_query.chat.tools.reading import READING_TOOLS, RECALL_TOOL
+from jarvis_query.requesting import file_request
+from jarvis_query.searcher import Searcher
+
+TOOLS = (*READING_TOOLS, RECALL_TOOL, *CHANGING_TOOLS)
+MAX_CHARACTERS = 200_000
+_TITLE_LENGTH = 60
+
+
+class Assistant:
+    """Settings and prompts are read for each turn."""
+
+    def __init__(self, searcher: Searcher, tools: Sequence[Tool] = TOOLS) -> None:
+        self.searcher, self.home, self._tools = searcher, searcher.home, tools
+        self.conversations = Conversations(self.home)
+
+    def gateway(self) -> Gateway:
+        return Gateway(self.home, load_settings(self.home))
+
+    def model_for(self, conversation: Conversation, spec: str | None = None) -> Model:
+        """Raises WithheldError if the conversation may not go to it."""
+        gateway = self.gateway()
+        model = gateway.model(spec or conversation.model)
+        if not conversation.private and gateway.gate.worst(conversation.sources)[0] == Verdict.PRIVATE:
+            conversation.private = True
+            if self.conversations.path(conversation.id).exists():
+                with self.conversations.editing(conversation.id) as stored:
+                    stored.private = True
+        if not model.local:
+            if conversation.private:
+                raise WithheldError(f"This conversation has read private text, so it cannot go to {model.spec}.")
+            gateway.gate.require_public(conversation.sources)
+        return model
+
+    def answer(self, conversation: Conversation, question: str, watcher: Watcher) -> Turn:
+        """`conversation.model` answers. The object is first brought up to date with its file."""
+        question = checked_question(Redactor(self.home).text(question))
+        with self.conversations.busy(conversation.id):
+            if self.conversations.path(conversation.id).exists():
+                stored = self.conversations.load(conversation.id)
+                vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
+            model, gateway = self.model_for(conversation), self.gateway()
+            turn = Turn(question=question, model=model.spec, local=model.local)
+            desk = Desk(self.searcher, gateway.gate, conversation, turn)
+            self._take(Answering(desk, gateway, model, load_settings(self.home).chat, self._tools, watcher))
+            return turn
+
+    def decide(self, conversation_id: str, request_id: str, *, confirmed: bool) -> Confirmation:
+        with self.conversations.busy(conversation_id), self.conversations.editing(conversation_id) as conversation:
+            asked = (one for turn in conversation.turns for one in turn.confirmations if one.state == "asked")
+            if not (confirmation := next((one for one in asked if one.request.id == request_id), None)):
+                raise JarvisError("That request has been answered already.")
+            confirmation.state = "confirmed" if confirmed else "declined"
+            if confirmed:
+                file_request(self.home, replace(confirmation.request, made=time.time()))
+            return confirmation
+
+    def _take(self, answering: Answering) -> None:
+        desk = answering.desk
+        conversation, turn = desk.conversation, desk.turn
+        before = (dict(conversation.passages), list(conversation.sources))
+        if not conversation.turns:
+            conversation.title = _title(turn.question)
+        try:
+            conversation.turns.append(turn)
+            conversation.model, conversation.updated = turn.model, now()
+            self.conversations.save(conversation)
+            answering.run()
+            answering.watcher.stop.check()
+        except BaseException as error:
+            for undo in reversed(desk.undo):
+                undo()
+            conversation.passages, conversation.sources = before
+            if isinstance(error, Exception) and not isinstance(error, WithheldError | UnreachableError):
+                said = str(error) if isinstance(error, JarvisError) else Redactor(self.home).log("The answer", error)
+                conversation.turns[-1] = Turn(question=turn.question, model=turn.model, local=turn.local, error=said)
+                raise JarvisError(said) from None
+            conversation.turns = [one for one in conversation.turns if one is not turn]
+            raise
+        finally:
+            self.conversations.save(conversation)
+
+
+def checked_question(typed: str) -> str:
+    if len(typed) > MAX_CHARACTERS:
+        raise UsageError(f"A message can have {MAX_CHARACTERS:,} characters. Add a longer text to the library.")
+    if not (question := printable(typed).strip()):
+        raise UsageError("The question is empty.")
+    return question
+
+
+def _title(question: str) -> str:
+    title = one_line(question)
+    return title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"

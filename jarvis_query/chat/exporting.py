@@ -1,0 +1,26 @@
+"""A conversation as a Markdown note."""
+
+from jarvis_core.gateway.gate import Gate, Verdict
+from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped, without_embeds
+from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.evidence.citations import Citation
+
+
+def conversation_markdown(conversation: Conversation, gate: Gate) -> str:
+    private = gate.worst(conversation.as_sources())[0] != Verdict.PUBLIC
+    blocks = [*[PRIVATE_FRONTMATTER] * private, f"# {escaped(conversation.title)}"]
+    for turn in conversation.turns:
+        blocks += ["## You", escaped(turn.question), f"## {escaped(turn.served or turn.model)}", answer_markdown(turn)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def answer_markdown(turn: Turn) -> str:
+    if turn.answer is None:
+        return f"*No answer: {escaped(turn.error or 'it was interrupted.')}*"
+    return "\n\n".join(filter(None, (without_embeds(turn.answer), "\n".join(map(_source, turn.citations)))))
+
+
+def _source(citation: Citation) -> str:
+    place = escaped(citation.title) + f", page {citation.page}" * bool(citation.page)
+    doubt = f" — not verified: {escaped(', '.join(citation.missing))}" * (not citation.verified)
+    return f"- {citation.id}: [{place}](<{citation.link.replace('<', '%3C').replace('>', '%3E')}>){doubt}"

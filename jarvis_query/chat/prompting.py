@@ -1,0 +1,54 @@
+"""What a model is sent of a conversation, and shortening that when it grows."""
+
+import datetime
+
+from jarvis_core.gateway.fitting import size_of
+from jarvis_core.gateway.gateway import Errand, Gateway
+from jarvis_core.gateway.models import Model
+from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
+from jarvis_core.home import Home
+from jarvis_core.prompts.files import Prompts, shipped
+from jarvis_core.settings.model import Chat
+from jarvis_query.chat.conversation import Conversation, Turn
+
+_LIBRARY_ONLY = "Answer from the library only. If it does not hold the answer, say so and stop."
+_GENERAL = "You may add what you know yourself, if you say that it is not from the library."
+
+
+def system_prompt(home: Home, chat: Chat, conversation: Conversation) -> str:
+    parts = (
+        Prompts(home).read("system"),
+        _LIBRARY_ONLY if chat.library_only else _GENERAL,
+        DATA_RULE,
+        chat.response_style and f"The researcher's preferred style: {chat.response_style}",
+        f"Today is {datetime.date.today()}.",
+        conversation.summary and f"Notes on the earlier part of this conversation:\n{as_data(conversation.summary)}",
+    )
+    return "\n\n".join(filter(None, parts))
+
+
+def history(conversation: Conversation, *, tools: bool) -> list[Message]:
+    """A model without tools cannot be sent another's calls, so it gets the questions and answers alone."""
+    return [message for turn in _recent(conversation) for message in (turn.messages if tools else _plain(turn))]
+
+
+def needs_compaction(conversation: Conversation, chat: Chat) -> bool:
+    return len(_recent(conversation)) > 1 and size_of(history(conversation, tools=True)) > chat.compact_after_tokens
+
+
+def compact(conversation: Conversation, gateway: Gateway, model: Model, errand: Errand) -> None:
+    """Every answered turn but the last gives way to a summary, for the model only."""
+    *older, last = _recent(conversation)
+    said = [conversation.summary, *(f"{one.role}: {one.text}" for turn in older for one in _plain(turn))]
+    asked = Message(role="user", text=as_data("\n\n".join(filter(None, said))))
+    reply = gateway.call(model, Prompt(system=f"{shipped('compaction')}\n{DATA_RULE}", messages=[asked]), errand)
+    if summary := reply.message.text.strip():
+        conversation.summary, conversation.summarised = summary, conversation.turns.index(last)
+
+
+def _recent(conversation: Conversation) -> list[Turn]:
+    return [turn for turn in conversation.turns[conversation.summarised :] if turn.answer is not None]
+
+
+def _plain(turn: Turn) -> list[Message]:
+    return [Message(role="user", text=turn.question), Message(role="assistant", text=turn.answer or "")]

@@ -1,0 +1,108 @@
+"""Conversations on disk, one JSON file each."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from filelock import Timeout
+from pydantic import TypeAdapter
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.files import read_json, write_bytes, write_json
+from jarvis_core.home import Home
+from jarvis_core.locks import is_held, lock
+from jarvis_core.redaction import Redactor
+from jarvis_core.text import one_line
+from jarvis_query.chat.conversation import Conversation
+
+TITLE_LENGTH = 120
+
+
+class Conversations:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._folder = home.user / "conversations"
+
+    def path(self, conversation_id: str) -> Path:
+        if not re.fullmatch(r"\d{8}-[0-9a-f]{6}", conversation_id):
+            raise UsageError("That is not the id of a conversation.")
+        return self._folder / f"{conversation_id}.json"
+
+    def all(self) -> list[Conversation]:
+        """Pinned ones first, then the latest. They are shared: change none."""
+        found = []
+        for path in self._folder.glob("*.json"):
+            try:
+                found.append(_cached(path, (status := path.stat()).st_mtime_ns, status.st_ino))
+            except FileNotFoundError:
+                continue
+            except JarvisError as error:
+                logging.getLogger("jarvis").warning(str(error))
+        return sorted((one for one in found if one.turns), key=lambda one: (one.pinned, one.updated), reverse=True)
+
+    def load(self, conversation_id: str) -> Conversation:
+        conversation = read_json(self.path(conversation_id), Conversation, Conversation())
+        if conversation.id != conversation_id:
+            raise JarvisError(f"There is no conversation {conversation_id}.")
+        return conversation
+
+    def find(self, name: str) -> Conversation:
+        """By id, by a unique part of its id or title, or `last`."""
+        known = self.all()
+        found = [max(known, key=lambda one: one.updated)] if name == "last" and known else []
+        found = found or [one for one in known if name == one.id or name.casefold() == one.title.casefold()]
+        found = found or [one for one in known if name in one.id or name.casefold() in one.title.casefold()]
+        if len(found) != 1:
+            problem = f"{len(found)} conversations match" if found else "No conversation matches"
+            raise JarvisError(f"{problem} `{name}`. `jarvis-query conversations` lists their ids.")
+        return self.load(found[0].id)
+
+    @contextmanager
+    def editing(self, conversation_id: str) -> Iterator[Conversation]:
+        with lock(self._home, "conversations"):
+            yield (conversation := self.load(conversation_id))
+            write_json(self.path(conversation_id), conversation)
+
+    def save(self, conversation: Conversation) -> None:
+        """For the holder of `busy`. A title or pin that was set meanwhile stands. An empty one leaves no file."""
+        with lock(self._home, "conversations"):
+            path = self.path(conversation.id)
+            stored = read_json(path, Conversation, conversation)
+            conversation.title, conversation.pinned = stored.title, stored.pinned
+            conversation.private |= stored.private
+            if conversation.turns:
+                # A model can repeat a key in its reply, or in a call's arguments.
+                content = TypeAdapter(Conversation).dump_json(conversation, indent=1).decode()
+                write_bytes(path, Redactor(self._home).text(content).encode())
+            else:
+                path.unlink(missing_ok=True)
+
+    def rename(self, conversation_id: str, title: str) -> None:
+        if not one_line(title):
+            raise UsageError("A title cannot be empty.")
+        with self.editing(conversation_id) as conversation:
+            conversation.title = one_line(title)[:TITLE_LENGTH]
+
+    def delete(self, conversation_id: str) -> None:
+        with self.busy(conversation_id):
+            self.path(conversation_id).unlink(missing_ok=True)
+
+    @contextmanager
+    def busy(self, conversation_id: str) -> Iterator[None]:
+        try:
+            held = lock(self._home, f"conversation-{self.path(conversation_id).stem}").acquire(timeout=0.5)
+        except Timeout:
+            raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.") from None
+        with held:
+            yield
+
+    def is_busy(self, conversation_id: str) -> bool:
+        return is_held(self._home, f"conversation-{self.path(conversation_id).stem}")
+
+
+@lru_cache(maxsize=2000)
+def _cached(path: Path, *stamp: int) -> Conversation:
+    return read_json(path, Conversation, Conversation())

@@ -1,0 +1,50 @@
+"""`ask`, `chat` and `mcp`. Their modules load on use, to keep them off a search's way."""
+
+from typing import Annotated
+
+import typer
+
+from jarvis_core.commands import AsJson
+from jarvis_core.home import Home
+from jarvis_query.searcher import Searcher
+
+Spec = Annotated[
+    str | None,
+    typer.Option("--model", metavar="SPEC", help="provider:model, with ollama, anthropic, openrouter or openai."),
+]
+
+
+def ask(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION")], model: Spec = None, as_json: AsJson = False
+) -> None:
+    """Answer one question from the library, with checked citations."""
+    from jarvis_query.cli.dialogue import Dialogue
+
+    Dialogue(_searcher(), model).ask_once(" ".join(question), as_json=as_json)
+
+
+def chat(
+    model: Spec = None,
+    resume: Annotated[str | None, typer.Option(metavar="ID", help="A conversation's id or title, or `last`.")] = None,
+) -> None:
+    """Talk about the library. /help lists the commands."""
+    from jarvis_query.cli.chatting import ChatLoop
+
+    ChatLoop(_searcher(), model, resume).run()
+
+
+def mcp(
+    local: Annotated[
+        bool, typer.Option("--local", help="The client's model runs on this machine, and may read what is private.")
+    ] = False,
+) -> None:
+    """Serve the reading tools to an MCP client over stdio."""
+    from jarvis_query.mcp_server import serve
+
+    serve(Searcher(Home.locate()), local=local)
+
+
+def _searcher() -> Searcher:
+    searcher = Searcher(Home.locate())
+    searcher.snapshot()
+    return searcher

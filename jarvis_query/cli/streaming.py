@@ -1,0 +1,90 @@
+"""Showing an answer while it is written: rendered on a terminal, and as plain Markdown in a pipe."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.live import Live
+from rich.markdown import Markdown
+from rich.segment import Segment
+from rich.spinner import Spinner
+from rich.text import Text
+
+from jarvis_core.commands import say, warn
+from jarvis_core.text import one_line
+from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.conversation import Turn
+from jarvis_query.cli.styling import dim, in_colour
+
+
+class _Tail:
+    """The last screenful, since a live display cannot redraw what has scrolled away."""
+
+    text = ""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in console.render_lines(_rendered(self.text), options, pad=False)[-max(console.height - 3, 1) :]:
+            yield from (*line, Segment.line())
+
+
+class Screen:
+    def __init__(self, *, quiet: bool = False) -> None:
+        self._quiet, self._shown = quiet, ""
+        self._console = Console(highlight=False) if sys.stdout.isatty() and not quiet else None
+
+    @contextmanager
+    def watching(self) -> Iterator[Watcher]:
+        if not self._console:
+            try:
+                yield Watcher(self._pipe, warn)
+            except BaseException:
+                print(end="\n" * bool(self._shown))
+                raise
+            return
+        tail, console = _Tail(), self._console
+        with Live(Spinner("dots"), console=console, transient=True, refresh_per_second=10) as live:
+
+            def show(text: str) -> None:
+                tail.text = text
+                live.update(tail if text else Spinner("dots"))
+
+            yield Watcher(show, lambda activity: console.print(Text(f"· {activity}", "dim")))
+
+    def finish(self, turn: Turn) -> None:
+        if self._console:
+            self._console.print(_rendered(turn.answer or ""))
+        elif not self._quiet:
+            # The marks of doubt come too late for a pipe. The list of sources has them.
+            self._pipe(re.sub(r"(?<=\[P)(\d+)\?(?=\])", r"\1", turn.answer or ""))
+            say()
+        if turn.citations and not self._quiet:
+            say()
+            print_sources(turn)
+        for notice in turn.notices:
+            warn(notice)
+
+    def _pipe(self, text: str) -> None:
+        if not self._quiet and len(text) > len(self._shown):
+            print(text[len(self._shown) :], end="", flush=True)
+            self._shown = text
+
+
+def print_sources(turn: Turn, *, whole: bool = False) -> None:
+    for one in turn.citations:
+        verdict = "✓" if one.verified else f"NOT VERIFIED, the passage lacks {', '.join(one.missing)}"
+        place = one_line(one.title) + f", page {one.page}" * bool(one.page)
+        print(f"[{one.id}] {place}: {_coloured(verdict, one.verified)}")
+        if whole:
+            say(f"    {one_line(one.text)}")
+        print(f"    {dim(one.link)}")
+
+
+def _coloured(verdict: str, verified: bool) -> str:
+    return typer.style(one_line(verdict), fg="green" if verified else "red") if in_colour() else one_line(verdict)
+
+
+def _rendered(text: str) -> Markdown:
+    return Markdown(text, hyperlinks=False)

@@ -1,0 +1,1 @@
+"""Checking cited sentences against the text that they cite."""

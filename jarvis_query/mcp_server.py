@@ -1,0 +1,73 @@
+"""The reading tools, for an MCP client over stdio. It counts as a cloud model unless the user says otherwise."""
+
+import logging
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.gateway.gateway import Gateway
+from jarvis_core.gateway.ledger import Call, Ledger, Sent
+from jarvis_core.gateway.transcript import DATA_RULE, Message, ToolCall
+from jarvis_core.settings.loading import load_settings
+from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.tools.calling import run_call
+from jarvis_query.chat.tools.reading import READING_TOOLS, RECALL_TOOL
+from jarvis_query.searcher import Searcher
+
+MCP_TOOLS = (*READING_TOOLS, RECALL_TOOL)
+log = logging.getLogger("jarvis")
+
+
+def serve(searcher: Searcher, *, local: bool) -> None:
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+        definitions = (tool.definition for tool in MCP_TOOLS)
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(name=one.name, description=one.description, input_schema=one.parameters, annotations=hints)
+                for one in definitions
+            ]
+        )
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        call = ToolCall("", params.name, params.arguments or {})
+        answer = await anyio.to_thread.run_sync(_answer, searcher, call, local)
+        return types.CallToolResult(content=[types.TextContent(type="text", text=answer.text)], is_error=answer.failed)
+
+    server = Server(
+        "jarvis",
+        version=version("jarvis-library"),
+        instructions=f"The user's research library of papers, highlights and notes. {DATA_RULE}",
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+    async def run() -> None:
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    # The client collects stderr, and our warnings count and name documents of any visibility.
+    log.disabled = not local
+    anyio.run(run)
+
+
+def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
+    home, read = searcher.home, Conversation()
+    try:
+        gateway = Gateway(home, load_settings(home))
+        desk = Desk(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
+        answer = run_call(MCP_TOOLS, desk, call, gateway.redactor)
+        if not local:
+            gateway.gate.require_public(read.sources)
+            sent = [Sent(one.doc_id, one.title, one.source) for one in read.sources]
+            entry = Call(model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=desk.turn.notices)
+            Ledger(home).record(entry)
+    except (JarvisError, OSError):
+        return Message(role="tool", text="Error: the tool failed. `jarvis-pipeline doctor` may say why.", failed=True)
+    return answer

@@ -1,0 +1,48 @@
+"""A library with a unique string in every kind of private place, and the calls that might fish one out."""
+
+from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.chat.store import Conversations
+from tests.support.pdfs import FILLER, highlight
+
+CANARIES = ("zqbody", "zqtitle", "zqpath", "zqtag", "zqfield", "zqpdf", "zqcomment", "zqdeclared", "zqtalk", "zqauthor")
+# Values for a parameter of this name. They hold no canary, since a model's own words are sent back to it.
+_VALUES = {
+    "query": ["otters", "salary negotiation"],
+    "document": ["Otter", "diary", "Confidential", "Otters in Rivers"],
+    "note": ["Otter walk", "diary", "e"],
+    "target": ["2401.00001"],
+    "kind": ["note", "highlight"],
+    "folder": ["private"],
+    "tag": ["private"],
+    "category": ["journal"],
+    "author": ["Ann"],
+    "where": ["category=journal"],
+    "around": ["otters"],
+    "title": ["New"],
+}
+
+
+def planted(shelf):
+    shelf.note("Otter walk.md", "Otters hold hands while they sleep. #walks")
+    shelf.pdf("otters.pdf", [f"River otters eat fish. {FILLER}"], title="Otters in Rivers", byline="Bo Field")
+    front = "---\ntitle: zqtitle diary\ncategory: journal\nstatus: zqfield\ntags: [zqtag]\n---\n"
+    shelf.note("projects/private/zqpath/one.md", f"{front}Otters and salary negotiation zqbody. [[Otter walk]]")
+    shelf.note("Declared.md", "---\nprivate: true\n---\nOtters again, zqdeclared.")
+    text = f"Wild otters zqpdf under review. {FILLER}"
+    review = shelf.pdf("Private/review.pdf", [text], title="Confidential Otter Review", byline="Ann Zqauthor")
+    highlight(review, "Wild otters", comment="zqcomment")
+    shelf.sync()
+    turn = Turn(question="What of otters?", answer="Otters zqtalk.", model="ollama:local", local=True)
+    Conversations(shelf.home).save(Conversation(title="Talk", private=True, turns=[turn]))
+    return shelf
+
+
+def calls_of(tools):
+    """Each tool with each value of what it requires, and with each other parameter that we have values for."""
+    calls = []
+    for tool in tools:
+        parameters = tool.definition.parameters
+        needed = {name: _VALUES.get(name, ["otters"])[0] for name in parameters["required"]}
+        varied = [{name: value} for name in parameters["properties"] for value in _VALUES.get(name, ())]
+        calls += [(tool.name, needed | more) for more in ({}, *varied) if not more.items() & needed.items()]
+    return calls

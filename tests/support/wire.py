@@ -1,0 +1,145 @@
+"""What each provider rejects, and how it streams."""
+
+import hashlib
+import json
+import re
+from itertools import count
+
+PAUSE = object()
+_IDS = count()
+
+
+def check(provider, path, body, ollama_model):
+    assert body["stream"] is True and body["model"] and body["messages"]
+    if provider == "ollama":
+        assert path == "api/chat"
+        _check_ollama(body, ollama_model)
+    elif provider == "anthropic":
+        assert path == "v1/messages"
+        _check_anthropic(body)
+    else:
+        assert path == "chat/completions"
+        assert (body.get("provider", {}).get("data_collection") == "deny") == (provider == "openrouter")
+        _check_openai(body)
+
+
+def error(provider, message):
+    if provider == "anthropic":
+        return {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
+    return {"error": message if provider == "ollama" else {"message": message}}
+
+
+def events(provider, body, text, say):
+    pieces = re.findall(r"(?s).{1,7}", text)
+    calls = [(name, given if isinstance(given, str) else json.dumps(given)) for name, given in say.calls]
+    if provider == "ollama":
+        return (one if one is PAUSE else f"{json.dumps(one, ensure_ascii=False)}\n" for one in _ollama(pieces, say))
+    if provider == "anthropic":
+        stream = _anthropic(body, pieces, calls, say)
+        return (one if one is PAUSE else f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in stream)
+    return _openai(provider, body, pieces, calls, say)
+
+
+def _check_ollama(body, model):
+    assert (body["truncate"], body["shift"], "tool_choice" in body) == (False, False, False)
+    assert "tools" not in body or "tools" in model["capabilities"], "does not support tools"
+    sent = [*(message["content"] for message in body["messages"]), json.dumps(body.get("tools"))]
+    assert sum(map(len, sent)) / 4 < body["options"]["num_ctx"], "the input length exceeds the context length"
+    for message in body["messages"]:
+        assert all(isinstance(one["function"]["arguments"], dict) for one in message.get("tool_calls", ()))
+        assert message["role"] != "tool" or message["tool_name"]
+        assert "images" not in message or "vision" in model["capabilities"]
+
+
+def _check_anthropic(body):
+    assert body["max_tokens"] and not {"temperature", "top_p", "top_k", "tool_choice", "thinking"} & body.keys()
+    messages, waiting = body["messages"], []
+    assert [one["role"] for one in messages] == (["user", "assistant"] * len(messages))[: len(messages) | 1]
+    for index, message in enumerate(messages):
+        blocks = message["content"]
+        assert blocks and all(block["text"].strip() for block in blocks if block["type"] == "text")
+        assert [block.get("tool_use_id") for block in blocks[: len(waiting)]] == waiting, "a call has no result"
+        assert not any(block["type"] == "tool_result" for block in blocks[len(waiting) :]), "an orphan result"
+        waiting = [block["id"] for block in blocks if block["type"] == "tool_use"]
+        assert all(re.fullmatch(r"[\w-]+", one) for one in waiting) and (not waiting or body["tools"])
+        assert all(one["signature"] == _signature(body, index) for one in blocks if one["type"] == "thinking")
+    if schema := body.get("output_config", {}).get("format", {}).get("schema"):
+        text = json.dumps(schema)
+        assert text.count('"type": "object"') == text.count('"additionalProperties": false')
+        assert not re.search(r'"(m(in|ax)(imum|Length|Items))"', text)
+
+
+def _check_openai(body):
+    waiting = []
+    for message in body["messages"]:
+        assert message.get("tool_call_id") == (waiting.pop(0) if waiting else None), "results and calls differ"
+        waiting += [one["id"] for one in message.get("tool_calls", ()) if json.loads(one["function"]["arguments"]) or 1]
+    assert not waiting
+
+
+def _signature(body, index):
+    return hashlib.sha256(
+        json.dumps([body["system"], body.get("tools"), body["messages"][:index]]).encode()
+    ).hexdigest()
+
+
+def _ollama(pieces, say):
+    yield {"message": {"role": "assistant", "content": "", "thinking": "Hidden thoughts."}, "done": False}
+    yield from ({"message": {"role": "assistant", "content": piece}, "done": False} for piece in pieces)
+    for name, arguments in say.calls:
+        yield {"message": {"content": "", "tool_calls": [{"function": {"name": name, "arguments": arguments}}]}}
+    yield from {"hang": [PAUSE], "error": [{"error": "the runner stopped"}]}.get(say.ends, ())
+    if say.ends not in ("early", "error"):
+        reason = "length" if say.ends == "length" else "stop"
+        yield {"message": {}, "done": True, "done_reason": reason, "prompt_eval_count": 100, "eval_count": 10}
+
+
+def _anthropic(body, pieces, calls, say):
+    usage = {"input_tokens": 30, "cache_read_input_tokens": 60, "cache_creation_input_tokens": 10, "output_tokens": 1}
+    start = {"id": "m", "type": "message", "role": "assistant", "model": body["model"], "content": [], "usage": usage}
+    yield from ({"type": "message_start", "message": start}, {"type": "ping"})
+    signed = {"type": "signature_delta", "signature": _signature(body, None)}
+    blocks = [
+        ({"type": "thinking", "thinking": ""}, [{"type": "thinking_delta", "thinking": "Hidden thoughts."}, signed]),
+        ({"type": "text", "text": ""}, [{"type": "text_delta", "text": piece} for piece in pieces]),
+    ]
+    for name, arguments in calls:
+        fragments = [{"type": "input_json_delta", "partial_json": one} for one in re.findall(r".{1,5}", arguments)]
+        blocks.append(({"type": "tool_use", "id": f"toolu_{next(_IDS)}", "name": name, "input": {}}, fragments))
+    for index, (block, deltas) in enumerate(blocks):
+        yield {"type": "content_block_start", "index": index, "content_block": block}
+        yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
+        yield {"type": "content_block_stop", "index": index}
+    overloaded = {"type": "error", "error": {"type": "overloaded_error", "message": "the runner stopped"}}
+    yield from {"hang": [PAUSE], "error": [overloaded]}.get(say.ends, ())
+    if say.ends not in ("early", "error"):
+        reason = {"length": "max_tokens", "refusal": "refusal"}.get(say.ends, "tool_use" if calls else "end_turn")
+        yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 10}}
+        yield {"type": "message_stop"}
+
+
+def _openai(provider, body, pieces, calls, say):
+    def chunk(delta=None, finish=None, **more):
+        choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": finish}]
+        model = "vendor/served" if provider == "openrouter" else body["model"]
+        return f"data: {json.dumps({'id': 'c', 'model': model, 'choices': choices} | more)}\n\n"
+
+    yield ": OPENROUTER PROCESSING\n\n"
+    yield from (chunk({"content": piece}) for piece in pieces)
+    for index, (name, _) in enumerate(calls):
+        yield chunk(
+            {"tool_calls": [{"index": index, "id": f"functions.{name}:{next(_IDS)}", "function": {"name": name}}]}
+        )
+    # The fragments of several calls take turns.
+    for start in range(0, max((len(arguments) for _, arguments in calls), default=0), 5):
+        for index, (_, arguments) in enumerate(calls):
+            yield chunk({"tool_calls": [{"index": index, "function": {"arguments": arguments[start : start + 5]}}]})
+    failure = chunk({}, "error", error={"code": 502, "message": "the runner stopped"})
+    yield from {"hang": [PAUSE], "error": [failure]}.get(say.ends, ())
+    if say.ends not in ("early", "error"):
+        yield chunk(
+            {}, {"length": "length", "refusal": "content_filter"}.get(say.ends, "tool_calls" if calls else "stop")
+        )
+        if provider == "openrouter" or body["stream_options"]["include_usage"]:
+            yield chunk(usage={"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.25})
+        yield "data: [DONE]\n\n"
