@@ -10,9 +10,9 @@ from statistics import mean
 from benchmarks.common import WORK, rows, shared, sync
 from jarvis_core.encoders.running import Embedder
 from jarvis_core.home import Home
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query import Library
 from jarvis_query.search.vectors import Graph, nearest
-from jarvis_query.snapshot import Snapshot
 
 
 def ndcg(ranked, grades):

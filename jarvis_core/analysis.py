@@ -32,10 +32,13 @@ def terms(text: str) -> list[str]:
     return stemmer().analyze(prepare(text))
 
 
+def content_terms(text: str) -> list[str]:
+    return [term for term in terms(text) if term not in _stop_terms()]
+
+
 def telling_terms(text: str) -> list[str]:
     """The distinct terms without stop words, unless there is nothing else."""
-    found = list(dict.fromkeys(terms(text)))
-    return [term for term in found if term not in _stop_terms()] or found
+    return list(dict.fromkeys(content_terms(text) or terms(text)))
 
 
 @cache

@@ -80,4 +80,4 @@ class Document:
     content_hash: str = ""
     """Equal for documents with the same text, whatever their place, frontmatter or highlights."""
     read_from: list[Pair] = field(default_factory=list)
-    """Every file that it was made from, with its SHA-256 at the time. A bibliography has none."""
+    """Every file that it was made from, with its SHA-256 at the time. A file that it only draws on has none."""

@@ -4,9 +4,10 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -67,15 +68,20 @@ def write_bytes(target: Path, data: bytes) -> None:
         commit(scratch, target)
 
 
+# Making one takes far longer than using it.
+adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
 def write_json(target: Path, value: Any) -> None:
     """Store a JSON value, a dataclass or a pydantic model."""
-    write_bytes(target, TypeAdapter(type(value)).dump_json(value, indent=1))
+    write_bytes(target, adapter(type(value)).dump_json(value, indent=1))
 
 
 def read_json(path: Path, kind: type[T], default: T) -> T:
     """Read something that only the user could supply again, so damage is an error and never an empty value."""
     try:
-        return TypeAdapter(kind).validate_python(json.loads(path.read_bytes()))
+        value: T = adapter(kind).validate_python(json.loads(path.read_bytes()))
+        return value
     except FileNotFoundError:
         return default
     except (ValueError, ValidationError) as error:

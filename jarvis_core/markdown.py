@@ -1,14 +1,20 @@
 """Putting other people's words into Markdown so that none becomes a link, a tag, an image or HTML."""
 
 import re
+from urllib.parse import quote
 
 PRIVATE_FRONTMATTER = "---\nprivate: true\n---"
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#$~|]|&(?=#?\w+;)|%(?=%)|=(?==)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
+_URL_MARKS = "%/:?#&=@+,;()"
 _LOADS = re.compile(r"(?<=!)\[|<(?=[A-Za-z/!?])")
 
 
 def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def linked(text: str, url: str | None) -> str:
+    return f"[{escaped(text)}](<{quote(url, safe=_URL_MARKS)}>)" if url else escaped(text)
 
 
 def without_embeds(markdown: str) -> str:

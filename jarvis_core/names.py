@@ -43,3 +43,12 @@ def titles_agree(one: str | None, other: str | None) -> bool:
     main_titles = {squash(re.split(r"[:?.] | [–—-] ", title)[0]) for title in (one, other)}
     cut_short = long.startswith(short) and (len(short) >= 30 or main_titles == {short})
     return cut_short or difflib.SequenceMatcher(None, short, long, autojunk=False).ratio() >= 0.8
+
+
+def may_be_same_person(followed: str, author: str) -> bool:
+    """By family name and first given name, where an initial agrees with any name that it begins."""
+    wanted, found = words(given_family(followed)), words(author)
+    if not (wanted and found) or wanted[-1] != found[-1]:
+        return False
+    short, long = sorted((wanted[0], found[0]), key=len)
+    return len(wanted) == 1 or short == long or (len(short) == 1 and long.startswith(short))

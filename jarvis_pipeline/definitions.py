@@ -3,18 +3,20 @@
 import dagster as dg
 
 from jarvis_pipeline.orchestration.assets import library_assets
+from jarvis_pipeline.orchestration.digesting import digest_assets, digest_schedule, missed_digest, weekly_digest
 from jarvis_pipeline.orchestration.jobs import backfill_shards, quick_sync, sync
 from jarvis_pipeline.orchestration.resources import LibraryResource
 from jarvis_pipeline.orchestration.sensors import backlog, folders, requests
-from jarvis_pipeline.orchestration.versions import with_code_versions
+from jarvis_pipeline.orchestration.versions import settings_in_force, with_code_versions
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
     return dg.Definitions(
-        assets=with_code_versions(library_assets),
-        jobs=[sync, quick_sync, backfill_shards],
-        sensors=[folders, requests, backlog],
+        assets=with_code_versions([*library_assets, *digest_assets]),
+        jobs=[sync, quick_sync, backfill_shards, weekly_digest],
+        sensors=[folders, requests, backlog, missed_digest],
+        schedules=[digest_schedule(settings_in_force())],
         resources={"library": LibraryResource()},
         executor=dg.in_process_executor,
     )

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
+from urllib.parse import quote
 
 from jarvis_core.documents import Document, Pair, Role
 
@@ -161,3 +162,36 @@ class Reference:
     attachments: list[str] = field(default_factory=list)
     """Absolute paths, the work itself first."""
     annotations: list[Annotation] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preprint:
+    """One version of a paper, as a feed gives it."""
+
+    key: str = ""
+    id: str
+    """An arXiv id without its version, or a DOI."""
+    version: int
+    server: str
+    day: str
+    metadata: Metadata
+    published_doi: str | None = None
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title or self.id
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.metadata.abstract or ''}"
+
+    @property
+    def url(self) -> str:
+        return f"https://arxiv.org/abs/{self.id}" if self.server == "arXiv" else f"https://doi.org/{quote(self.id)}"
+
+
+@dataclass(frozen=True)
+class FeedPage:
+    preprints: list[Preprint]
+    total: int
+    """How many the service says that there are on all pages."""

@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from jarvis_core.documents import Document
+from jarvis_core.links import link_to
 from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped
-from jarvis_query.hits import link_to
 from jarvis_query.reading import Highlight
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted, squash
-from jarvis_query.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from jarvis_core.documents import Document
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import parse_query
 from jarvis_query.search.ranking import Ranker, Scored
-from jarvis_query.search.vectors import nearest, vectors_of
-from jarvis_query.snapshot import Snapshot
+from jarvis_query.search.vectors import nearest
 
 _DEPTH = 2000
 
@@ -17,7 +17,7 @@ def related(snapshot: Snapshot, document: Document, selection: Selection, limit:
     if not (rows := snapshot.rows_of(document)):
         return []
     others = selection.without(snapshot, [rows.start])
-    if len(vectors := vectors_of(snapshot, rows)):
+    if len(vectors := snapshot.vectors_of(rows)):
         mean = vectors.mean(axis=0)
         scores = nearest(snapshot, mean / float(mean @ mean) ** 0.5, others.rows, _DEPTH, None)
     else:

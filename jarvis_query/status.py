@@ -6,7 +6,7 @@ from jarvis_core.changes import Requests
 from jarvis_core.home import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Backlog, stale_stages
-from jarvis_query.snapshot import Snapshot
+from jarvis_core.snapshot.opened import Snapshot
 
 Counts = dict[str, int]
 

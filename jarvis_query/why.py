@@ -7,11 +7,11 @@ from jarvis_core.documents import FOLDER_SUFFIXES, REMOVED, Document
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import absolute
 from jarvis_core.snapshot.finding import find_document, matching_documents
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.filters import Filters, select
 from jarvis_query.search.ranking import DEPTH
-from jarvis_query.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Rank:
 @dataclass(frozen=True)
 class Trace:
     state: str
-    """A document's state, `skipped`, `removed` or `unseen`."""
+    """A document's state, `skipped`, `removed` or `unseen`; a preprint's `picked`, `passed over` or `not fetched`."""
     reasons: list[str] = field(default_factory=list)
     doc_id: str | None = None
     rank: Rank | None = None

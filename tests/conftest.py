@@ -8,7 +8,8 @@ from hypothesis import settings
 from jarvis_core.gateway import gateway
 from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.bench import Session
-from jarvis_pipeline.fetch.services import arxiv, http
+from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
+from tests.support.feeds import Feeds
 from tests.support.providers import Providers
 from tests.support.server import Server
 from tests.support.shelf import Shelf
@@ -52,12 +53,25 @@ def shelf(tmp_path, session):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(monkeypatch, _no_pauses):
     running = Server()
     for name in SERVICES:
         monkeypatch.setenv(name, running.url)
-    monkeypatch.setattr(arxiv, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(http, "RETRY_SECONDS", 0)
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def _no_pauses(monkeypatch):
+    for module, name in ((arxiv, "PAUSE_SECONDS"), (biorxiv, "PAUSE_SECONDS"), (http, "RETRY_SECONDS")):
+        monkeypatch.setattr(module, name, 0)
+
+
+@pytest.fixture
+def feeds(monkeypatch, _no_pauses):
+    running = Feeds()
+    for name in SERVICES:
+        monkeypatch.setenv(name, running.url)
     yield running
     running.close()
 

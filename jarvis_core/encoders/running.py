@@ -27,7 +27,7 @@ def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 class Embedder:
     def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
         """`task` is `query`, which may use the int8 graph, or `document`, which keeps full precision."""
-        self._model = _load(encoder, task, device)
+        self._model, self.device = _load(encoder, task, device), device
         prompt = encoder.query_prompt if task == "query" else encoder.document_prompt
         self._prompt = prompt if isinstance(self._model, OnnxModel) else ""
 

@@ -61,7 +61,7 @@ class Gate:
     def still_says(self, document: Document, text: str) -> bool:
         """False for words that were taken out of a note since the last sync, perhaps to a private one."""
         for file in document.read_from:
-            if file.key.lower().endswith(NOTE_SUFFIXES) and (now := _changed_note(file)):
+            if file.value and file.key.lower().endswith(NOTE_SUFFIXES) and (now := _changed_note(file)):
                 return squash(text) in now.words or squash(text) == squash(document.title)
         return True
 

@@ -4,8 +4,9 @@ import datetime
 import os
 from dataclasses import dataclass, field
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
+from jarvis_core.files import adapter
 from jarvis_core.home import Home
 from jarvis_core.locks import lock
 
@@ -39,16 +40,16 @@ class Ledger:
             file.seek(max(file.tell() - 1, 0))
             # A line that a crash cut short must not swallow this one.
             gap = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(gap + TypeAdapter(Call).dump_json(call) + b"\n")
+            file.write(gap + adapter(Call).dump_json(call) + b"\n")
             file.flush()
             os.fsync(file.fileno())
 
     def calls(self) -> list[Call]:
         """Oldest first. A line that cannot be read shows as such."""
-        adapter, calls = TypeAdapter(Call), []
+        calls = []
         for line in filter(bytes.strip, self.path.read_bytes().splitlines()) if self.path.exists() else ():
             try:
-                calls.append(adapter.validate_json(line))
+                calls.append(adapter(Call).validate_json(line))
             except ValidationError:
                 calls.append(Call(at="", model="", host="", purpose="(a damaged line)"))
         return calls

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
 
 from jarvis_core.home import absolute
+from jarvis_core.names import split_names
 
 
 def _folder(value: object) -> object:
@@ -28,8 +29,26 @@ def _strings(value: object) -> object:
     return [part.strip() for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
 
 
+def _sentences(value: object) -> object:
+    """A sentence has commas of its own."""
+    return [part.strip() for part in value.split(";") if part.strip()] if isinstance(value, str) else value
+
+
+def _names(value: object) -> object:
+    return split_names(value) if isinstance(value, str) else value
+
+
+def _categories(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"[A-Za-z-]+(\.([A-Za-z-]+|\*))?", name) for name in names):
+        raise ValueError("give arXiv's own names, such as cs.LG or hep-th")
+    return names
+
+
 Folder = Annotated[Path | None, BeforeValidator(_folder)]
 Strings = Annotated[tuple[str, ...], BeforeValidator(_strings)]
+Sentences = Annotated[tuple[str, ...], BeforeValidator(_sentences)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+Categories = Annotated[Strings, AfterValidator(_categories)]
 Number = Annotated[int, BeforeValidator(_no_boolean)]
 
 
@@ -88,20 +107,25 @@ class Sync(Section):
     workers: Number = Field(default=0, ge=0, description="Conversion processes. 0 is one per core, up to 8.")
     digest_day: Annotated[
         Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"], BeforeValidator(lambda day: str(day).lower()[:3])
-    ] = "mon"
-    digest_hour: Number = Field(default=5, ge=0, le=23)
+    ] = Field(default="mon", description="The day of the weekly digest.")
+    digest_hour: Number = Field(default=5, ge=0, le=23, description="Its hour, in this machine's time zone.")
 
 
 class Digest(Section):
-    enabled: bool = False
-    output_dir: Folder = None
-    max_results: Number = Field(default=20, gt=0)
-    interests: Strings = ()
-    authors: Strings = ()
-    muted: Strings = ()
-    arxiv_categories: Strings = ()
-    biorxiv_categories: Strings = ()
-    biorxiv_keywords: Strings = ()
+    enabled: bool = Field(default=False, description="Write a digest each week.")
+    output_dir: Folder = Field(default=None, description="Where digests go. Empty for `user/digests` in the library.")
+    max_results: Number = Field(default=20, gt=0, le=500, description="The most picks. It never limits fetching.")
+    interests: Sentences = Field(default=(), description="One phrase or sentence for each of your interests.")
+    authors: Names = Field(default=(), description="Authors whose papers rank far higher.")
+    muted: Strings = Field(default=(), description="Words or phrases. A paper with one is never picked.")
+    arxiv_categories: Categories = Field(default=(), description="Such as `cs.LG`, `hep-th` or `q-bio.*`.")
+    biorxiv_categories: Strings = Field(default=(), description="Such as `cell biology`.")
+    biorxiv_keywords: Strings = Field(default=(), description="Take papers of any category that have one of these.")
+    medrxiv_categories: Strings = Field(default=(), description="Such as `epidemiology`.")
+    medrxiv_keywords: Strings = Field(default=(), description="The same, for medRxiv.")
+    judge_model: str = Field(
+        default="", description="The judge's SPEC, or `none`. Empty for the chat's, if it is named."
+    )
 
 
 class Auth(Section):

@@ -23,7 +23,7 @@ def add(
     """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
     options = {"figures": ["yes"]} if figures else {}
     made = [Request(action="add", target=target_to_add(one), origin="person", fields=options) for one in targets]
-    _apply(made, complete=figures)
+    apply_now(made, complete=figures)
 
 
 def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
@@ -34,7 +34,7 @@ def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
         warn(f"  Left as it is: {path}")
     if not (yes or typer.confirm("Remove it?", err=True)):
         raise JarvisError("Nothing was removed.")
-    _apply([Request(action="remove", target=document.doc_id, origin="person")])
+    apply_now([Request(action="remove", target=document.doc_id, origin="person")])
 
 
 def set_meta(
@@ -64,7 +64,7 @@ def set_meta(
     if not fields:
         raise UsageError("Give at least one field to set, such as --title.")
     fields = checked_fields(fields)
-    _apply([Request(action="set-meta", target=_find(doc).doc_id, origin="person", fields=fields)])
+    apply_now([Request(action="set-meta", target=_find(doc).doc_id, origin="person", fields=fields)])
 
 
 def _find(doc: str) -> Document:
@@ -74,7 +74,7 @@ def _find(doc: str) -> Document:
     return find_document(on_current_snapshot(Home.locate(), Tables), doc)
 
 
-def _apply(made: list[Request], *, complete: bool = False) -> None:
+def apply_now(made: list[Request], *, complete: bool = False) -> None:
     from jarvis_pipeline.cli.watching import watched_runner
 
     home = Home.locate()

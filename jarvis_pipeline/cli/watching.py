@@ -29,6 +29,9 @@ _STAGES = {
     "models": ("Preparing models (once)", "model"),
     "lookups": ("Looking up", "paper"),
     "descriptions": ("Describing", "paper"),
+    "preprints": ("Fetching", "preprint"),
+    "abstracts": ("Ranking", "abstract"),
+    "verdicts": ("Judging", "paper"),
     "pages": ("Converting", "page"),
     "vectors": ("Embedding", "chunk"),
 }

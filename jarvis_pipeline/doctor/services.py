@@ -9,6 +9,7 @@ from jarvis_core.errors import UsageError
 from jarvis_core.gateway.models import named_model, what_it_lacks
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
+from jarvis_pipeline.fetch.feeds import configured_feeds
 
 _PROBES = {
     "ollama": ("Ollama", "/api/tags"),
@@ -64,7 +65,7 @@ def _paper_probes(settings: Settings) -> Iterator[Probe]:
             "bioRxiv",
             "biorxiv_url",
             "/details/biorxiv/10.1101/172627/na/json",
-            digest.biorxiv_categories or digest.biorxiv_keywords,
+            any(feed.server != "arXiv" for feed in configured_feeds(settings)),
         ),
         ("Crossref", "crossref_url", "/works/10.7554/eLife.00353", lookups),
     )

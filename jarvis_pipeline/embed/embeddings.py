@@ -45,17 +45,23 @@ def embed_missing(bench: Bench) -> EmbeddingsReport:
     return EmbeddingsReport(encoder.model if encoder else None, embedded, waiting - embedded)
 
 
-def _embed(bench: Bench, plan: Plan, encoder: Encoder, waiting: int) -> int:
-    device = best_device() if waiting >= WORTH_A_GPU else "cpu"
+def warm_embedder(bench: Bench, encoder: Encoder, waiting: int) -> Embedder:
     if encoder not in bench.session.embedders:
-        bench.session.embedders[encoder] = _load(encoder, device)
+        bench.session.embedders[encoder] = _load(encoder, best_device() if waiting >= WORTH_A_GPU else "cpu")
+    return bench.session.embedders[encoder]
+
+
+def _embed(bench: Bench, plan: Plan, encoder: Encoder, waiting: int) -> int:
+    embedder = warm_embedder(bench, encoder, waiting)
     # Conversion has the other half of the slice, if it has anything to do.
     shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
     deadline = time.monotonic() + bench.seconds / (2 if shared else 1)
     batches, keys, vectors = bench.store.embeddings(encoder), [], []
     try:
-        for group in _texts(bench, plan.missing_vectors(_CHUNKS_AT_ONCE), 8 * cores() if device == "cpu" else 256):
-            made = bench.session.embedders[encoder].embed(list(group.values()))
+        for group in _texts(
+            bench, plan.missing_vectors(_CHUNKS_AT_ONCE), 8 * cores() if embedder.device == "cpu" else 256
+        ):
+            made = embedder.embed(list(group.values()))
             vectors += [vector.tobytes() for vector in made]
             keys += list(group)
             bench.session.progress("vectors", len(group), waiting - len(keys))

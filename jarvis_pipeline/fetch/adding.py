@@ -13,12 +13,12 @@ from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, canonica
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER
 from jarvis_pipeline.fetch.reading import SUFFIXES, read_one
-from jarvis_pipeline.fetch.services.arxiv import arxiv_paper
-from jarvis_pipeline.fetch.services.biorxiv import PREFIXES, biorxiv_paper
+from jarvis_pipeline.fetch.services import arxiv, biorxiv
 from jarvis_pipeline.fetch.services.crossref import crossref_paper
 from jarvis_pipeline.fetch.services.http import Paper, Reply, download
 from jarvis_pipeline.records import Reading
 from jarvis_pipeline.store.choices import Addition, changing_choices
+from jarvis_pipeline.store.preprints import Preprints
 
 _SUFFIX_BY_TYPE = {"html": ".html", "epub": ".epub", "wordprocessingml": ".docx", "pdf": ".pdf", "text/": ".txt"}
 
@@ -64,7 +64,7 @@ def _add_file(bench: Bench, request: Request) -> tuple[str, str]:
 
 
 def _add_paper(bench: Bench, request: Request) -> tuple[str, str]:
-    paper = _find_paper(bench, request.target)
+    paper = _from_digest(bench, request) if request.origin == "digest" else _find_paper(bench, request.target)
     addition = replace(_addition(request), reference=paper.reference)
     held = "Only its abstract is held" if paper.reference.metadata.abstract else "Only its metadata is held"
     remark = f" {held}: add the PDF when you have it."
@@ -79,11 +79,19 @@ def _add_paper(bench: Bench, request: Request) -> tuple[str, str]:
     return f"Added {paper.reference.metadata.title}.{remark}", paper.reference.key
 
 
+def _from_digest(bench: Bench, request: Request) -> Paper:
+    """The feed has told all that there is to know, so only the PDF is fetched, and only if that is asked for."""
+    if not (preprint := Preprints(bench.home).find(request.target)):
+        return _find_paper(bench, request.target)
+    paper = (arxiv.as_paper if preprint.server == "arXiv" else biorxiv.as_paper)(bench, preprint)
+    return paper if "pdf" in request.fields else replace(paper, download_pdf=None)
+
+
 def _find_paper(bench: Bench, target: str) -> Paper:
     if arxiv_id := as_arxiv_id(target):
-        paper = arxiv_paper(bench, arxiv_id)
-    elif (doi := as_doi(target) or "").startswith(PREFIXES) and re.fullmatch(r"[^/]+/[\d.]+(v\d+)?", doi):
-        paper = biorxiv_paper(bench, re.sub(r"v\d+$", "", doi))
+        paper = arxiv.arxiv_paper(bench, arxiv_id)
+    elif (doi := as_doi(target) or "").startswith(biorxiv.PREFIXES) and re.fullmatch(r"[^/]+/[\d.]+(v\d+)?", doi):
+        paper = biorxiv.biorxiv_paper(bench, re.sub(r"v\d+$", "", doi))
     else:
         paper = crossref_paper(bench, doi)
     if paper is None:

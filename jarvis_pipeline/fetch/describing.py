@@ -92,7 +92,7 @@ def _preference(holding: Holding) -> tuple[Any, ...]:
 def _read_from(holding: Holding) -> list[Pair]:
     indexed = holding.reading.key.partition(".")[0] if holding.reading else ""
     own = [Pair(holding.file.path, indexed)] if holding.file else []
-    return own + [Pair(path, "") for path in holding.listed_in]
+    return own + [Pair(path, "") for path in holding.draws_on]
 
 
 def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:

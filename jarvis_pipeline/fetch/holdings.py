@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from jarvis_core.documents import NOTE_SUFFIXES
+from jarvis_core.digests import Digests
+from jarvis_core.documents import DIGEST_MARK, NOTE_SUFFIXES
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.names import titles_agree
 from jarvis_core.privacy import in_private_folder
@@ -31,8 +32,8 @@ class Holding:
     urls: list[str] = field(default_factory=list)
     added: float = 0
     addition: Addition | None = None
-    listed_in: list[str] = field(default_factory=list)
-    """The bibliographies and databases that describe it."""
+    draws_on: list[str] = field(default_factory=list)
+    """The files that it draws on: the bibliographies that describe it, or the reader's files that a digest names."""
 
     @property
     def is_note(self) -> bool:
@@ -95,6 +96,9 @@ def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding 
         reading = None if emptied else readings.get(file.sound_key or "")
     if not (reading or error):
         return None
+    if reading and DIGEST_MARK in reading.properties:
+        named = (pair.value for pair in reading.properties if pair.key == "digest")
+        holding = replace(holding, draws_on=Digests(bench.home).files_named_in(next(named, "")))
     return replace(holding, reading=reading, error=error, private=private or bool(reading and reading.private))
 
 
@@ -103,7 +107,7 @@ def _references(bench: Bench, survey: Survey) -> Iterator[tuple[Holding, list[st
     for imported in survey.imports:
         private = in_private_folder(imported.source.path, bench.settings.chat.private_vault_dirs)
         for reference in imported.references:
-            record = Holding(source=reference.source, references=[reference], listed_in=[imported.source.path])
+            record = Holding(source=reference.source, references=[reference], draws_on=[imported.source.path])
             yield replace(record, private=private or "private" in reference.tags), reference.attachments
     for addition in survey.choices.additions.values():
         if added := addition.reference:
@@ -130,7 +134,7 @@ def _attach(by_path: dict[str, Holding], record: Holding, paths: list[str]) -> b
             references=[*held.references, own],
             private=held.private or record.private,
             added=record.added,
-            listed_in=held.listed_in + record.listed_in,
+            draws_on=held.draws_on + record.draws_on,
         )
     return described
 

@@ -33,6 +33,10 @@ def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:
         from jarvis_pipeline.fetch.adding import add
 
         return add(bench, request)
+    if request.action == "rate":
+        from jarvis_pipeline.score.ratings import rate
+
+        return rate(bench.home, request), None
     entry = next((entry for entry in Catalog(bench.home).entries() if entry.doc_id == request.target), None)
     if entry is None:
         raise JarvisError(f"There is no document {request.target} in the library.")

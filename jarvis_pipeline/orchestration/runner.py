@@ -1,8 +1,10 @@
 """Running the jobs in this process, on the instance that the UI shows."""
 
+import datetime
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import dagster as dg
 from filelock import Timeout
@@ -14,6 +16,7 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.definitions import defs
+from jarvis_pipeline.orchestration.digesting import digest_run, weekly_digest
 from jarvis_pipeline.orchestration.event_log import reuse_connections
 from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance, process_tags, prune_history
 from jarvis_pipeline.orchestration.resources import open_session
@@ -42,24 +45,31 @@ class Runner:
             more = bool(manifest.backlog) and manifest.fingerprint != before.fingerprint
         return manifest
 
+    def digest(self, since: datetime.date | None) -> None:
+        """Between two quick syncs: one for the latest notes and ratings, and one for what the digest adds."""
+        self.quick()
+        run = digest_run(self._home, since)
+        self._execute(weekly_digest.name, run.run_config, run.tags)
+        self.quick()
+
     def _has_models(self) -> bool:
         rag = load_settings(self._home).rag
         return all(find_encoder(model) for model in (rag.embed_model, rag.rerank_model) if model)
 
     def _run(self, job: str, *, quick: bool = False, retry: bool = False) -> Manifest:
+        self._execute(job, {"resources": {"library": {"config": {"quick": quick, "retry": retry}}}})
+        manifest = on_current_snapshot(self._home, read_manifest)
+        self._published(manifest)
+        return manifest
+
+    def _execute(self, job: str, config: Mapping[str, Any], tags: Mapping[str, str] | None = None) -> None:
         run_id = str(uuid.uuid4())
         self._definitions.resolve_job_def(job).execute_in_process(
             instance=self._instance,
             run_id=run_id,
-            tags=process_tags(self._home, run_id),
-            run_config={
-                "resources": {"library": {"config": {"quick": quick, "retry": retry}}},
-                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-            },
+            tags={**process_tags(self._home, run_id), **(tags or {})},
+            run_config={**config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
         )
-        manifest = on_current_snapshot(self._home, read_manifest)
-        self._published(manifest)
-        return manifest
 
 
 @contextmanager

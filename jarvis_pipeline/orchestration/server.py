@@ -20,8 +20,9 @@ from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
 from jarvis_core.locks import is_held, lock
 from jarvis_core.workers import signal_when_orphaned
+from jarvis_pipeline.digest.timing import cron
 from jarvis_pipeline.orchestration.history import fail_dead_runs, open_instance
-from jarvis_pipeline.orchestration.versions import code_versions
+from jarvis_pipeline.orchestration.versions import code_versions, settings_in_force
 from jarvis_pipeline.shards import SHARDS
 
 HOST = "127.0.0.1"
@@ -109,19 +110,24 @@ def _stop_with_parent() -> None:
 
 
 def _watch(server: "subprocess.Popen[bytes]", port: int, log: Path, tell: Callable[[str], None]) -> None:
-    loaded, announced = code_versions(), False
+    loaded, announced = _definitions_basis(), False
     while server.poll() is None:
         time.sleep(1)
         with suppress(JarvisError, OSError):
             if not announced and _ask(port, "{ version }"):
                 announced = True
                 tell(f"Watching your folders. The Dagster UI is at http://{HOST}:{port}. Ctrl-C stops both.")
-            # The UI marks an asset stale by its code version, which it reads only when it loads the definitions.
-            if announced and (versions := code_versions()) != loaded:
+            if announced and (versions := _definitions_basis()) != loaded:
                 _ask(port, "mutation { reloadWorkspace { __typename } }")
                 loaded = versions
             if log.stat().st_size > _LOG_BYTES:
                 os.truncate(log, 0)
+
+
+def _definitions_basis() -> object:
+    """Dagster reads the assets' code versions and the schedule only when it loads the definitions."""
+    settings = settings_in_force()
+    return code_versions(), cron(settings), settings.digest.enabled
 
 
 def _ask(port: int, query: str, **variables: str) -> Any:

@@ -13,21 +13,25 @@ from jarvis_core.snapshot.manifest import chunker_id
 from jarvis_pipeline.store import batches
 
 
-def code_versions() -> dict[str, str]:
+def settings_in_force() -> Settings:
     try:
-        settings = load_settings(Home.locate())
+        return load_settings(Home.locate())
     except JarvisError:
         # The UI must load all the same: each run then fails with the message.
-        settings = Settings()
+        return Settings()
+
+
+def code_versions() -> dict[str, str]:
+    settings = settings_in_force()
     return {
         "documents": f"{batches.READER_VERSION}",
-        "descriptions": "1",
         "annotations": f"{batches.ANNOTATOR_VERSION}",
         "pages": f"{batches.CONVERTER_VERSION}",
         "chunks": f"{batches.CHUNKER_VERSION}, size/overlap {chunker_id(settings)}",
         "encoders": f"{EXPORT_VERSION}, {settings.rag.embed_model}",
         "embeddings": settings.rag.embed_model,
         "index": f"{DERIVED_FORMAT}",
+        **dict.fromkeys(("descriptions", "preprints", "scores", "digest"), "1"),
     }
 
 

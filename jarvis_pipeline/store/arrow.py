@@ -4,32 +4,32 @@ import dataclasses
 import types
 import typing
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TypeVar
 
 import pyarrow as pa
 from pydantic import TypeAdapter
+
+from jarvis_core.files import adapter
 
 T = TypeVar("T")
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
 def to_table(kind: type[T], records: Sequence[T]) -> pa.Table:
-    return pa.Table.from_pylist(_adapter(kind).dump_python(list(records)), schema_of(kind))  # type: ignore[arg-type]
+    return pa.Table.from_pylist(_adapter(kind).dump_python(list(records)), schema_of(kind))
 
 
 def from_table(kind: type[T], table: pa.Table) -> list[T]:
     """Fields whose column was left out take their defaults."""
-    return _adapter(kind).validate_python(table.to_pylist())  # type: ignore[arg-type]
+    return _adapter(kind).validate_python(table.to_pylist())
 
 
 def schema_of(kind: type) -> pa.Schema:
     return pa.schema(list(_arrow_type(kind)))
 
 
-@cache
 def _adapter(kind: Any) -> TypeAdapter[list[Any]]:
-    return TypeAdapter(list[kind])
+    return adapter(list[kind])
 
 
 def _arrow_type(hint: Any) -> pa.DataType:

@@ -9,15 +9,15 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.gateway.faults import WithheldError
 from jarvis_core.gateway.gate import Gate, Source, Verdict
 from jarvis_core.gateway.transcript import inert
+from jarvis_core.links import link_to
 from jarvis_core.snapshot.finding import matching_documents
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Passage
-from jarvis_query.hits import link_to
 from jarvis_query.search.filters import Filters, document_condition, select
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.searcher import Searcher
-from jarvis_query.snapshot import Snapshot
 
 _CHOICES_SHOWN = 8
 # A hit with no word of the query can reach half the top score, and no more.

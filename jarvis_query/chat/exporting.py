@@ -1,7 +1,7 @@
 """A conversation as a Markdown note."""
 
 from jarvis_core.gateway.gate import Gate, Verdict
-from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped, without_embeds
+from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped, linked, without_embeds
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Citation
 
@@ -21,6 +21,6 @@ def answer_markdown(turn: Turn) -> str:
 
 
 def _source(citation: Citation) -> str:
-    place = escaped(citation.title) + f", page {citation.page}" * bool(citation.page)
+    place = citation.title + f", page {citation.page}" * bool(citation.page)
     doubt = f" — not verified: {escaped(', '.join(citation.missing))}" * (not citation.verified)
-    return f"- {citation.id}: [{place}](<{citation.link.replace('<', '%3C').replace('>', '%3E')}>){doubt}"
+    return f"- {citation.id}: {linked(place, citation.link)}{doubt}"

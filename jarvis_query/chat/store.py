@@ -8,10 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from filelock import Timeout
-from pydantic import TypeAdapter
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.files import read_json, write_bytes, write_json
+from jarvis_core.files import adapter, read_json, write_bytes, write_json
 from jarvis_core.home import Home
 from jarvis_core.locks import is_held, lock
 from jarvis_core.redaction import Redactor
@@ -75,7 +74,7 @@ class Conversations:
             conversation.private |= stored.private
             if conversation.turns:
                 # A model can repeat a key in its reply, or in a call's arguments.
-                content = TypeAdapter(Conversation).dump_json(conversation, indent=1).decode()
+                content = adapter(Conversation).dump_json(conversation, indent=1).decode()
                 write_bytes(path, Redactor(self._home).text(content).encode())
             else:
                 path.unlink(missing_ok=True)

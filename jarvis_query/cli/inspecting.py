@@ -7,9 +7,9 @@ import typer
 from jarvis_core.commands import AsJson, print_json, say
 from jarvis_core.home import Home
 from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import one_line
 from jarvis_query.search.engine import Engine
-from jarvis_query.snapshot import Snapshot
 from jarvis_query.sql import run_sql
 from jarvis_query.status import Counts, library_status
 from jarvis_query.why import trace
@@ -46,13 +46,15 @@ def status(as_json: AsJson = False) -> None:
 
 
 def why(
-    name: Annotated[str, typer.Argument(metavar="PATH|DOC")],
+    name: Annotated[str, typer.Argument(metavar="PATH|DOC|ID")],
     query: Annotated[str | None, typer.Argument(help="Also show how it ranks for this query.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Trace one file: skipped by which rule, failed why, waiting at which stage, or ranked where."""
+    """Trace a file (skipped, failed, waiting, or ranked where) or a preprint (why the digest did not pick it)."""
+    from jarvis_query.why_not_picked import trace_preprint
+
     home = Home.locate()
-    found = trace(Snapshot.current(home), Engine(load_settings(home)), name, query)
+    found = trace_preprint(home, name, query) or trace(Snapshot.current(home), Engine(load_settings(home)), name, query)
     print_json(found) if as_json else say("\n".join(found.reasons))
 
 

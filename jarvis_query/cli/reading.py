@@ -1,6 +1,7 @@
-"""`show`, `highlights` and `cite`."""
+"""`show`, `highlights`, `cite` and `digest`."""
 
 import re
+import textwrap
 from itertools import groupby
 from typing import Annotated
 
@@ -8,17 +9,17 @@ import typer
 
 from jarvis_core.commands import AsJson, Doc, print_json, say, warn
 from jarvis_core.documents import Document
-from jarvis_core.errors import UsageError
+from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home import Home
+from jarvis_core.links import link_to
 from jarvis_core.snapshot.finding import find_document
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.bibtex import bibtex_entry
 from jarvis_query.cli.searching import document_json
 from jarvis_query.cli.styling import bold, dim, flags
-from jarvis_query.hits import link_to
 from jarvis_query.markdown import highlights_markdown
 from jarvis_query.reading import around as text_around
 from jarvis_query.reading import backlinks, highlights_of, pages_of
-from jarvis_query.snapshot import Snapshot
 
 
 def show(
@@ -37,7 +38,8 @@ def show(
     }
     if as_json:
         sources = [{"doc_id": note.doc_id, "title": note.title, "source": note.source} for note in linking]
-        more = {"abstract": document.abstract, "aliases": document.aliases, "properties": properties}
+        more: dict[str, object] = {"abstract": document.abstract, "summary": document.summary}
+        more |= {"aliases": document.aliases, "properties": properties}
         return print_json(document_json(document) | more | {"backlinks": sources, "pages": pages})
     print(bold(document.title))
     for name, value in (*_facts(document), *properties.items(), ("backlinks", [note.title for note in linking])):
@@ -80,6 +82,26 @@ def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
     say("\n\n".join(dict.fromkeys(bibtex_entry(document, typed) for typed, document in found)))
 
 
+def digest(as_json: AsJson = False) -> None:
+    """Show the latest digest."""
+    from jarvis_core.digests import Digests
+
+    if not (latest := Digests(Home.locate()).latest()):
+        raise JarvisError("There is no digest yet. Run `jarvis-pipeline digest`.")
+    if as_json:
+        return print_json(latest.as_json())
+    for line in (latest.path, *latest.coverage, *latest.notices):
+        print(dim(str(line)))
+    for section, picks in latest.sections():
+        print(f"\n{bold(section.upper())}")
+        for pick in picks:
+            print(f"\n{bold(pick.title)}{f'  {pick.score:g}/10' if pick.score else ''}{'  (weak)' * pick.weak}")
+            for text in filter(None, (pick.summary, pick.why)):
+                say(textwrap.fill(text, 100, initial_indent="    ", subsequent_indent="    "))
+            print(f"    {dim(pick.url)}")
+    return None
+
+
 def _facts(document: Document) -> list[tuple[str, object]]:
     origins = {pair.key: pair.value for pair in document.origins}
     named = [
@@ -95,6 +117,7 @@ def _facts(document: Document) -> list[tuple[str, object]]:
         ("link", link_to(document, document.source)),
         ("error", document.error),
         ("warning", document.warning),
+        ("summary, by a model", document.summary),
         ("tagged", document.tags),
     ]
 

@@ -10,6 +10,7 @@ from jarvis_core.commands import AsJson, Doc, print_json, warn
 from jarvis_core.documents import STATES, Document
 from jarvis_core.home import Home
 from jarvis_core.snapshot.finding import find_document
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styling import bold, byline, dim, flags, print_hit
 from jarvis_query.hits import Hit
@@ -18,7 +19,6 @@ from jarvis_query.related import related as related_chunks
 from jarvis_query.search.filters import Filters, document_condition, one_of, select
 from jarvis_query.search.parsing import parse_query
 from jarvis_query.searcher import MAX_HITS, as_hits
-from jarvis_query.snapshot import Snapshot
 
 Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="How many results.")]
 # Documented in docs/commands.md, so never to be taken away.

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from jarvis_core.encoders.cache import Encoder, find_encoder
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.model import Settings
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import MAX_CHARACTERS, parse_query
 from jarvis_query.search.picking import pick
 from jarvis_query.search.ranking import Ranker, Scored, reranked
 from jarvis_query.search.vectors import Graph, Vector
-from jarvis_query.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from jarvis_core.encoders.running import Embedder, Reranker

@@ -16,8 +16,8 @@ from jarvis_core.errors import UsageError
 from jarvis_core.home import absolute
 from jarvis_core.snapshot.finding import find_document
 from jarvis_core.snapshot.keywords import schema
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import one_line, printable, words
-from jarvis_query.snapshot import Snapshot
 
 Several = str | Iterable[str] | None
 Condition = tuple[str, list[Any]]

@@ -5,10 +5,10 @@ from tantivy import Occur, Query
 from jarvis_core.analysis import terms
 from jarvis_core.documents import Role
 from jarvis_core.snapshot.keywords import schema
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import squash
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import ParsedQuery
-from jarvis_query.snapshot import Snapshot
 
 Scores = dict[int, float]
 """By row, best first."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from jarvis_core.documents import Role
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import coverage, squash
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.keywords import KeywordSearch, Scores
 from jarvis_query.search.parsing import ParsedQuery
 from jarvis_query.search.vectors import Graph, Vector, nearest
-from jarvis_query.snapshot import Snapshot
 
 DEPTH = 100
 # A bonus outranks any fused score of the tier below.

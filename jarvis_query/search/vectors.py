@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jarvis_core.snapshot.manifest import GRAPH
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.search.keywords import Scores
-from jarvis_query.snapshot import Snapshot
 
 # Up to this many candidates, a scan is as fast as the graph.
 SCAN_UP_TO = 5_000
@@ -57,13 +57,6 @@ def nearest(snapshot: Snapshot, vector: Vector, rows: NDArray[np.bool_], depth: 
     allowed[slots[best]] = True
     found = {row: by_slot[snapshot.slots[row]] for row in np.flatnonzero(allowed[snapshot.slots] & rows).tolist()}
     return dict(sorted(found.items(), key=lambda item: -item[1])[:depth])
-
-
-def vectors_of(snapshot: Snapshot, rows: range) -> NDArray[np.float32]:
-    slots, base = snapshot.slots[rows.start : rows.stop], len(snapshot.base)
-    return np.concatenate(
-        [snapshot.base[slots[(slots >= 0) & (slots < base)]], snapshot.delta[slots[slots >= base] - base]]
-    )
 
 
 def _walk(index: Any, vector: Vector, allowed: NDArray[np.bool_], depth: int) -> tuple[NDArray[Any], Vector] | None:

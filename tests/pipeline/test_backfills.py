@@ -9,10 +9,9 @@ from huggingface_hub import snapshot_download
 
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.encoders.original import load_original
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_pipeline.shards import SHARDS, fill_shard
 from jarvis_query import Library
-from jarvis_query.search.vectors import vectors_of
-from jarvis_query.snapshot import Snapshot
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.shelf import OTHER_MODEL, SMALL_MODEL, Shelf
@@ -112,7 +111,7 @@ def test_any_model_works_with_its_own_prompts_and_dimension(shelf, tmp_path, exp
         result = shelf.pipeline("backfill")
         assert (result.code, "slower" in result.err) == (0, not exportable)
         snapshot = Snapshot.current(shelf.home)
-        (stored,) = vectors_of(snapshot, snapshot.rows_of(snapshot.tables.documents("title = 'cars'")[0]))
+        (stored,) = snapshot.vectors_of(snapshot.rows_of(snapshot.tables.documents("title = 'cars'")[0]))
         expected = load_original(str(model), reranker=False).encode_document(f"cars\n{text}")
         assert (len(stored), np.allclose(stored, expected, atol=1e-4)) == (768, True)
         assert shelf.found("vehicle trouble")[0] == "cars.md"

@@ -4,10 +4,10 @@ import sys
 import numpy as np
 import pytest
 
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_pipeline.index.previous import Limits
 from jarvis_query import JarvisError, Library
 from jarvis_query.search import vectors
-from jarvis_query.snapshot import Snapshot
 
 
 def test_a_search_with_no_library_says_what_to_run(tmp_path):

@@ -3,8 +3,7 @@
 import hashlib
 from dataclasses import replace
 
-from jarvis_query.search.vectors import vectors_of
-from jarvis_query.snapshot import Snapshot
+from jarvis_core.snapshot.opened import Snapshot
 
 
 def contents(home):
@@ -17,7 +16,7 @@ def contents(home):
             replace(document, doc_id="", citation_key=None),
             snapshot.tables.rows(query, [document.doc_id]),
             [snapshot.passage(row) for row in rows],
-            sorted(hashlib.sha256(vector.tobytes()).hexdigest() for vector in vectors_of(snapshot, rows)),
+            sorted(hashlib.sha256(vector.tobytes()).hexdigest() for vector in snapshot.vectors_of(rows)),
         )
     assert snapshot.searcher.num_docs == sum(len(chunks) for _, chunks, _, _ in found.values())
     return found

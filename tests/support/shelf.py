@@ -17,25 +17,28 @@ from jarvis_core.home import Home
 from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import sound_manifest
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.chunk.annotations import extract_annotations
 from jarvis_pipeline.chunk.chunks import chunk_missing
 from jarvis_pipeline.cli.app import app as pipeline_app
 from jarvis_pipeline.convert.pages import convert_pages
 from jarvis_pipeline.describe.descriptions import describe_missing
+from jarvis_pipeline.digest.writing import write_digest
 from jarvis_pipeline.embed.embeddings import embed_missing
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.fetch.documents import update_documents
 from jarvis_pipeline.fetch.lookups import look_up
+from jarvis_pipeline.fetch.preprints import fetch_preprints
 from jarvis_pipeline.fetch.requests import apply_requests
 from jarvis_pipeline.index.checking import snapshot_faults
 from jarvis_pipeline.index.previous import LIMITS
 from jarvis_pipeline.index.publishing import publish
+from jarvis_pipeline.score.scores import score_preprints
 from jarvis_pipeline.store.choices import Source, changing_choices
 from jarvis_pipeline.store.plan import Plan
 from jarvis_query import Library
 from jarvis_query.cli.app import app as query_app
-from jarvis_query.snapshot import Snapshot
 from tests.support.pdfs import write_pdf
 
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -114,6 +117,15 @@ class Shelf:
         made = requests.submit(Request(action=action, target=str(target), origin=origin, fields=fields))
         self.quick()
         return requests.outcome(made)
+
+    def digest(self, day, since=None):
+        """The digest's stages on this day. `work` counts what the last one did."""
+        self.quick()
+        fetch_preprints(self.bench(), day, since)
+        self.work = score_preprints(self.bench(), day, since)
+        written = write_digest(self.bench())
+        self.quick()
+        return written
 
     @property
     def manifest(self):

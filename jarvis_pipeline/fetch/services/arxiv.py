@@ -1,62 +1,87 @@
-"""One paper from arXiv."""
+"""arXiv's API, by plain HTTP: the `arxiv` client has no timeout, and takes a garbled reply for "no results"."""
 
+import datetime
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.identifiers import as_arxiv_id, as_doi, unversioned
+from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, unversioned
 from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services.http import Paper, Reply, StatusError, call_service
-from jarvis_pipeline.records import Metadata, Reference
+from jarvis_pipeline.fetch.services.markup import unmarked
+from jarvis_pipeline.records import FeedPage, Metadata, Preprint, Reference
 
 PAUSE_SECONDS = 3.0
-_NAMES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
+PAGE_SIZE = 500
+_NAMES = {
+    "": "http://www.w3.org/2005/Atom",
+    "arxiv": "http://arxiv.org/schemas/atom",
+    "search": "http://a9.com/-/spec/opensearch/1.1/",
+}
 
 
 def arxiv_paper(bench: Bench, arxiv_id: str) -> Paper | None:
-    # Plain HTTP, because the `arxiv` client has no timeout and takes a garbled reply for "no such paper".
-    def get(path: str) -> Reply:
-        return call_service(
-            bench.home, "arxiv", bench.settings.services.arxiv_url.rstrip("/") + path, pause=PAUSE_SECONDS
-        )
-
     try:
-        found = parse_feed(get(f"/api/query?{urlencode({'id_list': arxiv_id})}").body)
+        found = parse_feed(_get(bench, f"/api/query?{urlencode({'id_list': arxiv_id})}").body).preprints
     except StatusError as error:
         if error.status == 400:
             return None
         raise
-    metadata = next((one for one in found if unversioned(one.arxiv_id or "") == unversioned(arxiv_id)), None)
-    if metadata is None:
-        return None
-    reference = Reference(
-        key=unversioned(arxiv_id), source=f"https://arxiv.org/abs/{metadata.arxiv_id}", metadata=metadata
-    )
-    return Paper(reference, lambda: get(f"/pdf/{metadata.arxiv_id}"))
+    return next((as_paper(bench, one) for one in found if one.id == unversioned(arxiv_id)), None)
 
 
-def parse_feed(body: bytes) -> list[Metadata]:
+def arxiv_page(bench: Bench, category: str, first: datetime.date, last: datetime.date, offset: int) -> FeedPage:
+    # Oldest first, so that an announcement between two pages moves few papers.
+    query = {
+        "search_query": f"cat:{category} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]",
+        "start": offset,
+        "max_results": PAGE_SIZE,
+        "sortBy": "submittedDate",
+        "sortOrder": "ascending",
+    }
+    return parse_feed(_get(bench, f"/api/query?{urlencode(query)}").body)
+
+
+def as_paper(bench: Bench, preprint: Preprint) -> Paper:
+    versioned = preprint.metadata.arxiv_id
+    reference = Reference(key=preprint.id, source=f"https://arxiv.org/abs/{versioned}", metadata=preprint.metadata)
+    return Paper(reference, lambda: _get(bench, f"/pdf/{versioned}"))
+
+
+def parse_feed(body: bytes) -> FeedPage:
     try:
         feed = ElementTree.fromstring(body)
     except ElementTree.ParseError:
         feed = None
     if feed is None or not feed.tag.endswith("}feed"):
         raise JarvisError("arXiv's reply was not a feed. Try again later.")
-    return [_metadata(entry) for entry in feed.findall("entry", _NAMES) if entry.find("published", _NAMES) is not None]
+    if "/api/errors" in feed.findtext("entry/id", "", _NAMES):
+        raise JarvisError(f"arXiv says: {one_line(feed.findtext('entry/summary', '', _NAMES))}.")
+    total = feed.findtext("search:totalResults", "", _NAMES).strip()
+    preprints = list(filter(None, map(_preprint, feed.findall("entry", _NAMES))))
+    return FeedPage(preprints, int(total) if total.isdecimal() else len(preprints))
 
 
-def _metadata(entry: ElementTree.Element) -> Metadata:
+def _get(bench: Bench, path: str) -> Reply:
+    return call_service(bench.home, "arxiv", bench.settings.services.arxiv_url.rstrip("/") + path, pause=PAUSE_SECONDS)
+
+
+def _preprint(entry: ElementTree.Element) -> Preprint | None:
     def text(name: str) -> str:
         return one_line(entry.findtext(name, "", _NAMES))
 
-    year = text("published")[:4]
-    return Metadata(
+    day, versioned = text("published")[:10], as_arxiv_id(text("id"))
+    if not (versioned and day[:4].isdecimal()):
+        return None
+    metadata = Metadata(
         origin="arxiv",
-        title=text("title") or None,
+        title=unmarked(text("title")),
         authors=[one_line(name.text or "") for name in entry.findall("author/name", _NAMES)],
-        year=int(year) if year.isdecimal() else None,
-        abstract=text("summary") or None,
+        year=int(day[:4]),
+        abstract=unmarked(text("summary")),
         doi=as_doi(text("arxiv:doi").partition(" ")[0]),
-        arxiv_id=as_arxiv_id(text("id")),
+        arxiv_id=versioned,
     )
+    version = arxiv_version(versioned)
+    return Preprint(id=unversioned(versioned), version=version, server="arXiv", day=day, metadata=metadata)

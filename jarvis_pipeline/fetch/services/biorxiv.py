@@ -1,41 +1,83 @@
-"""One paper from bioRxiv or medRxiv."""
+"""The API that bioRxiv and medRxiv share."""
 
+import datetime
 import json
+import re
 from typing import Any
+from urllib.parse import urlencode
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.identifiers import as_doi
 from jarvis_core.names import given_family
 from jarvis_core.settings.model import Services
+from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services.http import Paper, call_service, download
-from jarvis_pipeline.fetch.services.markup import unmarked
-from jarvis_pipeline.records import Metadata, Reference
+from jarvis_pipeline.fetch.services.markup import plain_abstract
+from jarvis_pipeline.records import FeedPage, Metadata, Preprint, Reference
 
 PREFIXES = ("10.1101/", "10.64898/")
+SERVERS = ("bioRxiv", "medRxiv")
+PAUSE_SECONDS = 0.2
+_NOTHING = re.compile(r"no \w+ found|not recognizable", re.I)
 
 
 def biorxiv_paper(bench: Bench, doi: str) -> Paper | None:
     """The latest version. The two servers share their DOI prefixes, so both may have to be asked."""
-    api = bench.settings.services.biorxiv_url.rstrip("/")
-    for server in ("biorxiv", "medrxiv"):
-        reply = call_service(bench.home, "biorxiv", f"{api}/details/{server}/{doi}/na/json", pause=0.2)
-        try:
-            if rows := json.loads(reply.body).get("collection"):
-                host = f"https://www.{server}.org" if api == Services().biorxiv_url else api
-                return _paper(max(rows, key=lambda row: int(row["version"])), doi, host)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise JarvisError(f"the reply of {server} could not be read. Try again later.") from error
+    for server in SERVERS:
+        if found := _details(bench, server, f"{doi}/na/json").preprints:
+            return as_paper(bench, max(found, key=lambda one: one.version))
     return None
 
 
-def _paper(row: dict[str, Any], doi: str, host: str) -> Paper:
+def biorxiv_page(
+    bench: Bench, server: str, category: str | None, first: datetime.date, last: datetime.date, offset: int
+) -> FeedPage:
+    query = f"?{urlencode({'category': '_'.join(category.lower().split())})}" if category else ""
+    return _details(bench, server, f"{first}/{last}/{offset}/json{query}")
+
+
+def as_paper(bench: Bench, preprint: Preprint) -> Paper:
+    api = bench.settings.services.biorxiv_url.rstrip("/")
+    host = f"https://www.{preprint.server.lower()}.org" if api == Services().biorxiv_url else api
+    reference = Reference(key=preprint.id, source=preprint.url, metadata=preprint.metadata)
+    return Paper(reference, lambda: download(f"{host}/content/{preprint.id}v{preprint.version}.full.pdf"))
+
+
+def parse_details(body: bytes, server: str) -> FeedPage:
+    try:
+        reply = json.loads(body)
+        said: dict[str, Any] = next(iter(reply.get("messages") or ()), {})
+        preprints = [_preprint(row, server) for row in reply["collection"]]
+        status, total = said.get("status", "ok"), int(said.get("total", len(preprints)))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise JarvisError(f"the reply of {server} could not be read. Try again later.") from error
+    # It reports a bad request under 200 too.
+    if status != "ok" and not _NOTHING.search(status):
+        raise JarvisError(f"{server} says: {one_line(status)[:200].rstrip('.')}.")
+    return FeedPage(preprints, total)
+
+
+def _details(bench: Bench, server: str, path: str) -> FeedPage:
+    url = f"{bench.settings.services.biorxiv_url.rstrip('/')}/details/{server.lower()}/{path}"
+    return parse_details(call_service(bench.home, "biorxiv", url, pause=PAUSE_SECONDS).body, server)
+
+
+def _preprint(row: dict[str, Any], server: str) -> Preprint:
+    doi = one_line(row["doi"])
     metadata = Metadata(
         origin="biorxiv",
-        title=unmarked(row["title"]),
-        authors=[given_family(name) for name in row["authors"].split(";") if name.strip()],
+        title=plain_abstract(row.get("title")),
+        authors=[given_family(name) for name in (row.get("authors") or "").split(";") if name.strip()],
         year=int(row["date"][:4]),
-        abstract=unmarked(row["abstract"]),
+        abstract=plain_abstract(row.get("abstract")),
         doi=doi,
     )
-    reference = Reference(key=doi.lower(), source=f"https://doi.org/{doi}", metadata=metadata)
-    return Paper(reference, lambda: download(f"{host}/content/{doi}v{int(row['version'])}.full.pdf"))
+    return Preprint(
+        id=doi.lower(),
+        version=int(row["version"]),
+        server=server,
+        day=row["date"][:10],
+        metadata=metadata,
+        published_doi=as_doi(row.get("published") or ""),
+    )

@@ -82,7 +82,7 @@ def download(url: str, *, guarded: bool = False) -> Reply:
 
 
 def call_service(home: Home, name: str, url: str, *, pause: float) -> Reply:
-    """One request at a time from all our processes, `pause` seconds apart. A busy service gets three tries."""
+    """One request at a time from all our processes, `pause` seconds apart. A busy service gets four tries."""
     last = home.locks / f"{name}.last"
 
     def attempt() -> Reply:
@@ -97,7 +97,7 @@ def call_service(home: Home, name: str, url: str, *, pause: float) -> Reply:
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(lambda error: isinstance(error, StatusError) and error.status in _BUSY),
         wait=tenacity.wait_exponential(RETRY_SECONDS),
-        stop=tenacity.stop_after_attempt(3),
+        stop=tenacity.stop_after_attempt(4),
         reraise=True,
     )
     return retrying(attempt)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.chat.desk import Desk, ToolError
 from jarvis_query.chat.recalling import recall
@@ -14,7 +15,6 @@ from jarvis_query.chat.store import Conversations
 from jarvis_query.chat.tools.calling import Tool
 from jarvis_query.reading import backlinks, chunks_around, own_chunks
 from jarvis_query.search.filters import Filters
-from jarvis_query.snapshot import Snapshot
 
 PASSAGES = 8
 _PASSAGES_READ = 10

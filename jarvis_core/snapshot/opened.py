@@ -1,6 +1,7 @@
 """One snapshot, with all its files open, so that it keeps answering after a sync has removed it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -70,3 +71,10 @@ class Snapshot:
             "SELECT first_row, row_count FROM delta.documents WHERE doc_id = ?", [document.doc_id]
         )
         return range(0) if first is None else range(first, first + count)
+
+    def vectors_of(self, rows: Sequence[int]) -> NDArray[np.float32]:
+        """Of those rows that have one, in no set order."""
+        slots, base = self.slots[np.asarray(rows, int)], len(self.base)
+        return np.concatenate(
+            [self.base[slots[(slots >= 0) & (slots < base)]], self.delta[slots[slots >= base] - base]]
+        )

@@ -1,0 +1,44 @@
+"""Recall@20 of the taste model beside TF-IDF, on citeulike-a: hide every third saved paper, and rank the rest."""
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from benchmarks.common import WORK, rows, shared
+from jarvis_core.home import Home
+from jarvis_core.settings.model import Settings
+from jarvis_pipeline.bench import Bench, Session
+from jarvis_pipeline.score.taste import Space, Taste, fit
+from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
+
+
+def recall(libraries, count, score):
+    found = []
+    for library in libraries:
+        hidden = set(library[::3])
+        shown = [row for row in library if row not in hidden]
+        candidates = sorted(set(range(count)) - set(shown))
+        best = np.argsort(-score(shown, candidates))[:20]
+        found.append(len(hidden & {candidates[index] for index in best}) / len(hidden))
+    return np.mean(found)
+
+
+def main():
+    folder = shared("bench", "citeulike-a-abstracts")
+    papers = rows(folder / "papers.jsonl")
+    place = {paper["_id"]: row for row, paper in enumerate(papers)}
+    libraries = [[place[one] for one in user["library"]] for user in rows(folder / "users.jsonl")]
+    texts = [f"{paper['title']}\n{paper['text']}" for paper in papers]
+    bench = Bench(Home(WORK / "taste").create(), Settings(), Session())
+    space = Space.of(texts, np.stack(vectors_for(bench, taste_encoder(bench, None), texts)[0]))
+    words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
+    scorers = {
+        "TF-IDF, cosine to the library's mean": lambda shown, rest: (words[rest] @ words[shown].T).mean(axis=1).A1,
+        "Jarvis": lambda shown, rest: fit(space, Taste(shown, [], [], []), rest)[0],
+    }
+    print(f"| {len(libraries)} readers, {len(papers):,} abstracts | Recall@20 |\n|---|---|")
+    for name, score in scorers.items():
+        print(f"| {name} | {recall(libraries, len(papers), score):.3f} |")
+
+
+if __name__ == "__main__":
+    main()

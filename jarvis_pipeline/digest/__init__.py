@@ -1,0 +1,1 @@
+"""Writing the weekly digest, and knowing when one is due."""

@@ -1,0 +1,123 @@
+"""A language model's verdict on each shortlisted abstract. It is sent those and the stated interests, and no more."""
+
+import datetime
+from dataclasses import dataclass, field
+from itertools import chain
+
+from pydantic import BaseModel, ConfigDict
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import read_cached, write_json
+from jarvis_core.gateway.faults import BadReplyError, TooLongError
+from jarvis_core.gateway.gate import Source
+from jarvis_core.gateway.gateway import Errand, Gateway
+from jarvis_core.gateway.models import Model, named_model
+from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
+from jarvis_core.identifiers import canonical
+from jarvis_core.prompts.files import Prompts
+from jarvis_core.text import one_line
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.records import Preprint, digest
+
+BATCH = 5
+_FRUITLESS_CALLS = 8
+_KEPT = datetime.timedelta(days=120)
+
+
+class Verdict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id: str
+    score: float
+    track: str
+    summary: str
+    why: str
+    weak: bool
+
+
+class Verdicts(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    papers: list[Verdict]
+
+
+@dataclass(frozen=True)
+class Judged:
+    day: datetime.date
+    verdict: Verdict | None
+    """None if the model gave no valid one. It is asked again on another day."""
+
+
+@dataclass
+class Judgement:
+    model: str | None = None
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    calls: int = 0
+    problem: str | None = None
+
+
+def judge(bench: Bench, shortlist: list[Preprint], day: datetime.date) -> Judgement:
+    spec = bench.settings.digest.judge_model
+    # Chat falls back on any model that Ollama has. An unattended job uses only one that was named.
+    if spec.lower() == "none" or not (spec or named_model(bench.settings).name):
+        return Judgement()
+    judging = _Judging(bench, named_model(bench.settings, spec).spec, day)
+    try:
+        judging.work_through([one for one in shortlist if judging.key(one) not in judging.cache])
+    except JarvisError as error:
+        judging.result.problem = str(error)
+    cached = (judging.cache.get(judging.key(one)) for one in shortlist)
+    judging.result.verdicts = {one.verdict.id: one.verdict for one in cached if one and one.verdict}
+    return judging.result
+
+
+class _Judging:
+    def __init__(self, bench: Bench, spec: str, day: datetime.date) -> None:
+        self._bench, self._spec, self._day, self.result = bench, spec, day, Judgement(spec)
+        self._gateway, self._path = Gateway(bench.home, bench.settings), bench.home.user / "digests" / "verdicts.json"
+        interests = "".join(f"\n- {interest}" for interest in bench.settings.digest.interests) or " none stated."
+        form = "Reply with one entry for every paper, under its id."
+        self._system = f"{Prompts(bench.home).read('scoring')}\n\n{form} {DATA_RULE}\n\nTheir interests:{interests}"
+        stored = read_cached(self._path, dict[str, Judged], {}).items()
+        self.cache = {key: one for key, one in stored if one.day == day or (one.verdict and day - one.day < _KEPT)}
+
+    def key(self, preprint: Preprint) -> str:
+        return digest(self._spec, self._system, preprint.id, preprint.text)
+
+    def work_through(self, waiting: list[Preprint]) -> None:
+        """In batches, then alone for each paper that its batch left without a valid verdict."""
+        if not waiting:
+            return
+        model, fruitless = self._gateway.model(self._spec), 0
+        batches = [waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)]
+        alone = ([one] for one in waiting if self.key(one) not in self.cache)
+        for batch in chain(batches, alone):
+            if fruitless == _FRUITLESS_CALLS:
+                break
+            verdicts = self._ask(model, batch)
+            fruitless = 0 if verdicts else fruitless + 1
+            self._keep({key: Judged(self._day, verdict) for key, verdict in verdicts.items()})
+            self._bench.session.progress("verdicts", len(verdicts), sum(self.key(p) not in self.cache for p in waiting))
+        self._keep({key: Judged(self._day, None) for key in map(self.key, waiting) if key not in self.cache})
+
+    def _ask(self, model: Model, batch: list[Preprint]) -> dict[str, Verdict]:
+        papers = "\n\n".join(f"id: {one.id}\ntitle: {one.title}\nabstract: {one.metadata.abstract}" for one in batch)
+        prompt = Prompt(system=self._system, messages=[Message(role="user", text=as_data(papers))])
+        errand = Errand(purpose="digest", sources=[Source(one.id, one.title, one.url, False, "", []) for one in batch])
+        self.result.calls += 1
+        try:
+            given = self._gateway.structured(model, prompt, errand, Verdicts).papers
+        except (BadReplyError, TooLongError):
+            return {}
+        valid = {canonical(one.id) or one.id: one for one in given if 1 <= one.score <= 10 and one.summary.strip()}
+        return {self.key(one): self._cleaned(valid[one.id], one.id) for one in batch if one.id in valid}
+
+    def _cleaned(self, verdict: Verdict, preprint_id: str) -> Verdict:
+        texts = {
+            name: self._gateway.redactor.text(one_line(getattr(verdict, name))) for name in ("track", "summary", "why")
+        }
+        return verdict.model_copy(update=texts | {"id": preprint_id})
+
+    def _keep(self, judged: dict[str, Judged]) -> None:
+        self.cache |= judged
+        write_json(self._path, self.cache)

@@ -1,0 +1,34 @@
+"""Applying a rating of a preprint or of a document."""
+
+from jarvis_core.changes import Request
+from jarvis_core.digests import Digests, Rating
+from jarvis_core.errors import JarvisError
+from jarvis_core.home import Home
+from jarvis_core.identifiers import canonical
+from jarvis_core.snapshot.finding import find_document
+from jarvis_core.snapshot.manifest import on_current_snapshot
+from jarvis_core.snapshot.tables import Tables
+from jarvis_pipeline.store.preprints import Preprints
+
+
+def rate(home: Home, request: Request) -> str:
+    digests, (value,) = Digests(home), request.fields.get("rating", ["none"])
+    key, title, abstract = _subject(home, request.target)
+    ratings = {other: rating for other, rating in digests.ratings().items() if other != key}
+    digests.save_ratings(ratings if value == "none" else ratings | {key: Rating(value == "up", title, abstract)})
+    return f"Took back the rating of {title}." if value == "none" else f"Rated {value}: {title}"
+
+
+def _subject(home: Home, typed: str) -> tuple[str, str, str]:
+    """A rating keeps a preprint's words, since the feeds' batches are pruned."""
+    if wanted := canonical(typed):
+        if preprint := Preprints(home).find(wanted):
+            return wanted, preprint.title, preprint.metadata.abstract or preprint.title
+        papers = (paper for name in Digests(home).names() for paper in Digests(home).load(name).papers)
+        if paper := next((paper for paper in papers if paper.id == wanted), None):
+            return wanted, paper.title, paper.abstract or paper.title
+    try:
+        document = find_document(on_current_snapshot(home, Tables), typed)
+    except JarvisError as error:
+        raise JarvisError(f"No digest has had `{typed}`. {error}") from error
+    return document.doc_id, document.title, ""

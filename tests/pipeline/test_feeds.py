@@ -1,0 +1,134 @@
+import datetime
+import re
+from collections import Counter
+
+import arxiv
+import pytest
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.text import one_line
+from jarvis_pipeline.fetch import feeds as feeds_module
+from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.services.arxiv import parse_feed
+from jarvis_pipeline.fetch.services.biorxiv import parse_details
+from jarvis_pipeline.fetch.services.markup import plain_abstract
+from jarvis_pipeline.store.preprints import Preprints
+
+DAY = datetime.timedelta(days=1)
+
+
+@pytest.fixture
+def reader(shelf):
+    shelf.set("arxiv_categories", "cs.lg, stat.ML")
+    shelf.set("biorxiv_categories", "Cell_Biology")
+    shelf.set("medrxiv_keywords", "malaria")
+    shelf.set("max_results", 500)
+    return shelf
+
+
+def test_weeks_of_faults_and_sleep_miss_no_paper_and_repeat_none(reader, feeds):
+    feeds.today, feeds.page_sizes = datetime.date(2026, 9, 7), [3, 7, 2]
+    expected, seen, coverage = set(), Counter(), []
+
+    def week(days=7, **faults):
+        for day in range(days):
+            feeds.today += DAY
+            expected.add(feeds.post(f"Cross-listed {feeds.today}", categories=["cs.LG", "stat.ML"], late=day % 4))
+            expected.add(feeds.post(f"Held {feeds.today}", late=12))
+            expected.add(feeds.post(f"Cells {feeds.today}", server="biorxiv"))
+            expected.add(feeds.post(f"Malarial fever {feeds.today}", server="medrxiv", categories=["other"]))
+            feeds.post(f"Antimalarial {feeds.today}", server="medrxiv")
+        feeds.faults |= faults
+        digest = reader.digest(feeds.today)
+        seen.update(paper.id for paper in digest.papers if paper.picked)
+        coverage.append({line.server: line for line in digest.coverage})
+
+    week(arxiv=[429] * 4, biorxiv=[503, 406, "garbled"])
+    week(arxiv=[None, "empty", 503], biorxiv=[None, 500, 500, 500, 500])
+    feeds.post("Cells, revised", server="biorxiv", id=feeds.papers[2].id, version=2)
+    feeds.post("Cross-listed, revised", id=feeds.papers[0].id, version=2, ago=13)
+    week(21, arxiv=["empty"] * 6, medrxiv=["empty"] * 3)
+    feeds.overstated = 2
+    week(arxiv=[None, "empty", "empty", "empty"])
+    for _ in range(3):
+        week()
+    feeds.today += 13 * DAY
+    week(0)
+    assert (set(seen), max(seen.values())) == (expected, 1)
+    failed = [sorted(server for server, line in lines.items() if line.failed) for lines in coverage[:4]]
+    assert failed == [["arXiv"], ["bioRxiv"], ["arXiv", "medRxiv"], ["arXiv", "bioRxiv", "medRxiv"]]
+    assert "Could not fetch arXiv cs.LG: the server answered 429" in str(coverage[0]["arXiv"])
+    assert coverage[1]["bioRxiv"].fetched > 0
+    assert feeds.today - Preprints(reader.home).states()["bioRxiv cell biology"].watermark < 28 * DAY
+
+
+def test_nothing_announced_and_could_not_fetch_read_differently(reader, feeds):
+    feeds.faults["biorxiv"] = [503] * 4
+    arxiv_line, biorxiv_line, _ = map(str, reader.digest(feeds.today).coverage)
+    assert ("Nothing announced" in arxiv_line, "Could not" in arxiv_line) == (True, False)
+    assert ("Nothing announced" in biorxiv_line, "Could not fetch" in biorxiv_line) == (False, True)
+
+
+def test_a_window_with_too_many_results_is_split(reader, feeds, monkeypatch):
+    monkeypatch.setattr(feeds_module, "MOST_RESULTS", 4)
+    posted = {feeds.post(f"Paper {ago}", ago=ago) for ago in range(14)}
+    assert fetch_preprints(reader.bench(), feeds.today).failed == []
+    assert set(Preprints(reader.home).all()) == posted
+    assert len([address for address in feeds.asked if "cs.LG" in address]) > 4
+
+
+def test_since_reconsiders_what_was_passed_over_and_leaves_no_gap(reader, feeds):
+    reader.set("max_results", 1)
+    older, newer = feeds.post("Older", ago=2), feeds.post("Newer")
+    assert [one.id for one in reader.digest(feeds.today).papers if one.picked] == [newer]
+    feeds.today += DAY
+    assert [one.id for one in reader.digest(feeds.today, feeds.today - 5 * DAY).papers] == [older]
+    feeds.today += 40 * DAY
+    in_the_gap, _ = feeds.post("In the gap", ago=30), feeds.post("Today")
+    reader.digest(feeds.today, feeds.today)
+    feeds.today += DAY
+    assert [one.id for one in reader.digest(feeds.today).papers] == [in_the_gap]
+
+
+def test_recorded_arxiv_replies_read_as_the_arxiv_client_reads_them(corpus):
+    paths = sorted((corpus / "feeds" / "arxiv").glob("api-*.xml"))
+    for path in (path for path in paths if "error" not in path.name):
+        ours, theirs = parse_feed(path.read_bytes()), arxiv._feed.parse(path.read_bytes())
+        assert ours.total == theirs.header.total_results
+        assert [(one.metadata.arxiv_id, one.title, one.metadata.authors, one.day) for one in ours.preprints] == [
+            (
+                one.get_short_id(),
+                one_line(one.title),
+                [one_line(a.name) for a in one.authors],
+                str(one.published.date()),
+            )
+            for one in theirs.results
+        ]
+        assert all(len(one.metadata.abstract) > 20 for one in ours.preprints)
+    assert len(paths) == 13
+    with pytest.raises(JarvisError, match="incorrect id format"):
+        parse_feed((corpus / "feeds" / "arxiv" / "api-error-http400.xml").read_bytes())
+
+
+def test_recorded_biorxiv_replies_are_read_and_cleaned(corpus):
+    pages = {
+        path.stem: parse_details(path.read_bytes(), "bioRxiv") for path in (corpus / "feeds" / "biorxiv").iterdir()
+    }
+    assert sorted(len(page.preprints) for page in pages.values())[-3:] == [3, 50, 50]
+    assert [pages[f"biorxiv-{name}"].total for name in ("no-posts-found", "pubs-not-found")] == [0, 0]
+    assert pages["biorxiv-details-2026-trimmed"].preprints[0].metadata.authors[1] == "A. J. Quinn"
+    assert pages["biorxiv-details-by-doi"].preprints and pages["biorxiv-details-first-page"].total > 50
+    texts = "\n".join(one.text for page in pages.values() for one in page.preprints)
+    assert not re.search(r"\{beta\}|&[gl]e;|\\n|(Background|Results|Motivation|Methods)[A-Z]", texts)
+
+
+@pytest.mark.parametrize(
+    ("given", "plain"),
+    [
+        ("BackgroundTGF-{beta} is [&ge;]2.\n\nRESULTSWe saw it.", "Background: TGF-β is ≥2. RESULTS: We saw it."),
+        ("Text. O_FIG O_LINKSMALLFIG SRC=x.gif C_FIG O_LIOneC_LI", "Text. One"),
+        ("DeepMind has p<0.05 and n>3 for {x}, <i>E. coli</i>", "DeepMind has p<0.05 and n>3 for {x}, E. coli"),
+    ],
+)
+def test_feed_markup_is_removed(given, plain):
+    assert plain_abstract(given) == plain

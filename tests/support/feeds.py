@@ -1,0 +1,124 @@
+"""Strict stand-ins for arXiv and bioRxiv, whose papers appear as a clock advances."""
+
+import datetime
+import json
+import re
+import threading
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+from xml.sax.saxutils import escape
+
+_QUERY = re.compile(r"cat:([a-z-]+(?:\.[A-Z]{2})?) AND submittedDate:\[(\d{8})0000 TO (\d{8})2359\]")
+_DETAILS = re.compile(r"/details/(biorxiv|medrxiv)/(\d{4}-\d\d-\d\d)/(\d{4}-\d\d-\d\d)/(\d+)/json")
+
+
+@dataclass
+class Posted:
+    id: str
+    title: str
+    abstract: str
+    server: str
+    categories: tuple
+    day: datetime.date
+    announced: datetime.date
+    version: int = 1
+    author: str = "Kim, J."
+
+
+class Feeds:
+    def __init__(self):
+        self.today = datetime.datetime.now(datetime.UTC).date()
+        self.papers, self.pdfs, self.rejected, self.asked = [], {}, [], []
+        self.faults = {"arxiv": [], "biorxiv": [], "medrxiv": []}
+        """For each next call: a status, `empty`, `garbled`, or None for a sound reply."""
+        self.page_sizes, self.overstated = [30], 0
+        owner = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                status, body = owner._answer(self.path) if "Accept" in self.headers else (406, "")
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(body if isinstance(body, bytes) else body.encode())
+
+            def log_message(self, *_):
+                pass
+
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
+
+    def post(self, title, abstract="", server="arxiv", categories=None, *, ago=0, late=0, **more):
+        number, day = len(self.papers) + 1, self.today - datetime.timedelta(days=ago)
+        new_id = f"2611.{number:05}" if server == "arxiv" else f"10.64898/2026.11.01.{number:06}"
+        categories = categories or (["cs.LG"] if server == "arxiv" else ["cell biology"])
+        given = {"id": new_id, "announced": day + datetime.timedelta(days=late)} | more
+        self.papers.append(
+            Posted(title=title, abstract=abstract or title, server=server, categories=categories, day=day, **given)
+        )
+        return given["id"]
+
+    def close(self):
+        self._http.shutdown()
+        self._http.server_close()
+        assert (self.rejected, any(self.faults.values())) == ([], False)
+
+    def _answer(self, address):
+        self.asked.append(address)
+        path, query = urlsplit(address).path, dict(parse_qsl(urlsplit(address).query))
+        if path in self.pdfs:
+            return (200, self.pdfs[path]) if self.pdfs[path] else (403, "")
+        search, details = _QUERY.fullmatch(query.get("search_query", "")), _DETAILS.fullmatch(path)
+        if path == "/api/query" and search and int(query["max_results"]) <= 2000:
+            server, (category, first, last), start = "arxiv", search.groups(), query["start"]
+        elif details and " " not in query.get("category", ""):
+            (server, first, last, start), category = details.groups(), query.get("category", "").replace("_", " ")
+        else:
+            self.rejected.append(address)
+            return 400, ""
+        fault = self.faults[server].pop(0) if self.faults[server] else None
+        if fault not in (None, "empty"):
+            return (200, "<html>Maintenance") if fault == "garbled" else (fault, "")
+        found = [] if fault else self._found(server, category, *map(datetime.date.fromisoformat, (first, last)))
+        self.page_sizes.append(size := self.page_sizes.pop(0))
+        page = found[int(start) : int(start) + size]
+        return 200, _atom(page, len(found)) if server == "arxiv" else _json(page, len(found) + self.overstated)
+
+    def _found(self, server, category, first, last):
+        known = [one for one in self.papers if one.server == server and one.announced <= self.today]
+        known = {one.id: one for one in known}.values() if server == "arxiv" else known
+        found = (one for one in known if first <= one.day <= last and category in ("", *one.categories))
+        return sorted(found, key=lambda one: one.day)
+
+
+def _atom(page, total):
+    entries = "".join(
+        f"<entry><id>http://arxiv.org/abs/{one.id}v{one.version}</id><title>{escape(one.title)}</title>"
+        f"<summary> {escape(one.abstract)}\n</summary><published>{one.day}T12:00:00Z</published>"
+        f"<author><name>{escape(' '.join(one.author.split(', ')[::-1]))}</name></author></entry>"
+        for one in page
+    )
+    spaces = 'xmlns="http://www.w3.org/2005/Atom" xmlns:os="http://a9.com/-/spec/opensearch/1.1/"'
+    return f"<feed {spaces}><os:totalResults>{total}</os:totalResults>{entries}</feed>"
+
+
+def _json(page, total):
+    said = {"status": "ok", "count": len(page), "total": str(total)} if page else {"status": "no posts found"}
+    rows = [
+        {"doi": one.id, "title": one.title, "authors": one.author, "date": str(one.day), "version": str(one.version)}
+        | {"category": one.categories[0], "abstract": one.abstract, "published": "NA"}
+        for one in page
+    ]
+    return json.dumps({"messages": [said], "collection": rows})
+
+
+def verdicts(scores, default=3):
+    """A judge that gives each paper of a request its score here, and leaves out one whose score is None."""
+
+    def reply(request):
+        rest = {"track": "Bread", "summary": "It asks. It tries. It finds zqgist.", "why": "It matters.", "weak": False}
+        given = ((one, scores.get(one, default)) for one in re.findall(r"^id: (\S+)", request, re.M))
+        return json.dumps({"papers": [{"id": one, "score": score} | rest for one, score in given if score is not None]})
+
+    return reply
