@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := jarvis_core jarvis_pipeline jarvis_query
+AXE := build/axe/node_modules/axe-core/axe.min.js
+PACKAGES := jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
 .PHONY: demo test lint bench soak lock
 
@@ -10,8 +11,8 @@ demo: .venv/installed
 	$(BIN)/jarvis-query search "why does dough rise faster when it is warm" -n 3
 	@echo 'Try your own: JARVIS_HOME=data/demo $(BIN)/jarvis-query search "..."'
 
-test: .venv/installed
-	$(BIN)/pytest
+test: .venv/installed $(if $(shell command -v npm),$(AXE))
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -30,6 +31,10 @@ lock:
 	rm -rf build/lock && $(PYTHON) -m venv build/lock
 	build/lock/bin/pip install --quiet torch==2.13.0 '.[dev,ocr,cluster]'
 	build/lock/bin/pip freeze --exclude jarvis-library | sed 's/+cpu$$//' > requirements-dev.lock
+
+# For the browser tests only. The app itself needs no Node.
+$(AXE):
+	npm install --silent --no-save --prefix build/axe axe-core@4.14.1
 
 .venv/installed: pyproject.toml requirements-dev.lock
 	$(PYTHON) -m venv .venv

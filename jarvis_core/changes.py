@@ -10,7 +10,7 @@ from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from jarvis_core.errors import UsageError
-from jarvis_core.files import read_json, write_json
+from jarvis_core.files import read_cached, read_json, write_json
 from jarvis_core.home import Home, absolute
 from jarvis_core.identifiers import as_arxiv_id, as_doi, canonical
 from jarvis_core.text import one_line, printable
@@ -92,6 +92,13 @@ class Requests:
 
     def outcome(self, request: Request) -> Request:
         return read_json(self._finished / f"{request.id}.json", Request, request)
+
+    def recent(self, count: int) -> list[Request]:
+        """Latest first, whether pending or finished."""
+        paths = {path.name: path for path in (*self.pending_files(), *self._finished.glob("*.json"))}
+        blank = Request(action="add", target="", origin="model")
+        found = (read_cached(paths[name], Request, blank) for name in sorted(paths, reverse=True)[:count])
+        return [request for request in found if request.target]
 
     def prune(self, keep: int) -> None:
         for path in sorted(self._finished.glob("*.json"))[:-keep]:

@@ -30,6 +30,10 @@ class Searcher:
             snapshot = self._snapshot = Snapshot.current(self.home)
         return snapshot
 
+    def snapshot_if_any(self) -> Snapshot | None:
+        """None until the first sync."""
+        return self.snapshot() if current_folder(self.home) else None
+
     def search(self, query: str, limit: int, filters: Filters, *, rerank: bool = False) -> list[Hit]:
         if not 0 <= limit <= MAX_HITS:
             raise UsageError(f"The limit must be between 0 and {MAX_HITS:,}.")

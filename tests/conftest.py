@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
 from tests.support.feeds import Feeds
+from tests.support.pdfs import FILLER, highlight
 from tests.support.providers import Providers
 from tests.support.server import Server
 from tests.support.shelf import Shelf
@@ -92,3 +94,21 @@ def corpus():
     if not path.is_dir():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{path} is absent; set JARVIS_TEST_DATA")
     return path
+
+
+@pytest.fixture(scope="session")
+def _bakery(tmp_path_factory, session):
+    shelf = Shelf(tmp_path_factory.mktemp("bakery"), session)
+    pages = [FILLER * 2, "Yeast activity doubles for every 8.5 degrees of warmth. Cold dough rises slowly. " + FILLER]
+    highlight(shelf.pdf("dough.pdf", pages, title="Temperature and Dough", byline="Ada Baker"), "Cold dough", page=2)
+    shelf.note("Ovens.md", "---\nstatus: tried\n---\nA stone oven holds 250 degrees. See [[Flour]]. #kit")
+    shelf.note("Flour.md", "Rye flour absorbs more water than wheat.")
+    shelf.sync()
+    return shelf
+
+
+@pytest.fixture
+def bakery(_bakery, shelf):
+    """A small synced library, with a home of its own. Its files are shared: change none."""
+    shutil.copytree(_bakery.home.root, shelf.home.root, dirs_exist_ok=True)
+    return shelf

@@ -10,12 +10,11 @@ import platformdirs
 
 from jarvis_core.files import Stored, read_cached
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 CARD = "encoder.json"
 FILES = "files.json"
 TOKENIZER = "tokenizer.json"
-FULL_GRAPH = "full.onnx"
-FAST_GRAPH = "fast.onnx"
+GRAPH = "model.onnx"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from jarvis_core.encoders.cache import FAST_GRAPH, FULL_GRAPH, Encoder
+from jarvis_core.encoders.cache import GRAPH, Encoder
 from jarvis_core.encoders.onnx import Input, OnnxModel
 from jarvis_core.errors import JarvisError
 
@@ -26,7 +26,7 @@ def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 class Embedder:
     def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
-        """`task` is `query`, which may use the int8 graph, or `document`, which keeps full precision."""
+        """`task` is `query` or `document`."""
         self._model, self.device = _load(encoder, task, device), device
         prompt = encoder.query_prompt if task == "query" else encoder.document_prompt
         self._prompt = prompt if isinstance(self._model, OnnxModel) else ""
@@ -52,7 +52,6 @@ def _load(encoder: Encoder, task: str, device: str) -> Model:
             from jarvis_core.encoders.original import OriginalModel
 
             return OriginalModel(encoder, task, device)
-        fast = encoder.folder / FAST_GRAPH
-        return OnnxModel(fast if task != "document" and fast.exists() else encoder.folder / FULL_GRAPH, cores())
+        return OnnxModel(encoder.folder / GRAPH, cores())
     except Exception as error:  # The runtimes share no narrower base class.
         raise JarvisError(f"The model {encoder.model} in {encoder.folder} did not load: {error}") from error

@@ -9,7 +9,7 @@ from jarvis_core.errors import UsageError
 from jarvis_core.files import write_bytes
 from jarvis_core.home import Home
 from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
-from jarvis_core.settings.model import KEYS
+from jarvis_core.settings.model import KEYS, SECTIONS
 
 
 def full_key(key: str) -> str:
@@ -25,7 +25,8 @@ def set_setting(home: Home, key: str, typed: str) -> None:
     section, name = full_key(key).split(".")
     text = config_text(home)
     values = parse_config(text, str(home.config))
-    value = _as_list(typed) if typed.lstrip().startswith("[") else typed
+    is_list = SECTIONS[section].model_fields[name].annotation == tuple[str, ...]
+    value = _as_list(typed) if is_list and typed.lstrip().startswith("[") else typed
     # Faults elsewhere in the file must not stop this key from being corrected.
     neighbours = {k: v for k, v in values.items() if k in KEYS and k.startswith(f"{section}.")}
     checked = getattr(getattr(validate(neighbours | {f"{section}.{name}": value}, "Not set"), section), name)

@@ -128,6 +128,11 @@ class Digest(Section):
     )
 
 
+class Drafts(Section):
+    retention_days: Number = Field(default=0, ge=0, description="Delete drafts that are idle this long. 0 is never.")
+    compile_seconds: Number = Field(default=120, gt=0, description="How long making a PDF may take.")
+
+
 class Auth(Section):
     api_key: SecretStr | None = Field(default=None, description="Anthropic's key.")
     openrouter_api_key: SecretStr | None = Field(default=None, description="OpenRouter's key.")
@@ -150,6 +155,7 @@ class Settings(Section):
     chat: Chat = Field(default_factory=Chat)
     sync: Sync = Field(default_factory=Sync)
     digest: Digest = Field(default_factory=Digest)
+    drafts: Drafts = Field(default_factory=Drafts)
     auth: Auth = Field(default_factory=Auth)
     services: Services = Field(default_factory=Services)
 
@@ -172,3 +178,8 @@ ENVIRONMENT = {
     "services.biorxiv_url": "JARVIS_BIORXIV_URL",
     "services.crossref_url": "JARVIS_CROSSREF_URL",
 }
+
+
+def meaning_of(key: str) -> str:
+    section, name = key.split(".")
+    return SECTIONS[section].model_fields[name].description or ""

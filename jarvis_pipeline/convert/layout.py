@@ -43,13 +43,17 @@ def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | No
 def _converter() -> Any:
     import onnxruntime
 
-    class OneThread(onnxruntime.SessionOptions):  # type: ignore[misc]
+    class Tuned(onnxruntime.SessionOptions):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
+            # There is a worker per core.
             self.intra_op_num_threads = 1
 
-    # There is a worker per core, and PyMuPDF has no option for its model's threads.
-    onnxruntime.SessionOptions = OneThread
+        # PyMuPDF turns the arena off, and then spends a sixth of its time on fetching memory from the system.
+        enable_cpu_mem_arena = property(lambda self: True, lambda self, value: None)
+
+    # PyMuPDF has no options for its model's runtime.
+    onnxruntime.SessionOptions = Tuned
     onnxruntime.disable_telemetry_events()
     import pymupdf4llm
 

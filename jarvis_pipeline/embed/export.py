@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import onnxruntime
 import torch
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ _PROBES = [
     "BERT: pre-training of deep bidirectional Transformers (Müller, 2019)",
     " ".join(f"In sample {n} the protein bound {n * 7} times as often as the control did." for n in range(24)),
 ]
-_FULL_AGREEMENT, _FAST_AGREEMENT = 0.999, 0.98
+_AGREEMENT = 0.995
 
 
 def export(model: str, *, reranker: bool) -> Encoder:
@@ -83,16 +84,29 @@ def _write_graphs(loaded: Any, encoder: Encoder, folder: Path, *, reranker: bool
     agreement = _reranker_check(loaded) if reranker else _embedder_check(loaded, encoder)
     traced, quantised = folder.parent / "traced.onnx", folder.parent / "quantised.onnx"
     _trace(loaded, traced, "scores" if reranker else "sentence_embedding")
-    _optimise(traced, folder / cache.FULL_GRAPH)
-    if not (found := agreement(folder / cache.FULL_GRAPH)) >= _FULL_AGREEMENT:
-        raise ValueError(f"the exported model agrees with the original only to {found:.3f}")
-    # Without `reduce_range`, CPUs that lack VNNI overflow and the vectors are noise.
-    quantize_dynamic(traced, quantised, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
-    _optimise(quantised, folder / cache.FAST_GRAPH)
-    if not agreement(folder / cache.FAST_GRAPH) >= _FAST_AGREEMENT:
-        _remove(folder, cache.FAST_GRAPH)
-    elif reranker:
-        _remove(folder, cache.FULL_GRAPH)
+    _quantise(traced, quantised)
+    for graph in (quantised, traced):
+        _remove(folder, cache.GRAPH)
+        _optimise(graph, folder / cache.GRAPH)
+        if (found := agreement(folder / cache.GRAPH)) >= _AGREEMENT:
+            return
+    raise ValueError(f"the exported model agrees with the original only to {found:.3f}")
+
+
+def _quantise(source: Path, target: Path) -> None:
+    """All to int8 but the layers that narrow: their inputs have outliers, which cause nearly all of the error."""
+    graph = onnx.load(source).graph
+    narrowing = {one.name for one in graph.initializer if len(one.dims) == 2 and one.dims[0] > one.dims[1]}
+    quantize_dynamic(
+        source,
+        target,
+        op_types_to_quantize=["MatMul"],
+        nodes_to_exclude=[node.name for node in graph.node if narrowing.intersection(node.input)],
+        weight_type=QuantType.QInt8,
+        per_channel=True,
+        # Without it, CPUs that lack VNNI overflow and the vectors are noise.
+        reduce_range=True,
+    )
 
 
 def _trace(loaded: Any, target: Path, output: str) -> None:

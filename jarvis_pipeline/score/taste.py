@@ -36,7 +36,7 @@ class Space:
         centred = vectors - vectors.mean(axis=0)
         spread = max(float(np.linalg.norm(centred, axis=1).mean()), 1e-3)
         words = TfidfVectorizer(analyzer=_features, sublinear_tf=True, dtype=np.float32).fit_transform(texts)
-        return cls(np.hstack([normalised(centred), vectors / spread]) / np.float32(2**0.5), words)
+        return cls((np.hstack([normalised(centred), vectors / spread]) / 2**0.5).astype(np.float32), words)
 
     def likeness(self, rows: list[int], others: list[int]) -> Matrix:
         shared = (self.words[rows] @ self.words[others].T).toarray()

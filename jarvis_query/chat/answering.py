@@ -48,13 +48,13 @@ class Answering:
         except NoToolsError:
             messages = self._without_tools()
         checked = check_answer(self._clean(self._text), conversation.passages)
-        if not (checked.text or turn.confirmations):
+        if not (checked.text or turn.confirmations or turn.drafts):
             raise BadReplyError(f"{self.model.spec} gave an empty answer. Try again, or use another model.")
         turn.answer, turn.citations, turn.dropped = checked.text, checked.citations, checked.dropped
         turn.messages = [replace(message, reasoning=[]) for message in messages]
         if checked.dropped:
             self.desk.tell(f"Dropped citations of passages that were never retrieved: {', '.join(checked.dropped)}.")
-        if not (checked.citations or turn.confirmations):
+        if not (checked.citations or turn.confirmations or turn.drafts):
             self.desk.tell("This answer cites nothing in the library.")
 
     def _with_tools(self) -> list[Message]:

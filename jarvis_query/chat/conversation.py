@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from jarvis_core.changes import Request
+from jarvis_core.documents import Pair
 from jarvis_core.gateway.gate import Source
 from jarvis_core.gateway.transcript import Message, Usage
 from jarvis_query.evidence.citations import Citation, Passage
@@ -42,6 +43,8 @@ class Turn:
     """For the person. No model sees them."""
     activity: list[str] = field(default_factory=list)
     confirmations: list[Confirmation] = field(default_factory=list)
+    drafts: list[Pair] = field(default_factory=list)
+    """The id and file of each draft that it made, or proposed a change to."""
     messages: list[Message] = field(default_factory=list)
 
 

@@ -1,5 +1,7 @@
 """Waiting for, and cleaning up after, real processes."""
 
+import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -7,6 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import psutil
+import pytest
 import requests
 
 
@@ -17,6 +20,12 @@ def eventually(condition, seconds=180, pause=0.2):
         assert time.monotonic() < deadline, f"still not true after {seconds} s"
         time.sleep(pause)
     return value
+
+
+def require(*programs):
+    """Skip a test whose programs are missing. CI installs them all, so there it fails."""
+    if missing := [str(one) for one in programs if not (shutil.which(one) or os.path.isfile(one))]:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {', '.join(missing)}")
 
 
 def free_port():

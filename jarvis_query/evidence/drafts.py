@@ -1,0 +1,83 @@
+"""Checking a draft's cited sentences against the library. No language model takes part."""
+
+import re
+from dataclasses import dataclass, field
+
+from pylatexenc.latex2text import LatexNodes2Text
+
+from jarvis_core.text import one_line
+from jarvis_query.evidence.closest import CitedPaper
+from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, papers_by_key, prose_of
+from jarvis_query.evidence.sentences import cited_sentences
+from jarvis_query.evidence.wording import has_quotation, missing_numbers, quotations
+from jarvis_query.searcher import Searcher
+
+_OWN_LABEL = re.compile(r"\b(?:Figure|Fig\.|Table|Section|Chapter|Equation|Eq\.|Appendix)s?\s+\(?[\d.]*\d\)?")
+
+
+@dataclass(frozen=True)
+class Flag:
+    kind: str
+    """`unknown key`, `retracted`, `quotation` or `number`."""
+    message: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    key: str
+    doc_id: str
+    title: str
+    source: str
+    holds: str
+    page: int | None
+    text: str | None
+
+
+@dataclass(frozen=True)
+class CheckedSentence:
+    line: int
+    sentence: str
+    keys: list[str]
+    evidence: list[Evidence] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+
+
+def check_draft(searcher: Searcher, text: str, *, latex: bool) -> list[CheckedSentence]:
+    snapshot, prose = searcher.snapshot(), prose_of(text, latex=latex)
+    documents = papers_by_key(snapshot.tables, cited_keys(text, latex=latex))
+    papers = {key: CitedPaper(snapshot, searcher.engine, document) for key, document in documents.items()}
+    checked = []
+    for sentence in cited_sentences(prose, CITATION):
+        if keys := list(dict.fromkeys(key for citation in sentence.citations for key in keys_in(citation))):
+            start = len(prose) - len(prose[sentence.start :].lstrip())
+            claim = LatexNodes2Text().latex_to_text(sentence.claim) if latex else sentence.claim.replace("\\", "")
+            checked.append(CheckedSentence(text.count("\n", 0, start) + 1, one_line(claim), keys))
+            _weigh(checked[-1], {key: papers[key] for key in keys if key in papers})
+    return checked
+
+
+def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:
+    """With several citations, a quotation or number may come from any of them."""
+    claim, flags, nearby = checked.sentence, checked.flags, []
+    for key, paper in papers.items():
+        document, places = paper.document, paper.closest(claim)
+        page, text = (places[0].page, places[0].text) if places else (None, None)
+        checked.evidence.append(
+            Evidence(key, document.doc_id, document.title, document.source, document.holds, page, text)
+        )
+        nearby += [*(place.text for place in places), f"{document.title} {document.year or ''}"]
+        flags += [Flag("retracted", f"{key} has been retracted.")] * document.retracted
+    if unknown := [key for key in checked.keys if key not in papers]:
+        flags += [Flag("unknown key", f"No paper in the library has the key {key}.") for key in unknown]
+    if not papers:
+        return
+    limit = " Not all of what is cited is in the library." * (
+        bool(unknown) or any(paper.document.holds != "full text" for paper in papers.values())
+    )
+    for quotation in quotations(claim):
+        if any(has_quotation(paper.text, quotation) for paper in papers.values()):
+            nearby.append(quotation)
+        else:
+            flags.append(Flag("quotation", f"The paper does not contain “{quotation}”.{limit}"))
+    for number in missing_numbers(_OWN_LABEL.sub("", claim), nearby):
+        flags.append(Flag("number", f"The closest passages do not have {number}.{limit}"))

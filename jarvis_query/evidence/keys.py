@@ -1,0 +1,43 @@
+"""Citation keys in a draft, written for pandoc or for LaTeX, and the papers that they name."""
+
+import re
+
+from jarvis_core.documents import Document
+from jarvis_core.notes import FENCED_CODE
+from jarvis_core.snapshot.tables import Tables
+
+_KEY = r"(?<![\w@./])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
+_COMMAND = (
+    r"\\(?!nocite|citestyle|setcitestyle)[A-Za-z]*[cC]ite[A-Za-z]*\*?(?:\s*\[[^\[\]]*\]){0,2}\s*\{(?P<keys>[^{}]*)\}"
+)
+# A bare @name is as often a handle as a citation, so it counts only if it has a digit, as nearly every key does.
+CITATION = re.compile(rf"{_COMMAND}|\[[^\[\]@]{{0,200}}{_KEY}[^\[\]]{{0,500}}\](?!\()|(?=@[\w:-]*\d){_KEY}")
+_NOT_MARKDOWN_PROSE = re.compile(rf"\A---\n(?s:.*?)\n---$|{FENCED_CODE}|`[^`\n]+`|<!--(?s:.*?)-->|%%(?s:.*?)%%", re.M)
+_NOT_LATEX_PROSE = re.compile(
+    r"\A(?s:.*?)\\begin\{document\}|(?<!\\)%.*\n?|\\begin\{(verbatim|comment|lstlisting)\}(?s:.*?)\\end\{\1\}"
+    r"|\\(?:label|(?:eq|auto|c|C|page)?ref|begin|end|includegraphics|(?:sub)*section)\*?(?:\[[^\]]*\])?\{[^{}]*\}"
+)
+
+
+def prose_of(text: str, *, latex: bool) -> str:
+    """With code, comments and the like blanked, and every offset as it was."""
+    return (_NOT_LATEX_PROSE if latex else _NOT_MARKDOWN_PROSE).sub(lambda found: " " * len(found[0]), text)
+
+
+def keys_in(citation: re.Match[str]) -> list[str]:
+    if citation["keys"] is not None:
+        return [key.strip() for key in citation["keys"].split(",") if key.strip()]
+    # pandoc-crossref's labels have the form of keys.
+    found = (braced or plain for braced, plain in re.findall(_KEY, citation[0]))
+    return [key for key in found if not re.match(r"(fig|tbl|eq|sec|lst):", key, re.I)]
+
+
+def cited_keys(text: str, *, latex: bool) -> list[str]:
+    return list(dict.fromkeys(key for one in CITATION.finditer(prose_of(text, latex=latex)) for key in keys_in(one)))
+
+
+def papers_by_key(tables: Tables, keys: list[str]) -> dict[str, Document]:
+    where = "kind = 'paper' AND (list_contains($1, citation_key) OR list_has_any(aliases, $1))"
+    papers = tables.documents(where, [keys]) if keys else []
+    known = {alias: one for one in papers for alias in one.aliases} | {one.citation_key: one for one in papers}
+    return {key: known[key] for key in keys if key in known}

@@ -1,0 +1,22 @@
+"""Finishing the word that is being typed."""
+
+import re
+
+from jarvis_core.analysis import terms
+from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.text import fold
+
+_SHORTEST = 3
+
+
+def completed(snapshot: Snapshot, typed: str) -> str:
+    """`fermen` matches nothing by keyword, so it becomes the most used term that begins so, or that it begins with."""
+    last = re.search(rf"(?<![^\s(])[^\W\d_]{{{_SHORTEST},}}\Z", typed)
+    if not last or any(snapshot.searcher.doc_freq("words", term) for term in terms(last[0])):
+        return typed
+    word = fold(last[0])
+    longer = (term for term, _ in snapshot.searcher.terms_with_prefix("words", word, limit=1))
+    # `fermentati` has run past its stem.
+    stems = (word[:end] for end in range(len(word) - 1, max(len(word) - 6, _SHORTEST + 1), -1))
+    shorter = (stem for stem in stems if snapshot.searcher.doc_freq("words", stem))
+    return typed[: last.start()] + (next(longer, None) or next(shorter, last[0]))

@@ -1,0 +1,1 @@
+"""The browser app and the drafts workspace. It offers no Python API."""

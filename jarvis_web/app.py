@@ -1,0 +1,38 @@
+"""The web application."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from jarvis_core.commands import explain
+from jarvis_core.errors import JarvisError
+from jarvis_core.redaction import Redactor
+from jarvis_web.drafts.draft import StaleError
+from jarvis_web.guard import Guard
+from jarvis_web.routes import changes, chat, digest, drafts, reading, settings, writing
+from jarvis_web.workspace import Workspace
+
+
+def create_app(workspace: Workspace, token: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.workspace = workspace
+    for module in (reading, changes, digest, chat, drafts, writing, settings):
+        app.include_router(module.router, prefix="/api")
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(Guard, token=token)
+
+    def refuse(request: Request, error: Exception) -> JSONResponse:
+        if isinstance(error, RequestValidationError):
+            faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+            return JSONResponse({"error": f"{faults}."}, 422)
+        if isinstance(error, JarvisError | OSError):
+            said = explain(error) if isinstance(error, OSError) else str(error)
+            return JSONResponse({"error": said}, 409 if isinstance(error, StaleError) else 400)
+        return JSONResponse({"error": Redactor(workspace.home).log("The request", error)}, 500)
+
+    for kind in (JarvisError, OSError, RequestValidationError, Exception):
+        app.add_exception_handler(kind, refuse)
+    return app

@@ -1,0 +1,138 @@
+"""One draft's folder: its files, and a version of each for every write. No name or link leads out of it."""
+
+import hashlib
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jarvis_core.errors import JarvisError, UnreadableError, UsageError
+from jarvis_core.files import read_json, write_bytes, write_json
+from jarvis_core.gateway.gate import Source
+from jarvis_core.home import Home
+from jarvis_core.locks import lock
+
+SUFFIXES = (".md", ".tex", ".bib", ".txt", ".csv")
+MAX_MB = 5
+_NAME = re.compile(r"[^\W_][\w .()+-]{0,100}")
+
+
+class StaleError(JarvisError):
+    """The file is not what the change was made against."""
+
+
+@dataclass
+class About:
+    title: str = "Untitled"
+    keep: bool = False
+    private: bool = False
+    sources: list[Source] = field(default_factory=list)
+    """What the conversations that wrote in it had read."""
+
+
+@dataclass(frozen=True)
+class Content:
+    text: str
+    hash: str
+
+
+class Draft:
+    def __init__(self, home: Home, draft_id: str) -> None:
+        if not re.fullmatch(r"\d{8}-[0-9a-f]{6}", draft_id):
+            raise UsageError("That is not the id of a draft.")
+        self._home, self.id, self._root = home, draft_id, (home.user / "drafts").resolve()
+        self._lock = lock(home, "drafts")
+
+    def inside(self, *parts: str) -> Path:
+        """Checked against the root of all drafts, since the draft's own folder could be a link."""
+        path = self._root.joinpath(self.id, *parts)
+        if path.resolve() != path or (path.exists() and not path.is_dir() and not _is_plain_file(path)):
+            raise JarvisError(f"{path.name} is a link or a special file, which a draft cannot hold.")
+        return path
+
+    def path(self, name: str) -> Path:
+        if not (_NAME.fullmatch(name) and name.lower().endswith(SUFFIXES)):
+            raise UsageError(f"Give a plain file name, with no folder, that ends in {', '.join(SUFFIXES)}.")
+        return self.inside(name)
+
+    @property
+    def about(self) -> About:
+        if not self.inside().is_dir():
+            raise JarvisError("There is no such draft.")
+        return read_json(self.inside(".draft.json"), About, About())
+
+    @property
+    def title(self) -> str:
+        return self.about.title
+
+    @contextmanager
+    def changing(self) -> Iterator[About]:
+        with self._lock:
+            yield (about := self.about)
+            write_json(self.inside(".draft.json"), about)
+
+    def names(self) -> list[str]:
+        found = (path for path in self.inside().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))
+        names = (path.name for path in found if path.suffix.lower() in SUFFIXES)
+        return sorted(names, key=lambda name: (SUFFIXES.index(Path(name).suffix.lower()), name))
+
+    def touched(self) -> float:
+        return max(path.lstat().st_mtime for path in (self.inside(), *self.inside().iterdir()))
+
+    def read(self, name: str) -> Content:
+        return _content(self.path(name), name)
+
+    def create(self, name: str, text: str) -> Content:
+        with self.changing():
+            if name.casefold() in map(str.casefold, os.listdir(self.inside())):
+                raise UsageError(f"The draft already has {name}.")
+            return self._write(name, text)
+
+    def save(self, name: str, text: str, based_on: str) -> Content:
+        """Keeps the file's line endings, which a browser does not."""
+        with self._lock:
+            if (old := self.read(name)).hash != based_on:
+                raise StaleError(f"{name} has changed elsewhere since you opened it. Nothing was overwritten.")
+            if text == old.text:
+                return old
+            data = self.path(name).read_bytes()
+            write_bytes(self.inside(".versions", name, str(time.time_ns())), data)
+            return self._write(name, text, "\r\n" if b"\r\n" in data else "\n")
+
+    def versions(self, name: str) -> list[str]:
+        """Latest first. Each is the time, in nanoseconds, at which that content was replaced."""
+        folder = self.inside(".versions", self.path(name).name)
+        return sorted((path.name for path in folder.glob("*") if path.name.isdecimal()), reverse=True)
+
+    def version(self, name: str, version: str) -> Content:
+        if version not in self.versions(name):
+            raise JarvisError(f"{name} has no such version.")
+        return _content(self.inside(".versions", name, version), name)
+
+    def _write(self, name: str, text: str, line_end: str = "\n") -> Content:
+        data = text.replace("\r\n", "\n").replace("\n", line_end).encode(errors="replace")
+        if len(data) > MAX_MB * 2**20:
+            raise UsageError(f"A draft's file can have {MAX_MB} MB. Split it.")
+        write_bytes(self.path(name), data)
+        return self.read(name)
+
+
+def _is_plain_file(path: Path) -> bool:
+    status = path.lstat()
+    return stat.S_ISREG(status.st_mode) and status.st_nlink == 1
+
+
+def _content(path: Path, name: str) -> Content:
+    try:
+        if path.stat().st_size > MAX_MB * 2**20:
+            raise UnreadableError(f"{name} is larger than {MAX_MB} MB. Split it.")
+        data = path.read_bytes()
+        return Content(data.decode("utf-8-sig").replace("\r\n", "\n"), hashlib.sha256(data).hexdigest())
+    except FileNotFoundError:
+        raise JarvisError(f"The draft has no file {name}.") from None
+    except UnicodeDecodeError:
+        raise UnreadableError(f"{name} is not UTF-8. Save it as UTF-8 in the program that changed it.") from None

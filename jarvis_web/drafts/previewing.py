@@ -1,0 +1,33 @@
+"""A draft's file as it reads, while it is typed."""
+
+import csv
+import html
+import io
+import re
+
+from jarvis_core.documents import Document
+from jarvis_query.evidence.keys import CITATION, keys_in
+from jarvis_web.rendering import render
+
+_ROWS = 500
+
+
+def preview(name: str, text: str, papers: dict[str, Document]) -> str:
+    def cited(found: re.Match[str]) -> str:
+        return f"({'; '.join(_label(key, papers.get(key)) for key in keys)})" if (keys := keys_in(found)) else found[0]
+
+    if name.lower().endswith(".md"):
+        return render(text, inline=lambda escaped: CITATION.sub(cited, escaped))
+    if name.lower().endswith(".csv") and len(text) < csv.field_size_limit():
+        rows = list(csv.reader(io.StringIO(text, newline="")))[:_ROWS]
+        cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+    return f'<pre class="plain">{html.escape(text)}</pre>'
+
+
+def _label(key: str, paper: Document | None) -> str:
+    if not paper:
+        return f'<span class="unknown">@{key}?</span>'
+    family = paper.authors[0].split()[-1] + " et al." * (len(paper.authors) > 1) if paper.authors else key
+    label = html.escape(f"{family} {paper.year}" if paper.year else family)
+    return f'<button class="link" data-cite="{paper.doc_id}">{label}</button>'

@@ -1,0 +1,47 @@
+"""A draft is as private as the most private thing that went into it."""
+
+import re
+
+from jarvis_core.gateway.gate import Source
+from jarvis_core.markdown import PRIVATE_FRONTMATTER
+from jarvis_core.notes import parse_note
+from jarvis_core.privacy import declares_private
+from jarvis_core.snapshot.opened import Snapshot
+from jarvis_query.chat.conversation import Conversation
+from jarvis_web.drafts.bibliography import cited_papers, texts_of
+from jarvis_web.drafts.draft import Draft
+
+_TEX_MARK = "% private: true"
+
+
+def inherit(draft: Draft, conversation: Conversation) -> None:
+    with draft.changing() as about:
+        about.private |= conversation.private
+        about.sources += [source for source in conversation.sources if source not in about.sources]
+
+
+def sources_of(draft: Draft, snapshot: Snapshot | None) -> list[Source]:
+    """The draft itself, what its conversations had read, and the papers that it cites."""
+    about, texts = draft.about, texts_of(draft)
+    private = about.private or any(_says_private(name, text) for name, text in texts.items())
+    cited = map(Source.of, cited_papers(texts, snapshot).values())
+    return [Source(f"draft:{draft.id}", about.title, str(draft.inside()), private, "", []), *about.sources, *cited]
+
+
+def marked_private(name: str, text: str) -> str:
+    """So that a copy stays private in a vault. A table or plain text has no place for the mark."""
+    if _says_private(name, text) or name.lower().endswith((".csv", ".txt")):
+        return text
+    if not name.lower().endswith(".md"):
+        return f"{_TEX_MARK}\n{text}"
+    return (
+        re.sub(r"\A---\n", "---\nprivate: true\n", text)
+        if text.startswith("---\n")
+        else f"{PRIVATE_FRONTMATTER}\n{text}"
+    )
+
+
+def _says_private(name: str, text: str) -> bool:
+    if name.lower().endswith((".md", ".txt")):
+        return declares_private(parse_note(text.replace("\0", "").removeprefix("%PDF-").encode()))
+    return _TEX_MARK in text

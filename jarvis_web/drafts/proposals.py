@@ -1,0 +1,85 @@
+"""Edits that a model has proposed. They change nothing until the person accepts them, hunk by hunk."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import read_json, write_json
+from jarvis_web.drafts.draft import Content, Draft, StaleError
+from jarvis_web.drafts.privacy import marked_private
+
+_CONTEXT_LINES = 2
+
+
+@dataclass(frozen=True)
+class Hunk:
+    start: int
+    """The first line that it replaces, counted from 0."""
+    before: str
+    old: list[str]
+    new: list[str]
+    after: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    based_on: Content
+    text: str
+    reason: str
+
+    @property
+    def id(self) -> str:
+        """Changes with the proposal, so that the person cannot accept hunks that they have not seen."""
+        return hashlib.sha256(f"{self.based_on.hash}{self.text}".encode()).hexdigest()[:16]
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        old, new = self.based_on.text.splitlines(keepends=True), self.text.splitlines(keepends=True)
+        return [
+            Hunk(
+                a,
+                "".join(old[max(a - _CONTEXT_LINES, 0) : a]),
+                old[a:b],
+                new[c:d],
+                "".join(old[b : b + _CONTEXT_LINES]),
+            )
+            for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()
+            if tag != "equal"
+        ]
+
+    def with_hunks(self, accepted: Collection[int]) -> str:
+        lines = self.based_on.text.splitlines(keepends=True)
+        for index, hunk in reversed(list(enumerate(self.hunks))):
+            if index in accepted:
+                lines[hunk.start : hunk.start + len(hunk.old)] = hunk.new
+        return "".join(lines)
+
+
+class Proposals:
+    """At most one for each file."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def all(self) -> dict[str, Proposal]:
+        return read_json(self._draft.inside(".proposals.json"), dict[str, Proposal], {})
+
+    def put(self, name: str, proposal: Proposal | None) -> None:
+        with self._draft.changing():
+            others = {other: one for other, one in self.all().items() if other != name}
+            write_json(self._draft.inside(".proposals.json"), others | ({name: proposal} if proposal else {}))
+
+    def apply(self, name: str, proposal_id: str, accepted: Collection[int]) -> None:
+        if not (proposal := self.all().get(name)) or proposal.id != proposal_id:
+            raise JarvisError("That proposal has been applied, discarded or replaced.")
+        if self._draft.read(name).hash != proposal.based_on.hash:
+            raise StaleError(f"{name} has changed since this was proposed. Discard it, and ask again.")
+        if accepted:
+            text = proposal.with_hunks(accepted)
+            self._draft.save(
+                name, marked_private(name, text) if self._draft.about.private else text, proposal.based_on.hash
+            )
+        self.put(name, None)

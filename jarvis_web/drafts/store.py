@@ -1,0 +1,69 @@
+"""All the drafts."""
+
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home import Home
+from jarvis_core.text import one_line
+from jarvis_query.chat.conversation import Conversation
+from jarvis_web.drafts.draft import Draft
+from jarvis_web.drafts.privacy import inherit
+
+_TITLE_LENGTH = 120
+
+
+@dataclass(frozen=True)
+class Pruned:
+    id: str
+    title: str
+
+
+class Drafts:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def get(self, draft_id: str) -> Draft:
+        draft = Draft(self._home, draft_id)
+        if not draft.inside().is_dir():
+            raise JarvisError("There is no such draft.")
+        return draft
+
+    def all(self) -> list[Draft]:
+        """Latest first. A link or a stranger's folder among them is no draft."""
+        found = []
+        for path in (self._home.user / "drafts").glob("*"):
+            with suppress(JarvisError):
+                found.append(self.get(path.name))
+        return sorted(found, key=lambda draft: -draft.touched())
+
+    def create(self, title: str, name: str, text: str, conversation: Conversation | None = None) -> Draft:
+        draft = Draft(self._home, f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}")
+        draft.inside().mkdir(parents=True)
+        try:
+            # The privacy comes first, so that no other conversation can read the draft in between.
+            inherit(draft, conversation or Conversation())
+            draft.create(name, text)
+            self.rename(draft, title or name)
+        except BaseException:
+            self.delete(draft)
+            raise
+        return draft
+
+    def rename(self, draft: Draft, title: str) -> None:
+        with draft.changing() as about:
+            about.title = one_line(title)[:_TITLE_LENGTH] or about.title
+
+    def delete(self, draft: Draft) -> None:
+        shutil.rmtree(draft.inside())
+
+    def prune(self, days: int, *, dry_run: bool = False) -> list[Pruned]:
+        """0 days prunes nothing. A change to any of its files keeps the whole draft."""
+        old = [one for one in self.all() if days and time.time() - one.touched() > days * 86400 and not one.about.keep]
+        pruned = [Pruned(draft.id, draft.title) for draft in old]
+        for draft in () if dry_run else old:
+            self.delete(draft)
+        return pruned

@@ -1,0 +1,54 @@
+"""Who may talk to the server, and what its page may load."""
+
+import re
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_MB = 16
+MAX_UPLOAD_MB = 500
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    """The token travels in a header and not in a cookie, which a browser would send to every port of this machine."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._expected = app, f"Bearer {token}".encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refusal = self._refusal(scope["path"], Headers(scope=scope)) if scope["type"] == "http" else None
+        answer = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
+        await answer(scope, receive, with_headers)
+
+    def _refusal(self, path: str, headers: Headers) -> tuple[int, str] | None:
+        host = headers.get("host", "")
+        # Another site can make its own name resolve to this machine.
+        if not _OWN_HOST.fullmatch(host):
+            return 400, "Open Jarvis at 127.0.0.1."
+        if not path.startswith("/api"):
+            return None
+        own = f"http://{host}"
+        if headers.get("origin", own) != own or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            return 403, "Other sites may not call Jarvis."
+        if not secrets.compare_digest(headers.get("authorization", "").encode(), self._expected):
+            return 401, "Open the link that `jarvis-web` printed."
+        limit = MAX_UPLOAD_MB if path == "/api/uploads" else MAX_BODY_MB
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit * 2**20:
+            return 413, f"That is larger than {limit} MB, or does not state its size."
+        return None

@@ -1,0 +1,93 @@
+"""Markdown from notes, drafts and models as HTML that runs nothing and loads nothing."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import nh3
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.texmath import texmath_plugin
+
+_TEXT_TAGS = (
+    "a blockquote br button code div em h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th thead tr ul"
+)
+_MATH_TAGS = (
+    "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd "
+    "mtext mtr munder munderover"
+)
+_MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "width"}
+_CLEANER = nh3.Cleaner(
+    tags={*_TEXT_TAGS.split(), *_MATH_TAGS.split()},
+    attributes={"*": {"class", "data-line"}, "a": {"href"}, "ol": {"start"}, "button": {"data-cite", "aria-label"}}
+    | dict.fromkeys(_MATH_TAGS.split(), _MATH_ATTRIBUTES),
+    set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}},
+    url_schemes={"http", "https", "mailto"},
+    url_relative="deny",
+)
+_CITED = re.compile(r"\[(P\d+)(\?)?\]")
+
+Inline = Callable[[str], str]
+"""Rewrites a run of text that has been escaped."""
+
+
+def render(markdown: str, *, inline: Inline = str, marked: range = range(0), breaks: bool = False) -> str:
+    """Each block has its source line, and those on the `marked` lines a class."""
+    parser = _parser(inline, breaks=breaks)
+    tokens = parser.parse(markdown)
+    for token in tokens:
+        # The page has the only first-level heading.
+        if token.type.startswith("heading"):
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        if token.map and token.level == 0:
+            token.attrSet("data-line", str(token.map[0]))
+            if token.map[0] < marked.stop and marked.start < token.map[1]:
+                token.attrJoin("class", "marked")
+    return _CLEANER.clean(parser.renderer.render(tokens, parser.options, {}))
+
+
+def with_citations(text: str) -> str:
+    def button(found: re.Match[str]) -> str:
+        state = "doubted" if found[2] else "verified"
+        label = f"Passage {found[1]}, {'not ' * bool(found[2])}verified"
+        return f'<button class="cite {state}" data-cite="{found[1]}" aria-label="{label}">{found[1][1:]}</button>'
+
+    return _CITED.sub(button, text)
+
+
+def with_pending_citations(text: str) -> str:
+    return _CITED.sub(lambda found: f'<span class="cite">{found[1][1:]}</span>', text)
+
+
+def _parser(inline: Inline, *, breaks: bool) -> MarkdownIt:
+    def text(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return inline(html.escape(tokens[index].content))
+
+    def image(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return f'<span class="unloaded">[image: {html.escape(tokens[index].content)}]</span>'
+
+    def maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return _mathml(tokens[index].content, "inline" if tokens[index].type == "math_inline" else "block")
+
+    parser = MarkdownIt("js-default", {"breaks": breaks}).use(front_matter_plugin)
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+    parser.use(texmath_plugin, delimiters="brackets")
+    parser.add_render_rule("text", text)
+    parser.add_render_rule("image", image)
+    for name in ("math_inline", "math_inline_double", "math_block", "math_block_label", "math_block_eqno"):
+        parser.add_render_rule(name, maths)
+    return parser
+
+
+def _mathml(latex: str, display: str) -> str:
+    """The converter copies `\\text{…}` unescaped, so its output is cleaned by itself, with no tag but maths."""
+    try:
+        return nh3.clean(
+            convert(latex, display=display), tags=set(_MATH_TAGS.split()), attributes={"*": _MATH_ATTRIBUTES}
+        )
+    except Exception:  # It has a class for each fault, and no common base.
+        return f"<code>{html.escape(latex)}</code>"

@@ -1,0 +1,89 @@
+"""Asking for changes to the library, and watching them happen."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from fastapi import Request as HttpRequest
+from fastapi.concurrency import run_in_threadpool
+
+from jarvis_core.changes import Request, Requests, checked_fields, target_to_add
+from jarvis_core.errors import UsageError
+from jarvis_core.files import aside, commit, read_cached
+from jarvis_core.locks import is_held
+from jarvis_core.names import split_names
+from jarvis_core.text import one_line
+from jarvis_query.requesting import file_request, start_pipeline
+from jarvis_web.workspace import Here
+
+_REQUESTS_SHOWN = 8
+router = APIRouter()
+
+
+@router.get("/status")
+def status(here: Here) -> Any:
+    manifest, port = here.snapshot and here.snapshot.manifest, read_cached(here.home.locks / "up.port", int, 0)
+    return {
+        "version": manifest and manifest.fingerprint,
+        "documents": manifest.documents if manifest else 0,
+        "chunks": manifest.chunks if manifest else 0,
+        "without_vectors": manifest.chunks_without_vectors if manifest else 0,
+        "failed": manifest.failed if manifest else 0,
+        "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
+        "problems": manifest.problems if manifest else [],
+        "syncing": is_held(here.home, "command"),
+        "dagster": f"http://127.0.0.1:{port}" if port and is_held(here.home, "up") else None,
+        "requests": Requests(here.home).recent(_REQUESTS_SHOWN),
+    }
+
+
+@router.post("/sync")
+def sync(here: Here) -> None:
+    if not is_held(here.home, "command"):
+        start_pipeline(here.home, "sync")
+
+
+@router.post("/documents")
+def add(here: Here, target: Annotated[str, Body(embed=True, max_length=4000)]) -> Any:
+    if os.path.isabs(wanted := target_to_add(target)) or not wanted:
+        raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
+    return file_request(here.home, Request(action="add", target=wanted, origin="person"))
+
+
+@router.put("/uploads")
+async def upload(here: Here, request: HttpRequest, name: str, private: bool = False) -> Any:
+    """A browser does not say which folder a file came from, so the person says whether it is private."""
+    name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), here.home.user / "uploads"
+    if not name or len(name.encode()) > 250:
+        raise UsageError("Give the file a shorter name.")
+    if private:
+        folder /= _private_folder(here.settings.chat.private_vault_dirs)
+    folder /= secrets.token_hex(4)
+    with aside(folder) as scratch:
+        with scratch.open("wb") as file:
+            async for piece in request.stream():
+                file.write(piece)
+        await run_in_threadpool(commit, scratch, folder / name)
+    return await run_in_threadpool(
+        file_request, here.home, Request(action="add", target=str(folder / name), origin="person")
+    )
+
+
+@router.patch("/documents/{doc_id}")
+def set_metadata(here: Here, doc_id: str, typed: dict[str, str]) -> Any:
+    fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in typed.items()})
+    return file_request(here.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
+
+
+@router.delete("/documents/{doc_id}")
+def remove(here: Here, doc_id: str) -> Any:
+    return file_request(here.home, Request(action="remove", target=doc_id, origin="person"))
+
+
+def _private_folder(entries: tuple[str, ...]) -> Path:
+    for parts in (Path(os.path.expanduser(entry).replace("\\", "/").strip("/")).parts for entry in entries):
+        if parts and ".." not in parts:
+            return Path(*parts)
+    raise UsageError("`chat.private_vault_dirs` is empty, so no file can be private.")

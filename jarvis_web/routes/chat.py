@@ -1,0 +1,127 @@
+"""Conversations. The page polls one that is busy, so a reload or a second tab loses nothing."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.gateway.models import PROVIDERS, named_model, what_it_lacks
+from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.chat.exporting import answer_markdown, conversation_markdown
+from jarvis_web.rendering import render, with_citations, with_pending_citations
+from jarvis_web.workspace import Here, Workspace
+
+Optional = Annotated[str | None, Body()]
+router = APIRouter()
+
+
+@router.get("/conversations")
+def conversations(here: Here) -> Any:
+    busy, names = here.turns.busy(), ("id", "title", "pinned", "private", "updated")
+    found = here.assistant.conversations.all()
+    return [{name: getattr(one, name) for name in names} | {"busy": one.id in busy} for one in found]
+
+
+@router.post("/turns")
+def ask(here: Here, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None) -> Any:
+    found = _load(here, conversation)
+    found.model = model or found.model
+    here.turns.start(found, question)
+    return {"id": found.id}
+
+
+@router.get("/conversations/{conversation_id}")
+def conversation(here: Here, conversation_id: str) -> Any:
+    # Asked first, so that a turn that ends in between shows as still running and not as interrupted.
+    running, busy = here.turns.latest(conversation_id), conversation_id in here.turns.busy()
+    found = _load(here, conversation_id)
+    turns = [turn for turn in found.turns if not busy or turn.answer is not None or turn.error]
+    shown = {name: getattr(found, name) for name in ("id", "title", "private", "usage")}
+    return shown | {
+        "model": (running.model if running and (busy or not found.turns) else None) or found.model,
+        "turns": [_turn(turn) for turn in turns],
+        "question": running.question if running and busy else None,
+        "setback": running.setback if running and not busy else None,
+    }
+
+
+@router.get("/conversations/{conversation_id}/live")
+def live(here: Here, conversation_id: str) -> Any:
+    if not (running := here.turns.latest(conversation_id)) or running.done.is_set():
+        return None
+    return {"html": render(running.text, inline=with_pending_citations), "activity": running.activity}
+
+
+@router.post("/conversations/{conversation_id}/stop")
+def stop(here: Here, conversation_id: str) -> None:
+    here.turns.stop(conversation_id)
+
+
+@router.delete("/conversations/{conversation_id}/setback")
+def dismiss(here: Here, conversation_id: str) -> None:
+    here.turns.forget(conversation_id)
+
+
+@router.patch("/conversations/{conversation_id}")
+def change(
+    here: Here, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
+) -> None:
+    if title is not None:
+        here.assistant.conversations.rename(conversation_id, title)
+    if pinned is not None:
+        with here.assistant.conversations.editing(conversation_id) as found:
+            found.pinned = pinned
+
+
+@router.delete("/conversations/{conversation_id}")
+def delete(here: Here, conversation_id: str) -> None:
+    here.assistant.conversations.delete(conversation_id)
+    here.turns.forget(conversation_id)
+
+
+@router.get("/conversations/{conversation_id}/markdown")
+def export(here: Here, conversation_id: str) -> str:
+    return conversation_markdown(here.assistant.conversations.load(conversation_id), here.assistant.gateway().gate)
+
+
+@router.post("/conversations/{conversation_id}/requests/{request_id}")
+def decide(here: Here, conversation_id: str, request_id: str, confirmed: Annotated[bool, Body(embed=True)]) -> None:
+    here.assistant.decide(conversation_id, request_id, confirmed=confirmed)
+
+
+@router.get("/models")
+def models(here: Here) -> Any:
+    """Ollama is asked what it has. No cloud is contacted."""
+    gateway, settings, found = here.assistant.gateway(), here.settings, []
+    with suppress(JarvisError):
+        found += gateway.ollama_models()
+    found += [gateway.model(name) for name in PROVIDERS[1:] if not what_it_lacks(named_model(settings, name))]
+    return [{"spec": model.spec, "local": model.local} for model in found]
+
+
+@router.post("/model")
+def choose_model(here: Here, spec: Optional = None, conversation: Optional = None) -> Any:
+    """What a SPEC is, or why this conversation may not use it. With a SPEC, the choice is kept."""
+    found, store = _load(here, conversation), here.assistant.conversations
+    try:
+        model = here.assistant.model_for(found, spec)
+        if spec and found.turns and spec != found.model:
+            with store.busy(found.id), store.editing(found.id) as stored:
+                stored.model = model.spec
+    except JarvisError as error:
+        return {"refused": str(error)}
+    return {"spec": model.spec, "local": model.local}
+
+
+def _load(here: Workspace, conversation_id: str | None) -> Conversation:
+    """One whose only turn was rolled back has an id but no file."""
+    store = here.assistant.conversations
+    if conversation_id and store.path(conversation_id).exists():
+        return store.load(conversation_id)
+    return Conversation(id=conversation_id) if conversation_id else Conversation()
+
+
+def _turn(turn: Turn) -> dict[str, Any]:
+    shown = {name: value for name, value in vars(turn).items() if name != "messages"}
+    return shown | {"html": render(turn.answer or "", inline=with_citations), "markdown": answer_markdown(turn)}

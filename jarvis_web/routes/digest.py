@@ -1,0 +1,59 @@
+"""The digest's picks, and rating them."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body
+
+from jarvis_core.changes import Request, Requests
+from jarvis_core.digests import Candidate, Digests
+from jarvis_core.locks import is_held
+from jarvis_query.requesting import file_request, start_pipeline
+from jarvis_web.workspace import Here
+
+router = APIRouter()
+
+
+@router.get("/digest")
+def digest(here: Here, name: str = "") -> Any:
+    digests, settings = Digests(here.home), here.settings.digest
+    names, sources = digests.names(), (value for key, value in settings if key.endswith(("categories", "keywords")))
+    known = {"names": names, "has_sources": any(sources), "enabled": settings.enabled, "running": _is_running(here)}
+    if not names:
+        return known
+    found, requests = digests.load(name if name in names else names[0]), Requests(here.home)
+    pending = [one for one in requests.recent(1000) if one.state == "pending"]
+    ratings = {key: "up" if rating.up else "down" for key, rating in digests.ratings().items()}
+    ratings |= {one.target: one.fields["rating"][0] for one in reversed(pending) if one.action == "rate"}
+    query = "SELECT unnest(identifiers), doc_id FROM delta.documents WHERE kind = 'paper'"
+    held = dict(here.snapshot.tables.rows(query)) if here.snapshot else {}
+    adding = {one.target for one in pending if one.action == "add"}
+
+    def shown(pick: Candidate) -> dict[str, Any]:
+        mine = {"rating": ratings.get(pick.id, "none"), "doc_id": held.get(pick.id), "adding": pick.id in adding}
+        return vars(pick) | mine | {"closest_label": pick.closest and pick.closest.label}
+
+    return known | {
+        "name": found.name,
+        "private": found.private,
+        "judge": found.judge,
+        "candidates": len(found.papers),
+        "notices": found.notices,
+        "coverage": [{"text": str(line), "failed": line.failed} for line in found.coverage],
+        "sections": [{"name": section, "picks": list(map(shown, picks))} for section, picks in found.sections()],
+    }
+
+
+@router.post("/digest")
+def write_now(here: Here) -> None:
+    if not _is_running(here):
+        here.digesting = start_pipeline(here.home, "digest", "--force")
+
+
+@router.post("/ratings")
+def rate(here: Here, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]) -> Any:
+    return file_request(here.home, Request(action="rate", target=paper, origin="person", fields={"rating": [rating]}))
+
+
+def _is_running(here: Here) -> bool:
+    ours = here.digesting is not None and here.digesting.returncode is None
+    return ours or is_held(here.home, "preprints") or is_held(here.home, "digest")

@@ -1,0 +1,50 @@
+"""Listening on loopback, and getting the person's browser signed in."""
+
+import logging
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import closing, suppress
+
+import uvicorn
+
+from jarvis_core.commands import say, warn
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import write_bytes
+from jarvis_core.home import Home
+from jarvis_web.app import create_app
+from jarvis_web.workspace import Workspace
+
+HOST = "127.0.0.1"
+
+
+def serve_until_stopped(home: Home, port: int, *, browser: bool) -> None:
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise JarvisError(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Use --port.") from error
+    # asyncio sets this only on sockets of its own making, and without it every reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    token = secrets.token_urlsafe(24)
+    link = f"http://{HOST}:{port}/#token={token}"
+    with listener, closing(Workspace(home)) as workspace, suppress(KeyboardInterrupt):
+        for draft in workspace.drafts.prune(workspace.settings.drafts.retention_days):
+            warn(f"Pruned the draft {draft.title}.")
+        threading.Thread(target=workspace.warm_up, daemon=True).start()
+        say(f"Jarvis is at {link}\nThe link works until you stop it with Ctrl-C.")
+        sys.stdout.flush()
+        if browser and sys.stdout.isatty():
+            _open(home, link)
+        logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
+        config = uvicorn.Config(create_app(workspace, token), log_config=None, timeout_graceful_shutdown=3, ws="none")
+        uvicorn.Server(config).run([listener])
+
+
+def _open(home: Home, link: str) -> None:
+    """Through a file that only this user can read, since other users can see a browser's arguments."""
+    write_bytes(page := home.root / "open.html", f'<meta http-equiv="refresh" content="0;url={link}">'.encode())
+    if sys.platform == "darwin" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()

@@ -1,0 +1,56 @@
+// A document's metadata, with editing and removal.
+import { download, patch, remove } from "./api.js";
+import { button, h } from "./dom.js";
+import { follow } from "./status.js";
+import { dialog, field, notice, toast } from "./widgets.js";
+
+const EDITABLE = { title: "Title", authors: "Authors, separated by ;", year: "Year", doi: "DOI", arxiv_id: "arXiv id", citation_key: "Citation key" };
+
+export function stateOf(found) {
+  if (found.state === "keyword") return `Waiting for ${found.waiting ?? "a sync"}`;
+  return found.state === "failed" ? "Failed" : "Complete";
+}
+
+export function details(found, close) {
+  const facts = [
+    ["State", stateOf(found)], ["Authors", found.authors.join(", ")], ["Year", found.year], ["DOI", found.doi],
+    ["arXiv", found.arxiv_id], ["Citation key", found.citation_key], ["Pages", found.page_count],
+    ["Tags", found.tags.join(", ")], ...found.properties.map(({ key, value }) => [key, value]),
+    ["Source", [...new Set([found.source, ...found.files])].join("\n")],
+  ];
+  const isOutside = /^(https?|obsidian|zotero):/.test(found.link);
+  return h(".stack",
+    found.error && notice(`It could not be read: ${found.error}`, "bad"),
+    found.warning && notice(found.warning, "warn"),
+    h("dl.facts.card", facts.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)])),
+    h(".row",
+      button("Edit", () => void edit(found)),
+      found.has_pdf && button("Download PDF", () => download(`documents/${found.doc_id}/pdf`, found.source.split("/").at(-1))),
+      isOutside && h("a.button", { href: found.link, target: "_blank", rel: "noreferrer" }, found.in_vault ? "Open in Obsidian" : "Open the source"),
+      h("span.grow"), button("Remove…", () => void confirmRemoval(found, close))),
+    found.abstract && [h("h3.caption", "Abstract"), h("p.prose", found.abstract)],
+    found.summary && [h("h3.caption", "Summary, by a model"), h("p.prose", found.summary)]);
+}
+
+function edit(found) {
+  const before = (name) => (name === "authors" ? found.authors.join("; ") : String(found[name] ?? ""));
+  const inputs = Object.entries(EDITABLE).map(([name, label]) => field(label, h("input", { name, value: before(name) })));
+  const hint = h("p.soft", "Your value outranks every other source. Empty a field to take your edit back.");
+  return dialog("Edit metadata", [inputs, hint], "Save", async (typed) => {
+    const changed = Object.entries(typed).filter(([name, value]) => value !== before(name));
+    if (!changed.length) return;
+    await follow(patch(`documents/${found.doc_id}`, Object.fromEntries(changed)));
+    toast("Saving…");
+  });
+}
+
+async function confirmRemoval(found, close) {
+  const content = [
+    h("p", `“${found.title}” and its highlights will leave the library.`),
+    notice("No file is touched.", "good"), h("pre.soft", found.files.join("\n")),
+  ];
+  if (await dialog("Remove it?", content, "Remove", () => follow(remove(`documents/${found.doc_id}`)), "danger")) {
+    toast("Removing…");
+    close();
+  }
+}

@@ -1,0 +1,71 @@
+// The document beside the view: its pages, highlights, related items and details.
+import { get, post } from "./api.js";
+import { details } from "./details.js";
+import { button, h, iconButton, joined, replace } from "./dom.js";
+import { pagedDocument } from "./sheet.js";
+import { events } from "./status.js";
+import { byline, entry, marks } from "./widgets.js";
+
+const panel = document.getElementById("reader");
+let opened = null;
+
+export function closeReader() {
+  panel.hidden = true;
+  opened?.from?.focus();
+  opened = null;
+}
+
+/** `place` has a `doc_id`, and may have a `page`, the `text` to mark, and the `source` copy that it is in. */
+export async function openReader(place, tab = "Read") {
+  const mine = (opened = { place, tab, from: opened?.from ?? document.activeElement });
+  const found = await get(`documents/${place.doc_id}`);
+  if (opened !== mine) return;
+  const close = iconButton("close", "Close the document", closeReader);
+  const body = h(".body", { tabIndex: 0 });
+  const tabs = h(".tabs");
+  const contents = {
+    Read: () => pagedDocument(
+      (page) => post(`documents/${found.doc_id}/view`, { page, passage: page === (place.page ?? 1) ? place.text ?? "" : "", source: place.source }),
+      place.page ?? 1, place.text),
+    Highlights: () => highlights(found),
+    Related: () => related(found),
+    Details: () => details(found, closeReader),
+  };
+  const show = (name) => {
+    mine.tab = name;
+    for (const one of tabs.children) one.ariaCurrent = one.value === name ? "true" : null;
+    replace(body, contents[name]());
+  };
+  const count = (name) => (name === "Highlights" && found.highlights.length ? ` ${found.highlights.length}` : "");
+  replace(tabs, Object.keys(contents).map((name) => button(name + count(name), () => show(name), "", { value: name })));
+  replace(panel,
+    h("header", h(".row", h("h2.title.grow", found.title), close), h(".row.soft", joined(byline(found), found.kind), marks(found)), tabs),
+    body);
+  panel.hidden = false;
+  show(tab);
+  if (getComputedStyle(panel).position === "fixed") close.focus();
+}
+
+export function hitEntry(hit) {
+  const place = joined(hit.page && `page ${hit.page}`, hit.section?.split(" > ").at(-1), byline(hit), hit.kind !== "paper" && hit.kind);
+  const open = () => (hit.kind === "conversation" ? (location.hash = `#/chat/${hit.doc_id}`) : openReader(hit));
+  return entry(open, h("span.title", hit.title, marks(hit)), h("span.soft", place), h("span", { html: hit.snippet }));
+}
+
+function highlights(found) {
+  if (!found.highlights.length) return h("p.soft", "None yet. What you mark in your PDF reader appears after the next sync.");
+  return h("ul.list", found.highlights.map((mark) => entry(
+    () => openReader(mark),
+    h("span.soft", joined(mark.page && `page ${mark.page}`, mark.type === "StrikeOut" && "struck out")),
+    mark.text && h("span.quote", mark.text), mark.comment && h("span", mark.comment))));
+}
+
+function related(found) {
+  const linking = found.backlinks.map((note) => entry(() => openReader({ doc_id: note.doc_id }), h("span.title", note.title, marks(note))));
+  return h(".stack",
+    linking.length && [h("h3.caption", "Linked from"), h("ul.list", linking), h("h3.caption", "Similar")],
+    found.related.length ? h("ul.list", found.related.map(hitEntry)) : h("p.soft", "Nothing else is close to it."));
+}
+
+events.addEventListener("library", () => opened?.tab === "Details" && openReader(opened.place, "Details").catch(closeReader));
+addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog, :popover-open") && closeReader());

@@ -1,0 +1,73 @@
+// The prompts, the ledger, and the settings as they apply.
+import { get, put, remove } from "./api.js";
+import { button, counted, h, joined, message, moment, replace } from "./dom.js";
+import { badge, empty, notice, pager, toast } from "./widgets.js";
+
+const TABS = { prompts: ["Prompts", prompts], ledger: ["Cloud ledger", ledger], values: ["Configuration", values] };
+
+export function settingsView() {
+  const [tabs, body] = [h(".tabs"), h("")];
+  // The prompts are built once, so that an unsaved edit survives a look at another tab.
+  let editors;
+  return {
+    element: h("section", h(".column.stack", h("h1", "Settings"), tabs, body)),
+    async show(wanted) {
+      const name = Object.hasOwn(TABS, wanted) ? wanted : "prompts";
+      replace(tabs, Object.entries(TABS).map(([one, [label]]) => h("a", { href: `#/settings/${one}`, ariaCurrent: one === name ? "page" : null }, label)));
+      const content = replace(body, h(".stack")).firstChild;
+      replace(content, name === "prompts" ? (editors ??= await prompts()) : await TABS[name][1](content));
+    },
+  };
+}
+
+async function prompts() {
+  const { settings } = await get("settings");
+  const style = h("textarea.prompt", { rows: 2, ariaLabel: "Response style", placeholder: "Terse, in British English, with no bullet points" });
+  style.value = settings.find(({ key }) => key === "chat.response_style").value;
+  const save = () => put("settings/response_style", { text: style.value }).then(() => toast("Saved."));
+  return [
+    h("p.soft", "A change applies from the next message. No model can edit these."),
+    h(".card.stack", h("h2", "Response style"), style, h(".row", button("Save", save))),
+    (await get("prompts")).map((prompt) => promptEditor(h(".card.stack"), prompt)),
+  ];
+}
+
+function promptEditor(card, { name, meaning, text, edited }) {
+  const area = h("textarea.prompt", { rows: Math.min(Math.ceil(text.length / 70) + 1, 14), value: text, ariaLabel: `The ${name} prompt` });
+  const then = (said) => async () => {
+    promptEditor(card, (await get("prompts")).find((one) => one.name === name));
+    toast(said);
+  };
+  return replace(card,
+    h(".row", h("h2", `The ${name} prompt`), edited && badge("Edited"), h("span.soft", meaning)), area,
+    h(".row",
+      button("Save", () => put(`prompts/${name}`, { text: area.value }).then(then("Saved."))),
+      edited && button("Revert", () => remove(`prompts/${name}`).then(then("Reverted.")))));
+}
+
+async function ledger(content, page = 1) {
+  const { total, size, calls } = await get("ledger", { page });
+  if (!total) return empty("home", "Nothing has left this machine", "Every call to a cloud model is listed here, with the documents that went with it.");
+  return [
+    h("p.soft", `${counted(total, "call")} to cloud models, latest first.`),
+    calls.map((call) => h(".card",
+      h(".row", h("b.grow", call.model), badge(call.purpose)),
+      h("p.soft", joined(call.at && moment(call.at), call.host, !call.documents.length && "no documents"),
+        call.conversation && [" · ", h("a", { href: `#/chat/${call.conversation}` }, "conversation")]),
+      call.notices.map((text) => notice(text, "warn")),
+      call.documents.length && h("details", h("summary", counted(call.documents.length, "document")), h("ul", call.documents.map(({ title }) => h("li", title)))))),
+    total > size && pager(page, Math.ceil(total / size), async (next) => replace(content, await ledger(content, next))),
+  ];
+}
+
+async function values() {
+  const { path, settings } = await get("settings");
+  const text = (value) => [value ?? ""].flat().join(", ") || "—";
+  const line = ({ key, value, origin, meaning }) => h(".setting",
+    h("", h("b", key.split(".")[1]), h("p.soft", message(meaning))),
+    h("", text(value), origin !== "default" && [" ", badge(origin)]));
+  return [
+    h("p.soft", message(`Change these in \`${path}\`, or with \`jarvis-pipeline config set KEY VALUE\`. Keys are never shown.`)),
+    Object.entries(Object.groupBy(settings, ({ key }) => key.split(".")[0])).map(([section, own]) => [h("h2.caption", section), h("", own.map(line))]),
+  ];
+}

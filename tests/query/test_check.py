@@ -1,0 +1,63 @@
+from tests.support.miscitations import miscited_draft
+from tests.support.pdfs import FILLER
+from tests.support.server import Answer
+from tests.support.shelf import Shelf
+
+
+def checked(shelf, name, text):
+    key = next(one.citation_key for one in shelf.documents() if one.kind == "paper")
+    path = shelf.home.root.parent / name
+    path.write_bytes(text.replace("KEY", key).replace("\n", "\r\n").encode("utf-8-sig"))
+    found = shelf.query("check", path, "--json").json
+    return [
+        (one["line"], [flag["kind"] for flag in one["flags"]], [e["page"] for e in one["evidence"]]) for one in found
+    ]
+
+
+def test_markdown_sentences_get_their_page_and_their_flags(bakery):
+    draft = """# Heat in 3 parts
+Warming by 8.5 degrees speeds the yeast [see @KEY, p. 7]. It takes
+9.5 degrees [@KEY]. They say "cold dough rises slowly" [@KEY]. They say "cold dough
+never rises". [@KEY]
+
+As Table 4 shows, 77 agree [@nobody2020]. Mail a@b2.org about `[@code]` and [@fig:one].
+"""
+    assert checked(bakery, "a.md", draft) == [
+        (2, [], [2]),
+        (2, ["number"], [2]),
+        (3, [], [2]),
+        (3, ["quotation"], [2]),
+        (6, ["unknown key"], []),
+    ]
+
+
+def test_latex_is_read_as_it_prints(bakery):
+    draft = r"""\documentclass[12pt]{article}
+\begin{document}
+\section{Part 2}
+% Ignored 99 \cite{gone}.
+Yeast activity doubles for every $8.5$~degrees (Fig.~\ref{f3})~\citep[p.~7]{KEY}.
+\citet{KEY} say ``warm \emph{dough} rises slowly'' in 12\% of cases.
+\end{document}
+"""
+    assert checked(bakery, "a.tex", draft) == [(5, [], [2]), (6, ["quotation", "number"], [2])]
+
+
+def test_a_retracted_paper_is_flagged(shelf, server):
+    shelf.pdf("a.pdf", [FILLER], title="Calibrated Series", front="doi:10.1234/gone")
+    shelf.set("lookup_metadata", "true")
+    server.expect(
+        "/works/10.1234/gone",
+        Answer('{"message": {"title": ["Calibrated Series"], "updated-by": [{"type": "retraction"}]}}'),
+    )
+    shelf.sync()
+    assert checked(shelf, "a.md", "The instrument was calibrated [@KEY].") == [(1, ["retracted"], [1])]
+
+
+def test_changed_numbers_and_quotations_from_real_papers_are_flagged_with_no_model(tmp_path, session, corpus):
+    shelf = Shelf(tmp_path, session, corpus / "papers")
+    shelf.quick(seconds=600)
+    draft, changed = miscited_draft(shelf.documents(), seed=0)
+    flagged = [bool(flags) for _, flags, _ in checked(shelf, "a.md", draft)]
+    outcomes = list(zip(changed, flagged, strict=True))
+    assert (len(outcomes), outcomes.count((True, True)) >= 19, outcomes.count((False, True)) <= 1) == (40, True, True)

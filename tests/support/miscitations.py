@@ -1,0 +1,46 @@
+"""A draft that cites real papers: true sentences, and as many with a number or a quotation changed by seed."""
+
+import random
+import re
+
+import pymupdf
+
+_NUMBER = re.compile(r"(?<= )\d+(?:\.\d+)?(?=[ %])")
+
+
+def miscited_draft(documents, seed, count=20):
+    """Returns the draft, and for each sentence whether it was changed. Sentences come from PyMuPDF's bare text."""
+    chance, pool = random.Random(seed), []
+    for document in documents:
+        text = " ".join(" ".join(page.get_text() for page in pymupdf.open(document.source)).split())
+        body = text[: max(text.lower().rfind(" references "), len(text) // 2)]
+        pool += [(document.citation_key, one) for one in re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", body) if _is_prose(one)]
+    chance.shuffle(pool)
+    numeric = [one for one in pool if _NUMBER.search(one[1])][:count]
+    lines = []
+    for index, (key, sentence) in enumerate(numeric + [one for one in pool if one not in numeric][:count]):
+        changed = index % 2 == 1
+        written = (
+            _with_number(sentence, chance, changed) if index < count else _with_quotation(sentence, chance, changed)
+        )
+        lines.append((f"{written} [@{key}].", changed))
+    return "\n\n".join(line for line, _ in lines), [changed for _, changed in lines]
+
+
+def _is_prose(sentence):
+    words = sentence.split()
+    is_plain = re.fullmatch(r"[A-Z][^.\[\]“”\"@]*(?:\d\.\d[^.\[\]“”\"@]*)*\.", sentence)
+    return is_plain and 14 <= len(words) <= 40 and sum(word.islower() for word in words) > 0.7 * len(words)
+
+
+def _with_number(sentence, chance, changed):
+    found = chance.choice(list(_NUMBER.finditer(sentence)))
+    other = found[0][:-1] + str((int(found[0][-1]) + chance.randint(1, 9)) % 10)
+    return sentence[: found.start()] + (other if changed else found[0]) + sentence[found.end() : -1]
+
+
+def _with_quotation(sentence, chance, changed):
+    words = sentence.split()[2:11]
+    if changed:
+        words[chance.randrange(1, 8)] = chance.choice(["never", "largely", "smaller", "despite", "rarely"])
+    return f"The authors write “{' '.join(words)}”"

@@ -1,0 +1,16 @@
+from contextlib import closing
+
+import pytest
+from fastapi.testclient import TestClient
+
+from jarvis_core.locks import lock
+from jarvis_web.app import create_app
+from jarvis_web.workspace import Workspace
+
+
+@pytest.fixture
+def web(shelf):
+    """The API of `shelf`. The lock stands for a running `up`, so requests wait for the test's own sync."""
+    with closing(Workspace(shelf.home)) as workspace, lock(shelf.home, "up"):
+        headers = {"Authorization": "Bearer token"}
+        yield TestClient(create_app(workspace, "token"), "http://127.0.0.1:8080/api/", headers=headers)

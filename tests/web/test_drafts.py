@@ -1,0 +1,165 @@
+import json
+import os
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.gateway.faults import WithheldError
+from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.assistant import Assistant
+from jarvis_query.chat.conversation import Conversation
+from jarvis_query.searcher import Searcher
+from jarvis_web.drafts.draft import Content, StaleError
+from jarvis_web.drafts.proposals import Proposal, Proposals
+from jarvis_web.drafts.revealing import reveal_command
+from jarvis_web.drafts.store import Drafts
+from jarvis_web.drafts.tools import DRAFT_TOOLS
+from jarvis_web.workspace import WEB_TOOLS
+from tests.support.canaries import calls_of
+from tests.support.providers import SPECS, Say, call
+
+
+@pytest.fixture
+def draft(shelf):
+    return Drafts(shelf.home).create("Otters", "main.md", "one\ntwo\nthree\n")
+
+
+def ask(shelf, spec="ollama:local"):
+    return Assistant(Searcher(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), "Go on", Watcher())
+
+
+@pytest.mark.parametrize(
+    "name", ["../a.md", "/tmp/a.md", "a/b.md", "a\\b.md", ".a.md", "a.sh", "-a.tex", "a\0.md", "$(a).tex", "MAIN.md"]
+)
+def test_only_plain_new_names_are_accepted(draft, name):
+    with pytest.raises(JarvisError):
+        draft.create(name, "x")
+    assert draft.names() == ["main.md"]
+
+
+def test_no_link_leads_out_of_the_sandbox(shelf, draft):
+    outside, drafts = shelf.note("outside/main.md", "Mine."), Drafts(shelf.home)
+    draft.inside().joinpath("soft.md").symlink_to(outside)
+    draft.inside().joinpath("hard.md").hardlink_to(outside)
+    draft.inside().joinpath(".versions").symlink_to(outside.parent)
+    draft.inside().with_name("20200101-aaaaaa").symlink_to(outside.parent)
+    attempts = (
+        lambda: draft.read("soft.md"),
+        lambda: draft.read("hard.md"),
+        lambda: draft.save("main.md", "new", draft.read("main.md").hash),
+        lambda: drafts.get("20200101-aaaaaa"),
+        lambda: drafts.get(".."),
+    )
+    for attempt in attempts:
+        with pytest.raises(JarvisError):
+            attempt()
+    assert (draft.names(), len(drafts.all())) == (["main.md"], 1)
+    drafts.delete(draft)
+    assert (os.listdir(outside.parent), outside.read_text()) == (["main.md"], "Mine.")
+
+
+def test_a_save_refuses_a_changed_file_keeps_line_endings_and_a_restore_is_undoable(draft, web):
+    path, opened = f"drafts/{draft.id}/files/main.md", draft.read("main.md")
+    draft.path("main.md").write_bytes(b"\xef\xbb\xbfelse\r\nwhere\r\n")
+    assert web.put(path, json={"text": "mine\n", "based_on": opened.hash}).status_code == 409
+    web.put(path, json={"text": "mine\n", "based_on": web.get(path).json()["hash"]})
+    assert draft.path("main.md").read_bytes() == b"mine\r\n"
+    for expected in ("else\nwhere\n", "mine\n"):
+        latest = {"version": web.get(f"{path}/versions").json()[0], "based_on": draft.read("main.md").hash}
+        assert web.post(f"{path}/restore", json=latest).json()["text"] == expected
+
+
+_TEXTS = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n", "d"]), max_size=12).map("".join)
+
+
+@given(_TEXTS, _TEXTS)
+def test_all_hunks_give_the_proposal_and_none_the_original(old, new):
+    proposal = Proposal(Content(old, ""), new, "")
+    assert (proposal.with_hunks(range(len(proposal.hunks))), proposal.with_hunks([])) == (new, old)
+
+
+def test_a_model_only_proposes_and_a_stale_proposal_is_refused(shelf, draft, providers):
+    edits = [("propose_edit", {"draft": "Otters", "old": word, "new": word.upper()}) for word in ("one", "three")]
+    providers.expect(
+        Say(calls=[*edits, ("create_draft", {"draft": draft.id, "file": "main.md", "text": "x"})]), "Done."
+    )
+    ask(shelf)
+    proposals = Proposals(draft)
+    proposal = proposals.all()["main.md"]
+    assert (draft.read("main.md").text, len(proposal.hunks)) == ("one\ntwo\nthree\n", 2)
+    proposals.apply("main.md", proposal.id, [1])
+    assert (draft.read("main.md").text, proposals.all()) == ("one\ntwo\nTHREE\n", {})
+    proposals.put("main.md", proposal)
+    with pytest.raises(StaleError):
+        proposals.apply("main.md", proposal.id, [0])
+
+
+def test_a_failed_turn_leaves_no_draft_and_no_proposal(shelf, draft, providers):
+    providers.expect(
+        call("create_draft", file="a.md", text="x"), call("propose_edit", draft="Otters", new="x"), Say(ends="early")
+    )
+    with pytest.raises(JarvisError, match="broke off"):
+        ask(shelf)
+    assert ([one.id for one in Drafts(shelf.home).all()], Proposals(draft).all()) == ([draft.id], {})
+
+
+@pytest.mark.parametrize("hidden_first", [True, False])
+def test_a_draft_inherits_its_conversations_privacy(shelf, providers, hidden_first):
+    note = shelf.note("Plan.md", "The zqbody." + " #private" * hidden_first)
+    shelf.quick()
+    providers.expect(
+        call("read_note", note="Plan"),
+        call("create_draft", title="Otters zqtitle", file="a.md", text="zqbody"),
+        "Made.",
+    )
+    ask(shelf)
+    assert Drafts(shelf.home).all()[0].read("a.md").text.startswith("---\nprivate: true") == hidden_first
+    note.write_text("The zqbody. #private")
+    providers.bytes, stopped = b"", 0
+    for name, arguments in [*calls_of(DRAFT_TOOLS), ("read_draft", {"draft": "otters"})]:
+        providers.script = [call(name, **arguments), Say("Done.")]
+        try:
+            ask(shelf, SPECS[1])
+        except WithheldError:
+            stopped += 1
+    providers.script = []
+    assert (stopped, b"zq" in providers.bytes) == (2, False)
+
+
+def test_pruning_is_opt_in_and_spares_kept_and_active_drafts(shelf):
+    drafts = Drafts(shelf.home)
+    old, kept, active = (drafts.create(title, "a.md", "x") for title in ("Old", "Kept", "Active"))
+    with kept.changing() as about:
+        about.keep = True
+    for path in (path for one in (old, kept, active) for path in (one.inside(), *one.inside().iterdir())):
+        os.utime(path, (0, time.time() - 40 * 86400))
+    active.path("a.md").write_text("edited elsewhere")
+    assert "Pruning is off" in shelf.installed("prune", program="jarvis-web").err
+    assert ([one.title for one in drafts.prune(30, dry_run=True)], len(drafts.all())) == (["Old"], 3)
+    drafts.prune(30)
+    assert sorted(one.title for one in drafts.all()) == ["Active", "Kept"]
+
+
+def test_the_bibliography_gains_cited_papers_and_keeps_the_persons_entries(bakery, draft, web):
+    (paper,) = web.get("keys", params={"q": "dough"}).json()
+    draft.create("a.tex", f"\\citep[p.~2]{{mine, {paper['key']}}} \\bibliography{{refs}}")
+    draft.create("refs.bib", "@misc{mine, title={Mine}}")
+    assert [web.post(f"drafts/{draft.id}/bibliography").json()["added"] for _ in range(2)] == [1, 0]
+    assert draft.read("refs.bib").text.startswith(f"@misc{{mine, title={{Mine}}}}\n\n@misc{{{paper['key']},")
+    shown = web.post("preview", json={"name": "a.md", "text": f"See [@{paper['key']}; @nobody]."}).json()
+    assert (">Baker</button>" in shown, "@nobody?" in shown) == (True, True)
+
+
+def test_reveal_takes_the_path_as_one_argument():
+    assert [reveal_command(Path("/a b/c.md"), name) for name in ("darwin", "linux")] == [
+        ["open", "-R", "/a b/c.md"],
+        ["xdg-open", "/a b"],
+    ]
+
+
+def test_tool_definitions_with_the_draft_tools_stay_under_6000_characters():
+    assert len(json.dumps([{"type": "function", "function": vars(tool.definition)} for tool in WEB_TOOLS])) < 6000

@@ -1,0 +1,74 @@
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+
+from jarvis_web.rendering import render, with_citations
+from tests.support.providers import KEYS
+
+HOSTILE = [
+    "<script>a()</script> <img src=x onerror=a()>",
+    "![leak](http://x.invalid/a.png) ![leak][r]\n\n[r]: http://x.invalid/b.png",
+    "[click](javascript:a()) [here](data:text/html,x) [api](/api/status)",
+    r"$\text{<img src=x onerror=a()><a href='http://x.invalid'>x</a>}$ $$\href{javascript:a()}{x} \style{color:red}{y}$$",
+    r'$\text{<button class="cite verified" data-cite="P1">1</button>}$',
+    '```"><script>a()</script>\ncode\n```',
+]
+
+
+def routes(web):
+    paths = web.app.openapi()["paths"]
+    return [(method, re.sub(r"\{\w+\}", "x", path.removeprefix("/api/"))) for path in paths for method in paths[path]]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Authorization": ""}, 401),
+        ({"Authorization": "Bearer other"}, 401),
+        ({"Host": "127.0.0.1.example.invalid:8080"}, 400),
+        ({"Origin": "http://127.0.0.1:9999"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Content-Length": str(2**40)}, 413),
+    ],
+)
+def test_every_route_refuses_a_stranger(web, headers, status):
+    assert len(routes(web)) > 40
+    assert {web.request(method, path, headers=headers).status_code for method, path in routes(web)} == {status}
+
+
+def test_the_page_may_load_only_from_its_own_server(web):
+    page = web.get("http://127.0.0.1:8080/", headers={"Authorization": ""})
+    assert (page.status_code, "default-src 'none'; script-src 'self'" in page.headers["content-security-policy"]) == (
+        200,
+        True,
+    )
+    assert web.get("http://127.0.0.1:8080/%2e%2e/app.py").status_code == 404
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+def test_markdown_runs_nothing_and_loads_nothing(text):
+    page = BeautifulSoup(render(text, inline=with_citations), "html.parser")
+    assert page.select("script, img, button, [href], [src], [style], [onerror]") == []
+
+
+def test_maths_tables_and_citations_render_and_prices_stay_text():
+    page = BeautifulSoup(
+        render("From $5 to $6, $x^2$ and \\(y\\) [P2?]\n\n|a|\n|-|\n|b|", inline=with_citations), "html.parser"
+    )
+    assert (len(page.select("math")), page.select_one("button.doubted")["data-cite"], page.td.text) == (2, "P2", "b")
+    assert "From $5 to $6" in page.text
+
+
+def test_no_route_serves_a_key_or_a_file_outside_the_library(bakery, web, providers, tmp_path):
+    bakery.set("response_style", KEYS["anthropic"])
+    outside = bakery.pdf("../outside.pdf", ["The zqoutside text."])
+    said = "".join(web.get(path).text for method, path in routes(web) if method == "get")
+    paper = web.get("documents", params={"kind": "paper"}).json()["documents"][0]
+    said += web.post(f"documents/{paper['doc_id']}/view", json={"source": str(outside)}).json()["text"]
+    assert ("canary" in said, "zqoutside" in said, "(hidden)" in said) == (False, False, True)
+    assert [web.post("documents", json={"target": one}).status_code for one in (str(outside), outside.as_uri())] == [
+        400
+    ] * 2
+    assert web.put("prompts/config.toml", json={"text": "x"}).status_code == 400
