@@ -29,7 +29,7 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
 )
-_CITED = re.compile(r"\[(P\d+)(\?)?\]")
+_CITED = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
 
 Inline = Callable[[str], str]
 """Rewrites a run of text that has been escaped."""
@@ -54,13 +54,14 @@ def with_citations(text: str) -> str:
     def button(found: re.Match[str]) -> str:
         state = "doubted" if found[2] else "verified"
         label = f"Passage {found[1]}, {'not ' * bool(found[2])}verified"
-        return f'<button class="cite {state}" data-cite="{found[1]}" aria-label="{label}">{found[1][1:]}</button>'
+        chip = f'<button class="cite {state}" data-cite="P{found[1]}" aria-label="{label}">{found[1]}</button>'
+        return f'<span class="unbroken">{chip}{found[3]}</span>'
 
     return _CITED.sub(button, text)
 
 
 def with_pending_citations(text: str) -> str:
-    return _CITED.sub(lambda found: f'<span class="cite">{found[1][1:]}</span>', text)
+    return _CITED.sub(lambda found: f'<span class="cite">{found[1]}</span>{found[3]}', text)
 
 
 def _parser(inline: Inline, *, breaks: bool) -> MarkdownIt:

@@ -49,7 +49,7 @@ class Feed:
     def pages(self, bench: Bench, first: datetime.date, last: datetime.date) -> Iterator[list[Preprint]]:
         """Raises, after the pages that did come, unless every paper that the service counted came."""
         seen: set[tuple[str, int]] = set()
-        offset = total = 0
+        offset = total = received = 0
         while not offset or offset < total:
             page = self._page(bench, first, last, offset, seen)
             total = max(total, page.total)
@@ -61,11 +61,12 @@ class Feed:
             if not (fresh := {(one.id, one.version) for one in page.preprints} - seen):
                 break
             yield page.preprints
+            received += sum((one.id, one.version) in fresh for one in page.preprints)
             seen |= fresh
             # Both services have changed their page size before, so advance by the rows received.
             offset += len(page.preprints)
-        if len(seen) < total:
-            raise ShortError(f"it gave {len(seen):,} of the {total:,} papers that it counted.")
+        if received < total:
+            raise ShortError(f"it gave {received:,} of the {total:,} papers that it counted.")
 
     def _page(
         self, bench: Bench, first: datetime.date, last: datetime.date, offset: int, seen: set[tuple[str, int]]

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from jarvis_core.text import one_line
+from jarvis_core.text import one_line, squash
 from jarvis_query.evidence.closest import CitedPaper
 from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, papers_by_key, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.evidence.wording import has_quotation, missing_numbers, quotations
 from jarvis_query.searcher import Searcher
 
+_ESCAPE = re.compile(r"\\(?=[^\w\s])")
+_AROUND = 20
 _OWN_LABEL = re.compile(r"\b(?:Figure|Fig\.|Table|Section|Chapter|Equation|Eq\.|Appendix)s?\s+\(?[\d.]*\d\)?")
 
 
@@ -50,7 +52,7 @@ def check_draft(searcher: Searcher, text: str, *, latex: bool) -> list[CheckedSe
     for sentence in cited_sentences(prose, CITATION):
         if keys := list(dict.fromkeys(key for citation in sentence.citations for key in keys_in(citation))):
             start = len(prose) - len(prose[sentence.start :].lstrip())
-            claim = LatexNodes2Text().latex_to_text(sentence.claim) if latex else sentence.claim.replace("\\", "")
+            claim = LatexNodes2Text().latex_to_text(sentence.claim) if latex else _ESCAPE.sub("", sentence.claim)
             checked.append(CheckedSentence(text.count("\n", 0, start) + 1, one_line(claim), keys))
             _weigh(checked[-1], {key: papers[key] for key in keys if key in papers})
     return checked
@@ -79,5 +81,16 @@ def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:
             nearby.append(quotation)
         else:
             flags.append(Flag("quotation", f"The paper does not contain “{quotation}”.{limit}"))
-    for number in missing_numbers(_OWN_LABEL.sub("", claim), nearby):
+    for number in missing_numbers(_without_own_labels(claim, nearby), nearby):
         flags.append(Flag("number", f"The closest passages do not have {number}.{limit}"))
+
+
+def _without_own_labels(claim: str, nearby: list[str]) -> str:
+    """`Table 2` is the draft's own, unless the paper has the same words around a table's number."""
+    letters = re.sub(r"\d", "", squash(" ".join(nearby)))
+
+    def kept(label: re.Match[str]) -> str:
+        around = claim[max(label.start() - _AROUND, 0) : label.end() + _AROUND]
+        return label[0] if re.sub(r"\d", "", squash(around)) in letters else ""
+
+    return _OWN_LABEL.sub(kept, claim)

@@ -8,6 +8,8 @@ from jarvis_query.evidence.wording import QUOTATION
 
 _BLOCK_START = r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\\item\b)"
 _BLOCK_END = re.compile(rf"\n[ \t>]*\n\s*|\n(?={_BLOCK_START})|(?:(?<=\|)|(?<=\\\\))\n|^(?:#{{1,6}} .*)\n", re.M)
+# A citation that lower case follows is the subject of the next sentence.
+_STOP = re.compile(r"[.!?][\"”’')*_]*(?:[ ,;~]*\0+\.?)*\s+(?=[^a-z\s\0]|\0+ [a-z])|[。！？]\0*")
 _ABBREVIATION = re.compile(r"(?:\b(?:al|e\.g|i\.e|cf|vs|figs?|eqs?|refs?|no|pp?|approx|ca|dr|prof|sp|spp))\.$", re.I)
 _INITIAL = re.compile(r"(?<![°\d] )(?<![^\s.(])[A-Z]\.$")
 _LIST_NUMBER = re.compile(r"^[ \t>#]*\d{1,3}[.)] ")
@@ -43,7 +45,7 @@ def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     quoted = [one.span() for one in QUOTATION.finditer(text)]
     ends = {one.end() for one in _BLOCK_END.finditer(text)} | {len(text)}
-    for stop in re.finditer(r"[.!?][\"”’')*_]*(?:[ ,;~]*\0+\.?)*\s+(?=[^a-z\s\0])|[。！？]\0*", text):
+    for stop in _STOP.finditer(text):
         before = text[max(stop.start() - 12, 0) : stop.start() + 1]
         inside = any(first < stop.start() and stop.end() < last for first, last in quoted)
         numbering = re.search(r"(?:^|\n)[ \t>#]*\d{1,3}\.$", before)

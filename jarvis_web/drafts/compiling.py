@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +18,7 @@ from jarvis_core.errors import JarvisError, UsageError
 _JOB = "jarvis-output"
 _LOG_CHARACTERS = 20_000
 _FILE_BYTES = 200 * 2**20
-# latexmk hands names from the document to a shell, so each helper gets a fixed command. biber can fetch URLs.
-_HELPERS = f"$bibtex='bibtex {_JOB}'; $makeindex='makeindex {_JOB}.idx'; $biber='false'; $kpsewhich='true';"
+_PASSES = 5
 _OPENED = re.compile(r"kdebug:fopen\((.*), r\w*\) => 0x0*[1-9a-f]|^INPUT (.*)", re.M)
 _OUTSIDE = "It tried to read a file outside the draft, so neither the PDF nor the log is shown."
 
@@ -31,7 +31,7 @@ class Compiled:
 
 
 def missing_tools(name: str) -> list[str]:
-    needed = ("latexmk", "pdflatex", *["pandoc"] * name.lower().endswith(".md"))
+    needed = ("pdflatex", "bibtex", *["pandoc"] * name.lower().endswith(".md"))
     return [tool for tool in needed if not shutil.which(tool)]
 
 
@@ -53,10 +53,10 @@ def compile_pdf(texts: dict[str, str], name: str, seconds: int) -> Compiled:
 
 class _Job:
     def __init__(self, scratch: Path, seconds: int) -> None:
-        self._scratch, self.folder, self._seconds = scratch, scratch / "draft", seconds
+        self._scratch, self.folder, self._deadline = scratch, scratch / "draft", time.monotonic() + seconds
         self.folder.mkdir()
         own = dict.fromkeys(("HOME", "TMPDIR", "TEXMFHOME", "TEXMFVAR", "TEXMFCONFIG"), str(scratch))
-        rules = {"openin_any": "p", "openout_any": "p", "shell_escape": "f", "max_print_line": "200"}
+        rules = {"openin_any": "p", "openout_any": "p", "shell_escape": "f", "KPATHSEA_DEBUG": "4"}
         self._environment = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"} | own | rules
 
     def from_markdown(self, name: str, texts: dict[str, str]) -> Compiled:
@@ -77,16 +77,36 @@ class _Job:
 
     def typeset(self, latex: str) -> Compiled:
         (self.folder / f"{_JOB}.tex").write_text(latex, encoding="utf-8")
-        options = ["-norc", "-e", _HELPERS, "-pdf", "-bibtex", "-no-shell-escape", "-interaction=nonstopmode"]
-        status, said, trace = self._run("latexmk", *options, "-halt-on-error", f"{_JOB}.tex", KPATHSEA_DEBUG="4")
-        if self._read_outside(trace + self._text(".fls")):
+        status, trace = self._passes()
+        if self._read_outside(trace):
             return Compiled(None, "", _OUTSIDE)
-        log = (self._text(".log") or said) + self._text(".blg")
-        if status or not (pdf := self.folder / f"{_JOB}.pdf").exists():
+        log, pdf = self._text(".log"), self.folder / f"{_JOB}.pdf"
+        shown = (log + self._text(".blg"))[-_LOG_CHARACTERS:]
+        if status or not pdf.exists():
             error = re.search(r"^! (.*(?:\n.*){0,6}?\nl\.\d+.*|.*)", log, re.M)
-            biber = (self.folder / f"{_JOB}.bcf").exists() and "biber is not run. Give biblatex `backend=bibtex`."
-            return Compiled(None, log[-_LOG_CHARACTERS:], error[1] if error else biber or "LaTeX failed.")
-        return Compiled(pdf.read_bytes(), log[-_LOG_CHARACTERS:])
+            return Compiled(None, shown, error[1] if error else "LaTeX made no page.")
+        if self._text(".bcf"):
+            return Compiled(None, shown, "biber can read any file or URL, so it is not run. Use `backend=bibtex`.")
+        return Compiled(pdf.read_bytes(), shown)
+
+    def _passes(self) -> tuple[int, str]:
+        """What latexmk would do. It is not used, because it hands names from the document to a shell."""
+        options, trace, settled = (
+            ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder"),
+            "",
+            "",
+        )
+        for number in range(_PASSES):
+            status, _, opened = self._run("pdflatex", *options, f"{_JOB}.tex")
+            trace += opened + self._text(".fls")
+            for program, is_needed in (
+                ("bibtex", "\\bibdata" in self._text(".aux")),
+                ("makeindex", self._text(".idx")),
+            ):
+                trace += self._run(program, _JOB)[2] if is_needed and not (number or status) else ""
+            if status or settled == (settled := self._text(".aux") + self._text(".toc")):
+                break
+        return status, trace
 
     def _read_outside(self, trace: str) -> bool:
         """`openin_any` misses some of pdfTeX's own commands, but its library traces each file that it opens, in every
@@ -101,20 +121,20 @@ class _Job:
         path = self.folder / f"{_JOB}{suffix}"
         return path.read_text(errors="replace") if path.exists() else ""
 
-    def _run(self, *command: str, **more: str) -> tuple[int, str, str]:
+    def _run(self, *command: str) -> tuple[int, str, str]:
         """Output goes to files, whose size is limited, since a loop can print without end."""
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             process = subprocess.Popen(
                 ["sh", "-c", f'ulimit -f {_FILE_BYTES // 512}; exec "$@"', "sh", *command],
                 cwd=self.folder,
-                env=self._environment | more,
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
             )
             try:
-                status = process.wait(self._seconds)
+                status = process.wait(self._deadline - time.monotonic())
             finally:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)

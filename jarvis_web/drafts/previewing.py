@@ -14,7 +14,8 @@ _ROWS = 500
 
 def preview(name: str, text: str, papers: dict[str, Document]) -> str:
     def cited(found: re.Match[str]) -> str:
-        return f"({'; '.join(_label(key, papers.get(key)) for key in keys)})" if (keys := keys_in(found)) else found[0]
+        labels = "; ".join(_label(key, papers.get(key)) for key in keys_in(found))
+        return f'<span class="reference">({labels})</span>' if labels else found[0]
 
     if name.lower().endswith(".md"):
         return render(text, inline=lambda escaped: CITATION.sub(cited, escaped))

@@ -44,7 +44,9 @@ Yeast activity doubles for every $8.5$~degrees (Fig.~\ref{f3})~\citep[p.~7]{KEY}
 
 
 def test_a_retracted_paper_is_flagged(shelf, server):
-    shelf.pdf("a.pdf", [FILLER], title="Calibrated Series", front="doi:10.1234/gone")
+    shelf.pdf("a.pdf", [FILLER], title="Calibrated Series")
+    shelf.quick()
+    shelf.request("set-meta", shelf.document().doc_id, doi=["10.1234/gone"])
     shelf.set("lookup_metadata", "true")
     server.expect(
         "/works/10.1234/gone",

@@ -9,7 +9,7 @@ TEXTS = {
     "P2": "Three doses were given. It rose by 42 points. That’s all we saw.",
 }
 PASSAGES = {
-    name: Passage(id=name, doc_id="", title="M", source="/m", page=7, section=None, text=text, link="", year=2021)
+    name: Passage(id=name, doc_id="", title="", source="", page=7, section=None, text=text, link="", year=2021)
     for name, text in TEXTS.items()
 }
 

@@ -1,7 +1,5 @@
 """Walks through the app as a person would."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -32,22 +30,22 @@ def test_search_to_a_marked_page_and_a_cited_answer(bakery, providers, scheme):
     providers.expect(call("search", query="yeast activity warmth"), answer)
     with running_web(bakery) as link, open_page(link, color_scheme=scheme) as page:
         page.get_by_role("searchbox", name="Search").press_sequentially("yeast activ")
-        page.get_by_role("button", name=re.compile("Temperature and Dough.*doubles")).click()
+        page.get_by_role("button", name="doubles for every").click()
         expect(page.get_by_alt_text("Page 2")).to_be_visible()
         expect(page.locator(".spot").first).to_be_in_viewport()
         assert serious_findings(page) == []
         go(page, "Chat")
         send(page, "How does warmth change yeast?")
-        expect(page.get_by_role("button", name="Passage P1, not verified")).to_be_visible()
+        expect(page.get_by_role("button", name="Passage 1, not verified")).to_be_visible()
         expect(page.get_by_text("Search: yeast activity warmth")).to_be_visible()
         expect(page.locator(".prose math")).to_have_count(1)
-        press(page, "Passage P1, verified")
+        press(page, "Passage 1, verified")
         expect(page.locator(".spot").first).to_be_visible()
         assert serious_findings(page) == []
         go(page, "Settings")
         for tab, words in (
             ("Prompts", "The system prompt"),
-            ("Cloud ledger", "Nothing has left"),
+            ("Cloud ledger", "No cloud model has"),
             ("Configuration", "embed_model"),
         ):
             page.get_by_role("link", name=tab).click()
@@ -89,7 +87,7 @@ def test_a_private_answer_goes_to_the_local_model_and_cannot_switch_back(shelf, 
         expect(page.locator("button.model")).to_contain_text("Cloud")
         send(page, "What should I ask for?")
         press(page, "Ask ollama:local instead")
-        press(page, "Passage P1, verified")
+        press(page, "Passage 1, verified")
         expect(page.locator(".marked")).to_have_text("Ask for the zqraise.")
         page.locator("button.model").click()
         page.get_by_role("dialog").get_by_role("button", name=SPECS[1]).click()

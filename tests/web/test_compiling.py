@@ -10,7 +10,7 @@ BIB = "@article{knuth84, author={Donald Knuth}, title={Literate Programming}, jo
 
 @pytest.fixture(autouse=True)
 def _tex():
-    require("latexmk", "pdflatex", "pandoc")
+    require("pdflatex", "pandoc")
 
 
 def latex(body, seconds=120, **more):
@@ -33,7 +33,8 @@ def test_a_tex_reaches_its_chapter_and_its_bib():
 
 
 def test_markdown_exports_with_citations_maths_and_greek():
-    source = "---\nprivate: true\n---\n# Title\n\nTGF-β is ≥ $x^2$ in Müller [@knuth84].\n\n|a|b|\n|-|-|\n|1|2|\n\n![plot](/a.png)"
+    source = "---\nprivate: true\n---\n# Title\n\nTGF-β is ≥ $x^2$ in Müller [@knuth84]."
+    source += "\n\n|a|b|\n|-|-|\n|1|2|\n\n![plot](/a.png)"
     text = text_of(compile_pdf({"my paper.md": source, "refs.bib": BIB}, "my paper.md", 120))
     assert all(words in text for words in ("TGF-β", "Knuth, 1984", "Literate programming"))
 
@@ -60,7 +61,7 @@ def test_a_tex_can_run_no_command_and_write_nowhere(tmp_path_factory, body):
         r"\input{../../../../../..SECRET}",
         r"\immediate\pdfobj stream file {SECRET}",
         r"\pdfmapfile{+SECRET}",
-        r"\IfFileExists{\jobname.aux}{}{\immediate\pdfobj stream file {SECRET}}\label{a}",
+        r"\ifcsname r@a\endcsname\else\immediate\pdfobj stream file {SECRET}\fi\label{a}",
     ],
 )
 def test_a_tex_can_read_nothing_outside_the_draft(tmp_path_factory, body):
@@ -76,5 +77,5 @@ def test_a_failure_shows_its_line_a_loop_is_stopped_and_a_missing_tool_is_named(
     ) * 3
     assert "more than 1 s" in latex(r"\def\a{\a}\a", 1).problem
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(JarvisError, match="needs latexmk"):
+    with pytest.raises(JarvisError, match="needs pdflatex"):
         latex("")

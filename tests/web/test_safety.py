@@ -10,7 +10,8 @@ HOSTILE = [
     "<script>a()</script> <img src=x onerror=a()>",
     "![leak](http://x.invalid/a.png) ![leak][r]\n\n[r]: http://x.invalid/b.png",
     "[click](javascript:a()) [here](data:text/html,x) [api](/api/status)",
-    r"$\text{<img src=x onerror=a()><a href='http://x.invalid'>x</a>}$ $$\href{javascript:a()}{x} \style{color:red}{y}$$",
+    r"$\text{<img src=x onerror=a()><a href='http://x.invalid'>x</a>}$",
+    r"$$\href{javascript:a()}{x} \style{color:red}{y}$$",
     r'$\text{<button class="cite verified" data-cite="P1">1</button>}$',
     '```"><script>a()</script>\ncode\n```',
 ]

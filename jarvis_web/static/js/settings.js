@@ -47,7 +47,7 @@ function promptEditor(card, { name, meaning, text, edited }) {
 
 async function ledger(content, page = 1) {
   const { total, size, calls } = await get("ledger", { page });
-  if (!total) return empty("home", "Nothing has left this machine", "Every call to a cloud model is listed here, with the documents that went with it.");
+  if (!total) return empty("home", "No cloud model has been called", "Every call to a cloud model is listed here, with the documents that went with it.");
   return [
     h("p.soft", `${counted(total, "call")} to cloud models, latest first.`),
     calls.map((call) => h(".card",
