@@ -3,7 +3,7 @@ BIN := .venv/bin
 AXE := build/axe/node_modules/axe-core/axe.min.js
 PACKAGES := jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
-.PHONY: demo test lint bench soak lock
+.PHONY: demo test lint docs bench soak lock
 
 demo: export JARVIS_HOME := $(CURDIR)/data/demo
 demo: .venv/installed
@@ -20,8 +20,12 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/installed
+	$(BIN)/python -m scripts.references
+	$(BIN)/python -m tests.gates.surface
+
 bench: .venv/installed
-	for name in sentences scale scifact metadata unattended; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	$(BIN)/python -m benchmarks $(ONLY)
 
 soak: .venv/installed
 	$(BIN)/python -m tests.system.soak

@@ -4,18 +4,39 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+
+import psutil
+
+from jarvis_core.settings.model import Rag
 
 ROOT = Path(__file__).parent.parent
 WORK = ROOT / "data" / "bench"
+EMBEDDER = Rag().embed_model
+PAPER_QA = "paper-qa[local]==2026.8.12"
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     megabytes: float
+    output: str
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list
+    """The first is the heading."""
+    speedups: dict = field(default_factory=dict)
+    """For the chart: how many times as fast as a rival."""
+
+    def __str__(self):
+        lines = [f"| {' | '.join(map(str, row))} |" for row in self.rows]
+        return "\n".join([lines[0], "|" + "---|" * len(self.rows[0]), *lines[1:]])
 
 
 def shared(*parts):
@@ -34,19 +55,30 @@ def command(name, *arguments):
 
 
 def timed(arguments, home=None):
-    """Wall time and peak memory of one process."""
-    environment = os.environ | ({"JARVIS_HOME": str(home)} if home else {})
-    # A child inherits its parent's peak memory, so it is started from a small process.
-    meter = (
-        "import os,subprocess,sys,time; t=time.perf_counter();"
-        "p=subprocess.Popen(sys.argv[1:],stdout=subprocess.DEVNULL);"
-        "_,s,u=os.wait4(p.pid,0); print(time.perf_counter()-t,u.ru_maxrss); sys.exit(bool(s))"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", meter, *arguments], env=environment, stdout=subprocess.PIPE, check=True
-    )
-    seconds, peak = map(float, done.stdout.split())
-    return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    """Wall time, the output, and the highest sum of resident memory over the process and its children."""
+    environment = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"} | ({"JARVIS_HOME": str(home)} if home else {})
+    start, peaks, done = time.perf_counter(), [0], threading.Event()
+    process = psutil.Popen(arguments, env=environment, stdout=subprocess.PIPE, text=True)
+
+    def watch():
+        while not done.wait(0.25):
+            with suppress(psutil.Error):
+                peaks.append(sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+
+    threading.Thread(target=watch, daemon=True).start()
+    output = process.communicate()[0]
+    done.set()
+    if process.returncode:
+        sys.exit(f"{arguments[:3]} failed.")
+    return Run(time.perf_counter() - start, max(peaks) / 2**20, output)
+
+
+def paper_qa(action, *arguments):
+    python = WORK / "paper-qa-env" / "bin" / "python"
+    if not (python.parent / "pqa").exists():
+        subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", "torch==2.13.0", PAPER_QA], check=True)
+    return timed([python, Path(__file__).parent / "rivals" / "paper_qa.py", action, EMBEDDER, *map(str, arguments)])
 
 
 def sync(home, *arguments):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from benchmarks.common import rows, shared
+from benchmarks.common import Table, rows, shared
 from jarvis_core.identifiers import canonical
 from jarvis_core.text import squash
 from jarvis_pipeline.convert.plain import read_pdf
@@ -25,16 +25,10 @@ def verdicts(label):
             yield name, "unlabelled" if found else "missing", found
 
 
-def main():
-    counts = Counter()
-    for label in rows(shared("corpus", "papers.jsonl")):
-        for name, verdict, found in verdicts(label):
-            counts[name, verdict] += 1
-            if verdict != "right":
-                print(f"{label['file']}: {name} is {verdict} ({found})")
-    for (name, verdict), count in sorted(counts.items()):
-        print(f"{name}: {count} {verdict}")
-
-
-if __name__ == "__main__":
-    main()
+def measure():
+    labels = rows(shared("corpus", "papers.jsonl"))
+    counts = Counter((name, verdict) for label in labels for name, verdict, _ in verdicts(label))
+    names = {"title": "Title", "first_author": "First author's family name", "doi": "DOI", "arxiv_id": "arXiv id"}
+    kinds = ("right", "missing", "wrong", "unlabelled")
+    lines = [[label, *(counts[name, kind] for kind in kinds)] for name, label in names.items()]
+    return Table([["Field", *map(str.capitalize, kinds)], *lines])

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.common import WORK, rows, shared
+from benchmarks.common import WORK, Table, rows, shared
 from jarvis_core.home import Home
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.bench import Bench, Session
@@ -22,7 +22,7 @@ def recall(libraries, count, score):
     return np.mean(found)
 
 
-def main():
+def measure():
     folder = shared("bench", "citeulike-a-abstracts")
     papers = rows(folder / "papers.jsonl")
     place = {paper["_id"]: row for row, paper in enumerate(papers)}
@@ -35,10 +35,5 @@ def main():
         "TF-IDF, cosine to the library's mean": lambda shown, rest: (words[rest] @ words[shown].T).mean(axis=1).A1,
         "Jarvis": lambda shown, rest: fit(space, Taste(shown, [], [], []), rest)[0],
     }
-    print(f"| {len(libraries)} readers, {len(papers):,} abstracts | Recall@20 |\n|---|---|")
-    for name, score in scorers.items():
-        print(f"| {name} | {recall(libraries, len(papers), score):.3f} |")
-
-
-if __name__ == "__main__":
-    main()
+    lines = [[name, f"{recall(libraries, len(papers), score):.3f}"] for name, score in scorers.items()]
+    return Table([[f"{len(libraries)} readers, {len(papers):,} abstracts", "Recall@20"], *lines])

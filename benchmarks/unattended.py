@@ -6,14 +6,14 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.common import shared
+from benchmarks.common import Table, shared
 from jarvis_core.settings.model import Rag
 from jarvis_pipeline.bench import Session
 from tests.support.processes import eventually, running_up
 from tests.support.shelf import Shelf
 
 
-def main():
+def measure():
     paper = shared("corpus", "papers", "wiley-ece3-71422.pdf")
     with tempfile.TemporaryDirectory() as root, closing(Session()) as session:
         shelf = Shelf(Path(root), session)
@@ -26,10 +26,6 @@ def main():
             shutil.copy(paper, shelf.folder)
             eventually(lambda: shelf.manifest.documents == 2)
             assert shelf.found("gray wolf")[0] == paper.name
-            print(f"searchable after {time.monotonic() - dropped:.0f} s")
+            searchable = f"{time.monotonic() - dropped:.0f} s"
             eventually(lambda: not shelf.manifest.backlog)
-            print(f"complete after {time.monotonic() - dropped:.0f} s")
-
-
-if __name__ == "__main__":
-    main()
+            return Table([["Searchable after", "Complete after"], [searchable, f"{time.monotonic() - dropped:.0f} s"]])

@@ -63,6 +63,8 @@ def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
         gateway = Gateway(home, load_settings(home))
         desk = Desk(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
         answer = run_call(MCP_TOOLS, desk, call, gateway.redactor)
+        for notice in desk.turn.notices:
+            log.warning(notice)
         if not local:
             gateway.gate.require_public(read.sources)
             sent = [Sent(one.doc_id, one.title, one.source) for one in read.sources]

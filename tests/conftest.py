@@ -11,6 +11,7 @@ from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
 from tests.support.feeds import Feeds
+from tests.support.offline import sitecustomize
 from tests.support.pdfs import FILLER, highlight
 from tests.support.providers import Providers
 from tests.support.server import Server
@@ -31,6 +32,7 @@ def _own_environment(tmp_path_factory):
             patch.delenv(name, raising=False)
         for name in (*SERVICES, *PROVIDERS):
             patch.setenv(name, "http://127.0.0.1:1")
+        patch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)
         patch.setenv("JARVIS_HOME", str(tmp_path_factory.mktemp("unused-home")))
         yield
 

@@ -60,17 +60,22 @@ class Rag(Section):
     embed_model: str = Field(
         default="ibm-granite/granite-embedding-small-english-r2",
         min_length=1,
-        description="A sentence-transformers model: its name on the Hugging Face hub, or a folder.",
+        description="A sentence-transformers model: its name on the hub, or a folder. Custom code is never run.",
     )
     rerank_model: str = Field(
         default="cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder for `--rerank`. Empty for none."
     )
-    chunk_size: Number = Field(default=1000, ge=100, le=20_000, description="The most characters in a chunk.")
+    chunk_size: Number = Field(
+        default=1000,
+        ge=100,
+        le=20_000,
+        description="The most characters in a chunk, from 100 to 20,000. A model reads at most 2,048 tokens.",
+    )
     chunk_overlap: Number = Field(default=0, ge=0, description="The most characters shared with the chunk before.")
     hybrid: bool = Field(default=True, description="Rank by keywords and vectors. False ranks by vectors alone.")
     figure_captions: bool = Field(default=False, description="Have a vision model describe every paper's figures.")
     summaries: bool = Field(default=False, description="Have a model summarise every paper.")
-    infer_metadata: bool = Field(default=False, description="Have a model read a title or authors that we missed.")
+    infer_metadata: bool = Field(default=False, description="Have a model read a title or authors that were not found.")
     describe_model: str = Field(default="", description="The SPEC for those three. Empty for the chat's model.")
 
     @model_validator(mode="after")
@@ -91,7 +96,9 @@ class Chat(Section):
     )
     trusted_hosts: Strings = Field(default=(), description="Hosts that count as this machine for privacy.")
     vault_path: Folder = Field(default=None, description="An Obsidian vault that every sync reads.")
-    private_vault_dirs: Strings = Field(default=("private",), description="Folders whose files are private.")
+    private_vault_dirs: Strings = Field(
+        default=("private",), description="Private folders. Your list replaces the default."
+    )
     library_only: bool = Field(default=True, description="False lets an answer add the model's own knowledge.")
     response_style: str = Field(default="", description="How answers should read. It is added to the system prompt.")
     compact_after_tokens: Number = Field(default=12_000, gt=0, description="When older turns give way to a summary.")
@@ -142,7 +149,9 @@ class Auth(Section):
 
 class Services(Section):
     arxiv_url: str = Field(default="https://export.arxiv.org", description="Where arXiv's API and PDFs are.")
-    biorxiv_url: str = Field(default="https://api.biorxiv.org", description="Where bioRxiv's and medRxiv's API is.")
+    biorxiv_url: str = Field(
+        default="https://api.biorxiv.org", description="Where bioRxiv's API is and, if changed, its PDFs."
+    )
     crossref_url: str = Field(default="https://api.crossref.org", description="Where Crossref's API is.")
     ollama_url: str = Field(default="http://127.0.0.1:11434", description="Where Ollama is.")
     anthropic_url: str = Field(default="https://api.anthropic.com", description="Where Anthropic's API is.")

@@ -40,7 +40,7 @@ class Answering:
 
     def run(self) -> None:
         conversation, turn = self.desk.conversation, self.desk.turn
-        if needs_compaction(conversation, self.chat):
+        if needs_compaction(conversation, self.chat, tools=self.model.tools):
             self._note("Summarising the earlier turns")
             compact(conversation, self.gateway, self.model, self._errand("compaction"))
         try:

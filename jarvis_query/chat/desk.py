@@ -75,8 +75,16 @@ class Desk:
         raise ToolError("No document matches. Search or list to find its id.")
 
     def documents(self, snapshot: Snapshot, filters: Filters) -> list[Document]:
-        """Those that it may see. The caller admits the ones that it shows."""
-        return list(filter(self.may_see, snapshot.tables.documents(*document_condition(snapshot, filters))))
+        return self.countable(snapshot.tables.documents(*document_condition(snapshot, filters)))
+
+    def countable(self, documents: Iterable[Document]) -> list[Document]:
+        """Those that it may see. The caller admits the ones that it shows, but even a count tells of a private one."""
+        visible = list(filter(self.may_see, documents))
+        if self.turn.local and visible:
+            worst = max(visible, key=lambda one: self.gate.verdict(Source.of(one)))
+            if not self.gate.passes(worst):
+                self.admit(worst)
+        return visible
 
     def search(self, snapshot: Snapshot, query: str, filters: Filters, limit: int) -> list[int]:
         engine = self.searcher.engine

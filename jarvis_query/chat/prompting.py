@@ -32,8 +32,8 @@ def history(conversation: Conversation, *, tools: bool) -> list[Message]:
     return [message for turn in _recent(conversation) for message in (turn.messages if tools else _plain(turn))]
 
 
-def needs_compaction(conversation: Conversation, chat: Chat) -> bool:
-    return len(_recent(conversation)) > 1 and size_of(history(conversation, tools=True)) > chat.compact_after_tokens
+def needs_compaction(conversation: Conversation, chat: Chat, *, tools: bool) -> bool:
+    return len(_recent(conversation)) > 1 and size_of(history(conversation, tools=tools)) > chat.compact_after_tokens
 
 
 def compact(conversation: Conversation, gateway: Gateway, model: Model, errand: Errand) -> None:

@@ -53,7 +53,7 @@ def test_another_works_record_is_ignored_and_a_correction_is_no_retraction(shelf
 def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_sync(shelf, server):
     shelf.pdf("a.pdf", [FILLER], title=TITLE, stamp="arXiv:1706.03762v1  12 Jun 2017")
     shelf.set("lookup_metadata", "true")
-    server.expect("/api/query?id_list=1706.03762", *[Answer(status=503)] * 3, arxiv_feed("1706.03762v5", TITLE))
+    server.expect("/api/query?id_list=1706.03762", *[Answer(status=503)] * 4, arxiv_feed("1706.03762v5", TITLE))
     shelf.sync()
     assert (shelf.document().state, "503" in shelf.manifest.problems[0]) == ("complete", True)
     shelf.sync()

@@ -35,7 +35,7 @@ def test_the_definitions_load_with_described_assets_and_running_sensors():
     dg.Definitions.validate_loadable(definitions)
     assert {
         spec.key.path[0]: bool(spec.description) for spec in definitions.resolve_all_asset_specs()
-    } == dict.fromkeys(ASSETS, True)
+    } == dict.fromkeys([*ASSETS, "descriptions", "preprints", "scores", "digest"], True)
     assert {sensor.default_status for sensor in definitions.sensors} == {dg.DefaultSensorStatus.RUNNING}
 
 

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 from jarvis_query.evidence.citations import Passage, check_answer, resolved, settled
 
 TEXTS = {
-    "P1": "Of 1,250 mice, 15.3% died (_p_ < 0 _._ 05). The effect was insigniﬁcant in the con-\ntrol group12. r = −0.4.",
+    "P1": "Of 1,250 mice, 15.3% died (_p_ < 0 _._ 05). The effect was insigniﬁcant "
+    "in the con-\ntrol group12. r = −0.4.",
     "P2": "Three doses were given. It rose by 42 points. That’s all we saw.",
 }
 PASSAGES = {
-    name: Passage(id=name, doc_id="", title="", source="", page=7, section=None, text=text, link="", year=2021)
-    for name, text in TEXTS.items()
+    name: Passage(id=name, doc_id="", title="", source="", page=7, section=None, text=it, link="", year=2021)
+    for name, it in TEXTS.items()
 }
 
 

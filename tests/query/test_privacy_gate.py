@@ -51,12 +51,8 @@ def test_no_tool_gives_a_cloud_model_a_canary(vault, providers, spec):
     assert [one for one in CANARIES if one.encode() in providers.bytes.lower()] == []
     sent = "\n".join(one.text for one in providers.received)
     assert ("Documents: 1 note, 1 paper" in sent, "\n2 documents." in sent, "Withheld" in sent) == (True, True, False)
-    ledger = vault.query("ledger", "--json").json
-    assert {one["title"] for entry in ledger for one in entry["documents"]} <= {
-        "Otters in Rivers",
-        "Otter walk",
-        "Go on",
-    }
+    ledger = vault.query("ledger").out
+    assert ("Otters in Rivers" in ledger, "zq" in ledger, "Confidential" in ledger) == (True, False, False)
 
 
 def test_the_same_calls_give_a_local_model_every_canary(vault, providers):
@@ -187,3 +183,9 @@ def test_a_failing_tool_tells_the_model_nothing_and_logs_a_redacted_traceback(ba
     assert "errors.log" in bakery.query("ask", "Ovens?", "--model", CLOUD).err
     log = (bakery.home.root / "errors.log").read_text()
     assert ("Traceback" in log, "canary" in log, b"zqpath" in providers.bytes) == (True, False, False)
+
+
+def test_a_count_that_includes_a_private_document_makes_a_conversation_private(vault, providers):
+    providers.expect(call("list_documents", part=9), "None there.")
+    vault.query("ask", "How many?")
+    assert vault.query("conversations", "--json").json[0]["private"]

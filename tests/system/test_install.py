@@ -21,13 +21,12 @@ def run(*command, **options):
 def test_an_installed_copy_syncs_and_searches_from_outside_the_checkout(tmp_path, route):
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
-    source = f"git+{ROOT.as_uri()}"
-    if route == "wheel":
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, ROOT)
-        (source,) = tmp_path.glob("*.whl")
+    origin = f"git+{ROOT.as_uri()}" if route == "git" else ROOT
+    run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-build-isolation", "--no-deps", "-w", tmp_path, origin)
+    (source,) = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
     programs = tmp_path / "env" / "bin"
-    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-deps", source)
+    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-index", "--no-deps", source)
     # The dependencies are borrowed. A path added this way does not bring our editable install with it.
     (site,) = (tmp_path / "env").glob("lib/*/site-packages")
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
@@ -35,7 +34,8 @@ def test_an_installed_copy_syncs_and_searches_from_outside_the_checkout(tmp_path
     assert run(programs / "python", "-c", "import jarvis_pipeline as p; print(p.__file__)", **outside).startswith(
         str(site)
     )
-    assert (site / "jarvis_pipeline/orchestration/workspace.yaml").is_file()
+    for packed in ("pipeline/orchestration/workspace.yaml", "core/prompts/system.md", "web/static/js/chat/view.js"):
+        assert (site / f"jarvis_{packed}").is_file()
     run(
         programs / "jarvis-pipeline",
         "sync",

@@ -16,6 +16,7 @@ _SHOW_SECONDS = 30
 
 
 def room_to_answer(context: int) -> int:
+    """Always kept free. A reply may take twice that, if the prompt leaves it."""
     return context // 4
 
 
@@ -99,7 +100,7 @@ def _request(model: Model, prompt: Prompt) -> Json:
         "messages": [{"role": "system", "content": prompt.system}, *map(_message, prompt.messages)],
         "stream": True,
         # Left to itself, Ollama takes a small context and silently drops what does not fit.
-        "options": {"num_ctx": model.context, "num_predict": room_to_answer(model.context or 0) or -1},
+        "options": {"num_ctx": model.context, "num_predict": 2 * room_to_answer(model.context or 0)},
         "truncate": False,
         "shift": False,
         "tools": [as_function(tool) for tool in prompt.tools] or None,

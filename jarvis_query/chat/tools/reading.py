@@ -112,9 +112,6 @@ def list_documents(
 def statistics(desk: Desk) -> str:
     """Count the documents, and list the tags, categories and statuses in use."""
     found = desk.documents(desk.searcher.snapshot(), Filters())
-    if private := next((one for one in found if not desk.gate.passes(one)), None) if desk.turn.local else None:
-        # Even a count tells of what is private.
-        desk.admit(next((one for one in found if one.visibility == "private"), private))
     kinds = Counter(one.kind for one in found)
     lines = [f"Documents: {', '.join(counted(number, kind) for kind, number in kinds.most_common()) or 'none'}"]
     for key in ("tag", "category", "categories", "type", "status"):
@@ -132,8 +129,9 @@ def highlights(desk: Desk, document: str | None = None, part: Part = 1) -> str:
     wanted = desk.find(snapshot, document).doc_id if document else None
     query = f"SELECT row, document FROM live WHERE role = {Role.HIGHLIGHT} AND doc_id = coalesce(?, doc_id) ORDER BY 1"
     marks = snapshot.tables.rows(query, [wanted])
-    visible = {row for row, one in snapshot.documents_at([first for _, first in marks]).items() if desk.may_see(one)}
-    rows = [row for row, first_row in marks if first_row in visible]
+    owners = snapshot.documents_at([first_row for _, first_row in marks])
+    visible = {document.doc_id for document in desk.countable(owners.values())}
+    rows = [row for row, first_row in marks if owners[first_row].doc_id in visible]
     return "\n".join(_part(desk, snapshot, rows, part, _LISTED)) or "There are no highlights."
 
 

@@ -33,6 +33,7 @@ export function h(selector, ...rest) {
   for (const [name, value] of Object.entries(properties)) {
     if (value == null) continue;
     if (name === "html") element.innerHTML = value;
+    else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name in element) element[name] = value;
     else element.setAttribute(name, value);
   }

@@ -39,7 +39,11 @@ export function searchView() {
 
   form.oninput = debounced(search, 80);
   form.onsubmit = (event) => event.preventDefault();
-  query.onkeydown = ({ key }) => ["ArrowDown", "Enter"].includes(key) && results.querySelector("button")?.focus();
+  query.addEventListener("keydown", (event) => {
+    if (!["ArrowDown", "Enter"].includes(event.key) || event.isComposing) return;
+    event.preventDefault();
+    results.querySelector("button")?.focus();
+  });
   events.addEventListener("library", () => query.value || search());
   return {
     element: h("section", h(".column.stack", h("h1.unseen", "Search"), form, results)),

@@ -1,0 +1,1 @@
+"""What Jarvis is measured against."""

@@ -1,0 +1,52 @@
+"""The plain recipe: serial pymupdf4llm, sentence-transformers on torch, whitespace BM25, RRF and a reranker."""
+
+import sys
+from collections import Counter
+
+import numpy as np
+
+CHUNK = 1000
+RERANKED = 25
+
+
+def ingest(model, paths):
+    import pymupdf4llm
+    from semantic_text_splitter import MarkdownSplitter
+    from sentence_transformers import SentenceTransformer
+
+    splitter = MarkdownSplitter(CHUNK)
+    chunks = [chunk for path in paths for chunk in splitter.chunks(pymupdf4llm.to_markdown(path, use_ocr=False))]
+    return SentenceTransformer(model, device="cpu").encode(chunks)
+
+
+class Ranking:
+    """Over given chunks and vectors, so that only the ranking differs from ours."""
+
+    def __init__(self, texts, vectors, reranker):
+        self._texts, self._vectors, self._reranker, self._postings = texts, vectors, reranker, {}
+        lengths = np.array([len(text.split()) for text in texts])
+        self._damping = 1.5 * (0.25 + 0.75 * lengths / lengths.mean())
+        for row, text in enumerate(texts):
+            for word, count in Counter(text.lower().split()).items():
+                self._postings.setdefault(word, []).append((row, count))
+
+    def search(self, query, vector, allowed):
+        fused = Counter()
+        for scores in (self._bm25(query), self._vectors @ vector):
+            best = allowed[np.argsort(-scores[allowed])[:RERANKED]]
+            fused.update({row: 1 / (60 + place) for place, row in enumerate(best, 1)})
+        top = [row for row, _ in fused.most_common(RERANKED)]
+        judged = self._reranker.score(query, [self._texts[row] for row in top])
+        return [top[index] for index in np.argsort(judged)[::-1]]
+
+    def _bm25(self, query):
+        scores = np.zeros(len(self._texts))
+        for word in (word for word in query.lower().split() if word in self._postings):
+            rows, counts = np.array(self._postings[word]).T
+            rarity = np.log(1 + (len(scores) - len(rows) + 0.5) / (len(rows) + 0.5))
+            scores[rows] += rarity * counts * 2.5 / (counts + self._damping[rows])
+        return scores
+
+
+if __name__ == "__main__":
+    ingest(sys.argv[1], sys.argv[2:])

@@ -1,0 +1,84 @@
+"""One researcher's week, through the installed commands and the browser alone."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.gates.surface import json_fields, recorded
+from tests.support.browser import open_page, running_web
+from tests.support.feeds import verdicts
+from tests.support.pdfs import highlight
+from tests.support.providers import SPECS, call
+from tests.support.shelf import OTHER_MODEL
+
+
+def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers):
+    seen = set()
+
+    def query(*arguments, program="jarvis-query"):
+        said = shelf.installed(*arguments, "--json", program=program).json
+        seen.update(json_fields(f"{program} {arguments[0]}", said))
+        return said
+
+    def pipeline(*arguments):
+        return query(*arguments, program="jarvis-pipeline")
+
+    def do(*arguments):
+        result = shelf.installed(*arguments, program="jarvis-pipeline")
+        assert result.code == 0, result.err
+
+    shutil.copytree(Path(__file__).parents[2] / "data" / "sample", shelf.folder, dirs_exist_ok=True)
+    assert pipeline("sync")["documents"] == 5
+    paper = query("show", "lichens.pdf")
+
+    highlight(shelf.folder / "papers" / "lichens.pdf", "gravestones and bridges", page=2, comment="zqchurchyard")
+    pipeline("sync")
+    (hit,) = query("search", "zqchurchyard", "-n", 1)
+    assert (hit["doc_id"], hit["kind"], hit["page"]) == (paper["doc_id"], "highlight", 2)
+    assert "zqchurchyard" in [one["comment"] for one in query("highlights")]
+
+    for key, value in (("arxiv_categories", "cs.LG"), ("provider", SPECS[1])):
+        do("config", "set", key, value)
+    good, dull = feeds.post("Lichen growth dates gravestones"), feeds.post("Income tax reform")
+    providers.expect(verdicts({good: 8}))
+    digest = pipeline("digest", "--force")
+    assert [(one["id"], one["picked"]) for one in digest["papers"]] == [(good, True), (dull, False)]
+    assert (query("digest"), query("why", dull)["state"]) == (digest, "passed over")
+    do("rate", good, "up")
+
+    providers.expect(call("search", query="lichens calibrated", kind="paper"), "It is calibrated on gravestones [P1].")
+    answer = query("ask", "How is lichen growth calibrated?")
+    assert [(one["doc_id"], one["verified"]) for one in answer["citations"]] == [(paper["doc_id"], True)]
+    assert [one["purpose"] for one in query("ledger")] == ["digest", "chat", "chat"]
+
+    text = f"They call it “a maximum age” [@{paper['citation_key']}]."
+    providers.expect(call("create_draft", title="Dating", file="main.md", text=text), "Written.")
+    with running_web(shelf) as link, open_page(link) as page:
+        page.get_by_role("link", name="Digest").click()
+        expect(page.get_by_role("button", name="More like this")).to_have_attribute("aria-pressed", "true")
+        expect(page.get_by_role("button", name="In your library")).to_be_visible()
+        page.get_by_role("link", name="Chat").click()
+        page.get_by_role("link", name="How is lichen").click()
+        expect(page.get_by_role("button", name="Passage 1, verified")).to_be_visible()
+        page.get_by_label("Message", exact=True).fill("Draft it")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("link", name="Open main.md")).to_be_visible()
+    (draft,) = shelf.home.user.glob("drafts/*/main.md")
+    assert [flag["kind"] for flag in query("check", draft)[0]["flags"]] == ["quotation"]
+
+    do("config", "set", "embed_model", OTHER_MODEL)
+    assert "embeddings" in query("status")["stale"]
+    pipeline("backfill")
+    assert (query("status")["embed_model"], {one["state"] for one in query("list")}) == (OTHER_MODEL, {"complete"})
+    assert query("related", paper["doc_id"], "--kind", "paper")[0]["title"] == "Lichen growth dates gravestones"
+
+    (shelf.folder / "papers" / "lichens.pdf").unlink()
+    pipeline("sync", "--quick")
+    assert query("search", "zqchurchyard", "--kind", "highlight")[0]["doc_id"] != paper["doc_id"]
+    assert [flag["kind"] for flag in query("check", draft)[0]["flags"]] == ["unknown key"]
+    assert [one["turns"] for one in query("conversations")] == [2]
+    assert "may be private" in shelf.installed("chat", "--resume", "last", typed="More?\nn\n").err
+    assert {one["status"] for one in pipeline("doctor")} <= {"ok", "note"}
+    assert (len(query("prompts")), bool(pipeline("config")), len(pipeline("sources"))) == (3, True, 1)
+    assert (recorded(json=True) - seen, seen - recorded(json=True)) == (set(), set()), "see tests/gates/surface.txt"
