@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from jarvis_core.errors import UsageError
-from jarvis_core.settings.model import ENVIRONMENT, Chat, Settings
+from jarvis_core.settings.model import ENVIRONMENT, Chat, Services, Settings
 
 PROVIDERS = ("ollama", "anthropic", "openrouter", "openai")
 _CLOUD_NAME = re.compile(r"[:-]cloud(:|$)", re.I)
@@ -59,6 +59,8 @@ def key_setting(provider: str) -> str:
 
 def what_it_lacks(model: Model) -> str | None:
     setting = key_setting(model.provider)
+    if model.provider == "openai" and model.url == Services().openai_url and not model.key:
+        return "openai has neither a server nor a key. Set OPENAI_BASE_URL, or OPENAI_API_KEY."
     if model.provider in ("anthropic", "openrouter") and not model.key:
         return f"{model.provider} has no key. Set {ENVIRONMENT[setting]} or `{setting}`."
     if model.key and not (model.key.isascii() and model.key.isprintable()):

@@ -11,6 +11,7 @@ from jarvis_pipeline.convert.pdf import bare_page
 
 MAX_FIGURES = 40
 _PIXELS = 1100
+_MARGIN = 65
 _SHORTEST_SIDE = 60
 _SHARE_WITHOUT_CAPTION = (0.08, 0.85)
 _CAPTION = re.compile(r"(?:Supplementa\w+ |Extended Data )?Fig(?:ure|\.)? ?[A-Z]?\d+", re.I)
@@ -45,7 +46,10 @@ def _boxes(page: pymupdf.Page) -> list[tuple[pymupdf.Rect, str]]:
         least, most = (share * abs(page.rect) for share in _SHARE_WITHOUT_CAPTION)
         return [(box, "") for box in images if least < abs(box) < most]
     boxes: dict[int, pymupdf.Rect] = {}
-    for graphic in (box for box in (*images, *page.cluster_drawings()) if min(box.width, box.height) > 15):
+    # Logos and page numbers sit in the margins.
+    body = page.cropbox + pymupdf.Rect(0, _MARGIN, 0, -_MARGIN)
+    graphics = (box for box in (*images, *page.cluster_drawings()) if min(box.width, box.height) > 15)
+    for graphic in filter(body.intersects, graphics):
         nearest = min(range(len(captions)), key=lambda index: _distance(graphic, captions[index][0]))
         boxes[nearest] = boxes.get(nearest, graphic) | graphic
     large = ((index, box) for index, box in sorted(boxes.items()) if min(box.width, box.height) > _SHORTEST_SIDE)

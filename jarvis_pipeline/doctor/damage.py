@@ -40,7 +40,8 @@ def _snapshot(home: Home) -> Iterator[Damage]:
 
 
 def _batches(home: Home) -> Iterator[Damage]:
-    for path in sorted(home.derived.glob("batches/*/*.parquet")):
+    kinds = ("batches/*", "preprints", "scores/*")
+    for path in sorted(path for kind in kinds for path in home.derived.glob(f"{kind}/*.parquet")):
         if not path.stem.endswith(f"-{checksum(path)}"):
             yield Damage("batches", f"{path} has changed since it was written.", path)
     catalog = Catalog(home)

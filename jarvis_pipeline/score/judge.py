@@ -58,10 +58,14 @@ class Judgement:
 
 def judge(bench: Bench, shortlist: list[Preprint], day: datetime.date) -> Judgement:
     spec = bench.settings.digest.judge_model
-    # Chat falls back on any model that Ollama has. An unattended job uses only one that was named.
-    if spec.lower() == "none" or not (spec or named_model(bench.settings).name):
+    try:
+        model = None if spec.lower() == "none" else named_model(bench.settings, spec)
+    except JarvisError as error:
+        return Judgement("", problem=str(error))
+    # Chat falls back on any model that Ollama has. An unattended job does so only if asked to.
+    if not model or (model.spec == "ollama" and not spec):
         return Judgement()
-    judging = _Judging(bench, named_model(bench.settings, spec).spec, day)
+    judging = _Judging(bench, model.spec, day)
     try:
         judging.work_through([one for one in shortlist if judging.key(one) not in judging.cache])
     except JarvisError as error:

@@ -26,7 +26,9 @@ class _Tail:
     text = ""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for line in console.render_lines(_rendered(self.text), options, pad=False)[-max(console.height - 3, 1) :]:
+        # The terminal's own ^C must not wrap, or the line above it would stay.
+        narrower = options.update_width(max(options.max_width - 3, 10))
+        for line in console.render_lines(_rendered(self.text), narrower, pad=False)[-max(console.height - 3, 1) :]:
             yield from (*line, Segment.line())
 
 

@@ -207,3 +207,11 @@ def test_the_schedule_follows_the_settings_and_past_days_can_be_backfilled(reade
     job = definitions.resolve_implicit_global_asset_job_def()
     assert job.execute_in_process(partition_key=day, asset_selection=[dg.AssetKey("preprints")]).success
     assert list(Preprints(reader.home).all()) == [old]
+
+
+@pytest.mark.parametrize("spec", ["mystery:model", "openrouter", "ollama:absent"])
+def test_a_judge_that_cannot_be_used_leaves_the_local_picks(reader, feeds, providers, spec):
+    reader.set("provider", spec)
+    feeds.post("A paper")
+    digest = reader.digest(feeds.today)
+    assert (digest.papers[0].picked, digest.notices[-1].startswith("The judge failed")) == (True, True)

@@ -1,12 +1,14 @@
 """Walks through the app as a person would."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from jarvis_core.digests import Digests
 from jarvis_web.drafts.store import Drafts
 from tests.support.browser import open_page, running_web, serious_findings
-from tests.support.pdfs import FILLER
+from tests.support.pdfs import FILLER, write_pdf
 from tests.support.processes import eventually, processes_of
 from tests.support.providers import SPECS, Say, call
 
@@ -155,3 +157,53 @@ def test_one_of_two_hunks_is_accepted_then_restored_and_a_citation_is_completed_
         expect(page.get_by_text("The closest passages do not have 9.")).to_be_visible()
         assert serious_findings(page) == []
     assert draft.read("main.md").text.endswith("[@bakertemperature].")
+
+
+def test_a_new_user_uploads_writes_and_tidies_on_a_narrow_screen(shelf, providers, tmp_path):
+    paper = write_pdf(tmp_path / "up.pdf", [FILLER], title="An Uploaded Paper")
+    providers.expect(call("request_removal", document="Uploaded"), "Asked.")
+    with running_web(shelf) as link, open_page(link, viewport={"width": 390, "height": 800}) as page:
+        page.get_by_role("link", name="Go to the library").click()
+        press(page, "Add a paper")
+        page.get_by_label("Or upload files").set_input_files(paper)
+        press(page, "Add", page.get_by_role("dialog"))
+        page.get_by_role("button", name="An Uploaded Paper").click()
+        expect(page.get_by_alt_text("Page 1")).to_be_visible()
+        press(page, "Close the document")
+        go(page, "Settings")
+        page.get_by_label("The system prompt").press_sequentially("Be zqbrief. ")
+        page.get_by_role("button", name="Save").nth(1).click()
+        expect(page.get_by_role("button", name="Revert")).to_be_visible()
+        go(page, "Chat")
+        page.get_by_label("Message", exact=True).press_sequentially("Drop it\n")
+        press(page, "Decline")
+        expect(page.get_by_text("Declined")).to_be_visible()
+        press(page, "Conversations")
+        press(page, "Options for Drop it")
+        press(page, "Rename")
+        page.get_by_role("dialog").get_by_label("Title").fill("Tidying")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="Tidying")).to_be_visible()
+        press(page, "Options for Tidying")
+        press(page, "Pin")
+        expect(page.get_by_role("img", name="Pinned")).to_be_visible()
+        press(page, "Options for Tidying")
+        press(page, "Delete…")
+        press(page, "Delete")
+        expect(page.get_by_role("heading", name="New conversation")).to_be_visible()
+        go(page, "Drafts")
+        page.get_by_role("button", name="New draft").last.click()
+        page.get_by_role("dialog").get_by_label("Title").fill("Paper")
+        page.get_by_label("Format").select_option("tex")
+        press(page, "Create")
+        expect(page.get_by_label("Text of main.tex")).to_have_value(re.compile("documentclass"))
+        press(page, "PDF")
+        expect(page.get_by_role("button", name="Download", exact=True)).to_be_visible()
+        page.get_by_label("Text of main.tex").press_sequentially("% mine")
+        press(page, "Close main.tex (unsaved)")
+        press(page, "Continue")
+        expect(page.get_by_role("heading", name="Write with the evidence")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    eventually(lambda: not processes_of(shelf.home))
+    assert ("zqbrief" in providers.received[0].text, len(shelf.documents())) == (True, 1)
+    assert "% mine" in Drafts(shelf.home).all()[0].read("main.tex").text
