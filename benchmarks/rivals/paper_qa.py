@@ -10,8 +10,15 @@ from pathlib import Path
 from paperqa import Doc, Docs, Settings, Text
 
 
+def embedder_of(settings):
+    """In float32. The model's own bfloat16 is far slower on a CPU, which would flatter us."""
+    model = settings.get_embedding_model()
+    model._model.float()
+    return model
+
+
 async def ingest(settings, *paths):
-    docs, model = Docs(), settings.get_embedding_model()
+    docs, model = Docs(), embedder_of(settings)
     for path in paths:
         await docs.aadd(
             path, citation=Path(path).stem, docname=Path(path).stem, settings=settings, embedding_model=model
@@ -32,7 +39,7 @@ async def store(settings, target, chunks, vectors):
 
 async def search(settings, stored, *queries):
     """Prints each query's milliseconds."""
-    docs, model, times = pickle.loads(Path(stored).read_bytes()), settings.get_embedding_model(), []
+    docs, model, times = pickle.loads(Path(stored).read_bytes()), embedder_of(settings), []
     for query in queries:
         start = time.perf_counter()
         assert len(await docs.retrieve_texts(query, 10, settings, model)) == 10

@@ -16,7 +16,7 @@ def ingest(model, paths):
 
     splitter = MarkdownSplitter(CHUNK)
     chunks = [chunk for path in paths for chunk in splitter.chunks(pymupdf4llm.to_markdown(path, use_ocr=False))]
-    return SentenceTransformer(model, device="cpu").encode(chunks)
+    return SentenceTransformer(model, device="cpu").float().encode(chunks)
 
 
 class Ranking:

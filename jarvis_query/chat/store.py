@@ -12,7 +12,7 @@ from filelock import Timeout
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.files import adapter, read_json, write_bytes, write_json
 from jarvis_core.home import Home
-from jarvis_core.locks import is_held, lock
+from jarvis_core.locks import lock
 from jarvis_core.redaction import Redactor
 from jarvis_core.text import one_line
 from jarvis_query.chat.conversation import Conversation
@@ -97,9 +97,6 @@ class Conversations:
             raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.") from None
         with held:
             yield
-
-    def is_busy(self, conversation_id: str) -> bool:
-        return is_held(self._home, f"conversation-{self.path(conversation_id).stem}")
 
 
 @lru_cache(maxsize=2000)

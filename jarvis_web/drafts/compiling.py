@@ -64,7 +64,13 @@ class _Job:
         bibliographies = [
             f"--bibliography={one}" for one, text in texts.items() if one.endswith(".bib") and text.strip()
         ]
-        options = ["--standalone", "--natbib", "--variable=geometry:margin=2.5cm", "--variable=natbiboptions:round"]
+        options = [
+            "--sandbox",
+            "--standalone",
+            "--natbib",
+            "--variable=geometry:margin=2.5cm",
+            "--variable=natbiboptions:round",
+        ]
         # An image's path would be looked at by the writer, so each is replaced by its description.
         source = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", texts[name])
         (self.folder / name).write_text(source, encoding="utf-8")

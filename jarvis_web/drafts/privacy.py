@@ -2,6 +2,7 @@
 
 import re
 
+from jarvis_core.documents import Pair
 from jarvis_core.gateway.gate import Source
 from jarvis_core.markdown import PRIVATE_FRONTMATTER
 from jarvis_core.notes import parse_note
@@ -25,7 +26,8 @@ def sources_of(draft: Draft, snapshot: Snapshot | None) -> list[Source]:
     about, texts = draft.about, texts_of(draft)
     private = about.private or any(_says_private(name, text) for name, text in texts.items())
     cited = map(Source.of, cited_papers(texts, snapshot).values())
-    return [Source(f"draft:{draft.id}", about.title, str(draft.inside()), private, "", []), *about.sources, *cited]
+    files = [Pair(str(draft.path(name)), "") for name in texts]
+    return [Source(f"draft:{draft.id}", about.title, str(draft.inside()), private, "", files), *about.sources, *cited]
 
 
 def marked_private(name: str, text: str) -> str:

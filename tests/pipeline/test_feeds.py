@@ -11,7 +11,7 @@ from jarvis_pipeline.fetch import feeds as feeds_module
 from jarvis_pipeline.fetch.preprints import fetch_preprints
 from jarvis_pipeline.fetch.services.arxiv import parse_feed
 from jarvis_pipeline.fetch.services.biorxiv import parse_details
-from jarvis_pipeline.fetch.services.markup import plain_abstract
+from jarvis_pipeline.fetch.services.markup import plain_abstract, without_tex
 from jarvis_pipeline.store.preprints import Preprints
 
 DAY = datetime.timedelta(days=1)
@@ -132,3 +132,10 @@ def test_recorded_biorxiv_replies_are_read_and_cleaned(corpus):
 )
 def test_feed_markup_is_removed(given, plain):
     assert plain_abstract(given) == plain
+
+
+def test_tex_in_an_abstract_reads_as_text_and_prices_stay():
+    assert (
+        without_tex(r"An \emph{odd} $\alpha$ is 5\% or 6% off, from $5 to $6.")
+        == "An odd α is 5% or 6% off, from $5 to $6."
+    )

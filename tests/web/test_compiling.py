@@ -79,3 +79,9 @@ def test_a_failure_shows_its_line_a_loop_is_stopped_and_a_missing_tool_is_named(
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(JarvisError, match="needs pdflatex"):
         latex("")
+
+
+def test_markdown_can_read_nothing_outside_the_draft(tmp_path_factory):
+    (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text(r"\newcommand{\leak}{zqsecret}")
+    compiled = compile_pdf({"a.md": f"\\iffalse\n\n\\input{{{secret}}}\n\n\\fi\n\nIt is $\\leak$."}, "a.md", 120)
+    assert (compiled.pdf, "zqsecret" in compiled.log) == (None, False)

@@ -163,3 +163,12 @@ def test_reveal_takes_the_path_as_one_argument():
 
 def test_tool_definitions_with_the_draft_tools_stay_under_6000_characters():
     assert len(json.dumps([{"type": "function", "function": vars(tool.definition)} for tool in WEB_TOOLS])) < 6000
+
+
+def test_a_draft_marked_private_later_closes_the_conversation_that_read_it(shelf, draft, providers):
+    assistant, conversation = Assistant(Searcher(shelf.home), WEB_TOOLS), Conversation(model=SPECS[1])
+    providers.expect(call("read_draft", draft="Otters"), "Read.")
+    assistant.answer(conversation, "Read it", Watcher())
+    draft.save("main.md", "one #private", draft.read("main.md").hash)
+    with pytest.raises(WithheldError):
+        assistant.answer(conversation, "Again", Watcher())

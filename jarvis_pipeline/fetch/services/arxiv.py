@@ -9,7 +9,7 @@ from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, unversio
 from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services.http import Paper, Reply, StatusError, call_service
-from jarvis_pipeline.fetch.services.markup import unmarked
+from jarvis_pipeline.fetch.services.markup import unmarked, without_tex
 from jarvis_pipeline.records import FeedPage, Metadata, Preprint, Reference
 
 PAUSE_SECONDS = 3.0
@@ -79,7 +79,7 @@ def _preprint(entry: ElementTree.Element) -> Preprint | None:
         title=unmarked(text("title")),
         authors=[one_line(name.text or "") for name in entry.findall("author/name", _NAMES)],
         year=int(day[:4]),
-        abstract=unmarked(text("summary")),
+        abstract=without_tex(unmarked(text("summary"))),
         doi=as_doi(text("arxiv:doi").partition(" ")[0]),
         arxiv_id=versioned,
     )

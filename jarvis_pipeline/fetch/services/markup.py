@@ -9,6 +9,7 @@ from jarvis_core.text import one_line
 _HEADING = re.compile(r"<(jats:)?title>\s*(abstract|summary)\s*</(jats:)?title>", re.I)
 _INLINE = re.compile(r"</?(?:jats:)?(?:i|b|em|strong|sub|sup|scp?|span|italic|bold|mml:\w+)\b[^<>]*>", re.I)
 _BLOCK = re.compile(r"</?(?:jats:[\w-]+|p|br|div|h\d|sec|title)\b[^<>]*>", re.I)
+_TEX = re.compile(r"\$(?=\S)[^$]{1,120}(?<=\S)\$(?!\d)|\\(?:emph|text(?:it|bf|sc|rm))\{[^{}]*\}|\\[%&_#]")
 _FLOATS = re.compile(r"(?:Graphical Abstract\s*)?O_(FIG|TBL)\b.*?C_\1", re.S | re.I)
 _CODES = re.compile(r"[OC]_(?:LI|ST_ABS|TEXTBOX|SCPLOW|SCPCAP|QD)")
 _SECTIONS = (
@@ -36,3 +37,10 @@ def plain_abstract(text: str | None) -> str | None:
 
 def _symbol(found: re.Match[str]) -> str:
     return found[2] or html.entities.html5.get(f"{found[1]};" if len(found[1]) > 1 else "", found[0])
+
+
+def without_tex(text: str | None) -> str | None:
+    """arXiv's abstracts are text with bits of TeX. Only those are converted, since `%` or `$5` elsewhere is no TeX."""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return text and one_line(_TEX.sub(lambda found: LatexNodes2Text().latex_to_text(found[0]) or found[0], text))
