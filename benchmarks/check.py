@@ -11,7 +11,7 @@ from tests.support.miscitations import miscited_draft
 def measure():
     sync(HOME, shared("corpus", "papers"))
     searcher, flagged = Searcher(Home(HOME)), {True: [], False: []}
-    for seed in range(10, 20):
+    for seed in range(20, 30):
         draft, changed = miscited_draft(searcher.snapshot().tables.documents(), seed)
         outcomes = list(zip(changed, check_draft(searcher, draft, latex=False), strict=True))
         for kind, counts in flagged.items():

@@ -24,6 +24,8 @@ _PASSAGES = 3
 class Place:
     page: int | None
     text: str
+    copied: bool = False
+    """Whether the claim follows its wording."""
 
 
 class CitedPaper:
@@ -38,6 +40,8 @@ class CitedPaper:
     def closest(self, claim: str) -> list[Place]:
         """Best first. A sentence that follows the paper's wording is held to those very sentences, because a whole
         passage holds too many numbers for a wrong one to stand out. A paraphrase gets the best passages."""
+        # Text pasted from a PDF keeps the hyphens of its line ends.
+        claim = re.sub(r"(?<=[a-z])- (?=[a-z])", "", claim)
         wanted = {term: self._rarity(term) for term in content_terms(claim) if not term.isdigit()}
         total = sum(wanted.values()) or 1
         shares = [{term for term in terms if term in wanted} for _, terms in self._sentences]
@@ -56,7 +60,8 @@ class CitedPaper:
             first -= 1
         if last < len(self._sentences) and squash(self._sentences[last][0].text)[:12] in said:
             last += 1
-        return Place(self._sentences[start][0].page, " ".join(place.text for place, _ in self._sentences[first:last]))
+        text = " ".join(place.text for place, _ in self._sentences[first:last])
+        return Place(self._sentences[start][0].page, text, copied=True)
 
     def _searched(self, claim: str) -> list[Place]:
         selection, own = (

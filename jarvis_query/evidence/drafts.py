@@ -9,7 +9,7 @@ from jarvis_core.text import one_line, squash
 from jarvis_query.evidence.closest import CitedPaper
 from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, papers_by_key, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
-from jarvis_query.evidence.wording import has_quotation, missing_numbers, quotations
+from jarvis_query.evidence.wording import has_quotation, missing_numbers, overused_numbers, quotations
 from jarvis_query.searcher import Searcher
 
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
@@ -60,7 +60,7 @@ def check_draft(searcher: Searcher, text: str, *, latex: bool) -> list[CheckedSe
 
 def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:
     """With several citations, a quotation or number may come from any of them."""
-    claim, flags, nearby = checked.sentence, checked.flags, []
+    claim, flags, nearby, copied = checked.sentence, checked.flags, [], True
     for key, paper in papers.items():
         document, places = paper.document, paper.closest(claim)
         page, text = (places[0].page, places[0].text) if places else (None, None)
@@ -68,6 +68,7 @@ def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:
             Evidence(key, document.doc_id, document.title, document.source, document.holds, page, text)
         )
         nearby += [*(place.text for place in places), f"{document.title} {document.year or ''}"]
+        copied &= all(place.copied for place in places)
         flags += [Flag("retracted", f"{key} has been retracted.")] * document.retracted
     if unknown := [key for key in checked.keys if key not in papers]:
         flags += [Flag("unknown key", f"No paper in the library has the key {key}.") for key in unknown]
@@ -81,7 +82,10 @@ def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:
             nearby.append(quotation)
         else:
             flags.append(Flag("quotation", f"The paper does not contain “{quotation}”.{limit}"))
-    for number in missing_numbers(_without_own_labels(claim, nearby), nearby):
+    claim = _without_own_labels(claim, nearby)
+    for number in overused_numbers(claim, " ".join(nearby)) if copied else ():
+        flags.append(Flag("number", f"The closest passages do not have {number} that often."))
+    for number in missing_numbers(claim, nearby):
         flags.append(Flag("number", f"The closest passages do not have {number}.{limit}"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from decimal import Decimal
 from itertools import accumulate
 
@@ -55,6 +56,12 @@ def missing_numbers(claim: str, texts: list[str]) -> list[str]:
     return list(dict.fromkeys(lacking))
 
 
+def overused_numbers(claim: str, original: str) -> list[str]:
+    """For a copied sentence, in which a changed number may equal another of its numbers."""
+    claimed, held = (Counter(one["figure"] for one in _CLAIMED.finditer(text)) for text in (claim, original))
+    return [figure for figure, count in claimed.items() if 0 < held[figure] < count]
+
+
 def _words(text: str) -> list[str]:
     """Digits are words of their own, since a footnote mark is often glued on."""
     return re.findall(r"\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+", fold(_MARKUP.sub(" ", text)))
@@ -68,8 +75,9 @@ def _values(text: str) -> set[Decimal]:
     values = {Decimal(n) for n, word in enumerate(_NUMBER_WORDS.split()) if re.search(rf"\b{word}\b", plain, re.I)}
     for found in re.finditer(rf"([-−–⁻] ?)?({_FIGURE})", plain):
         values |= {_value(found[2]), -_value(found[2])} if found[1] else {_value(found[2])}
-    # Some journals group thousands by a space.
-    return values | {_value(found) for found in re.findall(r"\b\d{1,3}(?: \d{3})+\b", plain)}
+    # Some journals group thousands by a space, and layout analysis can put one after a decimal point.
+    spaced = re.findall(r"\b\d{1,3}(?: \d{3})+\b|\b\d+ ?\. \d+", plain)
+    return values | {sign * _value(found) for found in spaced for sign in (1, -1)}
 
 
 def _value(figure: str) -> Decimal:

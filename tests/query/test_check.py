@@ -63,3 +63,16 @@ def test_changed_numbers_and_quotations_from_real_papers_are_flagged_with_no_mod
     flagged = [bool(flags) for _, flags, _ in checked(shelf, "a.md", draft)]
     outcomes = list(zip(changed, flagged, strict=True))
     assert (len(outcomes), outcomes.count((True, True)) >= 19, outcomes.count((False, True)) <= 1) == (40, True, True)
+
+
+def test_a_split_decimal_a_pasted_hyphen_and_a_repeated_number_are_read_rightly(shelf):
+    found = (
+        "Forecast errors peak at 10 days and settle beyond 11 days. The effect size of caching reached 2. 06 overall."
+    )
+    shelf.pdf("a.pdf", [f"{found} {FILLER}"], title="Forecasts")
+    shelf.quick()
+    draft = """The effect size of caching reached 2.06 overall [@KEY].
+
+Fore- cast errors peak at 10 days and set- tle beyond 10 days [@KEY].
+"""
+    assert checked(shelf, "a.md", draft) == [(1, [], [1]), (3, ["number"], [1])]

@@ -12,7 +12,11 @@ def miscited_draft(documents, seed, count=20):
     """Returns the draft, and for each sentence whether it was changed. Sentences come from PyMuPDF's bare text."""
     chance, pool = random.Random(seed), []
     for document in documents:
-        text = " ".join(" ".join(page.get_text() for page in pymupdf.open(document.source)).split())
+        # A sentence may not cross a block, or running heads would end up inside it.
+        blocks = (
+            block[4].replace("-\n", "") for page in pymupdf.open(document.source) for block in page.get_text("blocks")
+        )
+        text = " ".join(" @ ".join(blocks).split())
         body = text[: max(text.lower().rfind(" references "), len(text) // 2)]
         pool += [(document.citation_key, one) for one in re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", body) if _is_prose(one)]
     chance.shuffle(pool)
