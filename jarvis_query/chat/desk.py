@@ -61,7 +61,8 @@ class Desk:
     def refuse(self, reason: str) -> None:
         if self.can_stop:
             raise WithheldError(f"{reason} Nothing of that went to {self.turn.model}.")
-        self.tell(reason)
+        # This goes into the ledger, which names no private document.
+        self.tell("The client asked for something private, and was answered as if it did not exist.")
 
     def find(self, snapshot: Snapshot, name: str) -> Document:
         found = matching_documents(snapshot.tables, name, self.may_see)

@@ -78,6 +78,7 @@ def test_the_official_mcp_client_searches_and_gets_canaries_only_if_told_it_is_l
     assert "otters hold hands" in said
     assert [one for one in CANARIES if one in said] == list(CANARIES) * local
     assert (len(vault.query("ledger", "--json").json) > before) != local
+    assert "zq" not in vault.query("ledger").out
 
 
 def test_an_unknown_provider_is_sent_nothing(vault, providers):
