@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from jarvis_core.errors import JarvisError
 
 T = TypeVar("T")
 UNFINISHED = ".unfinished-"
+_CHECKSUM_LENGTH = 16
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,21 @@ class Stored:
 
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:_CHECKSUM_LENGTH]
+
+
+def checksum_of(data: bytes) -> str:
+    """What `checksum` gives for a file with this content."""
+    return hashlib.sha256(data).hexdigest()[:_CHECKSUM_LENGTH]
+
+
+def dated_name() -> str:
+    return f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
+
+
+def is_dated_name(name: str) -> bool:
+    """Such a name cannot lead out of its folder."""
+    return re.fullmatch(r"\d{8}-[0-9a-f]{6}", name) is not None
 
 
 def fsync(path: Path) -> None:

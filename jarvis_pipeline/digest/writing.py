@@ -1,6 +1,5 @@
 """The `digest` stage: write the files, and ask for the best picks to be added to the library."""
 
-import hashlib
 import os
 import time
 from itertools import count
@@ -9,7 +8,7 @@ from pathlib import Path
 from jarvis_core.changes import Request, Requests
 from jarvis_core.digests import Digest, Digests
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import read_cached, write_bytes
+from jarvis_core.files import checksum_of, read_cached, write_bytes
 from jarvis_core.gateway.gate import Gate
 from jarvis_core.locks import lock
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
@@ -46,7 +45,7 @@ def write_digest(bench: Bench) -> Digest:
         for file, content in files.items():
             digest.written[str(file)] = [
                 *digest.written.get(str(file), [])[-3:],
-                hashlib.sha256(content).hexdigest()[:16],
+                checksum_of(content),
             ]
         _make_folder(path.parent)
         digests.save(digest, named)

@@ -1,13 +1,12 @@
 """A conversation: what the person sees, what the model is sent, and what it has read."""
 
 import datetime
-import secrets
-import time
 from dataclasses import dataclass, field
 from typing import Literal
 
 from jarvis_core.changes import Request
 from jarvis_core.documents import Pair
+from jarvis_core.files import dated_name
 from jarvis_core.gateway.gate import Source
 from jarvis_core.gateway.transcript import Message, Usage
 from jarvis_query.evidence.citations import Citation, Passage
@@ -50,7 +49,7 @@ class Turn:
 
 @dataclass(kw_only=True)
 class Conversation:
-    id: str = field(default_factory=lambda: f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}")
+    id: str = field(default_factory=dated_name)
     title: str = ""
     pinned: bool = False
     private: bool = False

@@ -15,7 +15,7 @@ from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Passage
-from jarvis_query.search.filters import Filters, document_condition, select
+from jarvis_query.search.filters import Filters, Selection, document_condition, select
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.searcher import Searcher
 
@@ -91,7 +91,7 @@ class Desk:
         engine = self.searcher.engine
         ranker, selection = engine.ranker(snapshot, query), select(snapshot, filters)
         if not self.turn.local:
-            self._weigh_privacy(snapshot, ranker, filters, limit)
+            self._weigh_privacy(snapshot, ranker, selection, limit)
             selection = select(snapshot, replace(filters, visibility="public"))
             while hidden := self._hidden(snapshot, engine.search(ranker, selection, max(limit, 10), rerank=False)):
                 selection = selection.without(snapshot, hidden)
@@ -141,8 +141,8 @@ class Desk:
         attributes = " ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in (facts | more).items() if v)
         return [f"<passage {inert(f'{attributes}>{chr(10)}{text}', 'passage')}\n</passage>"]
 
-    def _weigh_privacy(self, snapshot: Snapshot, ranker: Ranker, filters: Filters, limit: int) -> None:
-        hits = self.searcher.engine.search(ranker, select(snapshot, filters), limit, rerank=False)
+    def _weigh_privacy(self, snapshot: Snapshot, ranker: Ranker, selection: Selection, limit: int) -> None:
+        hits = self.searcher.engine.search(ranker, selection, limit, rerank=False)
         hidden = self._hidden(snapshot, hits)
         if not (withheld := [one for one in hits if snapshot.first_row(one.row) in hidden]):
             return

@@ -1,7 +1,6 @@
 """Conversations on disk, one JSON file each."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -10,7 +9,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.files import adapter, read_json, write_bytes, write_json
+from jarvis_core.files import adapter, is_dated_name, read_json, write_bytes, write_json
 from jarvis_core.home import Home
 from jarvis_core.locks import lock
 from jarvis_core.redaction import Redactor
@@ -26,7 +25,7 @@ class Conversations:
         self._folder = home.user / "conversations"
 
     def path(self, conversation_id: str) -> Path:
-        if not re.fullmatch(r"\d{8}-[0-9a-f]{6}", conversation_id):
+        if not is_dated_name(conversation_id):
             raise UsageError("That is not the id of a conversation.")
         return self._folder / f"{conversation_id}.json"
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jarvis_core.errors import JarvisError, UnreadableError, UsageError
-from jarvis_core.files import read_json, write_bytes, write_json
+from jarvis_core.files import is_dated_name, read_json, write_bytes, write_json
 from jarvis_core.gateway.gate import Source
 from jarvis_core.home import Home
 from jarvis_core.locks import lock
@@ -42,7 +42,7 @@ class Content:
 
 class Draft:
     def __init__(self, home: Home, draft_id: str) -> None:
-        if not re.fullmatch(r"\d{8}-[0-9a-f]{6}", draft_id):
+        if not is_dated_name(draft_id):
             raise UsageError("That is not the id of a draft.")
         self._home, self.id, self._root = home, draft_id, (home.user / "drafts").resolve()
         self._lock = lock(home, "drafts")

@@ -1,12 +1,12 @@
 """All the drafts."""
 
-import secrets
 import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.files import dated_name
 from jarvis_core.home import Home
 from jarvis_core.text import one_line
 from jarvis_query.chat.conversation import Conversation
@@ -41,7 +41,7 @@ class Drafts:
         return sorted(found, key=lambda draft: -draft.touched())
 
     def create(self, title: str, name: str, text: str, conversation: Conversation | None = None) -> Draft:
-        draft = Draft(self._home, f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}")
+        draft = Draft(self._home, dated_name())
         draft.inside().mkdir(parents=True)
         try:
             # The privacy comes first, so that no other conversation can read the draft in between.
