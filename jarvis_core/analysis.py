@@ -5,6 +5,7 @@ from functools import cache
 
 import tantivy
 
+from jarvis_core.lists import distinct
 from jarvis_core.text import fold
 
 CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
@@ -38,7 +39,7 @@ def content_terms(text: str) -> list[str]:
 
 def telling_terms(text: str) -> list[str]:
     """The distinct terms without stop words, unless there is nothing else."""
-    return list(dict.fromkeys(content_terms(text) or terms(text)))
+    return distinct(content_terms(text) or terms(text))
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import unquote
 
+from jarvis_core.lists import distinct
+
 DOI = r"10\.\d{4,9}/[^\s\"]+"
 _ARCHIVES = (
     "acc-phys|adap-org|alg-geom|astro-ph|chao-dyn|chem-ph|cmp-lg|comp-gas|cond-mat|cs|dg-ga|funct-an|gr-qc|hep-ex|"
@@ -60,4 +62,4 @@ def canonical(text: str) -> str | None:
 
 
 def canonical_ids(*identifiers: str | None) -> list[str]:
-    return list(dict.fromkeys(filter(None, (canonical(text) for text in identifiers if text))))
+    return distinct(filter(None, (canonical(text) for text in identifiers if text)))

@@ -25,6 +25,10 @@ def split_names(typed: str) -> list[str]:
     return names
 
 
+def abridged(authors: list[str], most: int) -> str:
+    return ", ".join(authors[:most]) + " et al." * (len(authors) > most)
+
+
 def titles_agree(one: str | None, other: str | None) -> bool:
     """Whether two titles can be of the same work, allowing for a lost subtitle or a small change between versions."""
     if not one or not other:

@@ -10,6 +10,7 @@ from bs4 import UnicodeDammit
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.frontmatter import Frontmatter, split_frontmatter
+from jarvis_core.lists import distinct
 from jarvis_core.text import printable
 
 FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
@@ -61,7 +62,7 @@ def parse_note(data: bytes) -> Note:
     listed = (tag for value in frontmatter.values("tags", "tag") for tag in re.split(r"[\s,;]+", as_labels(value)))
     inline = (match["tag"].rstrip("_/") for match in _TAG.finditer(body) if match["tag"]) if "#" in body else ()
     readable = as_labels(body, links).strip()
-    return Note(frontmatter, readable, _tags([*listed, *inline]), list(dict.fromkeys(filter(None, links))), warnings)
+    return Note(frontmatter, readable, _tags([*listed, *inline]), distinct(filter(None, links)), warnings)
 
 
 def as_labels(text: str, links: list[str] | None = None) -> str:
@@ -89,4 +90,4 @@ def link_target(path: str) -> str:
 
 def _tags(names: Iterable[str]) -> list[str]:
     cleaned = (name.strip("#'\"“”‘’/").lower() for name in names)
-    return list(dict.fromkeys(name for name in cleaned if name and not name.isdigit()))
+    return distinct(name for name in cleaned if name and not name.isdigit())

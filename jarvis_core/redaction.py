@@ -4,6 +4,7 @@ import re
 import time
 import traceback
 
+from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
 from jarvis_core.settings.loading import HIDDEN, known_secrets
 
@@ -31,6 +32,10 @@ class Redactor:
 
     def error(self, text: str) -> str:
         return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
+
+    def explain(self, what: str, error: Exception) -> str:
+        """Our own errors are written for the user. Any other is logged."""
+        return self.error(str(error)) if isinstance(error, JarvisError) else self.log(what, error)
 
     def log(self, what: str, error: BaseException) -> str:
         """Write the traceback to the log, and return a sentence that says so."""

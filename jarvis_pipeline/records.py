@@ -1,27 +1,9 @@
 """The records that pass between stages."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
 from urllib.parse import quote
 
 from jarvis_core.documents import Document, Pair, Role
-
-T = TypeVar("T")
-
-
-def distinct(values: Iterable[T]) -> list[T]:
-    return list(dict.fromkeys(values))
-
-
-def digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
-
-
-def number_key(*parts: object) -> int:
-    """A key for tables with a row per page or chunk, where integers join fastest. 0 is kept for "none"."""
-    return int(digest(*parts)[:16], 16) >> 1 or 1
 
 
 @dataclass(frozen=True, kw_only=True)

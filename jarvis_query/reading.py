@@ -1,4 +1,4 @@
-"""A document's text, highlights and backlinks."""
+"""A document's text and backlinks."""
 
 import os
 from dataclasses import dataclass
@@ -13,17 +13,6 @@ from jarvis_core.text import counted, squash
 class Page:
     page: int | None
     text: str
-
-
-@dataclass(frozen=True)
-class Highlight:
-    doc_id: str
-    title: str
-    source: str
-    page: int | None
-    type: str
-    text: str | None
-    comment: str | None
 
 
 def pages_of(snapshot: Snapshot, document: Document, wanted: range | None = None) -> list[Page]:
@@ -59,14 +48,6 @@ def chunks_around(
         )
     index = next(index for index, text in enumerate(squashed) if (offset := offset - len(text)) < 0)
     return chunks[max(index - 1, 0) : index + 2]
-
-
-def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlight]:
-    query = """
-        SELECT doc_id, title, h.source, page, type, text, comment FROM highlights h JOIN documents USING (doc_id)
-        WHERE $1::VARCHAR IS NULL OR doc_id = $1 ORDER BY lower(title), doc_id, position
-    """
-    return [Highlight(*row) for row in snapshot.tables.rows(query, [document.doc_id if document else None])]
 
 
 def backlinks(snapshot: Snapshot, document: Document) -> list[Document]:

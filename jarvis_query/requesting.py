@@ -5,9 +5,9 @@ import subprocess
 import sys
 import threading
 
-from jarvis_core.changes import Request, Requests
 from jarvis_core.home import Home
 from jarvis_core.locks import is_held
+from jarvis_core.requests import Request, Requests
 
 
 def file_request(home: Home, request: Request) -> Request:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from jarvis_core.changes import Requests
 from jarvis_core.home import Home
+from jarvis_core.requests import Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Backlog, stale_stages
 from jarvis_core.snapshot.opened import Snapshot

@@ -12,20 +12,15 @@ from contextlib import closing, suppress
 import uvicorn
 
 from jarvis_core.commands import say, warn
-from jarvis_core.errors import JarvisError
 from jarvis_core.files import write_bytes
 from jarvis_core.home import Home
+from jarvis_core.loopback import HOST, listen
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 
-HOST = "127.0.0.1"
-
 
 def serve_until_stopped(home: Home, port: int, *, browser: bool) -> None:
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        raise JarvisError(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Use --port.") from error
+    listener = listen(port)
     # asyncio sets this only on sockets of its own making, and without it every reply waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     token = secrets.token_urlsafe(24)

@@ -80,11 +80,7 @@ class Turns:
             local = self._assistant.gateway().local_model()
             running.setback = Setback("withheld", running.question, str(error), local.spec if local else None)
         except Exception as error:  # Whatever it is, the browser is waiting to be told.
-            said = (
-                str(error)
-                if isinstance(error, JarvisError)
-                else Redactor(self._assistant.home).log("The answer", error)
-            )
+            said = Redactor(self._assistant.home).explain("The answer", error)
             if not (conversation.turns and conversation.turns[-1].error == said):
                 running.setback = Setback(
                     "unreachable" if isinstance(error, UnreachableError) else "failed", running.question, said

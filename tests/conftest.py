@@ -56,28 +56,23 @@ def shelf(tmp_path, session):
     return Shelf(tmp_path, session)
 
 
-@pytest.fixture
-def server(monkeypatch, _no_pauses):
-    running = Server()
+def _as_the_paper_services(running, monkeypatch):
     for name in SERVICES:
         monkeypatch.setenv(name, running.url)
-    yield running
-    running.close()
-
-
-@pytest.fixture
-def _no_pauses(monkeypatch):
     for module, name in ((arxiv, "PAUSE_SECONDS"), (biorxiv, "PAUSE_SECONDS"), (http, "RETRY_SECONDS")):
         monkeypatch.setattr(module, name, 0)
+    yield running
+    running.close()
 
 
 @pytest.fixture
-def feeds(monkeypatch, _no_pauses):
-    running = Feeds()
-    for name in SERVICES:
-        monkeypatch.setenv(name, running.url)
-    yield running
-    running.close()
+def server(monkeypatch):
+    yield from _as_the_paper_services(Server(), monkeypatch)
+
+
+@pytest.fixture
+def feeds(monkeypatch):
+    yield from _as_the_paper_services(Feeds(), monkeypatch)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from jarvis_core.home import Home
 from jarvis_core.notes import as_labels, parse_note
 from jarvis_core.privacy import declares_private, in_private_folder
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
+from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import squash
 
@@ -92,7 +92,7 @@ class Gate:
             return []
         where = "doc_id IN (SELECT unnest(?::VARCHAR[])) OR content_hash IN (SELECT unnest(?::VARCHAR[]))"
         wanted = [[one.doc_id for one in sources], [one.content_hash for one in sources if one.content_hash]]
-        return [Source.of(document) for document in on_current_snapshot(self._home, Tables).documents(where, wanted)]
+        return [Source.of(document) for document in Tables.current(self._home).documents(where, wanted)]
 
     def _of_file(self, file: Pair) -> Verdict:
         if in_private_folder(file.key, self._private_dirs):

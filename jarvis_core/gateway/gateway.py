@@ -45,12 +45,12 @@ class Errand:
 
 class Gateway:
     def __init__(self, home: Home, settings: Settings) -> None:
-        self._settings, self._ledger = settings, Ledger(home)
+        self.settings, self._ledger = settings, Ledger(home)
         self.gate, self.redactor = Gate(home, settings), Redactor(home)
 
     def model(self, spec: str | None = None) -> Model:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
-        model, chat = named_model(self._settings, spec), self._settings.chat
+        model, chat = named_model(self.settings, spec), self.settings.chat
         if lack := what_it_lacks(model):
             raise UnreachableError(lack)
         if model.provider != "ollama":
@@ -63,15 +63,15 @@ class Gateway:
             raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
 
     def ollama_models(self) -> list[Model]:
-        model = named_model(self._settings, "ollama")
+        model = named_model(self.settings, "ollama")
         with self._explained(model):
-            return list(ollama.installed(model, self._settings.chat))
+            return list(ollama.installed(model, self.settings.chat))
 
     def local_model(self) -> Model | None:
         """The model to offer where a cloud one may not go on."""
-        for spec in ("ollama", *["openai"] * self._settings.chat.openai_runs_locally):
+        for spec in ("ollama", *["openai"] * self.settings.chat.openai_runs_locally):
             try:
-                if is_local(named_model(self._settings, spec), self._settings.chat) and (one := self.model(spec)).local:
+                if is_local(named_model(self.settings, spec), self.settings.chat) and (one := self.model(spec)).local:
                     return one
             except ModelError:
                 continue
@@ -113,7 +113,7 @@ class Gateway:
             sent = fitted(prompt, budget) if budget else prompt
             self._clear(model, errand)
             try:
-                reply: Reply = errand.stop.run(adapter.send(model, sent, self._settings.chat.timeout_seconds, on_text))
+                reply: Reply = errand.stop.run(adapter.send(model, sent, self.settings.chat.timeout_seconds, on_text))
                 return reply
             except TooLongError:
                 if begun or not budget or attempt == ATTEMPTS:
@@ -145,7 +145,7 @@ class Gateway:
             variable = ENVIRONMENT[f"services.{model.provider}_url"]
             kind, said = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
         except httpx2.TimeoutException:
-            seconds = self._settings.chat.timeout_seconds
+            seconds = self.settings.chat.timeout_seconds
             kind, said = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
         except httpx2.HTTPError as error:
             kind, said = ModelError, f"the connection broke ({type(error).__name__}). Try again."

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.errors import DamagedError, JarvisError
-from jarvis_core.files import Stored
+from jarvis_core.files import Stored, adapter
 from jarvis_core.home import DERIVED_FORMAT, Home
 from jarvis_core.settings.model import Settings
 from jarvis_core.text import counted
@@ -131,7 +130,7 @@ def read_manifest(folder: Path) -> Manifest:
         content = json.loads((folder / MANIFEST).read_bytes())
         if content["format"] > DERIVED_FORMAT:
             raise JarvisError(f"The snapshot {folder} is in a newer format than this Jarvis reads. Upgrade Jarvis.")
-        manifest = TypeAdapter(Manifest).validate_python(content)
+        manifest: Manifest = adapter(Manifest).validate_python(content)
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError) as error:
         raise damaged(f"{folder / MANIFEST} is missing or unreadable") from error
     for name, stored in manifest.files.items():

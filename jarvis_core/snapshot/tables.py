@@ -9,7 +9,8 @@ from typing import Any
 import duckdb
 
 from jarvis_core.documents import Document, Pair, Role
-from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged
+from jarvis_core.home import Home
+from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged, on_current_snapshot
 
 DOCUMENT_COLUMNS = [column.name for column in fields(Document)]
 _PAIRS = ("properties", "bibliography", "origins", "read_from")
@@ -55,6 +56,10 @@ class Tables:
             )
         except duckdb.Error as error:
             raise damaged(f"the tables in {folder} do not open") from error
+
+    @classmethod
+    def current(cls, home: Home) -> "Tables":
+        return on_current_snapshot(home, cls)
 
     def cursor(self) -> duckdb.DuckDBPyConnection:
         """A connection for one thread."""

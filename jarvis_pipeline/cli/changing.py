@@ -4,14 +4,13 @@ from typing import Annotated
 
 import typer
 
-from jarvis_core.changes import Request, Requests, checked_fields, target_to_add
 from jarvis_core.commands import Doc, say, warn
 from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home import Home
 from jarvis_core.names import split_names
+from jarvis_core.requests import Request, Requests, checked_fields, target_to_add
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.manifest import on_current_snapshot
 
 Text = Annotated[str | None, typer.Option(show_default=False)]
 
@@ -71,7 +70,7 @@ def _find(doc: str) -> Document:
     from jarvis_core.snapshot.finding import find_document
     from jarvis_core.snapshot.tables import Tables
 
-    return find_document(on_current_snapshot(Home.locate(), Tables), doc)
+    return find_document(Tables.current(Home.locate()), doc)
 
 
 def apply_now(made: list[Request], *, complete: bool = False) -> None:

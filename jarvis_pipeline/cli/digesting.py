@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from jarvis_core.changes import Request, target_to_add
 from jarvis_core.commands import AsJson, print_json, say, warn
 from jarvis_core.digests import Digests
 from jarvis_core.errors import UsageError
 from jarvis_core.home import Home
+from jarvis_core.requests import Request, target_to_add
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.text import counted, one_line
 from jarvis_pipeline.cli.changing import apply_now

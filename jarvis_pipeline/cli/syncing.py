@@ -105,7 +105,7 @@ def backfill(
     with watched_runner(home) as runner:
         manifest = runner.quick()
         if shards:
-            from jarvis_pipeline.orchestration.server import run_shards
+            from jarvis_pipeline.orchestration.sharding import run_shards
 
             run_shards(home, warn)
             manifest = runner.quick()

@@ -1,69 +1,25 @@
 """A sync as the person at the terminal sees it: progress, and each new failure once."""
 
 import shutil
-import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 from jarvis_core.commands import DISK_FULL, warn
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.home import Home
 from jarvis_core.locks import writing
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.manifest import Manifest, current_folder, on_current_snapshot
+from jarvis_core.snapshot.manifest import Manifest, current_folder
 from jarvis_core.snapshot.tables import Tables
-from jarvis_core.text import counted
+from jarvis_pipeline.cli.progress import Bars
 
 if TYPE_CHECKING:
     from jarvis_pipeline.bench import Session
     from jarvis_pipeline.orchestration.runner import Runner
 
-_STAGES = {
-    "files": ("Reading", "file"),
-    "models": ("Preparing models (once)", "model"),
-    "lookups": ("Looking up", "paper"),
-    "descriptions": ("Describing", "paper"),
-    "preprints": ("Fetching", "preprint"),
-    "abstracts": ("Ranking", "abstract"),
-    "verdicts": ("Judging", "paper"),
-    "pages": ("Converting", "page"),
-    "vectors": ("Embedding", "chunk"),
-}
-_LINE_SECONDS = 15
 _NO_ROOM = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
-
-
-class Bars:
-    """A bar per stage on a terminal, and a line now and then elsewhere."""
-
-    def __init__(self) -> None:
-        columns = (TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[left]}"))
-        self.display = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-        self._tasks: dict[str, tuple[TaskID, float]] = {}
-        self._done: dict[str, int] = {}
-        self._last_line = time.monotonic()
-
-    def advance(self, stage: str, done: int, left: int) -> None:
-        label, unit = _STAGES[stage]
-        now = time.monotonic()
-        if stage not in self._tasks:
-            self._tasks[stage] = (self.display.add_task(label, left=""), now)
-        task, started = self._tasks[stage]
-        total_done = self._done[stage] = self._done.get(stage, 0) + done
-        text = f"{counted(left, unit)} left" if left else "done"
-        # Stages take turns, so the pace that predicts is the one by the clock, pauses included.
-        if left and total_done > done and now - started > 2:
-            text += f", about {_duration(left * (now - started) / total_done)}"
-        self.display.update(task, completed=total_done, total=total_done + left, left=text)
-        if self.display.disable and left and (now - self._last_line > _LINE_SECONDS or not total_done):
-            self._last_line = now
-            warn(f"{label}: {text}")
 
 
 class Notices:
@@ -86,7 +42,7 @@ class Notices:
             FROM documents WHERE error NOT NULL OR warning NOT NULL ORDER BY source
         """
         try:
-            rows = on_current_snapshot(self._home, Tables).rows(query) if current_folder(self._home) else []
+            rows = Tables.current(self._home).rows(query) if current_folder(self._home) else []
         except DamagedError:
             return []
         return [notice for (notice,) in rows]
@@ -144,13 +100,3 @@ def _explained(home: Home, error: Exception) -> JarvisError:
         return JarvisError(DISK_FULL)
     first = f"{type(error).__name__}: {error}".partition("\n")[0]
     return JarvisError(f"The sync failed ({first}). Run `jarvis-pipeline doctor`; the Dagster UI has the traceback.")
-
-
-def _duration(seconds: float) -> str:
-    return (
-        f"{seconds:.0f} s"
-        if seconds < 100
-        else f"{seconds / 60:.0f} min"
-        if seconds < 6000
-        else f"{seconds / 3600:.1f} h"
-    )

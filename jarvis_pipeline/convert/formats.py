@@ -6,7 +6,8 @@ import zipfile
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.text import one_line, printable
-from jarvis_pipeline.records import Metadata, Reading, digest
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Metadata, Reading
 
 MAX_UNPACKED_BYTES = 2**30
 
@@ -23,7 +24,7 @@ def read_other(data: bytes, suffix: str) -> Reading:
         raise UnreadableError("it has no text.")
     heading = re.match(r"# +(.+)", text)
     from_heading = Metadata(origin="heading", title=heading[1].strip("* ") if heading else None)
-    return Reading(text_key=digest(text), metadata=[metadata, from_heading], texts=[text])
+    return Reading(text_key=key_of(text), metadata=[metadata, from_heading], texts=[text])
 
 
 def _read_package(data: bytes, suffix: str) -> tuple[str, Metadata]:

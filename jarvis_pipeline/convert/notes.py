@@ -10,7 +10,8 @@ from jarvis_core.identifiers import as_arxiv_id, as_doi
 from jarvis_core.notes import as_labels, parse_note
 from jarvis_core.privacy import declares_private
 from jarvis_core.text import one_line
-from jarvis_pipeline.records import Metadata, Reading, digest
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Metadata, Reading
 
 EMPTY = "it is empty."
 _DATE_KEYS = ("date", "event_date", "published", "created")
@@ -31,7 +32,7 @@ def read_note(data: bytes) -> Reading:
         r"^alias(es)?:\s*[-\[\"']", frontmatter.raw, re.I | re.M
     )
     return Reading(
-        text_key=digest(note.body),
+        text_key=key_of(note.body),
         metadata=[
             _metadata(frontmatter, date),
             Metadata(origin="heading", title=heading[1][:300] if heading else None),

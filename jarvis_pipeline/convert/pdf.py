@@ -1,28 +1,13 @@
 """Opening a PDF, and saying why when it cannot be used."""
 
-import hashlib
 from functools import lru_cache
-from pathlib import Path
 
 import pymupdf
 
 from jarvis_core.errors import UnreadableError
+from jarvis_pipeline.convert.unchanged import read_unchanged
 
 MAX_PAGES = 20_000
-
-
-class ChangedError(Exception):
-    """The file is no longer what the scan saw. The next scan deals with it."""
-
-
-def read_unchanged(path: str, key: str) -> bytes:
-    try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise ChangedError from error
-    if not key.startswith(hashlib.sha256(data).hexdigest()):
-        raise ChangedError
-    return data
 
 
 def open_pdf(data: bytes) -> pymupdf.Document:

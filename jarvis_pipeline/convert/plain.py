@@ -16,7 +16,8 @@ from jarvis_pipeline.convert import headings
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.metadata.paper import paper_metadata
 from jarvis_pipeline.convert.pdf import bare_page, open_pdf
-from jarvis_pipeline.records import Reading, digest, number_key
+from jarvis_pipeline.keys import key_of, number_key
+from jarvis_pipeline.records import Reading
 
 PAGE_SECONDS = 20
 METADATA_STEP = 0
@@ -41,7 +42,7 @@ class Block:
 class RawPage:
     blocks: list[Block] = field(default_factory=list)
     picture: str | None = None
-    """A digest of what is drawn, where that may be a picture of text."""
+    """A hash of what is drawn, where that may be a picture of text."""
     annotated: bool = False
 
 
@@ -68,7 +69,7 @@ def read_pdf(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -
     warning = f"{counted(len(lost), 'page')} could not be read ({', '.join(map(str, lost[:20]))})."
     return Reading(
         # Running text counts, because two forms may differ in nothing else. Files with no text are told apart by bytes.
-        text_key=digest(keys, [squash(margin) for margin in margins] if any(keys) else hashlib.sha256(data).digest()),
+        text_key=key_of(keys, [squash(margin) for margin in margins] if any(keys) else hashlib.sha256(data).digest()),
         metadata=metadata,
         warnings=[warning] * bool(lost),
         page_keys=keys,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from jarvis_core.errors import UnreadableError
 from jarvis_core.text import squash
 from jarvis_core.workers import time_limit
+from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
 from jarvis_pipeline.records import Annotation, Reading
 
 if TYPE_CHECKING:
@@ -43,8 +44,6 @@ class Changed:
 
 
 def read_file(job: ReadJob) -> Reading | Changed:
-    from jarvis_pipeline.convert.pdf import ChangedError, read_unchanged
-
     try:
         data = read_unchanged(job.path, job.key)
         if job.key.endswith(".pdf"):
@@ -65,7 +64,7 @@ def read_file(job: ReadJob) -> Reading | Changed:
 
 
 def convert_page(job: PageJob) -> str | Changed | None:
-    from jarvis_pipeline.convert.pdf import ChangedError, bare_page, open_unchanged
+    from jarvis_pipeline.convert.pdf import bare_page, open_unchanged
 
     with time_limit(OCR_SECONDS if job.scanned else LAYOUT_SECONDS):
         try:
@@ -87,7 +86,7 @@ def convert_page(job: PageJob) -> str | Changed | None:
 def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | Changed:
     """The annotations of several copies of one document, each given as path and reading key."""
     from jarvis_pipeline.convert.annotations import annotations_of
-    from jarvis_pipeline.convert.pdf import ChangedError, open_pdf, read_unchanged
+    from jarvis_pipeline.convert.pdf import open_pdf
 
     try:
         with time_limit(FILE_SECONDS):
@@ -102,7 +101,7 @@ def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | C
 
 def read_figures(file: tuple[str, str]) -> "list[Figure] | Changed":
     from jarvis_pipeline.convert.figures import figures_of
-    from jarvis_pipeline.convert.pdf import ChangedError, open_unchanged
+    from jarvis_pipeline.convert.pdf import open_unchanged
 
     try:
         with time_limit(FILE_SECONDS):

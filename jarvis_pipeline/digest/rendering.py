@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jarvis_core.digests import Candidate, Digest
 from jarvis_core.documents import DIGEST_MARK
 from jarvis_core.markdown import escaped, linked
+from jarvis_core.names import abridged
 from jarvis_core.text import counted
 
 _AUTHORS = 4
@@ -69,4 +70,4 @@ def _lead(digest: Digest) -> str:
 
 
 def _byline(pick: Candidate) -> str:
-    return ", ".join(pick.authors[:_AUTHORS]) + " et al." * (len(pick.authors) > _AUTHORS)
+    return abridged(pick.authors, _AUTHORS)

@@ -5,13 +5,13 @@ import time
 from itertools import count
 from pathlib import Path
 
-from jarvis_core.changes import Request, Requests
 from jarvis_core.digests import Digest, Digests
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import checksum_of, read_cached, write_bytes
 from jarvis_core.gateway.gate import Gate
 from jarvis_core.locks import lock
-from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
+from jarvis_core.requests import Request, Requests
+from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.score.candidates import is_edited
@@ -64,7 +64,7 @@ def _is_blank(digest: Digest) -> bool:
 def _mark_private(bench: Bench, digest: Digest) -> list[str]:
     """Returns the files of the reader's documents that the digest names."""
     ids = list({one.closest.doc_id for one in digest.papers if one.picked and one.closest and one.closest.doc_id})
-    tables = on_current_snapshot(bench.home, Tables) if ids and current_folder(bench.home) else None
+    tables = Tables.current(bench.home) if ids and current_folder(bench.home) else None
     named = tables.documents("list_contains(?, doc_id)", [ids]) if tables else []
     digest.private = len(named) < len(ids) or not all(map(Gate(bench.home, bench.settings).passes, named))
     return [file.key for document in named for file in document.read_from]

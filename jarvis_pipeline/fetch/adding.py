@@ -6,10 +6,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from jarvis_core.changes import Request
 from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.files import write_bytes
 from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, canonical
+from jarvis_core.requests import Request
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER
 from jarvis_pipeline.fetch.reading import SUFFIXES, read_one

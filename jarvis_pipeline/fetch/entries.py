@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from jarvis_core.documents import REMOVED
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.fetch.describing import describe
 from jarvis_pipeline.fetch.holdings import collect_holdings
 from jarvis_pipeline.fetch.identity import Registry, Work, works_by_path
 from jarvis_pipeline.fetch.lookups import load_lookups
+from jarvis_pipeline.fetch.merging import entry_of
 from jarvis_pipeline.fetch.survey import Survey
 from jarvis_pipeline.records import Entry
 from jarvis_pipeline.store.catalog import Catalog, File, Skip
@@ -18,7 +18,7 @@ from jarvis_pipeline.store.descriptions import Descriptions
 def write_catalog(bench: Bench, survey: Survey, files: list[File]) -> list[Skip]:
     """Returns the files of the documents that the user has removed."""
     registry = Registry(bench.home)
-    entries, removed = _described(bench, survey.choices, registry.identify(collect_holdings(bench, survey, files)))
+    entries, removed = _entries(bench, survey.choices, registry.identify(collect_holdings(bench, survey, files)))
     entries = _with_citation_keys(sorted(entries, key=lambda entry: (entry.source, entry.doc_id)), registry)
     # Ids reach the disk before anything that uses them.
     registry.save()
@@ -29,12 +29,12 @@ def write_catalog(bench: Bench, survey: Survey, files: list[File]) -> list[Skip]
 def patch_catalog(bench: Bench, survey: Survey, files: list[File], notes: set[str]) -> list[Skip]:
     """Replace the entries of these notes, on which no other depends. Returns those that the user has removed."""
     holdings = collect_holdings(bench, replace(survey, imports=[]), [file for file in files if file.path in notes])
-    entries, removed = _described(bench, survey.choices, works_by_path([one for one in holdings if one.file]))
+    entries, removed = _entries(bench, survey.choices, works_by_path([one for one in holdings if one.file]))
     Catalog(bench.home).replace_entries(notes, entries)
     return removed
 
 
-def _described(bench: Bench, choices: Choices, works: list[Work]) -> tuple[list[Entry], list[Skip]]:
+def _entries(bench: Bench, choices: Choices, works: list[Work]) -> tuple[list[Entry], list[Skip]]:
     lookups, has_ocr = load_lookups(bench.home), bench.has_ocr
     descriptions = Descriptions(bench.home).all() if any(not work.holdings[0].is_note for work in works) else {}
     entries, removed = [], []
@@ -42,7 +42,7 @@ def _described(bench: Bench, choices: Choices, works: list[Work]) -> tuple[list[
         ids = [*work.former_ids, work.doc_id]
         if max(choices.removals.get(one, -1) for one in ids) < max(holding.added for holding in work.holdings):
             edits = {name: value for one in ids for name, value in choices.edits.get(one, {}).items()}
-            entries.append(describe(work, edits, lookups, descriptions, has_ocr=has_ocr))
+            entries.append(entry_of(work, edits, lookups, descriptions, has_ocr=has_ocr))
         else:
             removed += [Skip(holding.file.path, REMOVED) for holding in work.holdings if holding.file]
     return entries, removed

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import tenacity
 
 from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.lists import distinct
 from jarvis_core.settings.model import Settings
 from jarvis_core.text import words
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services import http
 from jarvis_pipeline.fetch.services.arxiv import arxiv_page
 from jarvis_pipeline.fetch.services.biorxiv import SERVERS, biorxiv_page
-from jarvis_pipeline.records import FeedPage, Preprint, distinct
+from jarvis_pipeline.records import FeedPage, Preprint
 
 TRIES = 3
 # arXiv fails beyond this many results.

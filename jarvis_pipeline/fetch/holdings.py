@@ -13,7 +13,8 @@ from jarvis_core.privacy import in_private_folder
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.notes import EMPTY
 from jarvis_pipeline.fetch.survey import Survey, added_file
-from jarvis_pipeline.records import Metadata, Reading, Reference, digest
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Metadata, Reading, Reference
 from jarvis_pipeline.store.catalog import File
 from jarvis_pipeline.store.choices import Addition
 
@@ -60,7 +61,7 @@ class Holding:
     @property
     def text_key(self) -> str | None:
         """None without a text, since all such would count as copies of each other."""
-        return self.reading.text_key if self.reading and self.reading.text_key != digest("") else None
+        return self.reading.text_key if self.reading and self.reading.text_key != key_of("") else None
 
     @property
     def file_name(self) -> str:
@@ -141,7 +142,7 @@ def _attach(by_path: dict[str, Holding], record: Holding, paths: list[str]) -> b
 
 def _reading_of(reference: Reference) -> Reading:
     title, abstract = reference.metadata.title or reference.citation_key, reference.metadata.abstract
-    key = digest(title, abstract)
+    key = key_of(title, abstract)
     return Reading(key=key, text_key=key, metadata=[Metadata(title=title)], texts=[abstract or ""])
 
 

@@ -7,10 +7,11 @@ from itertools import combinations, count
 
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.lists import distinct
 from jarvis_core.names import titles_agree
 from jarvis_core.text import squash, words
 from jarvis_pipeline.fetch.holdings import Holding
-from jarvis_pipeline.records import digest, distinct
+from jarvis_pipeline.keys import key_of
 
 _OLD_KEYS_KEPT = 20
 
@@ -92,7 +93,7 @@ class Registry:
         for doc_id in self._known.keys() - given:
             self._known[doc_id] = replace(self._known[doc_id], present=False)
         for work, now in zip(works, identities, strict=True):
-            fresh = (digest(now.proofs[0], attempt)[:12] for attempt in count())
+            fresh = (key_of(now.proofs[0], attempt)[:12] for attempt in count())
             work.doc_id = work.doc_id or next(doc_id for doc_id in fresh if doc_id not in self._known)
             old = self._known.get(work.doc_id, now)
             proofs = distinct(now.proofs + old.proofs)[: len(now.proofs) + _OLD_KEYS_KEPT]
@@ -121,7 +122,7 @@ def works_by_path(holdings: list[Holding]) -> list[Work]:
     by_path: dict[str, list[Holding]] = defaultdict(list)
     for holding in holdings:
         by_path[holding.file.resolved if holding.file else holding.source].append(holding)
-    return [Work(group, digest("path", path)[:12]) for path, group in by_path.items()]
+    return [Work(group, key_of("path", path)[:12]) for path, group in by_path.items()]
 
 
 def _is_its_path(holding: Holding) -> bool:

@@ -8,10 +8,11 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical_ids
+from jarvis_core.lists import distinct
 from jarvis_core.locks import lock
 from jarvis_core.privacy import in_private_folder
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Entry, Metadata, distinct
+from jarvis_pipeline.records import Entry, Metadata
 from jarvis_pipeline.store.catalog import Catalog
 
 # A paper can be retracted at any time.

@@ -14,6 +14,7 @@ from jarvis_core.errors import UnreadableError
 from jarvis_core.workers import Crash
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.tasks import Changed, ReadJob, read_file
+from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
 from jarvis_pipeline.records import Reading
 from jarvis_pipeline.store.catalog import File
 
@@ -79,9 +80,8 @@ def _read_note(path: str, key: str) -> Reading | Changed:
     from jarvis_pipeline.convert.notes import read_note
 
     try:
-        data = Path(path).read_bytes()
-        return replace(read_note(data), key=key) if key.startswith(hashlib.sha256(data).hexdigest()) else Changed()
-    except OSError:
+        return replace(read_note(read_unchanged(path, key)), key=key)
+    except ChangedError:
         return Changed()
     except UnreadableError as error:
         return Reading(key=key, error=str(error))

@@ -1,8 +1,8 @@
 """Applying the requests that are waiting. Each can be applied twice with no harm, so a crash loses none."""
 
-from jarvis_core.changes import Request, Requests, checked_fields
 from jarvis_core.errors import JarvisError
 from jarvis_core.locks import lock
+from jarvis_core.requests import Request, Requests, checked_fields
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import changing_choices

@@ -19,7 +19,7 @@ from jarvis_pipeline.index.documents import write_documents
 from jarvis_pipeline.index.previous import LIMITS, Limits, Previous, recorded_encoder
 from jarvis_pipeline.index.rows import write_rows
 from jarvis_pipeline.index.vectors import write_vectors
-from jarvis_pipeline.records import digest
+from jarvis_pipeline.keys import key_of
 from jarvis_pipeline.store.catalog import Catalog, Summary
 from jarvis_pipeline.store.models import load_models
 from jarvis_pipeline.store.plan import Plan
@@ -40,7 +40,7 @@ def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
     described = (summary.catalog, summary.sources, summary.skipped)
     manifest = Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=digest(described, chosen, encoder, vector_files, backlog, problems),
+        fingerprint=key_of(described, chosen, encoder, vector_files, backlog, problems),
         catalog=summary.catalog,
         encoder=encoder,
         documents=plan.count("FROM documents"),

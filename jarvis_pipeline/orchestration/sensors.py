@@ -4,9 +4,9 @@ import time
 
 import dagster as dg
 
-from jarvis_core.changes import Requests
 from jarvis_core.home import Home
 from jarvis_core.locks import is_held
+from jarvis_core.requests import Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest
 from jarvis_pipeline.fetch.survey import take_survey

@@ -17,7 +17,8 @@ from jarvis_core.identifiers import canonical
 from jarvis_core.prompts.files import Prompts
 from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Preprint, digest
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Preprint
 
 BATCH = 5
 _FRUITLESS_CALLS = 8
@@ -86,7 +87,7 @@ class _Judging:
         self.cache = {key: one for key, one in stored if one.day == day or (one.verdict and day - one.day < _KEPT)}
 
     def key(self, preprint: Preprint) -> str:
-        return digest(self._spec, self._system, preprint.id, preprint.text)
+        return key_of(self._spec, self._system, preprint.id, preprint.text)
 
     def work_through(self, waiting: list[Preprint]) -> None:
         """In batches, then alone for each paper that its batch left without a valid verdict."""

@@ -1,12 +1,11 @@
 """Applying a rating of a preprint or of a document."""
 
-from jarvis_core.changes import Request
 from jarvis_core.digests import Digests, Rating
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical
+from jarvis_core.requests import Request
 from jarvis_core.snapshot.finding import find_document
-from jarvis_core.snapshot.manifest import on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.store.preprints import Preprints
 
@@ -28,7 +27,7 @@ def _subject(home: Home, typed: str) -> tuple[str, str, str]:
         if paper := next((paper for paper in papers if paper.id == wanted), None):
             return wanted, paper.title, paper.abstract or paper.title
     try:
-        document = find_document(on_current_snapshot(home, Tables), typed)
+        document = find_document(Tables.current(home), typed)
     except JarvisError as error:
         raise JarvisError(f"No digest has had `{typed}`. {error}") from error
     return document.doc_id, document.title, ""

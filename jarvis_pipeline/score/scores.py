@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from jarvis_core.digests import TIERS, Candidate, Coverage, Digests
 from jarvis_core.files import write_json
 from jarvis_core.home import Home
+from jarvis_core.lists import distinct
 from jarvis_core.locks import lock
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.feeds import configured_feeds
-from jarvis_pipeline.records import Preprint, distinct
+from jarvis_pipeline.records import Preprint
 from jarvis_pipeline.score.candidates import Exclusions, open_digest, unsettled
 from jarvis_pipeline.store.preprints import Preprints
 

@@ -9,7 +9,7 @@ from jarvis_core.snapshot.opened import Snapshot
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.embed.embeddings import warm_embedder
 from jarvis_pipeline.embed.encoders import ExportJob, export_missing
-from jarvis_pipeline.records import number_key
+from jarvis_pipeline.keys import number_key
 from jarvis_pipeline.store.batches import Store
 
 _AT_ONCE = 256

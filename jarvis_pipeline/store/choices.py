@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.lists import distinct
 from jarvis_core.locks import lock
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.records import Reference, distinct
+from jarvis_pipeline.records import Reference
 
 
 @dataclass(frozen=True)

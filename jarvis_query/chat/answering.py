@@ -1,6 +1,7 @@
 """Getting one answer out of a model: by a loop of tool calls, or by retrieving first for a model without tools."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from jarvis_core.gateway.faults import BadReplyError, NoToolsError
@@ -8,7 +9,6 @@ from jarvis_core.gateway.gateway import Errand, Gateway
 from jarvis_core.gateway.models import Model
 from jarvis_core.gateway.stopping import Stop
 from jarvis_core.gateway.transcript import Message, Prompt, ToolCall, as_data
-from jarvis_core.settings.model import Chat
 from jarvis_core.text import one_line, printable
 from jarvis_query.chat.desk import Desk
 from jarvis_query.chat.prompting import compact, history, needs_compaction, system_prompt
@@ -33,16 +33,17 @@ class Answering:
     desk: Desk
     gateway: Gateway
     model: Model
-    chat: Chat
     tools: Sequence[Tool]
     watcher: Watcher
     _text: str = ""
 
     def run(self) -> None:
         conversation, turn = self.desk.conversation, self.desk.turn
-        if needs_compaction(conversation, self.chat, tools=self.model.tools):
+        if needs_compaction(conversation, self.gateway.settings.chat, tools=self.model.tools):
             self._note("Summarising the earlier turns")
-            compact(conversation, self.gateway, self.model, self._errand("compaction"))
+            # The question can be answered without a summary, and the next turn asks for one again.
+            with suppress(BadReplyError):
+                compact(conversation, self.gateway, self.model, self._errand("compaction"))
         try:
             messages = self._with_tools() if self.model.tools else self._without_tools()
         except NoToolsError:
@@ -80,7 +81,7 @@ class Answering:
         return [*messages, replace(self._call(self._prompt(tools=False), messages), calls=[])]
 
     def _prompt(self, *, tools: bool) -> Prompt:
-        system = system_prompt(self.desk.searcher.home, self.chat, self.desk.conversation)
+        system = system_prompt(self.desk.searcher.home, self.gateway.settings.chat, self.desk.conversation)
         return Prompt(system=system, messages=history(self.desk.conversation, tools=tools))
 
     def _call(self, start: Prompt, messages: list[Message]) -> Message:

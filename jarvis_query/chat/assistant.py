@@ -9,7 +9,6 @@ from jarvis_core.gateway.faults import UnreachableError, WithheldError
 from jarvis_core.gateway.gate import Verdict
 from jarvis_core.gateway.gateway import Gateway
 from jarvis_core.gateway.models import Model
-from jarvis_core.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.text import one_line, printable
 from jarvis_query.chat.answering import Answering, Watcher
@@ -39,30 +38,20 @@ class Assistant:
 
     def model_for(self, conversation: Conversation, spec: str | None = None) -> Model:
         """Raises WithheldError if the conversation may not go to it."""
-        gateway = self.gateway()
-        model = gateway.model(spec or conversation.model)
-        if not conversation.private and gateway.gate.worst(conversation.sources)[0] == Verdict.PRIVATE:
-            conversation.private = True
-            if self.conversations.path(conversation.id).exists():
-                with self.conversations.editing(conversation.id) as stored:
-                    stored.private = True
-        if not model.local:
-            if conversation.private:
-                raise WithheldError(f"This conversation has read private text, so it cannot go to {model.spec}.")
-            gateway.gate.require_public(conversation.sources)
-        return model
+        return self._allowed_model(self.gateway(), conversation, spec)
 
     def answer(self, conversation: Conversation, question: str, watcher: Watcher) -> Turn:
         """`conversation.model` answers. The object is first brought up to date with its file."""
-        question = checked_question(Redactor(self.home).text(question))
+        gateway = self.gateway()
+        question = checked_question(gateway.redactor.text(question))
         with self.conversations.busy(conversation.id):
             if self.conversations.path(conversation.id).exists():
                 stored = self.conversations.load(conversation.id)
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
-            model, gateway = self.model_for(conversation), self.gateway()
+            model = self._allowed_model(gateway, conversation)
             turn = Turn(question=question, model=model.spec, local=model.local)
             desk = Desk(self.searcher, gateway.gate, conversation, turn)
-            self._take(Answering(desk, gateway, model, load_settings(self.home).chat, self._tools, watcher))
+            self._take(Answering(desk, gateway, model, self._tools, watcher))
             return turn
 
     def decide(self, conversation_id: str, request_id: str, *, confirmed: bool) -> Confirmation:
@@ -74,6 +63,19 @@ class Assistant:
             if confirmed:
                 file_request(self.home, replace(confirmation.request, made=time.time()))
             return confirmation
+
+    def _allowed_model(self, gateway: Gateway, conversation: Conversation, spec: str | None = None) -> Model:
+        model = gateway.model(spec or conversation.model)
+        if not conversation.private and gateway.gate.worst(conversation.sources)[0] == Verdict.PRIVATE:
+            conversation.private = True
+            if self.conversations.path(conversation.id).exists():
+                with self.conversations.editing(conversation.id) as stored:
+                    stored.private = True
+        if not model.local:
+            if conversation.private:
+                raise WithheldError(f"This conversation has read private text, so it cannot go to {model.spec}.")
+            gateway.gate.require_public(conversation.sources)
+        return model
 
     def _take(self, answering: Answering) -> None:
         desk = answering.desk
@@ -92,7 +94,7 @@ class Assistant:
                 undo()
             conversation.passages, conversation.sources = before
             if isinstance(error, Exception) and not isinstance(error, WithheldError | UnreachableError):
-                said = str(error) if isinstance(error, JarvisError) else Redactor(self.home).log("The answer", error)
+                said = answering.gateway.redactor.explain("The answer", error)
                 conversation.turns[-1] = Turn(question=turn.question, model=turn.model, local=turn.local, error=said)
                 raise JarvisError(said) from None
             conversation.turns = [one for one in conversation.turns if one is not turn]

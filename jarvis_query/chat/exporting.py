@@ -21,6 +21,5 @@ def answer_markdown(turn: Turn) -> str:
 
 
 def _source(citation: Citation) -> str:
-    place = citation.title + f", page {citation.page}" * bool(citation.page)
     doubt = f" — not verified: {escaped(', '.join(citation.missing))}" * (not citation.verified)
-    return f"- {citation.id}: {linked(place, citation.link)}{doubt}"
+    return f"- {citation.id}: {linked(citation.place, citation.link)}{doubt}"

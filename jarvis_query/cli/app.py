@@ -1,7 +1,7 @@
 """The commands."""
 
 from jarvis_core import commands
-from jarvis_query.cli import asking, checking, conversations, inspecting, reading, searching
+from jarvis_query.cli import asking, checking, conversations, inspecting, prompts, reading, searching
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
 app.command(cls=searching.SearchCommand)(searching.search)
@@ -16,8 +16,8 @@ app.command()(inspecting.sql)
 app.command()(asking.ask)
 app.command()(asking.chat)
 app.add_typer(conversations.conversations, name="conversations")
-app.add_typer(conversations.prompts, name="prompts")
-app.command()(conversations.ledger)
+app.add_typer(prompts.prompts, name="prompts")
+app.command()(inspecting.ledger)
 app.command()(reading.digest)
 app.command()(checking.check)
 app.command()(asking.mcp)

@@ -1,14 +1,14 @@
-"""`status`, `why` and `sql`."""
+"""`status`, `why`, `sql` and `ledger`."""
 
 from typing import Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, print_json, say
+from jarvis_core.commands import AsJson, print_json, say, warn
 from jarvis_core.home import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import one_line
+from jarvis_core.text import counted, one_line
 from jarvis_query.search.engine import Engine
 from jarvis_query.sql import run_sql
 from jarvis_query.status import Counts, library_status
@@ -71,6 +71,22 @@ def sql(query: str, as_json: AsJson = False) -> None:
     for row in cells:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
     return None
+
+
+def ledger(as_json: AsJson = False) -> None:
+    """Show every call to a cloud model: when, where, why, and with which documents."""
+    from jarvis_core.gateway.ledger import Ledger
+
+    calls = Ledger(Home.locate()).calls()
+    if as_json:
+        return print_json(calls)
+    for call in calls:
+        within = f" in {call.conversation}" * bool(call.conversation)
+        sent = counted(len(call.documents), "document")
+        say(f"{call.at}  {call.model} at {call.host}  {call.purpose}{within}  {sent}")
+        for line in (*(f"{one.doc_id}  {one.title}" for one in call.documents), *call.notices):
+            say(f"    {line}")
+    return None if calls else warn("No cloud model has been called.")
 
 
 def _listed(counts: Counts, most: int = _VALUES_SHOWN) -> str:

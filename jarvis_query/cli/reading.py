@@ -17,9 +17,9 @@ from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.bibtex import bibtex_entry
 from jarvis_query.cli.searching import document_json
 from jarvis_query.cli.styling import bold, dim, flags
-from jarvis_query.markdown import highlights_markdown
+from jarvis_query.highlights import highlights_markdown, highlights_of
 from jarvis_query.reading import around as text_around
-from jarvis_query.reading import backlinks, highlights_of, pages_of
+from jarvis_query.reading import backlinks, pages_of
 
 
 def show(
@@ -125,8 +125,7 @@ def _facts(document: Document) -> list[tuple[str, object]]:
 def _page_range(typed: str | None) -> range | None:
     if typed is None:
         return None
-    if not (span := re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", typed.strip())) or int(span[2] or span[1]) < int(
-        span[1]
-    ):
+    span = re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", typed.strip())
+    if not (pages := span and range(int(span[1]), int(span[2] or span[1]) + 1)):
         raise UsageError(f"`{typed}` is not a page. Write 3, or 3-5 for several.")
-    return range(int(span[1]), int(span[2] or span[1]) + 1)
+    return pages

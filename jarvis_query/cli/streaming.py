@@ -77,8 +77,7 @@ class Screen:
 def print_sources(turn: Turn, *, whole: bool = False) -> None:
     for one in turn.citations:
         verdict = "✓" if one.verified else f"NOT VERIFIED, the passage lacks {', '.join(one.missing)}"
-        place = one_line(one.title) + f", page {one.page}" * bool(one.page)
-        print(f"[{one.id}] {place}: {_coloured(verdict, one.verified)}")
+        print(f"[{one.id}] {one_line(one.place)}: {_coloured(verdict, one.verified)}")
         if whole:
             say(f"    {one_line(one.text)}")
         print(f"    {dim(one.link)}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from jarvis_core.lists import distinct
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.evidence.wording import unsupported
 
@@ -23,6 +24,10 @@ class Passage:
     text: str
     link: str
     year: int | None = None
+
+    @property
+    def place(self) -> str:
+        return self.title + f", page {self.page}" * bool(self.page)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +54,7 @@ def check_answer(answer: str, passages: Mapping[str, Passage]) -> CheckedAnswer:
         claim = re.sub(rf"\b(?:p\.|page) ?(?:{pages})\b", "", sentence.claim, flags=re.I)
         lacking = unsupported(claim, [text for one in cited for text in (one.text, f"{one.title} {one.year or ''}")])
         for passage in cited:
-            missing[passage.id] = list(dict.fromkeys(missing.get(passage.id, []) + lacking))
+            missing[passage.id] = distinct(missing.get(passage.id, []) + lacking)
         doubted |= {marker.end() for marker in sentence.citations if lacking}
     named = dict.fromkeys(one for marker in MARKER.findall(answer) for one in _ids(marker))
     return CheckedAnswer(

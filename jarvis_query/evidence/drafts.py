@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pylatexenc.latex2text import LatexNodes2Text
 
+from jarvis_core.lists import distinct
 from jarvis_core.text import one_line, squash
 from jarvis_query.evidence.closest import CitedPaper
 from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, papers_by_key, prose_of
@@ -50,7 +51,7 @@ def check_draft(searcher: Searcher, text: str, *, latex: bool) -> list[CheckedSe
     papers = {key: CitedPaper(snapshot, searcher.engine, document) for key, document in documents.items()}
     checked = []
     for sentence in cited_sentences(prose, CITATION):
-        if keys := list(dict.fromkeys(key for citation in sentence.citations for key in keys_in(citation))):
+        if keys := distinct(key for citation in sentence.citations for key in keys_in(citation)):
             start = len(prose) - len(prose[sentence.start :].lstrip())
             claim = LatexNodes2Text().latex_to_text(sentence.claim) if latex else _ESCAPE.sub("", sentence.claim)
             checked.append(CheckedSentence(text.count("\n", 0, start) + 1, one_line(claim), keys))

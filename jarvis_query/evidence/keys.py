@@ -3,6 +3,7 @@
 import re
 
 from jarvis_core.documents import Document
+from jarvis_core.lists import distinct
 from jarvis_core.notes import FENCED_CODE
 from jarvis_core.snapshot.tables import Tables
 
@@ -33,7 +34,7 @@ def keys_in(citation: re.Match[str]) -> list[str]:
 
 
 def cited_keys(text: str, *, latex: bool) -> list[str]:
-    return list(dict.fromkeys(key for one in CITATION.finditer(prose_of(text, latex=latex)) for key in keys_in(one)))
+    return distinct(key for one in CITATION.finditer(prose_of(text, latex=latex)) for key in keys_in(one))
 
 
 def papers_by_key(tables: Tables, keys: list[str]) -> dict[str, Document]:

@@ -6,6 +6,7 @@ from collections import Counter
 from decimal import Decimal
 from itertools import accumulate
 
+from jarvis_core.lists import distinct
 from jarvis_core.text import fold
 
 _WITHIN = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}"
@@ -53,7 +54,7 @@ def missing_numbers(claim: str, texts: list[str]) -> list[str]:
     held = {value for text in texts for value in _values(text)}
     claimed = _CLAIMED.finditer(re.sub(r"\]\([^)\s]*\)|https?://\S+", " ", claim).replace("{,}", ","))
     lacking = (one[0] for one in claimed if _value(one["figure"]) * (-1 if one["minus"] else 1) not in held)
-    return list(dict.fromkeys(lacking))
+    return distinct(lacking)
 
 
 def overused_numbers(claim: str, original: str) -> list[str]:

@@ -59,11 +59,14 @@ class Draft:
             raise UsageError(f"Give a plain file name, with no folder, that ends in {', '.join(SUFFIXES)}.")
         return self.inside(name)
 
-    @property
-    def about(self) -> About:
+    def existing(self) -> "Draft":
         if not self.inside().is_dir():
             raise JarvisError("There is no such draft.")
-        return read_json(self.inside(".draft.json"), About, About())
+        return self
+
+    @property
+    def about(self) -> About:
+        return read_json(self.existing().inside(".draft.json"), About, About())
 
     @property
     def title(self) -> str:

@@ -27,10 +27,7 @@ class Drafts:
         self._home = home
 
     def get(self, draft_id: str) -> Draft:
-        draft = Draft(self._home, draft_id)
-        if not draft.inside().is_dir():
-            raise JarvisError("There is no such draft.")
-        return draft
+        return Draft(self._home, draft_id).existing()
 
     def all(self) -> list[Draft]:
         """Latest first. A link or a stranger's folder among them is no draft."""

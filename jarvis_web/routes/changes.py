@@ -9,11 +9,12 @@ from fastapi import APIRouter, Body
 from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
 
-from jarvis_core.changes import Request, Requests, checked_fields, target_to_add
 from jarvis_core.errors import UsageError
-from jarvis_core.files import aside, commit, read_cached
+from jarvis_core.files import aside, commit
 from jarvis_core.locks import is_held
+from jarvis_core.loopback import up_url
 from jarvis_core.names import split_names
+from jarvis_core.requests import Request, Requests, checked_fields, target_to_add
 from jarvis_core.text import one_line
 from jarvis_query.requesting import file_request, start_pipeline
 from jarvis_web.workspace import Here
@@ -24,7 +25,7 @@ router = APIRouter()
 
 @router.get("/status")
 def status(here: Here) -> Any:
-    manifest, port = here.snapshot and here.snapshot.manifest, read_cached(here.home.locks / "up.port", int, 0)
+    manifest = here.snapshot and here.snapshot.manifest
     return {
         "version": manifest and manifest.fingerprint,
         "documents": manifest.documents if manifest else 0,
@@ -34,7 +35,7 @@ def status(here: Here) -> Any:
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
         "problems": manifest.problems if manifest else [],
         "syncing": is_held(here.home, "command"),
-        "dagster": f"http://127.0.0.1:{port}" if port and is_held(here.home, "up") else None,
+        "dagster": up_url(here.home),
         "requests": Requests(here.home).recent(_REQUESTS_SHOWN),
     }
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 
-from jarvis_core.changes import Request, Requests
 from jarvis_core.digests import Candidate, Digests
 from jarvis_core.locks import is_held
+from jarvis_core.requests import Request, Requests
 from jarvis_query.requesting import file_request, start_pipeline
 from jarvis_web.workspace import Here
 

@@ -12,8 +12,9 @@ from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
 from jarvis_core.links import link_to
 from jarvis_core.text import fold, one_line
+from jarvis_query.highlights import highlights_of
 from jarvis_query.hits import Hit
-from jarvis_query.reading import backlinks, highlights_of, pages_of
+from jarvis_query.reading import backlinks, pages_of
 from jarvis_query.related import related
 from jarvis_query.search.completing import completed
 from jarvis_query.search.filters import Filters, document_condition, select

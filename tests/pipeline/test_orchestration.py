@@ -4,8 +4,8 @@ import time
 import dagster as dg
 import pytest
 
-from jarvis_core.changes import Request, Requests
 from jarvis_core.locks import is_held, writing
+from jarvis_core.requests import Request, Requests
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.orchestration import history, sensors
 from jarvis_pipeline.orchestration.versions import code_versions

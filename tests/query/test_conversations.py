@@ -1,6 +1,6 @@
 import re
 
-from jarvis_core.changes import Requests
+from jarvis_core.requests import Requests
 from jarvis_query.chat.store import Conversations
 from tests.support.processes import eventually, processes_of
 from tests.support.providers import Say, call
@@ -46,6 +46,14 @@ def test_a_long_conversation_is_summarised_for_the_model_and_stays_whole_for_the
     last = providers.received[-1].text
     assert ("The gist." in last, "Beta answer" in last, "Alpha" in last) == (True, True, False)
     assert all(word in bakery.query("conversations", "export", "last").out for word in ("Alpha answer", "Gamma answer"))
+
+
+def test_a_refused_summary_does_not_cost_the_answer(bakery, providers):
+    bakery.set("compact_after_tokens", 20)
+    bakery.set("provider", SPECS[1])
+    providers.expect("Alpha answer " * 5, "Beta answer.", Say(ends="refusal"), "Gamma answer.")
+    assert "Gamma answer." in bakery.query("chat", typed="Alpha?\nBeta?\nGamma?\n").out
+    assert "Alpha answer" in providers.received[-1].text
 
 
 def test_an_edited_prompt_and_style_apply_to_the_next_message_and_can_be_reverted(bakery, providers, monkeypatch):

@@ -3,11 +3,11 @@
 import datetime
 import json
 import re
-import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from xml.sax.saxutils import escape
+
+from tests.support.loopback import Loopback, send
 
 _QUERY = re.compile(r"cat:([a-z-]+(?:\.[A-Z]{2})?) AND submittedDate:\[(\d{8})0000 TO (\d{8})2359\]")
 _DETAILS = re.compile(r"/details/(biorxiv|medrxiv)/(\d{4}-\d\d-\d\d)/(\d{4}-\d\d-\d\d)/(\d+)/json")
@@ -26,28 +26,18 @@ class Posted:
     author: str = "Kim, J."
 
 
-class Feeds:
+class Feeds(Loopback):
     def __init__(self):
         self.today = datetime.datetime.now(datetime.UTC).date()
         self.papers, self.pdfs, self.rejected, self.asked = [], {}, [], []
         self.faults = {"arxiv": [], "biorxiv": [], "medrxiv": []}
         """For each next call: a status, `empty`, `garbled`, or None for a sound reply."""
         self.page_sizes, self.overstated = [30], 0
-        owner = self
+        super().__init__()
 
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                status, body = owner._answer(self.path) if "Accept" in self.headers else (406, "")
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(body if isinstance(body, bytes) else body.encode())
-
-            def log_message(self, *_):
-                pass
-
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
+    def serve(self, handler):
+        status, body = self._answer(handler.path) if "Accept" in handler.headers else (406, "")
+        send(handler, status, [body])
 
     def post(self, title, abstract="", server="arxiv", categories=None, *, ago=0, late=0, **more):
         number, day = len(self.papers) + 1, self.today - datetime.timedelta(days=ago)
@@ -59,10 +49,8 @@ class Feeds:
         )
         return given["id"]
 
-    def close(self):
-        self._http.shutdown()
-        self._http.server_close()
-        assert (self.rejected, any(self.faults.values())) == ([], False)
+    def faults_left(self):
+        return self.rejected + [server for server, left in self.faults.items() if left]
 
     def _answer(self, address):
         self.asked.append(address)

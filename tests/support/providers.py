@@ -3,11 +3,10 @@
 import json
 import select
 import threading
-from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support import wire
+from tests.support.loopback import Loopback, send
 
 KEYS = {"anthropic": "sk-ant-canary-0123456789", "openrouter": "or-canary-0123456789", "openai": "oa-canary-0123456789"}
 SPECS = ["ollama:local", "anthropic:claude-sonnet-5-6", "openrouter:openrouter/auto", "openai:gpt"]
@@ -49,45 +48,32 @@ class Received:
         return "\n".join(_strings(self.body))
 
 
-class Providers:
+class Providers(Loopback):
+    methods = ("GET", "POST")
+
     def __init__(self):
         self.script, self.received, self.faults, self.bytes = [], [], [], b""
         self.context = 32_768
-        owner = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                raw = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-                owner.bytes += f"{self.path}{self.headers}".encode() + raw
-                with suppress(ConnectionError):
-                    owner._serve(self, json.loads(raw or "{}"))
-
-            do_GET = do_POST
-
-            def log_message(self, *_):
-                pass
-
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        url = f"http://127.0.0.1:{self._http.server_port}"
+        super().__init__()
         self.environment = {
-            "OLLAMA_HOST": f"{url}/ollama",
-            "ANTHROPIC_BASE_URL": f"{url}/anthropic",
-            "OPENROUTER_BASE_URL": f"{url}/openrouter",
-            "OPENAI_BASE_URL": f"{url}/openai",
+            "OLLAMA_HOST": f"{self.url}/ollama",
+            "ANTHROPIC_BASE_URL": f"{self.url}/anthropic",
+            "OPENROUTER_BASE_URL": f"{self.url}/openrouter",
+            "OPENAI_BASE_URL": f"{self.url}/openai",
             **{f"{provider.upper()}_API_KEY": key for provider, key in KEYS.items()},
         }
-        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
 
     def expect(self, *replies):
         self.script += [Say(reply) if not isinstance(reply, Say) else reply for reply in replies]
         return self.script[-1]
 
-    def close(self):
-        self._http.shutdown()
-        self._http.server_close()
-        assert (self.faults, self.script) == ([], [])
+    def faults_left(self):
+        return self.faults + self.script
 
-    def _serve(self, handler, body):
+    def serve(self, handler):
+        raw = handler.rfile.read(int(handler.headers.get("Content-Length") or 0))
+        self.bytes += f"{handler.path}{handler.headers}".encode() + raw
+        body = json.loads(raw or "{}")
         provider, _, path = handler.path[1:].partition("/")
         if (provider, path) == ("ollama", "api/tags"):
             return _send(handler, 200, {"models": [{"name": name, "model": name} for name in OLLAMA_MODELS]})
@@ -126,11 +112,7 @@ class Providers:
 
 def _send(handler, status, body, headers=None):
     data = json.dumps(body).encode()
-    handler.send_response(status)
-    for name, value in ({"Content-Type": "application/json", "Content-Length": len(data)} | (headers or {})).items():
-        handler.send_header(name, value)
-    handler.end_headers()
-    handler.wfile.write(data)
+    send(handler, status, [data], {"Content-Type": "application/json", "Content-Length": len(data)} | (headers or {}))
 
 
 def _strings(value):

@@ -1,9 +1,8 @@
 """A strict stand-in for an outside service, on loopback."""
 
-import threading
-from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.loopback import Loopback, send
 
 
 @dataclass
@@ -18,42 +17,26 @@ class Answer:
     """An iterable of pieces to send in place of the body."""
 
 
-class Server:
+class Server(Loopback):
     """Each scripted answer is given once. Any other call fails the test, and so does an answer left over."""
 
     def __init__(self):
         self.script, self.unscripted = {}, []
-        server = self
+        super().__init__()
 
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                answer = server._answer(self.path, self.headers)
-                body = answer.body.encode() if isinstance(answer.body, str) else answer.body
-                self.send_response(answer.status)
-                length = {} if answer.stream else {"Content-Length": len(body)}
-                for name, value in ({"Content-Type": answer.content_type} | length | answer.headers).items():
-                    self.send_header(name, value)
-                self.end_headers()
-                with suppress(ConnectionError):
-                    for piece in answer.stream or [body]:
-                        self.wfile.write(piece)
-
-            def log_message(self, *_):
-                pass
-
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
+    def serve(self, handler):
+        answer = self._answer(handler.path, handler.headers)
+        body = answer.body.encode() if isinstance(answer.body, str) else answer.body
+        length = {} if answer.stream else {"Content-Length": len(body)}
+        headers = {"Content-Type": answer.content_type} | length | answer.headers
+        send(handler, answer.status, answer.stream or [body], headers)
 
     def expect(self, path, *answers):
         self.script.setdefault(path, []).extend(answers)
         return self.url + path
 
-    def close(self):
-        self._http.shutdown()
-        self._http.server_close()
-        assert self.unscripted == []
-        assert [path for path, left in self.script.items() if left] == []
+    def faults_left(self):
+        return self.unscripted + [path for path, left in self.script.items() if left]
 
     def _answer(self, path, headers):
         if not self.script.get(path):

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest import mock
 
-from jarvis_core.changes import Request, Requests
 from jarvis_core.commands import run
 from jarvis_core.home import Home
+from jarvis_core.requests import Request, Requests
 from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import sound_manifest

@@ -14,11 +14,12 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.documents import Pair
 from jarvis_core.errors import JarvisError
+from jarvis_core.lists import distinct
 from jarvis_core.notes import decode
 from jarvis_core.text import one_line
 from jarvis_pipeline.fetch.references.fields import address, identifiers_in, readable_attachments, year_in
 from jarvis_pipeline.fetch.references.file_fields import attachment_paths
-from jarvis_pipeline.records import Metadata, Reference, distinct
+from jarvis_pipeline.records import Metadata, Reference
 
 MAX_MB = 200
 _KEPT = ("journal", "booktitle", "volume", "number", "pages", "publisher", "school", "institution", "edition", "isbn")

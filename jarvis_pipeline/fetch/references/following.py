@@ -7,7 +7,8 @@ from pathlib import Path
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
-from jarvis_pipeline.records import Reference, digest
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Reference
 from jarvis_pipeline.store.batches import READER_VERSION
 from jarvis_pipeline.store.choices import Source
 
@@ -23,13 +24,13 @@ class Imported:
 
 
 def kept_at(home: Home, source: Source) -> Path:
-    return home.derived / "imports" / f"{digest(source.path)}.json"
+    return home.derived / "imports" / f"{key_of(source.path)}.json"
 
 
 def follow(home: Home, source: Source, *, reread: bool = True) -> Imported:
     kept = read_cached(kept_at(home, source), Imported, Imported(source))
     found = [os.stat(path) for path in (source.path, f"{source.path}-wal") if os.path.exists(path)]
-    stamp = digest(READER_VERSION, [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in found])
+    stamp = key_of(READER_VERSION, [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in found])
     if stamp == kept.stamp or not reread:
         return replace(kept, stamp=stamp)
     try:

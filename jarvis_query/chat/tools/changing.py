@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jarvis_core.changes import Request, checked_fields, target_to_add
 from jarvis_core.names import split_names
+from jarvis_core.requests import Request, checked_fields, target_to_add
 from jarvis_core.text import one_line
 from jarvis_query.chat.conversation import Confirmation
 from jarvis_query.chat.desk import Desk, ToolError

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
+from jarvis_core.names import abridged
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
 from jarvis_query.chat.desk import Desk, ToolError
@@ -163,7 +164,7 @@ def _more(total: int, size: int, part: int) -> list[str]:
 def _line(document: Document) -> str:
     facts = (
         f"{document.doc_id} {document.kind}: {document.title}",
-        ", ".join(document.authors[:3]) + " et al." * (len(document.authors) > 3),
+        abridged(document.authors, 3),
         document.date or document.year,
         document.doi,
         document.citation_key and f"key {document.citation_key}",

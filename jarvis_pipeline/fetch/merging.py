@@ -5,12 +5,14 @@ from typing import Any
 
 from jarvis_core.documents import DIGEST_MARK, Pair, Role
 from jarvis_core.identifiers import arxiv_version, canonical_ids
+from jarvis_core.lists import distinct
 from jarvis_core.names import titles_agree
 from jarvis_core.text import counted, squash
 from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER, Holding
 from jarvis_pipeline.fetch.identity import Work
 from jarvis_pipeline.fetch.lookups import Lookup
-from jarvis_pipeline.records import Annotation, Entry, Metadata, Reading, digest, distinct
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.records import Annotation, Entry, Metadata, Reading
 from jarvis_pipeline.store.batches import READER_VERSION
 from jarvis_pipeline.store.descriptions import Description
 
@@ -19,7 +21,7 @@ _TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossr
 _FROM_THE_FILE = 3
 
 
-def describe(
+def entry_of(
     work: Work,
     edits: dict[str, list[str]],
     lookups: dict[str, Lookup],
@@ -126,7 +128,7 @@ def _content(main: Holding, holdings: list[Holding], by_a_model: list[Annotation
         "error": error,
         "warning": " ".join(warnings) or None,
         "reading_key": reading.key,
-        "content_key": digest(READER_VERSION, reading.text_key, own_title, reading.header),
+        "content_key": key_of(READER_VERSION, reading.text_key, own_title, reading.header),
         "own_title": own_title,
         "header": reading.header,
         "file": main.readable_path,
@@ -134,7 +136,7 @@ def _content(main: Holding, holdings: list[Holding], by_a_model: list[Annotation
         "page_keys": page_keys,
         "annotated_files": annotated,
         "outside_annotations": outside,
-        "annotations_key": digest(annotated, outside, own_title) if annotated or outside else None,
+        "annotations_key": key_of(annotated, outside, own_title) if annotated or outside else None,
     }
 
 

@@ -1,0 +1,54 @@
+"""`prompts`."""
+
+import os
+import shlex
+import subprocess
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jarvis_core.commands import AsJson, print_json, say
+from jarvis_core.home import Home
+
+if TYPE_CHECKING:
+    from jarvis_core.prompts.files import Prompts
+
+prompts = typer.Typer(help="List, edit or revert the prompts.", invoke_without_command=True)
+Name = Annotated[str, typer.Argument(metavar="system|summary|scoring")]
+
+
+@prompts.callback()
+def list_prompts(context: typer.Context, as_json: AsJson = False) -> None:
+    from jarvis_core.prompts.files import EDITABLE
+
+    if context.invoked_subcommand is None:
+        files = _prompts()
+        rows = [{"name": name, "path": files.path(name), "edited": files.is_edited(name)} for name in EDITABLE]
+        lines = (f"{row['name']:<8} {'edited' if row['edited'] else 'default':<8} {row['path']}" for row in rows)
+        print_json(rows) if as_json else say("\n".join(lines))
+
+
+@prompts.command()
+def show(name: Name) -> None:
+    """Print a prompt."""
+    say(_prompts().read(name))
+
+
+@prompts.command()
+def edit(name: Name) -> None:
+    """Open a prompt in your editor. It applies from the next message."""
+    if not (path := _prompts().path(name)).exists():
+        _prompts().write(name, _prompts().read(name))
+    subprocess.run([*shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"), path], check=False)
+
+
+@prompts.command()
+def revert(name: Name) -> None:
+    """Go back to the shipped prompt."""
+    _prompts().revert(name)
+
+
+def _prompts() -> "Prompts":
+    from jarvis_core.prompts.files import Prompts
+
+    return Prompts(Home.locate())
