@@ -47,14 +47,14 @@ class Ranker:
     def rank(self, selection: Selection, depth: int = DEPTH) -> list[Scored]:
         keywords = KeywordSearch(self.snapshot, self.query, selection)
         bm25, dense = keywords.bm25(depth), self._dense(keywords, selection, depth)
+        # A list of keyword matches shorter than the depth is complete, so the next best score is zero.
+        matched = _spread(bm25, floor=0 if len(bm25) < depth else None)
         if not self.hybrid and self.vector is not None:
             # Keywords stand in only for the chunks that have no vector.
-            fused = _spread({row: s for row, s in bm25.items() if self._lacks_vector(row)}, depth) | _spread(
-                dense, depth
-            )
+            fused = {row: score for row, score in matched.items() if self._lacks_vector(row)} | _spread(dense)
             bonuses: Scores = {}
         else:
-            fused = self._fuse(_spread(bm25, depth), _spread(dense, depth))
+            fused = self._fuse(matched, _spread(dense))
             bonuses = self._bonuses(keywords, fused, bm25, depth)
         rows = list(fused | bonuses)
         if self.query.phrases:
@@ -130,10 +130,9 @@ def reranked(top: list[Scored], judge: Callable[[list[int]], list[float]]) -> li
     return sorted(again, key=lambda one: -one.score)
 
 
-def _spread(scores: Scores, depth: int) -> Scores:
-    """Min-max. A list shorter than the depth holds every match, so its floor is zero and not its last score."""
+def _spread(scores: Scores, floor: float | None = None) -> Scores:
+    """Min-max. Cosines never get a floor: within one paper they are all high, and would then hardly differ."""
     if not scores:
         return {}
-    high = max(scores.values())
-    low = min(scores.values()) if len(scores) >= depth else min(0, *scores.values())
+    high, low = max(scores.values()), min(scores.values()) if floor is None else floor
     return {row: (score - low) / (high - low) if high > low else 1.0 for row, score in scores.items()}

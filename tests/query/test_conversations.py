@@ -3,7 +3,7 @@ import re
 from jarvis_core.requests import Requests
 from jarvis_query.chat.store import Conversations
 from tests.support.processes import eventually, processes_of
-from tests.support.providers import Say, call
+from tests.support.providers import SPECS, Say, call
 
 
 def chat(shelf, typed, *options):

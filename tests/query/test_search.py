@@ -90,6 +90,11 @@ def test_one_document_fills_the_list_only_when_asked_to(shelf):
     assert shelf.found("glaciers", document="book.md") == ["book.md"] * 10
 
 
+def test_vectors_count_in_full_however_few_chunks_a_filter_leaves(shelf):
+    scores = [hit.score for hit in shelf.search("zqunknown frozen rivers", folder="papers")]
+    assert (len(scores), scores[0], scores[-1]) == (3, 0.5, 0)
+
+
 def test_reference_lists_are_findable_but_have_no_vectors_and_do_not_crowd(shelf):
     assert shelf.search("Adv Neural Inf")[0].section == "References"
     assert [hit.section for hit in shelf.search("Vaswani", 6)] == [None] * 6

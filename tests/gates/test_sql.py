@@ -1,0 +1,89 @@
+import ast
+import shutil
+import sys
+from contextlib import closing
+from itertools import chain, combinations
+from pathlib import Path
+
+from fastapi.testclient import TestClient
+
+from jarvis_core.digests import Digest, Digests
+from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.tables import Tables
+from jarvis_query.search.filters import Filters, select
+from jarvis_web.app import create_app
+from jarvis_web.workspace import Workspace
+from tests.support.providers import SPECS, call
+
+ROOT = Path(__file__).parents[2]
+FILTERS = {
+    "kind": ["note", "highlight"],
+    "visibility": "public",
+    "folder": "vault",
+    "document": "Baking log",
+    "author": "",
+    "year": "2020-",
+    "tag": "baking",
+    "since": "2026-03",
+    "until": "2026",
+    # Those that follow make the same SQL as this one, and join it in the last combination.
+    "where": "status=ongoing",
+}
+SAME_SQL = {"category": "experiment", "status": "ongoing"}
+
+
+def statements():
+    """Each place where the read side asks a snapshot's tables. The pipeline's statements run in every sync."""
+    for path in (path for package in ("core", "query", "web") for path in (ROOT / f"jarvis_{package}").rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text())):
+            asks = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+                "rows",
+                "documents",
+                "placed_documents",
+            )
+            if asks and "tables" in ast.unparse(node.func.value).lower():
+                yield str(path), node.func.end_lineno
+
+
+def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeypatch, tmp_path):
+    ran, rows = set(), Tables.rows
+
+    def recorded(*arguments):
+        found, frame = rows(*arguments), sys._getframe()
+        while frame := frame.f_back:
+            ran.add((frame.f_code.co_filename, frame.f_lineno))
+        return found
+
+    shutil.copytree(sample.home.root, shelf.home.root, dirs_exist_ok=True)
+    Digests(shelf.home).save(Digest(name="2026-01-05"), [])
+    paper = shelf.query("show", "lichens.pdf", "--json").json
+    (draft := tmp_path / "draft.md").write_text(f"They live for centuries [@{paper['citation_key']}].")
+    monkeypatch.setattr(Tables, "rows", recorded)
+    providers.expect(call("highlights"), call("list_documents", author="a"), "Done.")
+    for command in (
+        ["status"],
+        ["list"],
+        ["show", "Baking log"],
+        ["highlights", "--markdown"],
+        ["related", "lichens.pdf", "--kind", "note"],
+        ["why", draft],
+        ["check", draft],
+        ["ask", "What is marked?", "--model", SPECS[1]],
+    ):
+        assert shelf.query(*command).code == 0, command
+    with closing(Workspace(shelf.home)) as workspace:
+        web = TestClient(create_app(workspace, "t"), "http://127.0.0.1/api/", headers={"Authorization": "Bearer t"})
+        for path in ("documents?q=a&state=complete&tag=baking", f"documents/{paper['doc_id']}", "keys?q=a", "digest"):
+            assert web.get(path).status_code == 200, path
+    assert (len(found := set(statements())) > 20, sorted(found - ran)) == (True, [])
+
+
+def test_every_combination_of_filters_runs_and_keeps_what_each_keeps(sample):
+    snapshot, given = Snapshot.current(sample.home), FILTERS | SAME_SQL | {"entity": "none"}
+    alone = {name: select(snapshot, Filters(**{name: value})).rows for name, value in given.items()}
+    assert sum(rows.any() for rows in alone.values()) == len(given) - 2
+    for names in chain(*(combinations(FILTERS, size) for size in range(2, len(FILTERS) + 1)), [given]):
+        expected = snapshot.live.copy()
+        for name in names:
+            expected &= alone[name]
+        assert (select(snapshot, Filters(**{name: given[name] for name in names})).rows == expected).all(), names
