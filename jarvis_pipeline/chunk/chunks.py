@@ -27,7 +27,7 @@ def chunk_set(key: str, chunks: list[Chunk]) -> ChunkSet:
 
 def chunk_missing(bench: Bench, plan: Plan, *, rechunk: bool = True) -> ChunksReport:
     """Chunk every text that has no chunks, then for a share of the slice those whose chunks are out of date."""
-    missing = plan.missing_chunks()
+    missing = plan.missing_chunks
     deadline = time.monotonic() + bench.seconds / 4
     documents = chunks = 0
     while group := missing[documents : documents + _DOCUMENTS_AT_ONCE]:

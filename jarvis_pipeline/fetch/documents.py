@@ -31,12 +31,12 @@ def update_documents(bench: Bench) -> DocumentsReport:
     if bench.retry:
         readings.forget_failures()
     survey, before = take_survey(bench.home, bench.settings, bench.settle), catalog.summary()
-    files, stored = [with_key(file) for file in survey.scan.files.values()], readings.keys()
+    files, stored = [with_key(file) for file in survey.scan.files.values()], readings.column("error")
     basis = _basis(bench, survey, len(stored))
     new = [file for file in files if file.key and file.key not in stored and not file.offline]
     unread = read_files(bench, new) if new else 0
-    stored = readings.keys() if new else stored
-    files = _with_sound_keys(files, stored - readings.keys(failed=True))
+    stored = readings.column("error") if new else stored
+    files = _with_sound_keys(files, {key for key, error in stored.items() if not error})
 
     notes = lone_notes(bench, survey, files) if basis == before.basis else None
     if notes is None or any(file.path not in notes for file in new):

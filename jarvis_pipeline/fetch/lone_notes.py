@@ -12,17 +12,15 @@ def lone_notes(bench: Bench, survey: Survey, files: list[File]) -> set[str] | No
     A copy shares its privacy, a link its entry, and an attachment its reference.
     """
     before, after = ({file.path: file for file in listed} for listed in (survey.previous.files, files))
-    changed = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+    suspects = (path for path in before.keys() | after.keys() if before.get(path) is not after.get(path))
+    changed = {path for path in suspects if before.get(path) != after.get(path)}
     if not changed:
         return changed
     attached = {path for imported in survey.imports for one in imported.references for path in one.attachments}
     if not all(path.lower().endswith(NOTE_SUFFIXES) for path in changed) or changed & attached:
         return None
     versions = [*files, *(before[path] for path in changed if path in before)]
-    text_keys: dict[str | None, str] = {}
-    keys = {key for file in versions for key in (file.key, file.sound_key) if key}
-    for table in bench.store.readings.scan(keys, ["key", "text_key"]):
-        text_keys.update(zip(table["key"].to_pylist(), table["text_key"].to_pylist(), strict=True))
+    text_keys = bench.store.readings.column("text_key")
 
     def traits(file: File) -> set[str]:
         return file.traits(text_keys.get(file.key), text_keys.get(file.sound_key))

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from dataclasses import replace
+from functools import partial
 
 from jarvis_core.documents import FOLDER_SUFFIXES
 from jarvis_core.text import printable
@@ -58,9 +59,10 @@ class Scan:
             return self._keep(folder, "it is empty and looks unmounted")
         self.folders[folder] = identity
         vault = vault_at(folder, names) or vault
+        inside, above = os.path.join(resolved, ""), (*above, resolved)
         for entry in entries:
-            real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(resolved, entry.name)
-            self._visit(entry, real, vault, (*above, resolved))
+            real = os.path.realpath(entry.path) if entry.is_symlink() else inside + entry.name
+            self._visit(entry, real, vault, above)
         return None
 
     def _visit(self, entry: os.DirEntry[str], real: str, vault: Vault | None, above: tuple[str, ...]) -> None:
@@ -91,19 +93,22 @@ class Scan:
 
     def _add(self, path: str, resolved: str, *, in_vault: bool) -> None:
         before = self._before.get(path)
-        file = File(path=path, resolved=resolved, in_vault=in_vault, sound_key=before.sound_key if before else None)
+        sound_key = before.sound_key if before else None
+        file = partial(File, path=path, resolved=resolved, in_vault=in_vault, sound_key=sound_key)
         try:
             status = os.stat(path)
         except OSError as error:
-            self.files[path] = replace(file, error=f"it cannot be opened ({error.strerror}).")
+            self.files[path] = file(error=f"it cannot be opened ({error.strerror}).")
             return
         stamp = stamp_of(status)
         if not stat.S_ISREG(status.st_mode):
             self.skipped.append(Skip(path, "it is not a regular file"))
         elif before and before.stamp == stamp:
-            self.files[path] = replace(file, stamp=stamp, key=before.key)
+            # Most files come here. The same object costs nothing to make, or to compare later.
+            same = (before.resolved, before.in_vault, before.offline, before.error) == (resolved, in_vault, False, None)
+            self.files[path] = before if same else file(stamp=stamp, key=before.key)
         elif abs(time.time() - status.st_ctime) >= self._settle or stamp.rpartition(" ")[0] in self._finished:
-            self.files[path] = replace(file, stamp=stamp)
+            self.files[path] = file(stamp=stamp)
         elif before:
             self.files[path] = before
 

@@ -48,7 +48,7 @@ def serving_encoder(plan: Plan, old: Encoder | None) -> Encoder | None:
     """The old embedder, until the new one has a vector for every chunk."""
     if old is None or plan.encoder is None:
         return plan.encoder or old
-    complete = not plan.count_missing_vectors() and not plan.missing_chunks()
+    complete = not plan.count_missing_vectors() and not plan.missing_chunks
     return plan.encoder if complete or old.id == plan.encoder.id or not old.is_cached() else old
 
 

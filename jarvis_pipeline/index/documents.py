@@ -8,7 +8,7 @@ import pyarrow as pa
 from jarvis_core.snapshot.manifest import DELTA_TABLES
 from jarvis_core.snapshot.tables import DOCUMENT_COLUMNS, literal
 from jarvis_pipeline.index.previous import PLACES
-from jarvis_pipeline.index.rows import Rows
+from jarvis_pipeline.index.rows import NO_LOG, Rows
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.catalog import Skip
 from jarvis_pipeline.store.plan import Plan
@@ -24,7 +24,7 @@ SELECT {", ".join(_COPIED)}, identifiers, resolved_files, plain_title, first_row
     CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'
         WHEN pending > 0 OR lacking > 0 OR outdated THEN 'keyword' ELSE 'complete' END AS state
 FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
-) ORDER BY first_row
+)
 """
 _PLACES = """
 SELECT doc_id, content_key, body_key, annotations_key, fingerprint, is_plain, coalesce(first_row, -1) AS first_row,
@@ -48,7 +48,8 @@ def write_documents(plan: Plan, rows: Rows, skipped: list[Skip], folder: Path) -
     )
     plan.db.register("skipped", to_table(Skip, skipped))
     plan.db.execute(f"""
-        ATTACH {literal(folder / DELTA_TABLES)} AS delta; {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;
+        ATTACH {literal(folder / DELTA_TABLES)} AS delta ({NO_LOG});
+        {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;
         COPY ({_PLACES}) TO {literal(folder / PLACES)} (FORMAT parquet)
     """)
     failed = plan.count("FROM delta.documents WHERE state = 'failed'")

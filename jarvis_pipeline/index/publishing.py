@@ -66,7 +66,7 @@ def measure_backlog(bench: Bench, plan: Plan, summary: Summary) -> Backlog:
         lookups=summary.lookups,
         descriptions=summary.descriptions,
         pages=plan.count("SELECT DISTINCT key FROM pages WHERE pending AND file NOT NULL"),
-        rechunks=len(plan.missing_chunks()),
+        rechunks=len(plan.missing_chunks),
         vectors=0 if blocked else plan.count_missing_vectors(),
     )
 

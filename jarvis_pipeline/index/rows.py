@@ -20,6 +20,8 @@ from jarvis_pipeline.records import Chunk, ChunkSet, Entry
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.plan import Plan
 
+# A snapshot that is cut short is never published, so DuckDB need not write everything twice.
+NO_LOG = "RECOVERY_MODE no_wal_writes"
 _ROWS_AT_ONCE = 20_000
 
 
@@ -52,6 +54,7 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
     with _tables(folder, previous, array) as db:
         if previous and not changed:
             share_keywords(folder, previous)
+            db.execute("CHECKPOINT delta")
             return Rows(array, base, kept)
         parts, table = [array], "delta.chunks" if previous else "base.chunks"
         with writing_keywords(folder, previous) as keywords:
@@ -63,7 +66,7 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
                     keywords.add(entry, first_row, content.chunks)
                     first_row += len(content.chunks)
                 parts.append(_append(db, table, [content for _, content in group], start))
-        db.execute("CHECKPOINT delta" if previous else "CHECKPOINT base")
+        db.execute("CHECKPOINT delta" if previous else "CHECKPOINT delta; CHECKPOINT base")
     array = np.concatenate(parts)
     return Rows(array, base if previous else len(array), kept)
 
@@ -72,9 +75,7 @@ def _tables(folder: Path, previous: Previous | None, array: NDArray[Any]) -> duc
     db = connect()
     db.register("shape", _chunk_table([], np.empty(0, ROW), 0))
     for name, file in (("delta", DELTA_TABLES), *([] if previous else [("base", BASE_TABLES)])):
-        db.execute(
-            f"ATTACH {literal(folder / file)} AS {name} (BLOCK_SIZE 32768); CREATE TABLE {name}.chunks AS FROM shape"
-        )
+        db.execute(f"ATTACH {literal(folder / file)} AS {name} ({NO_LOG}); CREATE TABLE {name}.chunks AS FROM shape")
     if previous:
         previous.share(BASE_TABLES, folder)
         db.register("alive", pa.table({"document": np.unique(array["document"][previous.manifest.base_rows :])}))

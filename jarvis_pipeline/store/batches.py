@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.errors import DamagedError
 from jarvis_core.files import aside, checksum, commit
+from jarvis_core.lists import distinct
 from jarvis_pipeline.records import ChunkSet, Conversion, Reading
 from jarvis_pipeline.store.arrow import from_table, schema_of, to_table
 
@@ -65,13 +66,17 @@ class Batches:
                     if mask.any():
                         yield file.read_row_group(group, columns).filter(mask)
 
-    def keys(self, *, failed: bool = False) -> set[Any]:
-        found: set[Any] = set()
+    def column(self, name: str) -> dict[Any, Any]:
+        """One small column of every row, by key."""
+        found: dict[Any, Any] = {}
         for path in self.files():
             with reading_batch(path), pq.ParquetFile(path) as file:
-                table = file.read(["key", "error"] if failed else ["key"])
-            found.update((table.filter(table["error"].is_valid()) if failed else table)["key"].to_pylist())
+                table = file.read(distinct(["key", name]))
+            found.update(zip(table["key"].to_pylist(), table[name].to_pylist(), strict=True))
         return found
+
+    def keys(self) -> set[Any]:
+        return set(self.column("key"))
 
     def forget_failures(self) -> None:
         for path in self.files():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from jarvis_core.encoders.cache import Encoder
@@ -36,8 +37,8 @@ CREATE TABLE plan AS
 """
 
 # Of plain text that conversion will replace, only the opening is worth a vector.
-_WANTED = f"""
-CREATE TABLE wanted AS
+_MISSING = f"""
+CREATE OR REPLACE TABLE missing AS
     SELECT * EXCLUDE (pending) FROM (
         SELECT doc_id, key AS set_key, unnest(vector_keys) AS key, generate_subscripts(vector_keys, 1) - 1 AS position,
             is_text OR position < {OPENING_CHUNKS} AS urgent, pending
@@ -45,8 +46,7 @@ CREATE TABLE wanted AS
         UNION ALL
         SELECT doc_id, key, unnest(vector_keys), generate_subscripts(vector_keys, 1) - 1, true, 0
         FROM plan JOIN annotations ON key = annotations_key
-    ) WHERE key <> 0 AND (urgent OR pending = 0);
-CREATE TABLE missing AS FROM wanted ANTI JOIN embeddings USING (key)
+    ) ANTI JOIN embeddings USING (key) WHERE key <> 0 AND (urgent OR pending = 0)
 """
 
 
@@ -78,22 +78,23 @@ class Plan:
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._has_vectors = False
+        self._vector_files: list[Path] | None = None
         self.db = connect()
         Catalog(bench.home).relation(self.db).to_view("catalog")
         index, count = bench.shard
-        self.db.execute(
-            f"CREATE VIEW documents AS FROM catalog WHERE ('0x' || md5(doc_id)[:7])::INT % {count} = {index}"
-        )
-        for name in ("conversions", "annotations", "chunks"):
-            getattr(bench.store, name).relation(self.db).to_view(name)
+        share = f"('0x' || md5(doc_id)[:7])::INT % {count} = {index}" if bench.is_shard else "true"
+        self.db.execute(f"CREATE VIEW documents AS FROM catalog WHERE {share}")
+        bench.store.conversions.relation(self.db).to_view("conversions")
+        # As tables, since many queries read these columns, and each would open every file again.
+        for name in ("annotations", "chunks"):
+            getattr(bench.store, name).relation(self.db).select("key, vector_keys, error").to_table(name)
         self.db.execute(_PLAN, {"chunker": chunker_id(bench.settings)})
 
     @classmethod
     def current(cls, bench: Bench) -> "Plan":
         """The session's last plan if nothing that it was made from has changed, or else a new one."""
         models = (load_models(bench.home), target_encoder(bench.home, bench.settings))
-        batches = sorted(bench.store.folder.glob("*/*.parquet"))
+        batches = [one.files() for one in (bench.store.conversions, bench.store.annotations, bench.store.chunks)]
         inputs = (bench.settings, bench.shard, models, batches, Catalog(bench.home).checksum())
         if bench.session.plan is None or bench.session.plan[0] != inputs:
             bench.session.plan = (inputs, cls(bench))
@@ -138,6 +139,7 @@ class Plan:
         query = "SELECT doc_id FROM plan ANTI JOIN annotations ON key = annotations_key WHERE annotations_key NOT NULL"
         return [doc_id for (doc_id,) in self.rows(query)]
 
+    @cached_property
     def missing_chunks(self) -> list[MissingChunks]:
         query = """
             SELECT DISTINCT ON (body_key) doc_id, body_key, pending = 0,
@@ -155,11 +157,12 @@ class Plan:
         """)
 
     def find_vectors(self) -> "Plan":
-        """Make the tables `wanted` and `missing`."""
-        if not self._has_vectors:
-            self._bench.store.embeddings(self.encoder).relation(self.db).to_view("embeddings")
-            self.db.execute(_WANTED)
-            self._has_vectors = True
+        """Bring the table `missing` up to date."""
+        batches = self._bench.store.embeddings(self.encoder)
+        if (files := batches.files()) != self._vector_files:
+            batches.relation(self.db).to_view("embeddings")
+            self.db.execute(_MISSING)
+            self._vector_files = files
         return self
 
     def count_missing_vectors(self, where: str = "true") -> int:
