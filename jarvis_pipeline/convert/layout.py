@@ -43,17 +43,18 @@ def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | No
 def _converter() -> Any:
     import onnxruntime
 
-    class Tuned(onnxruntime.SessionOptions):  # type: ignore[misc]
-        def __init__(self) -> None:
-            super().__init__()
+    class Tuned(onnxruntime.InferenceSession):  # type: ignore[misc]
+        def __init__(self, model: Any, sess_options: Any = None, **more: Any) -> None:
+            options = sess_options or onnxruntime.SessionOptions()
             # There is a worker per core.
-            self.intra_op_num_threads = 1
+            options.intra_op_num_threads = 1
+            # An arena saves the image model a tenth of a page's time. It never shrinks, so the other models, whose
+            # input grows with the page, have none: one dense table would hold 600 MB for good.
+            options.enable_cpu_mem_arena = "feature_imf" in str(model)
+            super().__init__(model, options, **more)
 
-        # PyMuPDF turns the arena off, and then spends a sixth of its time on fetching memory from the system.
-        enable_cpu_mem_arena = property(lambda self: True, lambda self, value: None)
-
-    # PyMuPDF has no options for its model's runtime.
-    onnxruntime.SessionOptions = Tuned
+    # PyMuPDF has no options for its models' runtime.
+    onnxruntime.InferenceSession = Tuned
     onnxruntime.disable_telemetry_events()
     import pymupdf4llm
 

@@ -35,6 +35,8 @@ def open_pdf(data: bytes) -> pymupdf.Document:
 @lru_cache(maxsize=1)
 def open_unchanged(path: str, key: str) -> pymupdf.Document:
     """For page after page of one file."""
+    # MuPDF would keep the last file's fonts and images, up to 256 MB.
+    pymupdf.TOOLS.store_shrink(100)
     return open_pdf(read_unchanged(path, key))
 
 
