@@ -7,10 +7,12 @@ from benchmarks.common import WORK, Table, sync
 from benchmarks.searching import cold, warm_p50
 from benchmarks.synthetic import large_library, queries, write_notes
 
+EDIT = "\n\nAn edit, number "
+
 
 def edit_and_sync(home):
     note = home.parent / "notes" / f"{len(list(home.parent.glob('notes/*'))) - 1}.md"
-    note.write_text(f"{note.read_text()}\n\nAn edit, number {random.random()}.")
+    note.write_text(f"{note.read_text().partition(EDIT)[0]}{EDIT}{random.random()}.")
     return sync(home).seconds
 
 
@@ -28,7 +30,7 @@ def measure():
     pairs = {
         "Cold search, s": in_turns(lambda home, query: cold(home, query).seconds, 5),
         "Warm search, p50 in ms": [warm_p50(home) for home in homes],
-        "Sync of one edited note, s": in_turns(lambda home, _: edit_and_sync(home), 3),
+        "Sync of one edited note, s": in_turns(lambda home, _: edit_and_sync(home), 5),
         "Building the whole index, s": builds,
         "`sync --quick` of 2,000 and 20,000 notes, s": [first_sync(notes) for notes in (2000, 20_000)],
     }

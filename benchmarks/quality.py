@@ -1,7 +1,10 @@
 """nDCG@10 on three labelled sets, through `Library.search`, beside the plain recipe's ranking."""
 
+import time
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 import numpy as np
 
@@ -16,12 +19,12 @@ from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query import Library
 
 
-def ours(home, questions, *, rerank):
+def ours(home, *, rerank):
     search = Library.open(home).search
-    return mean(one.ndcg(hit.source for hit in search(one.text, 10, rerank, folder=one.folder)) for one in questions)
+    return lambda question: [hit.source for hit in search(question.text, 10, rerank, folder=question.folder)]
 
 
-def plain(home, questions):
+def plain(home):
     """It is given our chunks and vectors, and the same reranker on ONNX Runtime. On torch it would take an hour."""
     snapshot = Snapshot.current(Home(home))
     query = "SELECT row, live.source, title || ' ' || text FROM live JOIN documents USING (doc_id) ORDER BY row"
@@ -37,16 +40,30 @@ def plain(home, questions):
         allowed = np.flatnonzero(folders == str(question.folder)) if question.folder else np.arange(len(texts))
         return [sources[row] for row in ranking.search(question.text, embedder.embed([question.text])[0], allowed)[:10]]
 
-    return mean(question.ndcg(found(question)) for question in questions)
+    return found
 
 
-def measure():
-    sets = [(library_of(name), questions_of(name)) for name in SETS]
-    scores = {
-        "Jarvis": [ours(*one, rerank=False) for one in sets],
-        "Jarvis with `--rerank`": [ours(*one, rerank=True) for one in sets],
-        "Plain recipe, reranking 25": [plain(*one) for one in sets],
+def scored(found, questions):
+    """The mean nDCG@10, and each query's seconds."""
+    scores, seconds = [], []
+    for question in questions:
+        start = time.perf_counter()
+        sources = found(question)
+        seconds.append(time.perf_counter() - start)
+        scores.append(question.ndcg(sources))
+    return mean(scores), seconds
+
+
+def measure(names=SETS):
+    sets = [(library_of(name), questions_of(name)) for name in names]
+    rankers = {
+        "Jarvis": partial(ours, rerank=False),
+        "Jarvis with `--rerank`": partial(ours, rerank=True),
+        "Plain recipe, reranking 25": plain,
     }
-    return Table(
-        [["", *SETS, "Mean"], *([name, *(f"{one:.3f}" for one in (*row, mean(row)))] for name, row in scores.items())]
-    )
+    lines = [["", *names, "Mean", "A query, p50"]]
+    for label, ranker in rankers.items():
+        scores, seconds = zip(*(scored(ranker(home), questions) for home, questions in sets), strict=True)
+        typical = 1000 * median(chain(*seconds))
+        lines.append([label, *(f"{one:.3f}" for one in (*scores, mean(scores))), f"{typical:,.0f} ms"])
+    return Table(lines)

@@ -10,12 +10,13 @@ from jarvis_web.drafts.store import Drafts
 from scripts.make_stored_library import ROOT
 
 
-@pytest.mark.parametrize("rebuilt", [False, True])
-def test_a_library_of_format_1_opens_whole(shelf, tmp_path, providers, rebuilt):
+@pytest.mark.parametrize("since", ["untouched", "synced", "rebuilt"])
+def test_a_library_of_format_1_opens_whole(shelf, tmp_path, providers, since):
     with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
-    if rebuilt:
+    if since == "rebuilt":
         shutil.rmtree(shelf.home.derived)
+    if since != "untouched":
         for path in shelf.home.user.rglob("*.json"):
             path.write_text(path.read_text().replace(str(ROOT), str(tmp_path)))
         shelf.sync()
@@ -41,6 +42,6 @@ def test_a_library_of_format_1_opens_whole(shelf, tmp_path, providers, rebuilt):
         "Be brief.\n",
         6,
     )
-    if rebuilt:
+    if since != "untouched":
         providers.expect("Yes [P2].")
         assert "Yes [P2]." in shelf.query("chat", "--resume", "lichens", typed="Really?\n").out

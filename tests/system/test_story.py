@@ -13,7 +13,7 @@ from tests.support.providers import SPECS, call
 from tests.support.shelf import OTHER_MODEL
 
 
-def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers):
+def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path):
     seen = set()
 
     def query(*arguments, program="jarvis-query"):
@@ -37,6 +37,10 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers):
     (hit,) = query("search", "zqchurchyard", "-n", 1)
     assert (hit["doc_id"], hit["kind"], hit["page"]) == (paper["doc_id"], "highlight", 2)
     assert "zqchurchyard" in [one["comment"] for one in query("highlights")]
+    assert query("why", "lichens.pdf", "zqchurchyard")["rank"]["hit"] == 1
+    for table in ("pages", "chunks", "highlights"):
+        rows = shelf.installed("sql", f"FROM {table} WHERE doc_id = '{paper['doc_id']}'", "--json").json
+        seen.update(json_fields(f"jarvis-query sql.{table}", rows))
 
     for key, value in (("arxiv_categories", "cs.LG"), ("provider", SPECS[1])):
         do("config", "set", key, value)
@@ -69,6 +73,7 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers):
 
     do("config", "set", "embed_model", OTHER_MODEL)
     assert "embeddings" in query("status")["stale"]
+    assert pipeline("backfill", "--dry-run")
     pipeline("backfill")
     assert (query("status")["embed_model"], {one["state"] for one in query("list")}) == (OTHER_MODEL, {"complete"})
     assert query("related", paper["doc_id"], "--kind", "paper")[0]["title"] == "Lichen growth dates gravestones"
@@ -79,6 +84,8 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers):
     assert [flag["kind"] for flag in query("check", draft)[0]["flags"]] == ["unknown key"]
     assert [one["turns"] for one in query("conversations")] == [2]
     assert "may be private" in shelf.installed("chat", "--resume", "last", typed="More?\nn\n").err
+    (references := tmp_path / "references.bib").write_text("@book{moss, title = {Mosses of the Coast}, year = 2001}")
+    assert (pipeline("import", references)["entries"], query("show", "moss")["year"]) == (1, 2001)
     assert {one["status"] for one in pipeline("doctor")} <= {"ok", "note"}
-    assert (len(query("prompts")), bool(pipeline("config")), len(pipeline("sources"))) == (3, True, 1)
+    assert (len(query("prompts")), bool(pipeline("config")), len(pipeline("sources"))) == (3, True, 2)
     assert (recorded(json=True) - seen, seen - recorded(json=True)) == (set(), set()), "see tests/gates/surface.txt"
