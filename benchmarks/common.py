@@ -78,7 +78,7 @@ def paper_qa(action, *arguments):
     if not (python.parent / "pqa").exists():
         subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "torch==2.13.0", PAPER_QA], check=True)
-    return timed([python, Path(__file__).parent / "rivals" / "paper_qa.py", action, EMBEDDER, *map(str, arguments)])
+    return timed([python, "-m", "benchmarks.rivals.paper_qa", action, EMBEDDER, *map(str, arguments)])
 
 
 def sync(home, *arguments):

@@ -1,7 +1,8 @@
-"""paper-qa with local embeddings and no language model. It runs as a script, in an environment of its own."""
+"""paper-qa with local embeddings and no language model. It runs in an environment of its own."""
 
 import asyncio
 import json
+import logging
 import pickle
 import sys
 import time
@@ -9,11 +10,12 @@ from pathlib import Path
 
 from paperqa import Doc, Docs, Settings, Text
 
+from benchmarks.rivals.precision import at_its_fastest
+
 
 def embedder_of(settings):
-    """In float32. The model's own bfloat16 is far slower on a CPU, which would flatter us."""
     model = settings.get_embedding_model()
-    model._model.float()
+    at_its_fastest(model._model)
     return model
 
 
@@ -49,5 +51,6 @@ async def search(settings, stored, *queries):
 
 if __name__ == "__main__":
     _, action, embedder, *arguments = sys.argv
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # It prints whole font tables.
     offline = Settings(embedding=f"st-{embedder}", parsing={"use_doc_details": False, "multimodal": False})
     asyncio.run({"ingest": ingest, "store": store, "search": search}[action](offline, *arguments))

@@ -5,6 +5,8 @@ from collections import Counter
 
 import numpy as np
 
+from benchmarks.rivals.precision import at_its_fastest
+
 CHUNK = 1000
 RERANKED = 25
 
@@ -16,7 +18,7 @@ def ingest(model, paths):
 
     splitter = MarkdownSplitter(CHUNK)
     chunks = [chunk for path in paths for chunk in splitter.chunks(pymupdf4llm.to_markdown(path, use_ocr=False))]
-    return SentenceTransformer(model, device="cpu").float().encode(chunks)
+    return at_its_fastest(SentenceTransformer(model, device="cpu")).encode(chunks)
 
 
 class Ranking:
