@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from jarvis_core.gateway import gateway
 from jarvis_core.settings.model import ENVIRONMENT
+from jarvis_core.startup import tune_process
 from jarvis_pipeline.bench import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
 from tests.support.feeds import Feeds
@@ -17,6 +18,7 @@ from tests.support.providers import Providers
 from tests.support.server import Server
 from tests.support.shelf import Shelf
 
+tune_process()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
