@@ -11,9 +11,9 @@ demo: .venv/installed
 	$(BIN)/jarvis-query search "why does dough rise faster when it is warm" -n 3
 	@echo 'Try your own: JARVIS_HOME=data/demo $(BIN)/jarvis-query search "..."'
 
-# Three workers keep two cores busy, since tests also wait for sensors and browsers. Idle BLAS threads would spin.
+# Three workers keep two cores busy, since tests also wait for sensors and browsers.
 test: .venv/installed $(if $(shell command -v npm),$(AXE))
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
