@@ -27,6 +27,29 @@ OWN_KINDS = {Role.HIGHLIGHT: "highlight", Role.FIGURE: "figure"}
 """The chunks that are a kind of their own. Any other has its document's kind."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Chunk:
+    """A passage, a highlight or a description: what a search finds."""
+
+    page: int | None
+    section: str | None
+    text: str
+    role: int
+    context: str = ""
+    """What is embedded before the text."""
+    gap: str = ""
+    repeated: int = 0
+    """A page is the sum of `gap + text[repeated:]` over its chunks."""
+    file: str | None = None
+    type: str | None = None
+    quote: str | None = None
+    comment: str | None = None
+
+    @property
+    def embedded_text(self) -> str:
+        return f"{self.context}\n{self.text}".strip()
+
+
 @dataclass(frozen=True)
 class Pair:
     key: str

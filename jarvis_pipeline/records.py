@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from jarvis_core.documents import Document, Pair, Role
+from jarvis_core.documents import Chunk, Document, Pair, Role
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,27 +71,6 @@ class Annotation:
     order: float = 0
     """Its place in the page's reading order."""
     role: int = Role.HIGHLIGHT
-
-
-@dataclass(frozen=True, kw_only=True)
-class Chunk:
-    page: int | None
-    section: str | None
-    text: str
-    role: int
-    context: str = ""
-    """What is embedded before the text."""
-    gap: str = ""
-    repeated: int = 0
-    """A page is the sum of `gap + text[repeated:]` over its chunks."""
-    file: str | None = None
-    type: str | None = None
-    quote: str | None = None
-    comment: str | None = None
-
-    @property
-    def embedded_text(self) -> str:
-        return f"{self.context}\n{self.text}".strip()
 
 
 @dataclass(frozen=True)

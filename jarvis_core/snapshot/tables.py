@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import duckdb
 
-from jarvis_core.documents import Document, Pair, Role
+from jarvis_core.documents import Document, Role
 from jarvis_core.home import Home
+from jarvis_core.snapshot.columns import CHUNK_FIELDS, DOCUMENT_COLUMNS, DOCUMENT_FIELDS, upgrades, without_none
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged, on_current_snapshot
 
-DOCUMENT_COLUMNS = [column.name for column in fields(Document)]
-_PAIRS = ("properties", "bibliography", "origins", "read_from")
+_FILES = {"base": BASE_TABLES, "delta": DELTA_TABLES}
+_FIELDS = {"delta.documents": DOCUMENT_FIELDS, "delta.chunks": CHUNK_FIELDS, "base.chunks": CHUNK_FIELDS}
 _VIEWS = f"""
-CREATE VIEW documents AS SELECT {", ".join(DOCUMENT_COLUMNS)} FROM delta.documents;
+CREATE VIEW documents AS SELECT {DOCUMENT_COLUMNS} FROM delta.documents;
 CREATE VIEW live AS
     SELECT d.doc_id, coalesce(c.file, d.source) AS source, c.*
     FROM (FROM base.chunks UNION ALL FROM delta.chunks) c JOIN delta.documents d ON c.document = d.first_row;
@@ -49,11 +51,10 @@ class Tables:
         self._folder = folder
         self._connection = connect()
         try:
-            self._connection.execute(
-                f"ATTACH {literal(folder / BASE_TABLES)} AS base (READ_ONLY);"
-                f"ATTACH {literal(folder / DELTA_TABLES)} AS delta (READ_ONLY); {_VIEWS}"
-                "SET enable_external_access = false; SET lock_configuration = true"
-            )
+            self._attach()
+            if any(upgrades(self._connection.table(name), wanted) for name, wanted in _FIELDS.items()):
+                self._upgrade()
+            self._connection.execute(f"{_VIEWS} SET enable_external_access = false; SET lock_configuration = true")
         except duckdb.Error as error:
             raise damaged(f"the tables in {folder} do not open") from error
 
@@ -79,9 +80,41 @@ class Tables:
     def placed_documents(self, where: str, parameters: Sequence[Any] = ()) -> list[tuple[int, Document]]:
         """Each with its first row."""
         query = f"SELECT first_row, record FROM delta.documents WHERE {where}"
-        return [(first_row, _document(json.loads(record))) for first_row, record in self.rows(query, parameters)]
+        found = self.rows(query, parameters)
+        return [(first_row, _from_json(Document, json.loads(record))) for first_row, record in found]
+
+    def _attach(self, prefix: str = "") -> None:
+        for name, file in _FILES.items():
+            self._connection.execute(f"ATTACH {literal(self._folder / file)} AS {prefix}{name} (READ_ONLY)")
+
+    def _upgrade(self) -> None:
+        """Put views in the place of an older snapshot's tables, in which newer fields have their defaults."""
+        for name in _FILES:
+            self._connection.execute(f"DETACH {name}; CREATE SCHEMA {name}")
+        self._attach("stored_")
+        query = "SELECT database_name[len('stored_') + 1:] || '.' || table_name FROM duckdb_tables()"
+        for (name,) in self._connection.execute(query).fetchall():
+            table = self._connection.table(f"stored_{name}")
+            columns = {column: f'"{column}"' for column in table.columns} | upgrades(table, _FIELDS.get(name, []))
+            selected = ", ".join(f'{sql} AS "{column}"' for column, sql in columns.items())
+            self._connection.execute(f"CREATE VIEW {name} AS SELECT {selected} FROM stored_{name}")
 
 
-def _document(values: dict[str, Any]) -> Document:
-    pairs: dict[str, Any] = {name: [Pair(**pair) for pair in values[name]] for name in _PAIRS}
-    return Document(**values | pairs)
+def _from_json(hint: Any, value: Any) -> Any:
+    """A record, or a list of them, with defaults for absent fields. Pydantic would slow a cold search."""
+    if value is None:
+        return None
+    hint = without_none(hint)
+    if get_origin(hint) is list:
+        return [_from_json(get_args(hint)[0], item) for item in value]
+    nested = {name: _from_json(inner, value[name]) for name, inner in _nested_records(hint).items() if name in value}
+    return hint(**value | nested)
+
+
+@cache
+def _nested_records(kind: Any) -> dict[str, Any]:
+    return {column.name: column.type for column in fields(kind) if _holds_records(column.type)}
+
+
+def _holds_records(hint: Any) -> bool:
+    return is_dataclass(hint) or any(_holds_records(inner) for inner in get_args(hint))

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from jarvis_core.documents import Chunk
 from jarvis_core.workers import Crash
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.chunk.chunks import chunk_set
 from jarvis_pipeline.convert.tasks import Changed, read_annotations
-from jarvis_pipeline.records import Annotation, Chunk, ChunkSet, Entry
+from jarvis_pipeline.records import Annotation, ChunkSet, Entry
 from jarvis_pipeline.store.plan import Plan
 
 _LABELS = {"StrikeOut": "Struck out", "Caret": "Insertion", "Text": "Sticky note", "FreeText": "Text box"}

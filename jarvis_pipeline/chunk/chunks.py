@@ -3,11 +3,11 @@
 import time
 from dataclasses import dataclass
 
-from jarvis_core.documents import Role
+from jarvis_core.documents import Chunk, Role
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.chunk.splitting import Chunker
 from jarvis_pipeline.keys import number_key
-from jarvis_pipeline.records import Chunk, ChunkSet
+from jarvis_pipeline.records import ChunkSet
 from jarvis_pipeline.store.plan import MissingChunks, Plan
 
 _DOCUMENTS_AT_ONCE = 500

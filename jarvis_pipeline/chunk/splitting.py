@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from semantic_text_splitter import TextSplitter
 
-from jarvis_core.documents import Role
+from jarvis_core.documents import Chunk, Role
 from jarvis_core.notes import FENCED_CODE
 from jarvis_core.text import squash
 from jarvis_pipeline.chunk.references import is_reference_list
 from jarvis_pipeline.convert import headings
-from jarvis_pipeline.records import Chunk
 
 _HEADING = r"^(?P<level>#{1,6}) +(?P<name>\S.*)\n*"
 _IN_A_PAGE = re.compile(_HEADING, re.M)

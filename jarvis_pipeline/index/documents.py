@@ -5,20 +5,21 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from jarvis_core.snapshot.columns import DOCUMENT_COLUMNS, DOCUMENT_FIELDS
 from jarvis_core.snapshot.manifest import DELTA_TABLES
-from jarvis_core.snapshot.tables import DOCUMENT_COLUMNS, literal
+from jarvis_core.snapshot.tables import literal
 from jarvis_pipeline.index.previous import PLACES
 from jarvis_pipeline.index.rows import NO_LOG, Rows
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.catalog import Skip
 from jarvis_pipeline.store.plan import Plan
 
-_COPIED = [f"d.{name}" for name in DOCUMENT_COLUMNS if name not in ("state", "error", "waiting")]
+_COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not in ("state", "error", "waiting")]
 # `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
 _DOCUMENTS = f"""
 CREATE TABLE delta.documents AS
-SELECT *, to_json(struct_pack({", ".join(DOCUMENT_COLUMNS)}))::VARCHAR AS record FROM (
-SELECT {", ".join(_COPIED)}, identifiers, resolved_files, plain_title, first_row, row_count,
+SELECT *, to_json(struct_pack({DOCUMENT_COLUMNS}))::VARCHAR AS record FROM (
+SELECT {", ".join(_COPIED)}, first_row, row_count,
     coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
     CASE WHEN pending > 0 THEN 'conversion' WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
     CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'

@@ -8,12 +8,12 @@ from pathlib import Path
 import tantivy
 
 from jarvis_core.analysis import prepare
-from jarvis_core.documents import Role
+from jarvis_core.documents import Chunk, Role
 from jarvis_core.snapshot.keywords import open_index
 from jarvis_core.snapshot.manifest import KEYWORDS
 from jarvis_core.text import squash
 from jarvis_pipeline.index.previous import Previous
-from jarvis_pipeline.records import Chunk, Entry
+from jarvis_pipeline.records import Entry
 
 
 class KeywordWriter:

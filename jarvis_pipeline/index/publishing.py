@@ -10,7 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from jarvis_core.documents import Chunk, Document
 from jarvis_core.files import UNFINISHED, Stored, fsync, write_bytes, write_json
+from jarvis_core.snapshot.columns import Handles
 from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Backlog, Manifest
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.chunk.chunks import chunk_missing
@@ -20,6 +22,7 @@ from jarvis_pipeline.index.previous import LIMITS, Limits, Previous, recorded_en
 from jarvis_pipeline.index.rows import write_rows
 from jarvis_pipeline.index.vectors import write_vectors
 from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.store.arrow import schema_of
 from jarvis_pipeline.store.catalog import Catalog, Summary
 from jarvis_pipeline.store.models import load_models
 from jarvis_pipeline.store.plan import Plan
@@ -38,9 +41,10 @@ def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
     chosen = plan.rows("SELECT md5(string_agg(c::VARCHAR, '' ORDER BY doc_id)) FROM chosen c")
     vector_files = [path.name for path in bench.store.embeddings(encoder).files()]
     described = (summary.catalog, summary.sources, summary.skipped)
+    columns = [f"{column.name} {column.type}" for kind in (Document, Handles, Chunk) for column in schema_of(kind)]
     manifest = Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=key_of(described, chosen, encoder, vector_files, backlog, problems),
+        fingerprint=key_of(described, columns, chosen, encoder, vector_files, backlog, problems),
         catalog=summary.catalog,
         encoder=encoder,
         documents=plan.count("FROM documents"),

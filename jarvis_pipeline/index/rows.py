@@ -11,12 +11,14 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from jarvis_core.documents import Chunk
+from jarvis_core.snapshot.columns import CHUNK_FIELDS
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, ROW, ROWS
 from jarvis_core.snapshot.tables import connect, literal
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.index.keywords import share_keywords, writing_keywords
 from jarvis_pipeline.index.previous import Limits, Previous
-from jarvis_pipeline.records import Chunk, ChunkSet, Entry
+from jarvis_pipeline.records import ChunkSet, Entry
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.plan import Plan
 
@@ -49,7 +51,8 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
     base = previous.manifest.base_rows if previous else 0
     delta, dead = len(array) - base + added, int((array["document"] < 0).sum())
     changed = bool(added or dropped)
-    if changed and (limits.base_is_spent(base, delta, dead) or limits.delta_is_full(base, delta)):
+    is_spent = changed and (limits.base_is_spent(base, delta, dead) or limits.delta_is_full(base, delta))
+    if is_spent or (previous and _has_other_columns(plan.db, previous)):
         previous, kept, dropped, array = None, {}, [], np.empty(0, ROW)
     with _tables(folder, previous, array) as db:
         if previous and not changed:
@@ -69,6 +72,17 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
         db.execute("CHECKPOINT delta" if previous else "CHECKPOINT delta; CHECKPOINT base")
     array = np.concatenate(parts)
     return Rows(array, base if previous else len(array), kept)
+
+
+def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: Previous) -> bool:
+    """Whether the previous snapshot's chunks were stored with other fields, so that none of its rows can be kept."""
+    wanted = db.from_arrow(_chunk_table([], np.empty(0, ROW), 0))
+    db.execute(f"ATTACH {literal(previous.folder / DELTA_TABLES)} AS previous (READ_ONLY)")
+    try:
+        stored = db.table("previous.chunks")
+        return (stored.columns, stored.types) != (wanted.columns, wanted.types)
+    finally:
+        db.execute("DETACH previous")
 
 
 def _tables(folder: Path, previous: Previous | None, array: NDArray[Any]) -> duckdb.DuckDBPyConnection:
@@ -123,6 +137,6 @@ def _append(db: duckdb.DuckDBPyConnection, table: str, contents: list[ChunkSet],
 
 
 def _chunk_table(chunks: list[Chunk], array: NDArray[Any], start: int) -> pa.Table:
-    table = to_table(Chunk, chunks).drop_columns("context")
+    table = to_table(Chunk, chunks).select([column.name for column in CHUNK_FIELDS])
     table = table.append_column("row", pa.array(np.arange(start, start + len(chunks), dtype=np.int32)))
     return table.append_column("document", pa.array(np.ascontiguousarray(array["document"])))

@@ -4,6 +4,7 @@ import dataclasses
 import types
 import typing
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -24,6 +25,12 @@ def from_table(kind: type[T], table: pa.Table) -> list[T]:
     return _adapter(kind).validate_python(table.to_pylist())
 
 
+def upgraded(kind: type, table: pa.Table) -> pa.Table:
+    """A table that another release may have written, with the present fields. Newer ones take their defaults."""
+    return table if table.schema.equals(schema_of(kind)) else to_table(kind, from_table(kind, table))
+
+
+@cache
 def schema_of(kind: type) -> pa.Schema:
     return pa.schema(list(_arrow_type(kind)))
 

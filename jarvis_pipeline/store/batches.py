@@ -19,7 +19,7 @@ from jarvis_core.errors import DamagedError
 from jarvis_core.files import aside, checksum, commit
 from jarvis_core.lists import distinct
 from jarvis_pipeline.records import ChunkSet, Conversion, Reading
-from jarvis_pipeline.store.arrow import from_table, schema_of, to_table
+from jarvis_pipeline.store.arrow import from_table, schema_of, to_table, upgraded
 
 T = TypeVar("T")
 
@@ -31,7 +31,10 @@ CHUNKER_VERSION = 1
 
 
 class Batches:
-    """A folder of files named `time-size-checksum.parquet`. Where two hold the same key, either row will do."""
+    """A folder of files named `time-size-checksum.parquet`. Where two hold the same key, either row will do.
+
+    A file that an earlier release wrote may lack newer fields, and stays as it is until tidying merges it.
+    """
 
     def __init__(self, folder: Path, schema: pa.Schema, rows_per_group: int) -> None:
         self.folder = folder
@@ -50,6 +53,7 @@ class Batches:
             commit(scratch, self.folder / f"{time.time_ns()}-{scratch.stat().st_size}-{checksum(scratch)}.parquet")
 
     def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
+        """For SQL on the columns that every release has written. A newer field is read with `column` or `stream`."""
         if files := self.files():
             return connection.read_parquet([str(path) for path in files], hive_partitioning=False)
         return connection.from_arrow(self.schema.empty_table())
@@ -71,9 +75,14 @@ class Batches:
         found: dict[Any, Any] = {}
         for path in self.files():
             with reading_batch(path), pq.ParquetFile(path) as file:
-                table = file.read(distinct(["key", name]))
+                is_stored = name in file.schema_arrow.names
+                table = file.read(distinct(["key", name])) if is_stored else self.upgraded(file.read())
             found.update(zip(table["key"].to_pylist(), table[name].to_pylist(), strict=True))
         return found
+
+    def upgraded(self, table: pa.Table) -> pa.Table:
+        """One file's rows in the present schema."""
+        return table
 
     def keys(self) -> set[Any]:
         return set(self.column("key"))
@@ -96,6 +105,9 @@ class Records(Batches, Generic[T]):
     def __init__(self, folder: Path, kind: type[T], rows_per_group: int) -> None:
         super().__init__(folder, schema_of(kind), rows_per_group)
         self._kind = kind
+
+    def upgraded(self, table: pa.Table) -> pa.Table:
+        return upgraded(self._kind, table)
 
     @contextmanager
     def adding(self) -> Iterator[list[T]]:

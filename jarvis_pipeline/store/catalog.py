@@ -1,6 +1,6 @@
 """The output of `documents`: the catalog of documents, and the inventory of files behind it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import duckdb
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from jarvis_core.files import aside, checksum, commit, read_cached, write_json
 from jarvis_core.home import Home
 from jarvis_pipeline.records import Entry
-from jarvis_pipeline.store.arrow import from_table, schema_of, to_table
+from jarvis_pipeline.store.arrow import from_table, schema_of, to_table, upgraded
 from jarvis_pipeline.store.batches import reading_batch
 
 
@@ -75,7 +75,9 @@ class Catalog:
         return read_cached(self._inventory, Inventory, Inventory())
 
     def summary(self) -> Summary:
-        return read_cached(self._summary, Summary, Summary())
+        """A catalog with other fields than today's counts as made from nothing known, so a sync writes it again."""
+        summary = read_cached(self._summary, Summary, Summary())
+        return replace(summary, basis="", seen="") if self._has_other_fields() else summary
 
     def checksum(self) -> str:
         return checksum(self.path) if self.path.exists() else ""
@@ -108,6 +110,13 @@ class Catalog:
     def write_summary(self, summary: Summary) -> None:
         write_json(self._summary, summary)
 
+    def _has_other_fields(self) -> bool:
+        try:
+            return not pq.read_schema(self.path).equals(schema_of(Entry))
+        except (pa.ArrowInvalid, OSError):
+            # The checksum tells of a catalog that is missing or damaged.
+            return False
+
     def _write(self, table: pa.Table) -> None:
         with aside(self.path.parent) as scratch:
             pq.write_table(table.sort_by([("source", "ascending"), ("doc_id", "ascending")]), scratch)
@@ -118,4 +127,4 @@ class Catalog:
         if not path.exists():
             return schema_of(Entry).empty_table()
         with reading_batch(path), pq.ParquetFile(path) as file:
-            return file.read()
+            return upgraded(Entry, file.read())

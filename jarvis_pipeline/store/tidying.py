@@ -83,7 +83,7 @@ def _rewrite(batches: Batches, wanted: pa.Array) -> None:
             with reading_batch(path), pq.ParquetFile(path) as file:
                 used = pc.is_in(file.read(["key"])["key"], wanted).to_numpy() | (not is_old)
                 if used.mean() < 1 - _WASTE or (path in small and len(small) > MAX_FILES / 10):
-                    parts[path] = file.read().filter(used)
+                    parts[path] = batches.upgraded(file.read().filter(used))
             if sum(part.nbytes for part in parts.values()) > _MERGED_BYTES:
                 _merge(batches, parts)
         _merge(batches, parts)
