@@ -10,7 +10,7 @@ from jarvis_pipeline.fetch.lone_notes import lone_notes
 from jarvis_pipeline.fetch.lookups import SERVICES, due_lookups, load_lookups
 from jarvis_pipeline.fetch.reading import read_files, with_key
 from jarvis_pipeline.fetch.survey import Survey, take_survey
-from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.keys import signature_of
 from jarvis_pipeline.store.batches import READER_VERSION
 from jarvis_pipeline.store.catalog import Catalog, File, Inventory, Skip, Summary
 from jarvis_pipeline.store.descriptions import Descriptions
@@ -63,7 +63,7 @@ def _basis(bench: Bench, survey: Survey, readings: int) -> str:
     """While this stays the same, the catalog is right for every file that is as the inventory has it."""
     catalog, lookups = Catalog(bench.home), [(key, one.at) for key, one in load_lookups(bench.home).items()]
     stored = (catalog.checksum(), catalog.inventory_checksum(), readings, Descriptions(bench.home).stamps())
-    return key_of(survey.instructions, stored, lookups, bench.has_ocr, READER_VERSION)
+    return signature_of(survey.instructions, stored, lookups, bench.has_ocr, READER_VERSION)
 
 
 def _summarise(bench: Bench, survey: Survey, unread: int, removed: list[Skip]) -> Summary:

@@ -8,7 +8,7 @@ from jarvis_core.home import Home
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.fetch.references.following import Imported, follow
 from jarvis_pipeline.fetch.scanning import Scan
-from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.keys import signature_of
 from jarvis_pipeline.store.catalog import Catalog, Inventory
 from jarvis_pipeline.store.choices import Addition, Choices, load_choices
 
@@ -25,7 +25,7 @@ class Survey:
     def signature(self) -> str:
         """Changes when a sync would have something new to look at."""
         files = sorted((f.path, f.resolved, f.stamp, f.offline, f.in_vault) for f in self.scan.files.values())
-        return key_of(files, self.instructions)
+        return signature_of(files, self.instructions)
 
     @property
     def instructions(self) -> str:
@@ -34,7 +34,7 @@ class Survey:
         rag = self.settings.rag
         opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
         settings = (self.settings.chat.private_vault_dirs, opted_in)
-        return key_of(imports, self.choices, self.choices.all_sources(self.settings), settings)
+        return signature_of(imports, self.choices, self.choices.all_sources(self.settings), settings)
 
 
 def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> Survey:

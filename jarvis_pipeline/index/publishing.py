@@ -21,7 +21,7 @@ from jarvis_pipeline.index.documents import write_documents
 from jarvis_pipeline.index.previous import LIMITS, Limits, Previous, recorded_encoder
 from jarvis_pipeline.index.rows import write_rows
 from jarvis_pipeline.index.vectors import write_vectors
-from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.keys import signature_of
 from jarvis_pipeline.store.arrow import schema_of
 from jarvis_pipeline.store.catalog import Catalog, Summary
 from jarvis_pipeline.store.models import load_models
@@ -44,7 +44,7 @@ def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
     columns = [f"{column.name} {column.type}" for kind in (Document, Handles, Chunk) for column in schema_of(kind)]
     manifest = Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=key_of(described, columns, chosen, encoder, vector_files, backlog, problems),
+        fingerprint=signature_of(described, columns, chosen, encoder, vector_files, backlog, problems),
         catalog=summary.catalog,
         encoder=encoder,
         documents=plan.count("FROM documents"),
