@@ -29,6 +29,8 @@ CONVERTER_VERSION = 1
 ANNOTATOR_VERSION = 1
 CHUNKER_VERSION = 1
 
+EMBEDDINGS_PREFIX = "embeddings-"
+
 
 class Batches:
     """A folder of files named `time-size-checksum.parquet`. Where two hold the same key, either row will do.
@@ -132,7 +134,13 @@ class Records(Batches, Generic[T]):
 
 @dataclass(frozen=True)
 class Store:
+    """Each property is a stage, whose folder is named `stage-version`. Adding one is all that tidying needs."""
+
     folder: Path
+
+    def stages(self) -> list[Batches]:
+        """Every stage but the embeddings, which have a folder for each model."""
+        return [getattr(self, name) for name, member in vars(Store).items() if isinstance(member, property)]
 
     @property
     def readings(self) -> Records[Reading]:
@@ -153,7 +161,7 @@ class Store:
     def embeddings(self, encoder: Encoder | None) -> Batches:
         """Each model revision has a folder of its own, so two models' vectors cannot mix."""
         schema = pa.schema([("key", pa.int64()), ("vector", pa.binary())])
-        return Batches(self.folder / f"embeddings-{encoder.id if encoder else 'none'}", schema, 2048)
+        return Batches(self.folder / f"{EMBEDDINGS_PREFIX}{encoder.id if encoder else 'none'}", schema, 2048)
 
 
 @contextmanager

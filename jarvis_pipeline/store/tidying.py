@@ -1,5 +1,6 @@
 """Merging small batches and dropping rows that nothing needs, so that disk use follows the library and not time."""
 
+import re
 import shutil
 import time
 from pathlib import Path
@@ -13,7 +14,7 @@ import pyarrow.parquet as pq
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.files import UNFINISHED
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.store.batches import Batches, reading_batch
+from jarvis_pipeline.store.batches import EMBEDDINGS_PREFIX, Batches, Store, reading_batch
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.plan import Plan
 
@@ -43,27 +44,20 @@ def tidy_batches(bench: Bench, plan: Plan, serving: Encoder | None) -> None:
     store, marker = bench.store, bench.home.derived / "tidied"
     if not marker.exists():
         marker.touch()
-    embeddings = {one.id: store.embeddings(one) for one in (plan.encoder, serving) if one}.values()
-    tables: list[Batches] = [store.readings, store.conversions, store.annotations, store.chunks, *embeddings]
+    embeddings = list(
+        {encoder.id: store.embeddings(encoder) for encoder in (plan.encoder, serving) if encoder}.values()
+    )
+    tables = [*store.stages(), *embeddings]
     due = _age(marker) > GRACE_SECONDS or any(len(table.files()) > MAX_FILES for table in tables)
     if not due or _age(shard_marker(bench)) < SHARD_SECONDS:
         return
-
-    def keys(query: str) -> Any:
-        return plan.db.sql(query).to_arrow_table().column(0).combine_chunks()
-
-    files = Catalog(bench.home).inventory().files
-    readings = [
-        *keys("SELECT reading_key FROM documents").to_pylist(),
-        *(k for f in files for k in (f.key, f.sound_key)),
-    ]
     # Everything is looked up before any file goes, because the plan's views name the files.
-    needed = [pa.array(readings, pa.string()), keys("SELECT key FROM pages"), keys(_MARKS), keys(_BODIES)]
-    for table, wanted in zip(tables, needed + [keys(_VECTORS)] * len(embeddings), strict=True):
-        _rewrite(table, wanted)
-    for folder in store.folder.glob("*"):
-        unknown_model = plan.encoder is None and folder.name.startswith("embeddings")
-        if folder not in [table.folder for table in tables] and _age(folder) > GRACE_SECONDS and not unknown_model:
+    needed = _needed_keys(bench, plan, embeddings)
+    for table in tables:
+        _rewrite(table, needed.get(table.folder))
+    in_use = {table.folder for table in tables}
+    for folder in set(store.folder.glob("*")) - in_use:
+        if _is_superseded(folder, store, plan.encoder) and _age(folder) > GRACE_SECONDS:
             shutil.rmtree(folder)
     for leftover in bench.home.derived.rglob(f"{UNFINISHED}*"):
         if leftover.is_file() and _age(leftover) > GRACE_SECONDS:
@@ -71,7 +65,36 @@ def tidy_batches(bench: Bench, plan: Plan, serving: Encoder | None) -> None:
     marker.touch()
 
 
-def _rewrite(batches: Batches, wanted: pa.Array) -> None:
+def _needed_keys(bench: Bench, plan: Plan, embeddings: list[Batches]) -> dict[Path, pa.Array]:
+    """The keys that are still in use, by folder. A stage that is not named here keeps all its rows."""
+
+    def keys(query: str) -> Any:
+        return plan.db.sql(query).to_arrow_table().column(0).combine_chunks()
+
+    store, files = bench.store, Catalog(bench.home).inventory().files
+    readings = keys("SELECT reading_key FROM documents").to_pylist()
+    readings += [key for file in files for key in (file.key, file.sound_key)]
+    return {
+        store.readings.folder: pa.array(readings, pa.string()),
+        store.conversions.folder: keys("SELECT key FROM pages"),
+        store.annotations.folder: keys(_MARKS),
+        store.chunks.folder: keys(_BODIES),
+        **dict.fromkeys((batches.folder for batches in embeddings), keys(_VECTORS)),
+    }
+
+
+def _is_superseded(folder: Path, store: Store, encoder: Encoder | None) -> bool:
+    """Whether a folder that is not in use is a known stage's, from another version or model. No other is deleted."""
+    if folder.name.startswith(EMBEDDINGS_PREFIX):
+        return encoder is not None
+    return _stage_name(folder) in {_stage_name(stage.folder) for stage in store.stages()}
+
+
+def _stage_name(folder: Path) -> str:
+    return re.sub(r"-\d+$", "", folder.name)
+
+
+def _rewrite(batches: Batches, wanted: pa.Array | None) -> None:
     """The merged file is written before its parts go, so a crash leaves repeated rows and never missing ones."""
     whole = batches.files()
     for torn in set(batches.folder.glob("*.parquet")) - set(whole):
@@ -81,7 +104,8 @@ def _rewrite(batches: Batches, wanted: pa.Array) -> None:
         parts: dict[Path, pa.Table] = {}
         for path in (path for path in whole if path.exists() and (_age(path) > GRACE_SECONDS) == is_old):
             with reading_batch(path), pq.ParquetFile(path) as file:
-                used = pc.is_in(file.read(["key"])["key"], wanted).to_numpy() | (not is_old)
+                keys = file.read(["key"])["key"]
+                used = pc.is_in(keys, wanted).to_numpy() if is_old and wanted is not None else np.ones(len(keys), bool)
                 if used.mean() < 1 - _WASTE or (path in small and len(small) > MAX_FILES / 10):
                     parts[path] = batches.upgraded(file.read().filter(used))
             if sum(part.nbytes for part in parts.values()) > _MERGED_BYTES:
