@@ -6,6 +6,8 @@ from pathlib import Path
 
 from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.privacy.sources import Source
 
 TIERS = ((9, "Must read"), (7, "Worth reading"), (5, "Skim"))
 _NAME = re.compile(r"\d{4}-\d\d-\d\d(-\d+)?")
@@ -109,6 +111,7 @@ class Rating:
 
 class Digests:
     def __init__(self, home: Home) -> None:
+        self._root = home.root
         self.folder = home.user / "digests"
         self._ratings = home.user / "ratings.json"
 
@@ -118,19 +121,23 @@ class Digests:
         return sorted(found, key=lambda name: (name[:10], len(name), name), reverse=True)
 
     def load(self, name: str) -> Digest:
-        return read_json(self._file("records", name), Digest, Digest(name=name))
+        return read_portable(self._root, self._file("records", name), Digest, Digest(name=name))
 
     def latest(self) -> Digest | None:
         return next(map(self.load, self.names()), None)
 
-    def save(self, digest: Digest, files_named: list[str]) -> None:
-        """The files are added to, since an earlier text of this digest may still be in the index."""
-        write_json(self._file("sources", digest.name), sorted({*self.files_named_in(digest.name), *files_named}))
-        write_json(self._file("records", digest.name), digest)
+    def save(self, digest: Digest, named: list[Source]) -> None:
+        """The sources are added to, since an earlier text of this digest may still be in the index."""
+        known = self.sources_of(digest.name) or []
+        sources = known + [source for source in named if source not in known]
+        write_portable(self._root, self._file("sources", digest.name), sources)
+        write_portable(self._root, self._file("records", digest.name), digest)
 
-    def files_named_in(self, name: str) -> list[str]:
-        """For the privacy gate: once one of them is private, so is the digest."""
-        return read_json(self._file("sources", name), list[str], []) if _NAME.fullmatch(name) else []
+    def sources_of(self, name: str) -> list[Source] | None:
+        """The reader's documents that a digest names, or None if this library has no record of that digest."""
+        if not (_NAME.fullmatch(name) and self._file("sources", name).exists()):
+            return None
+        return read_portable(self._root, self._file("sources", name), list[Source], [])
 
     def ratings(self) -> dict[str, Rating]:
         """By a preprint's id or a `doc_id`."""

@@ -56,6 +56,15 @@ class Pair:
     value: str
 
 
+@dataclass(frozen=True)
+class BibEntry:
+    """An entry of a `.bib` file, as it was written when it was imported."""
+
+    file: str
+    key: str
+    checksum: str
+
+
 DIGEST_MARK = Pair("generator", "jarvis-digest")
 """In the frontmatter, so that a digest is known as one wherever it is moved."""
 
@@ -103,4 +112,20 @@ class Document:
     content_hash: str = ""
     """Equal for documents with the same text, whatever their place, frontmatter or highlights."""
     read_from: list[Pair] = field(default_factory=list)
-    """Every file that it was made from, with its SHA-256 at the time. A file that it only draws on has none."""
+    """Every file that it was made from, with its SHA-256 at the time. A bibliography has none."""
+    stamps: list[str] = field(default_factory=list)
+    """The sizes and times of those files then, so that the privacy gate need not read one that is unchanged."""
+    sketch: str = ""
+    """For a note, a sample of its words by which an edited version is recognised."""
+    bib_entries: list[BibEntry] = field(default_factory=list)
+    missing_files: list[str] = field(default_factory=list)
+    """Attachments that a reference manager lists, and that are not there."""
+    former_ids: list[str] = field(default_factory=list)
+    """Other ids that its files have had. What the user chose for those applies to it."""
+    private_because: str | None = None
+
+    @property
+    def digest_name(self) -> str | None:
+        if self.kind != "digest":
+            return None
+        return next((pair.value for pair in self.properties if pair.key == "digest"), None)

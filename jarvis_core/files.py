@@ -44,6 +44,11 @@ def checksum_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:_CHECKSUM_LENGTH]
 
 
+def stamp_of(status: os.stat_result) -> str:
+    """Changes whenever a file does. It includes the change time, which no program can set back."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ino} {status.st_ctime_ns}"
+
+
 def dated_name() -> str:
     return f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
 
@@ -94,10 +99,10 @@ def write_json(target: Path, value: Any) -> None:
     write_bytes(target, adapter(type(value)).dump_json(value, indent=1))
 
 
-def read_json(path: Path, kind: type[T], default: T) -> T:
+def read_json(path: Path, kind: type[T], default: T, *, prepare: Callable[[bytes], bytes] = bytes) -> T:
     """Read something that only the user could supply again, so damage is an error and never an empty value."""
     try:
-        value: T = adapter(kind).validate_python(json.loads(path.read_bytes()))
+        value: T = adapter(kind).validate_python(json.loads(prepare(path.read_bytes())))
         return value
     except FileNotFoundError:
         return default

@@ -14,16 +14,16 @@ from jarvis_core.lists import distinct
 from jarvis_core.text import printable
 
 FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
-_CODE = rf"(?P<code>{FENCED_CODE}|``[^\n]{{1,500}}?``|`[^`\n]+`)"
+CODE = rf"(?P<code>{FENCED_CODE}|``[^\n]{{1,500}}?``|`[^`\n]+`)"
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _PASTED_FILE = re.compile(r"data:[\w/+.-]+;base64,[A-Za-z0-9+/=]+")
 _WIKILINK = r"!?\[\[(?P<wikilink>[^\[\]\n]+)\]\]"
 _MARKUP = re.compile(
-    rf"{_CODE}|(?P<comment>%%(?s:.*?)%%)|{_WIKILINK}|\[(?P<label>[^\[\]\n]*)\]\(<?(?P<target>[^():\n]*?\.md)[^()\n]*\)",
+    rf"{CODE}|(?P<comment>%%(?s:.*?)%%)|{_WIKILINK}|\[(?P<label>[^\[\]\n]*)\]\(<?(?P<target>[^():\n]*?\.md)[^()\n]*\)",
     re.M,
 )
 _TAG = re.compile(
-    rf"{_CODE}|(?:(?<![^\s*_=~>%])|(?<=[^\]]\())#(?P<tag>[^\s!-,.:-@\[-^`{{-~\u2000-\u200c\u2010-\u206f，。、]+)", re.M
+    rf"{CODE}|(?:(?<![^\s*_=~>%])|(?<=[^\]]\())#(?P<tag>[^\s!-,.:-@\[-^`{{-~\u2000-\u200c\u2010-\u206f，。、]+)", re.M
 )
 
 
@@ -36,6 +36,8 @@ class Note:
     links: list[str]
     """The notes that it links to, as `link_target` spells them."""
     warnings: list[str]
+    text: str
+    """The whole file, with its frontmatter and comments."""
 
 
 def decode(data: bytes) -> tuple[str, list[str]]:
@@ -52,7 +54,8 @@ def decode(data: bytes) -> tuple[str, list[str]]:
 
 def parse_note(data: bytes) -> Note:
     text, warnings = decode(data)
-    frontmatter, body = split_frontmatter(_PASTED_FILE.sub("", text) + "\n")
+    text = _PASTED_FILE.sub("", text).strip("\n")
+    frontmatter, body = split_frontmatter(text + "\n")
     if frontmatter.problem:
         warnings.append(f"its frontmatter was read as plain text ({frontmatter.problem}). Correct the YAML.")
     links: list[str] = []
@@ -62,7 +65,7 @@ def parse_note(data: bytes) -> Note:
     listed = (tag for value in frontmatter.values("tags", "tag") for tag in re.split(r"[\s,;]+", as_labels(value)))
     inline = (match["tag"].rstrip("_/") for match in _TAG.finditer(body) if match["tag"]) if "#" in body else ()
     readable = as_labels(body, links).strip()
-    return Note(frontmatter, readable, _tags([*listed, *inline]), distinct(filter(None, links)), warnings)
+    return Note(frontmatter, readable, _tags([*listed, *inline]), distinct(filter(None, links)), warnings, text)
 
 
 def as_labels(text: str, links: list[str] | None = None) -> str:

@@ -4,14 +4,15 @@ import os
 import re
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from jarvis_core.errors import UsageError
-from jarvis_core.files import read_cached, read_json, write_json
+from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home import Home, absolute
+from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.identifiers import as_arxiv_id, as_doi, canonical
 from jarvis_core.text import one_line, printable
 
@@ -23,6 +24,7 @@ _CHECKS = {
     "doi": (as_doi, "a DOI"),
     "arxiv_id": (as_arxiv_id, "an arXiv id"),
     "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
+    "private": (lambda text: text.lower() if text.lower() in ("true", "false") else None, "true or false"),
 }
 
 
@@ -40,6 +42,17 @@ class Request:
     message: str = ""
     source: str | None = None
     """Where an added document can be found."""
+
+    @property
+    def private(self) -> bool | None:
+        """What an `add` or a `set-meta` says of privacy, if anything."""
+        values = self.fields.get("private")
+        return values[0] == "true" if values else None
+
+
+def privacy_field(private: bool | None) -> dict[str, list[str]]:
+    """The reverse of `Request.private`."""
+    return {} if private is None else {"private": ["true" if private else "false"]}
 
 
 def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -71,11 +84,12 @@ def target_to_add(typed: str) -> str:
 
 class Requests:
     def __init__(self, home: Home) -> None:
+        self._root = home.root
         self._pending = home.user / "requests" / "pending"
         self._finished = home.user / "requests" / "finished"
 
     def submit(self, request: Request) -> Request:
-        write_json(self._pending / f"{request.id}.json", request)
+        write_portable(self._root, self._pending / f"{request.id}.json", request)
         return request
 
     def pending_files(self) -> list[Path]:
@@ -83,21 +97,23 @@ class Requests:
         return sorted(self._pending.glob("*.json"))
 
     def read(self, path: Path) -> Request:
-        return read_json(path, Request, Request(action="add", target="", origin="model", id=path.stem))
+        return read_portable(self._root, path, Request, Request(action="add", target="", origin="model", id=path.stem))
 
     def finish(self, request: Request, message: str, *, failed: bool = False, source: str | None = None) -> None:
         outcome = replace(request, state="failed" if failed else "done", message=message, source=source)
-        write_json(self._finished / f"{request.id}.json", outcome)
+        write_portable(self._root, self._finished / f"{request.id}.json", outcome)
         (self._pending / f"{request.id}.json").unlink(missing_ok=True)
 
     def outcome(self, request: Request) -> Request:
-        return read_json(self._finished / f"{request.id}.json", Request, request)
+        return read_portable(self._root, self._finished / f"{request.id}.json", Request, request)
 
     def recent(self, count: int) -> list[Request]:
         """Latest first, whether pending or finished."""
         paths = {path.name: path for path in (*self.pending_files(), *self._finished.glob("*.json"))}
-        blank = Request(action="add", target="", origin="model")
-        found = (read_cached(paths[name], Request, blank) for name in sorted(paths, reverse=True)[:count])
+        found = []
+        for name in sorted(paths, reverse=True)[:count]:
+            with suppress(JarvisError):
+                found.append(self.read(paths[name]))
         return [request for request in found if request.target]
 
     def prune(self, keep: int) -> None:

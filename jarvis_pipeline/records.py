@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from jarvis_core.documents import Chunk, Document, Pair, Role
+from jarvis_core.privacy.marks import NoteMark
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,7 @@ class Reading:
     metadata: list[Metadata] = field(default_factory=list)
     """The most trusted first."""
     private: bool = False
+    note: NoteMark | None = None
     header: str = ""
     """A note's frontmatter as a line of prose."""
     date: str | None = None
@@ -123,6 +125,15 @@ class Reference:
     attachments: list[str] = field(default_factory=list)
     """Absolute paths, the work itself first."""
     annotations: list[Annotation] = field(default_factory=list)
+    private: bool = False
+    """Whether anything but its tags and collections marks it."""
+    checksum: str | None = None
+    """Of a `.bib` entry as it is written."""
+
+    @property
+    def entry(self) -> str:
+        """Its key within its bibliography, wherever that is."""
+        return self.citation_key or "" if self.key.startswith("/") else self.key
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ class Status:
     pending_requests: int
     stale: dict[str, str]
     problems: list[str]
+    notices: list[str]
     tags: Counts
     properties: dict[str, Counts]
     """Each frontmatter key's values, the most used first."""
@@ -61,6 +62,7 @@ def library_status(home: Home, snapshot: Snapshot) -> Status:
         pending_requests=len(Requests(home).pending_files()),
         stale=stale_stages(manifest, load_settings(home)),
         problems=[*manifest.problems, *([slow] if slow else [])],
+        notices=manifest.notices,
         tags=counts("unnest(tags)"),
         properties=properties,
     )

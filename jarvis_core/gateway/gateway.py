@@ -13,13 +13,14 @@ from pydantic import BaseModel, ValidationError
 
 from jarvis_core.gateway.faults import BadReplyError, BusyError, ModelError, TooLongError, UnreachableError
 from jarvis_core.gateway.fitting import fitted
-from jarvis_core.gateway.gate import Gate, Source
 from jarvis_core.gateway.ledger import Call, Ledger, Sent
 from jarvis_core.gateway.models import Model, is_local, named_model, what_it_lacks
 from jarvis_core.gateway.providers import ollama
 from jarvis_core.gateway.stopping import Stop
 from jarvis_core.gateway.transcript import Prompt, Reply, Usage
 from jarvis_core.home import Home
+from jarvis_core.privacy.gate import Gate
+from jarvis_core.privacy.sources import Source
 from jarvis_core.redaction import Redactor
 from jarvis_core.settings.model import ENVIRONMENT, Settings
 from jarvis_core.text import one_line

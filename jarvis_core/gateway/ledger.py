@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from jarvis_core.files import adapter
 from jarvis_core.home import Home
+from jarvis_core.home.portable import relative, resolved
 from jarvis_core.locks import lock
 
 
@@ -40,7 +41,7 @@ class Ledger:
             file.seek(max(file.tell() - 1, 0))
             # A line that a crash cut short must not swallow this one.
             gap = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(gap + adapter(Call).dump_json(call) + b"\n")
+            file.write(gap + relative(adapter(Call).dump_json(call), self._home.root) + b"\n")
             file.flush()
             os.fsync(file.fileno())
 
@@ -49,7 +50,7 @@ class Ledger:
         calls = []
         for line in filter(bytes.strip, self.path.read_bytes().splitlines()) if self.path.exists() else ():
             try:
-                calls.append(adapter(Call).validate_json(line))
+                calls.append(adapter(Call).validate_json(resolved(line, self._home.root)))
             except ValidationError:
                 calls.append(Call(at="", model="", host="", purpose="(a damaged line)"))
         return calls

@@ -79,6 +79,8 @@ class Manifest:
     backlog: Backlog
     sources: list[str]
     problems: list[str]
+    notices: list[str] = field(default_factory=list)
+    """What the person should know of privacy, such as the documents that have lately turned public."""
     files: dict[str, Stored] = field(default_factory=dict)
 
 

@@ -52,6 +52,11 @@ class Snapshot:
     def slots(self) -> NDArray[np.int32]:
         return np.ascontiguousarray(self.rows["slot"])
 
+    @cached_property
+    def documents(self) -> list[Document]:
+        """All of them, by title."""
+        return self.tables.documents()
+
     def passage(self, row: int) -> Passage:
         query = tantivy.Query.term_query(schema(), "row", row, "basic")
         ((_, address),) = self.searcher.search(query, 1, count=False).hits

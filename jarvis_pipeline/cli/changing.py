@@ -9,7 +9,7 @@ from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home import Home
 from jarvis_core.names import split_names
-from jarvis_core.requests import Request, Requests, checked_fields, target_to_add
+from jarvis_core.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.settings.loading import load_settings
 
 Text = Annotated[str | None, typer.Option(show_default=False)]
@@ -18,9 +18,11 @@ Text = Annotated[str | None, typer.Option(show_default=False)]
 def add(
     targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")],
     figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Keep it from cloud models.")] = False,
 ) -> None:
     """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
     options = {"figures": ["yes"]} if figures else {}
+    options |= privacy_field(private or None)
     made = [Request(action="add", target=target_to_add(one), origin="person", fields=options) for one in targets]
     apply_now(made, complete=figures)
 
@@ -47,6 +49,14 @@ def set_meta(
     arxiv_id: Text = None,
     abstract: Text = None,
     citation_key: Text = None,
+    private: Annotated[
+        bool | None,
+        typer.Option(
+            "--private/--no-private",
+            help="Keep it from cloud models, or take that back. A folder or a tag still counts.",
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
     """Correct a document's metadata. Your value outranks every other source; an empty one takes your edit back."""
     given = {
@@ -57,13 +67,16 @@ def set_meta(
         "abstract": abstract,
         "citation_key": citation_key,
     }
-    fields = {name: [value] for name, value in given.items() if value is not None}
+    fields = {name: [value] for name, value in given.items() if value is not None} | privacy_field(private)
     if authors:
         fields["authors"] = [name for typed in authors for name in split_names(typed)]
     if not fields:
         raise UsageError("Give at least one field to set, such as --title.")
     fields = checked_fields(fields)
-    apply_now([Request(action="set-meta", target=_find(doc).doc_id, origin="person", fields=fields)])
+    doc_id = _find(doc).doc_id
+    apply_now([Request(action="set-meta", target=doc_id, origin="person", fields=fields)])
+    if private is False and (reason := _find(doc_id).private_because):
+        warn(f"It is still private, because {reason}.")
 
 
 def _find(doc: str) -> Document:

@@ -75,10 +75,11 @@ def list_sources(context: typer.Context, as_json: AsJson = False) -> None:
 
 @sources.command()
 def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
-    """Stop reading a folder or an import, and drop its documents. No file is touched."""
+    """Stop reading a folder, an import or an added file, and drop its documents. No file is touched."""
     from jarvis_pipeline.cli.syncing import report
     from jarvis_pipeline.cli.watching import watched_runner
     from jarvis_pipeline.fetch.references.following import kept_at
+    from jarvis_pipeline.fetch.survey import added_file
     from jarvis_pipeline.store.choices import Choices, changing_choices
 
     home, given = Home.locate(), absolute(path)
@@ -86,9 +87,12 @@ def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
     if any(os.path.realpath(one.path) in names for one in Choices().all_sources(load_settings(home))):
         raise JarvisError(f"{given} is `sync.pdf_watch_dir` or `chat.vault_path`. Clear that setting instead.")
     with changing_choices(home) as choices:
-        if not (forgotten := [source for source in choices.sources if os.path.realpath(source.path) in names]):
+        forgotten = [source for source in choices.sources if os.path.realpath(source.path) in names]
+        added = [key for key, addition in choices.additions.items() if added_file(home, addition) == str(given)]
+        if not (forgotten or added):
             raise JarvisError(f"{given} is not a source. `jarvis-pipeline sources` lists them.")
         choices.sources = [source for source in choices.sources if source not in forgotten]
+        choices.additions = {key: addition for key, addition in choices.additions.items() if key not in added}
     for source in forgotten:
         kept_at(home, source).unlink(missing_ok=True)
     with watched_runner(home) as runner:

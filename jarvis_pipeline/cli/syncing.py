@@ -117,7 +117,7 @@ def report(manifest: Manifest, *, as_json: bool = False) -> None:
     for problem in manifest.problems:
         warn(problem)
     if as_json:
-        names = ("documents", "failed", "chunks", "vectors", "backlog", "problems")
+        names = ("documents", "failed", "chunks", "vectors", "backlog", "problems", "notices")
         return print_json({name: getattr(manifest, name) for name in names})
     failed = f" {manifest.failed:,} failed: see `jarvis-query list --state failed`." * bool(manifest.failed)
     say(f"The library has {counted(manifest.documents, 'document')} in {counted(manifest.chunks, 'chunk')}.{failed}")

@@ -8,7 +8,7 @@ from jarvis_core.errors import UnreadableError
 from jarvis_core.frontmatter import Frontmatter
 from jarvis_core.identifiers import as_arxiv_id, as_doi
 from jarvis_core.notes import as_labels, parse_note
-from jarvis_core.privacy import declares_private
+from jarvis_core.privacy.marks import note_mark
 from jarvis_core.text import one_line
 from jarvis_pipeline.keys import key_of
 from jarvis_pipeline.records import Metadata, Reading
@@ -31,14 +31,16 @@ def read_note(data: bytes) -> Reading:
     legacy_list = len(aliases := frontmatter.values("aliases", "alias")) == 1 and not re.search(
         r"^alias(es)?:\s*[-\[\"']", frontmatter.raw, re.I | re.M
     )
+    mark = note_mark(note)
     return Reading(
         text_key=key_of(note.body),
         metadata=[
             _metadata(frontmatter, date),
             Metadata(origin="heading", title=heading[1][:300] if heading else None),
         ],
-        warnings=note.warnings + warnings,
-        private=declares_private(note),
+        warnings=note.warnings + warnings + ([mark.doubt] if mark.doubt else []),
+        private=mark.marked,
+        note=mark,
         header=_header(properties, note.tags),
         date=date,
         tags=[one_line(tag) for tag in note.tags],

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel, ConfigDict
 
 from jarvis_core.gateway.faults import BadReplyError
-from jarvis_core.gateway.gate import Source
 from jarvis_core.gateway.gateway import Errand, Gateway
 from jarvis_core.gateway.models import Model
 from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
+from jarvis_core.privacy.sources import Source
 from jarvis_core.prompts.files import Prompts, shipped
 from jarvis_core.text import one_line, squash
 from jarvis_core.workers import Crash

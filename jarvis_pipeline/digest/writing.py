@@ -8,8 +8,9 @@ from pathlib import Path
 from jarvis_core.digests import Digest, Digests
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import checksum_of, read_cached, write_bytes
-from jarvis_core.gateway.gate import Gate
 from jarvis_core.locks import lock
+from jarvis_core.privacy.gate import Gate
+from jarvis_core.privacy.sources import Source
 from jarvis_core.requests import Request, Requests
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
@@ -61,13 +62,13 @@ def _is_blank(digest: Digest) -> bool:
     return not digest.papers and not any(line.failed for line in digest.coverage)
 
 
-def _mark_private(bench: Bench, digest: Digest) -> list[str]:
-    """Returns the files of the reader's documents that the digest names."""
+def _mark_private(bench: Bench, digest: Digest) -> list[Source]:
+    """Returns the reader's documents that the digest names."""
     ids = list({one.closest.doc_id for one in digest.papers if one.picked and one.closest and one.closest.doc_id})
     tables = Tables.current(bench.home) if ids and current_folder(bench.home) else None
     named = tables.documents("list_contains(?, doc_id)", [ids]) if tables else []
     digest.private = len(named) < len(ids) or not all(map(Gate(bench.home, bench.settings).passes, named))
-    return [file.key for document in named for file in document.read_from]
+    return [Source.of(document) for document in named]
 
 
 def _free_path(folder: Path, digest: Digest) -> Path:

@@ -11,10 +11,10 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest, stale_stages
 from jarvis_core.text import counted
+from jarvis_pipeline.catalog.identity import Registry
 from jarvis_pipeline.doctor.damage import find_damage
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.doctor.services import check_providers, try_services
-from jarvis_pipeline.fetch.identity import Registry
 from jarvis_pipeline.fetch.survey import take_survey
 from jarvis_pipeline.store.models import load_models
 

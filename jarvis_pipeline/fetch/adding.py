@@ -11,7 +11,7 @@ from jarvis_core.files import write_bytes
 from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, canonical
 from jarvis_core.requests import Request
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER
+from jarvis_pipeline.catalog.holdings import NO_TEXT_LAYER
 from jarvis_pipeline.fetch.reading import SUFFIXES, read_one
 from jarvis_pipeline.fetch.services import arxiv, biorxiv
 from jarvis_pipeline.fetch.services.crossref import crossref_paper
@@ -44,7 +44,13 @@ def add(bench: Bench, request: Request) -> tuple[str, str]:
 def _addition(request: Request) -> Addition:
     summary = next(iter(request.fields.get("summary", [])), None)
     automatic = request.origin == "digest"
-    return Addition(at=request.made, figures="figures" in request.fields, automatic=automatic, summary=summary)
+    return Addition(
+        at=request.made,
+        figures="figures" in request.fields,
+        automatic=automatic,
+        summary=summary,
+        private_at=request.made if request.private else 0,
+    )
 
 
 def _add_file(bench: Bench, request: Request) -> tuple[str, str]:
@@ -131,5 +137,6 @@ def _record(bench: Bench, key: str, addition: Addition) -> Addition:
             figures=old.figures or addition.figures,
             automatic=old.automatic and addition.automatic,
             summary=addition.summary or old.summary,
+            private_at=max(addition.private_at, old.private_at),
         )
         return choices.additions[key]

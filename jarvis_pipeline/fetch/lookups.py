@@ -1,6 +1,5 @@
 """Asking Crossref and arXiv about public papers, if the user has opted in."""
 
-import os
 import time
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.lists import distinct
 from jarvis_core.locks import lock
-from jarvis_core.privacy import in_private_folder
+from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Entry, Metadata
+from jarvis_pipeline.records import Metadata
 from jarvis_pipeline.store.catalog import Catalog
 
 # A paper can be retracted at any time.
@@ -36,12 +35,13 @@ def due_lookups(bench: Bench) -> list[str]:
     fresh = {key for key, lookup in load_lookups(bench.home).items() if time.time() - lookup.at < FRESH_SECONDS}
     papers = [entry for entry in Catalog(bench.home).entries() if entry.kind == "paper"]
     wanted = [(one, entry) for entry in papers for one in canonical_ids(entry.doi, entry.arxiv_id) if one not in fresh]
-    due = (one for one, entry in wanted if _service(one) not in bench.session.failures and _is_public_now(bench, entry))
-    return distinct(due)
+    wanted = [(one, entry) for one, entry in wanted if _service(one) not in bench.session.failures]
+    verdicts = Gate(bench.home, bench.settings).verdicts(entry for _, entry in wanted)
+    return distinct(one for (one, _), verdict in zip(wanted, verdicts, strict=True) if verdict == Verdict.PUBLIC)
 
 
-def look_up(bench: Bench) -> None:
-    """One slice of look-ups. A service that fails is left alone until the next sync."""
+def look_up(bench: Bench) -> int:
+    """One slice of look-ups. A service that fails is left alone until the next sync. Returns how many were due."""
     from jarvis_pipeline.fetch.services.arxiv import arxiv_paper
     from jarvis_pipeline.fetch.services.crossref import crossref_paper
 
@@ -63,14 +63,8 @@ def look_up(bench: Bench) -> None:
         finally:
             if due:
                 write_json(bench.home.user / "lookups.json", lookups)
+    return len(due)
 
 
 def _service(identifier: str) -> str:
     return "Crossref" if identifier.startswith("10.") else "arXiv"
-
-
-def _is_public_now(bench: Bench, entry: Entry) -> bool:
-    paths = [path for path in entry.files if os.path.isabs(path)]
-    private_dirs = bench.settings.chat.private_vault_dirs
-    unmoved = all(os.path.exists(path) and not in_private_folder(path, private_dirs) for path in paths)
-    return entry.visibility == "public" and unmoved

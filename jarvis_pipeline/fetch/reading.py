@@ -16,6 +16,7 @@ from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.tasks import Changed, ReadJob, read_file
 from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
 from jarvis_pipeline.records import Reading
+from jarvis_pipeline.store.batches import NOTE_READER_VERSION
 from jarvis_pipeline.store.catalog import File
 
 SUFFIXES = (".pdf", *NOTE_SUFFIXES, ".html", ".htm", ".docx", ".epub")
@@ -27,15 +28,18 @@ _READ_AHEAD = 40
 
 def with_key(file: File) -> File:
     """The file with the key of its content: the hash of its bytes, and its type."""
-    if file.key or file.error or file.offline:
+    if file.error or file.offline:
         return file
-    suffix = os.path.splitext(file.path)[1].lower()
+    suffix = file.path[file.path.rfind(".") :].lower()
+    kind = f".{NOTE_READER_VERSION}{suffix}" if suffix in NOTE_SUFFIXES else suffix
+    if file.key:
+        return file if file.key.endswith(kind) else replace(file, key=file.sha256 + kind)
     limit = MAX_TEXT_MB if suffix in (*NOTE_SUFFIXES, ".html", ".htm") else MAX_FILE_MB
     try:
         with open(file.path, "rb") as content:
             if os.fstat(content.fileno()).st_size > limit * 2**20:
                 return replace(file, error=f"it is larger than {limit:,} MB. Split it.")
-            return replace(file, key=hashlib.file_digest(content, "sha256").hexdigest() + suffix)
+            return replace(file, key=hashlib.file_digest(content, "sha256").hexdigest() + kind)
     except OSError as error:
         return replace(file, error=f"it cannot be opened ({error.strerror}).")
 

@@ -2,8 +2,10 @@
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.locks import lock
+from jarvis_core.privacy.memory import Flag, Memory
 from jarvis_core.requests import Request, Requests, checked_fields
 from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.records import Entry
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import changing_choices
 
@@ -37,13 +39,25 @@ def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:
         from jarvis_pipeline.score.ratings import rate
 
         return rate(bench.home, request), None
-    entry = next((entry for entry in Catalog(bench.home).entries() if entry.doc_id == request.target), None)
+    entry = next(
+        (one for one in Catalog(bench.home).entries() if request.target in (one.doc_id, *one.former_ids)), None
+    )
     if entry is None:
         raise JarvisError(f"There is no document {request.target} in the library.")
-    with changing_choices(bench.home) as choices:
-        if request.action == "remove":
+    if request.action == "remove":
+        with changing_choices(bench.home) as choices:
             choices.removals[entry.doc_id] = request.made
-            return f"Removed {entry.title}. No file was touched.", None
-        edits = choices.edits.get(entry.doc_id, {}) | checked_fields(request.fields)
-        choices.edits[entry.doc_id] = {name: values for name, values in edits.items() if values}
-        return f"Updated {entry.doc_id}.", entry.source
+        return f"Removed {entry.title}. No file was touched.", None
+    _set_metadata(bench, entry, request)
+    return f"Updated {entry.title}.", entry.source
+
+
+def _set_metadata(bench: Bench, entry: Entry, request: Request) -> None:
+    edits = checked_fields(request.fields)
+    if flag := edits.pop("private", None):
+        if flag == ["false"] and request.origin != "person":
+            raise JarvisError("Only you can make a document public.")
+        Memory(bench.home).set_flag(entry.doc_id, Flag(flag == ["true"], request.made))
+    if edits:
+        with changing_choices(bench.home) as choices:
+            choices.edits[entry.doc_id] = choices.edits.get(entry.doc_id, {}) | edits

@@ -3,19 +3,18 @@
 import os
 import stat
 import time
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from jarvis_core.documents import FOLDER_SUFFIXES
-from jarvis_core.text import printable
+from jarvis_core.files import stamp_of
+from jarvis_core.text import counted, printable
 from jarvis_pipeline.fetch.vaults import Vault, vault_above, vault_at
 from jarvis_pipeline.store.catalog import File, Inventory, Skip
 
 MAX_DEPTH = 100
-
-
-def stamp_of(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ino} {status.st_ctime_ns}"
 
 
 class Scan:
@@ -37,14 +36,22 @@ class Scan:
         vault = vault_above(root) or (Vault(root) if is_vault else None)
         self._walk(root, os.path.realpath(root), vault, ())
 
-    def add_file(self, path: str) -> None:
-        """One file named by the user or a reference manager. It is deleted only if its folder is still there."""
-        if path in self.files:
-            return
-        if os.path.lexists(path):
-            self._add(path, os.path.realpath(path), in_vault=vault_above(path) is not None)
-        elif path in self._before and not os.path.isdir(os.path.dirname(path)):
-            self._keep(path, "its folder is not there")
+    def add_files(self, paths: Iterable[str]) -> None:
+        """Files named by the user or a reference manager. One is deleted only if its folder is still there."""
+        unreachable = []
+        for path in paths:
+            if path in self.files:
+                continue
+            if os.path.lexists(path):
+                self._add(path, os.path.realpath(path), in_vault=vault_above(path) is not None)
+            elif path in self._before and not os.path.isdir(os.path.dirname(path)):
+                self.files[path] = replace(self._before[path], offline=True)
+                unreachable.append(path)
+        if unreachable:
+            others = f", nor {counted(len(unreachable) - 1, 'other file')}" if unreachable[1:] else ""
+            self.problems.append(
+                f"Could not read {unreachable[0]}{others}: its folder is not there. What it held stays in the library."
+            )
 
     def _walk(self, folder: str, resolved: str, vault: Vault | None, above: tuple[str, ...]) -> None:
         try:
@@ -112,15 +119,31 @@ class Scan:
         elif before:
             self.files[path] = before
 
+    @cached_property
+    def _sorted_files(self) -> list[str]:
+        return sorted(self._before)
+
+    @cached_property
+    def _sorted_folders(self) -> list[str]:
+        return sorted(self._folders_before)
+
     def _known_under(self, path: str) -> list[File]:
-        return [file for file in self._before.values() if f"{file.path}/".startswith(f"{path.rstrip('/')}/")]
+        itself = [path] if path in self._before else []
+        return [self._before[name] for name in itself + _inside(self._sorted_files, path)]
 
     def _keep(self, path: str, reason: str) -> None:
         kept = self._known_under(path)
         self.files |= {file.path: replace(file, offline=True) for file in kept}
-        self.folders |= {name: was for name, was in self._folders_before.items() if f"{name}/".startswith(f"{path}/")}
-        remedy = " What it held stays in the library; `jarvis-pipeline sources forget` drops a folder." * bool(kept)
-        self.problems.append(f"Could not read {path}: {reason}.{remedy}")
+        folders = (name for name in (path, *_inside(self._sorted_folders, path)) if name in self._folders_before)
+        self.folders |= {name: self._folders_before[name] for name in folders}
+        held = " What it held stays in the library, unless it is found in another place." if kept else ""
+        self.problems.append(f"Could not read {path}: {reason}.{held} `jarvis-pipeline sources forget` drops a folder.")
+
+
+def _inside(sorted_paths: list[str], folder: str) -> list[str]:
+    """The paths that begin with the folder and a slash. `0` is the character after the slash."""
+    stem = folder.rstrip("/")
+    return sorted_paths[bisect_left(sorted_paths, f"{stem}/") : bisect_left(sorted_paths, f"{stem}0")]
 
 
 def _is_utf8(path: str) -> bool:

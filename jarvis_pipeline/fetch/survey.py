@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jarvis_core.home import Home
+from jarvis_core.privacy.memory import Flag, Memory
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.fetch.references.following import Imported, follow
+from jarvis_pipeline.fetch.references.following import Imported, follow, without_moved_entries
 from jarvis_pipeline.fetch.scanning import Scan
 from jarvis_pipeline.keys import signature_of
 from jarvis_pipeline.store.catalog import Catalog, Inventory
@@ -20,6 +21,7 @@ class Survey:
     previous: Inventory
     scan: Scan
     settings: Settings
+    flags: dict[str, Flag]
 
     @cached_property
     def signature(self) -> str:
@@ -28,28 +30,44 @@ class Survey:
         return signature_of(files, self.instructions)
 
     @property
+    def private_dirs_are_set(self) -> bool:
+        return "private_vault_dirs" in self.settings.chat.model_fields_set
+
+    @property
     def instructions(self) -> str:
         """A key of everything but the files."""
         imports = [(imported.source, imported.stamp) for imported in self.imports]
         rag = self.settings.rag
         opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
-        settings = (self.settings.chat.private_vault_dirs, opted_in)
-        return signature_of(imports, self.choices, self.choices.all_sources(self.settings), settings)
+        settings = (self.settings.chat.private_vault_dirs, self.private_dirs_are_set, opted_in)
+        return signature_of(imports, self.choices, self.flags, self.choices.all_sources(self.settings), settings)
 
 
 def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> Survey:
     choices, previous = load_choices(home), Catalog(home).inventory()
     sources = choices.all_sources(settings)
     imports = [follow(home, source, reread=reimport) for source in sources if source.kind != "folder"]
+    imports = without_moved_entries(imports)
     scan = Scan(previous, str(home.root), settle)
     for source in sources:
         if source.kind == "folder":
             scan.add_folder(source.path, is_vault=source.path == str(settings.chat.vault_path))
     added = (added_file(home, addition) for addition in choices.additions.values())
     attached = (path for imported in imports for item in imported.references for path in item.attachments)
-    for path in filter(None, (*added, *attached)):
-        scan.add_file(path)
-    return Survey(choices, imports, previous, scan, settings)
+    scan.add_files(filter(None, (*added, *attached)))
+    scan.problems += _lost_copies(home, choices, scan)
+    return Survey(choices, imports, previous, scan, settings, Memory(home).flags())
+
+
+def _lost_copies(home: Home, choices: Choices, scan: Scan) -> list[str]:
+    """A line for each download or upload that has gone, since the library had the only copy."""
+    own = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
+    paths = filter(None, (added_file(home, addition) for addition in choices.additions.values()))
+    return [
+        f"{path} is missing. Restore it from a backup, or drop it with `jarvis-pipeline sources forget`."
+        for path in paths
+        if path.startswith(own) and path not in scan.files and not os.path.exists(path)
+    ]
 
 
 def added_file(home: Home, addition: Addition) -> str | None:

@@ -40,7 +40,7 @@ def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
     backlog, problems = measure_backlog(bench, plan, summary), _problems(bench, summary)
     chosen = plan.rows("SELECT md5(string_agg(c::VARCHAR, '' ORDER BY doc_id)) FROM chosen c")
     vector_files = [path.name for path in bench.store.embeddings(encoder).files()]
-    described = (summary.catalog, summary.sources, summary.skipped)
+    described = (summary.catalog, summary.sources, summary.skipped, summary.notices)
     columns = [f"{column.name} {column.type}" for kind in (Document, Handles, Chunk) for column in schema_of(kind)]
     manifest = Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -54,6 +54,7 @@ def publish(bench: Bench, limits: Limits = LIMITS) -> Manifest:
         backlog=backlog,
         sources=summary.sources,
         problems=problems,
+        notices=summary.notices,
     )
     if previous and previous.manifest.fingerprint == manifest.fingerprint:
         manifest = previous.manifest

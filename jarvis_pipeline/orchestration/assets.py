@@ -30,10 +30,12 @@ from jarvis_pipeline.store.plan import Plan
 def documents(library: LibraryResource) -> dg.MaterializeResult:
     """One row per paper or note: its files, metadata and visibility."""
     requests = apply_requests(library.bench())
-    if not library.quick:
-        look_up(library.bench())
     with library.writing() as bench:
         report = update_documents(bench)
+    # Only now is it known what has been marked private in a reference manager.
+    if not library.quick and look_up(library.bench()):
+        with library.writing() as bench:
+            report = replace(update_documents(replace(bench, retry=False)), read=report.read)
     failures = ("file", "reason"), report.failed
     return dg.MaterializeResult(
         metadata={
@@ -42,6 +44,7 @@ def documents(library: LibraryResource) -> dg.MaterializeResult:
             "files read": report.read,
             "files waiting": report.unread,
             "requests applied": requests,
+            "notices": table(["notice"], [[notice] for notice in report.notices]),
             "failed files": table(*failures),
         },
         check_results=[

@@ -51,7 +51,8 @@ def library_anchors(snapshot: Snapshot, ratings: dict[str, Rating]) -> list[Anch
         chunks[doc_id, part].append(chunk)
     anchors = []
     for document in snapshot.tables.documents("kind <> 'digest'"):
-        rating, opening = ratings.get(document.doc_id), chunks[document.doc_id, Role.BODY]
+        rating = next(filter(None, map(ratings.get, (document.doc_id, *document.former_ids))), None)
+        opening = chunks[document.doc_id, Role.BODY]
         if opening and (rating or not document.automatic):
             role = "library" if not rating else "liked" if rating.up else "disliked"
             text = f"{document.title}\n{' '.join(text for _, _, text in opening)}"

@@ -9,11 +9,11 @@ from pydantic import BaseModel, ConfigDict
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.gateway.faults import BadReplyError, TooLongError
-from jarvis_core.gateway.gate import Source
 from jarvis_core.gateway.gateway import Errand, Gateway
 from jarvis_core.gateway.models import Model, named_model
 from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
 from jarvis_core.identifiers import canonical
+from jarvis_core.privacy.sources import Source
 from jarvis_core.prompts.files import Prompts
 from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench

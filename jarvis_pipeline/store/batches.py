@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 # Raise a stage's version when its code gives other output: the next sync then redoes that stage and those after it.
 READER_VERSION = 1
+NOTE_READER_VERSION = 2
+"""Raising this reads the notes again, and keeps whatever was made from text that comes out the same."""
 CONVERTER_VERSION = 1
 ANNOTATOR_VERSION = 1
 CHUNKER_VERSION = 1

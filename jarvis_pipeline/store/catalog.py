@@ -30,9 +30,13 @@ class File:
     """Why it cannot be opened now."""
     offline: bool = False
 
+    @property
+    def sha256(self) -> str:
+        return (self.key or "").partition(".")[0]
+
     def traits(self, *text_keys: str | None) -> set[str]:
         """Its real path, its bytes and these texts. Files that share one are copies, and private if either is."""
-        return set(filter(None, (self.resolved, (self.key or "").partition(".")[0], *text_keys)))
+        return set(filter(None, (self.resolved, self.sha256, *text_keys)))
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Summary:
     sources: list[str] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 class Catalog:
@@ -90,6 +95,12 @@ class Catalog:
 
     def entries(self) -> list[Entry]:
         return from_table(Entry, self._table(self.path))
+
+    def private_entries(self) -> list[Entry]:
+        return from_table(Entry, self._table(self.path).filter(pc.field("visibility") == "private"))
+
+    def entries_among(self, doc_ids: list[str]) -> list[Entry]:
+        return from_table(Entry, self._table(self.path).filter(pc.field("doc_id").isin(doc_ids)))
 
     def errors(self) -> list[tuple[str, str | None]]:
         """The source and error of every document."""

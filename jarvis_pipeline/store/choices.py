@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
+from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
 from jarvis_core.locks import lock
 from jarvis_core.settings.model import Settings
@@ -30,6 +30,8 @@ class Addition:
     automatic: bool = False
     """Made by the digest."""
     summary: str | None = None
+    private_at: float = 0
+    """When it was added with `--private`, if it was."""
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Choices:
     sources: list[Source] = field(default_factory=list)
     additions: dict[str, Addition] = field(default_factory=dict)
     edits: dict[str, dict[str, list[str]]] = field(default_factory=dict)
-    """By `doc_id`, then by field."""
+    """By `doc_id`, then by field. An empty list takes back an edit that was made under a former id."""
     removals: dict[str, float] = field(default_factory=dict)
     """When each `doc_id` was removed. A later addition brings it back."""
 
@@ -45,13 +47,18 @@ class Choices:
         if source not in self.sources:
             self.sources.append(source)
 
+    def edits_of(self, doc_ids: list[str]) -> dict[str, list[str]]:
+        """The edits of a document that has had these ids, of which the last counts most."""
+        edits = {name: values for doc_id in doc_ids for name, values in self.edits.get(doc_id, {}).items()}
+        return {name: values for name, values in edits.items() if values}
+
     def all_sources(self, settings: Settings) -> list[Source]:
         folders = (settings.sync.pdf_watch_dir, settings.chat.vault_path)
         return distinct([*self.sources, *(Source("folder", str(path)) for path in folders if path)])
 
 
 def load_choices(home: Home) -> Choices:
-    return read_json(home.user / "library.json", Choices, Choices())
+    return read_portable(home.root, home.user / "library.json", Choices, Choices())
 
 
 @contextmanager
@@ -59,4 +66,4 @@ def changing_choices(home: Home) -> Iterator[Choices]:
     with lock(home, "choices"):
         choices = load_choices(home)
         yield choices
-        write_json(home.user / "library.json", choices)
+        write_portable(home.root, home.user / "library.json", choices)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.gateway.faults import UnreachableError, WithheldError
-from jarvis_core.gateway.gate import Verdict
 from jarvis_core.gateway.gateway import Gateway
 from jarvis_core.gateway.models import Model
+from jarvis_core.privacy.gate import Verdict
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.text import one_line, printable
 from jarvis_query.chat.answering import Answering, Watcher
@@ -66,7 +66,7 @@ class Assistant:
 
     def _allowed_model(self, gateway: Gateway, conversation: Conversation, spec: str | None = None) -> Model:
         model = gateway.model(spec or conversation.model)
-        if not conversation.private and gateway.gate.worst(conversation.sources)[0] == Verdict.PRIVATE:
+        if not conversation.private and gateway.gate.worst(conversation.sources).verdict == Verdict.PRIVATE:
             conversation.private = True
             if self.conversations.path(conversation.id).exists():
                 with self.conversations.editing(conversation.id) as stored:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from jarvis_core.documents import Pair
 from jarvis_core.files import dated_name
-from jarvis_core.gateway.gate import Source
 from jarvis_core.gateway.transcript import Message, Usage
+from jarvis_core.privacy.sources import Source
 from jarvis_core.requests import Request
 from jarvis_query.evidence.citations import Citation, Passage
 

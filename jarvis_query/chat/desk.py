@@ -7,18 +7,20 @@ from dataclasses import dataclass, field, replace
 from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
 from jarvis_core.gateway.faults import WithheldError
-from jarvis_core.gateway.gate import Gate, Source, Verdict
 from jarvis_core.gateway.transcript import inert
 from jarvis_core.links import link_to
+from jarvis_core.privacy.gate import Gate, Verdict
+from jarvis_core.privacy.sources import Source
 from jarvis_core.snapshot.finding import matching_documents
 from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted
+from jarvis_core.text import counted, squash
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Passage
 from jarvis_query.search.filters import Filters, Selection, document_condition, select
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.searcher import Searcher
 
+FRONTMATTER = "Frontmatter"
 _CHOICES_SHOWN = 8
 # A hit with no word of the query can reach half the top score, and no more.
 _AMONG_THE_BEST = 0.5
@@ -42,17 +44,22 @@ class Desk:
     def may_see(self, document: Document) -> bool:
         return self.turn.local or self.gate.passes(document)
 
+    def shown(self, document: Document) -> Document:
+        return document if self.turn.local else self.gate.current(document)
+
     def may_use(self, sources: list[Source]) -> bool:
-        return self.turn.local or self.gate.worst(sources)[0] == Verdict.PUBLIC
+        return self.turn.local or self.gate.worst(sources).verdict == Verdict.PUBLIC
 
     def admit(self, document: Document) -> Document:
-        self.conversation.has_read(source := Source.of(document))
-        self.conversation.private |= self.gate.verdict(source) == Verdict.PRIVATE
-        return document
+        """Record that the model has seen it. Returns what may be shown of it."""
+        shown = self.shown(document)
+        self.conversation.has_read(Source.of(shown))
+        self.conversation.private |= self.gate.verdict(document) == Verdict.PRIVATE
+        return shown
 
     def admit_sources(self, sources: list[Source]) -> None:
         self.conversation.has_read(*sources)
-        self.conversation.private |= self.gate.worst(sources)[0] == Verdict.PRIVATE
+        self.conversation.private |= self.gate.worst(sources).verdict == Verdict.PRIVATE
 
     def tell(self, notice: str) -> None:
         if notice not in self.turn.notices:
@@ -65,26 +72,39 @@ class Desk:
         self.tell("The client asked for something private, and was answered as if it did not exist.")
 
     def find(self, snapshot: Snapshot, name: str) -> Document:
-        found = matching_documents(snapshot.tables, name, self.may_see)
+        found = matching_documents(snapshot.tables, name, lambda document: self._answers_to(document, name))
         if len(found) == 1:
             return self.admit(found[0])
         if found:
-            choices = "; ".join(f"{self.admit(one).doc_id} {one.title}" for one in found[:_CHOICES_SHOWN])
+            choices = "; ".join(f"{one.doc_id} {one.title}" for one in map(self.admit, found[:_CHOICES_SHOWN]))
             raise ToolError(f"Several documents match. Give one's id: {choices}")
         if hidden := matching_documents(snapshot.tables, name):
-            self.refuse(f"The model asked for “{hidden[0].title}”, which is private, or has moved since the last sync.")
+            self.refuse(
+                f"The model asked for “{hidden[0].title}”, which is private, or has changed since the last sync."
+            )
         raise ToolError("No document matches. Search or list to find its id.")
 
     def documents(self, snapshot: Snapshot, filters: Filters) -> list[Document]:
-        return self.countable(snapshot.tables.documents(*document_condition(snapshot, filters)))
+        """Those that it may see, by title."""
+        where, values = document_condition(snapshot, filters)
+        wanted = {
+            doc_id for (doc_id,) in snapshot.tables.rows(f"SELECT doc_id FROM delta.documents WHERE {where}", values)
+        }
+        indexed = {document.doc_id: document for document in snapshot.documents if document.doc_id in wanted}
+        visible = self.countable(indexed.values())
+        if replace(filters, kind=None, folder=None) == Filters():
+            return visible
+        # A filter may have matched a word that the note has lost.
+        return [document for document in visible if _same_record(document, indexed[document.doc_id])]
 
     def countable(self, documents: Iterable[Document]) -> list[Document]:
         """Those that it may see. The caller admits the ones that it shows, but even a count tells of a private one."""
-        visible = list(filter(self.may_see, documents))
-        if self.turn.local and visible:
-            worst = max(visible, key=lambda one: self.gate.verdict(Source.of(one)))
-            if not self.gate.passes(worst):
-                self.admit(worst)
+        if not self.turn.local:
+            return self.gate.passing(documents)
+        visible = list(documents)
+        verdicts = self.gate.verdicts(visible)
+        if any(verdicts):
+            self.admit(visible[verdicts.index(max(verdicts))])
         return visible
 
     def search(self, snapshot: Snapshot, query: str, filters: Filters, limit: int) -> list[int]:
@@ -121,11 +141,15 @@ class Desk:
         if not (self.turn.local or all(self.gate.still_says(document, part) for part in made_of or [text])):
             self.tell(f"“{document.title}” has changed since the last sync. What it no longer says was withheld.")
             return []
+        document = self.admit(document)
+        if section and not (self.turn.local or section == FRONTMATTER):
+            headings = (heading for heading in section.split(" > ") if self.gate.still_says(document, heading))
+            section = " > ".join(headings) or None
         known, source = self.conversation.passages, file or document.source
         same = (one.id for one in known.values() if (one.doc_id, one.page, one.text) == (document.doc_id, page, text))
         passage = Passage(
             id=next(same, f"P{len(known) + 1}"),
-            doc_id=self.admit(document).doc_id,
+            doc_id=document.doc_id,
             title=document.title,
             source=source,
             page=page,
@@ -141,6 +165,14 @@ class Desk:
         attributes = " ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in (facts | more).items() if v)
         return [f"<passage {inert(f'{attributes}>{chr(10)}{text}', 'passage')}\n</passage>"]
 
+    def _answers_to(self, document: Document, name: str) -> bool:
+        """A name that a note has lost finds nothing, since finding it would tell the model that it was there."""
+
+        def is_named(version: Document) -> bool:
+            return any(squash(name) in squash(known) for known in (version.title, *version.aliases))
+
+        return self.may_see(document) and (not is_named(document) or is_named(self.shown(document)))
+
     def _weigh_privacy(self, snapshot: Snapshot, ranker: Ranker, selection: Selection, limit: int) -> None:
         hits = self.searcher.engine.search(ranker, selection, limit, rerank=False)
         hidden = self._hidden(snapshot, hits)
@@ -154,3 +186,7 @@ class Desk:
     def _hidden(self, snapshot: Snapshot, hits: list[Scored]) -> list[int]:
         documents = snapshot.documents_at([snapshot.first_row(one.row) for one in hits])
         return [first_row for first_row, document in documents.items() if not self.may_see(document)]
+
+
+def _same_record(shown: Document, indexed: Document) -> bool:
+    return shown is indexed or replace(shown, sketch=indexed.sketch, links=indexed.links) == indexed

@@ -1,13 +1,13 @@
 """A conversation as a Markdown note."""
 
-from jarvis_core.gateway.gate import Gate, Verdict
 from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped, linked, without_embeds
+from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Citation
 
 
 def conversation_markdown(conversation: Conversation, gate: Gate) -> str:
-    private = gate.worst(conversation.as_sources())[0] != Verdict.PUBLIC
+    private = gate.worst(conversation.as_sources()).verdict != Verdict.PUBLIC
     blocks = [*[PRIVATE_FRONTMATTER] * private, f"# {escaped(conversation.title)}"]
     for turn in conversation.turns:
         blocks += ["## You", escaped(turn.question), f"## {escaped(turn.served or turn.model)}", answer_markdown(turn)]

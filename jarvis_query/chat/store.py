@@ -9,8 +9,9 @@ from pathlib import Path
 from filelock import Timeout
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.files import adapter, is_dated_name, read_json, write_bytes, write_json
+from jarvis_core.files import adapter, is_dated_name, write_bytes
 from jarvis_core.home import Home
+from jarvis_core.home.portable import read_portable, relative, write_portable
 from jarvis_core.locks import lock
 from jarvis_core.redaction import Redactor
 from jarvis_core.text import one_line
@@ -34,7 +35,7 @@ class Conversations:
         found = []
         for path in self._folder.glob("*.json"):
             try:
-                found.append(_cached(path, (status := path.stat()).st_mtime_ns, status.st_ino))
+                found.append(_cached(self._home.root, path, (status := path.stat()).st_mtime_ns, status.st_ino))
             except FileNotFoundError:
                 continue
             except JarvisError as error:
@@ -42,7 +43,7 @@ class Conversations:
         return sorted((one for one in found if one.turns), key=lambda one: (one.pinned, one.updated), reverse=True)
 
     def load(self, conversation_id: str) -> Conversation:
-        conversation = read_json(self.path(conversation_id), Conversation, Conversation())
+        conversation = read_portable(self._home.root, self.path(conversation_id), Conversation, Conversation())
         if conversation.id != conversation_id:
             raise JarvisError(f"There is no conversation {conversation_id}.")
         return conversation
@@ -62,19 +63,19 @@ class Conversations:
     def editing(self, conversation_id: str) -> Iterator[Conversation]:
         with lock(self._home, "conversations"):
             yield (conversation := self.load(conversation_id))
-            write_json(self.path(conversation_id), conversation)
+            write_portable(self._home.root, self.path(conversation_id), conversation)
 
     def save(self, conversation: Conversation) -> None:
         """For the holder of `busy`. A title or pin that was set meanwhile stands. An empty one leaves no file."""
         with lock(self._home, "conversations"):
             path = self.path(conversation.id)
-            stored = read_json(path, Conversation, conversation)
+            stored = read_portable(self._home.root, path, Conversation, conversation)
             conversation.title, conversation.pinned = stored.title, stored.pinned
             conversation.private |= stored.private
             if conversation.turns:
                 # A model can repeat a key in its reply, or in a call's arguments.
                 content = adapter(Conversation).dump_json(conversation, indent=1).decode()
-                write_bytes(path, Redactor(self._home).text(content).encode())
+                write_bytes(path, relative(Redactor(self._home).text(content).encode(), self._home.root))
             else:
                 path.unlink(missing_ok=True)
 
@@ -99,5 +100,5 @@ class Conversations:
 
 
 @lru_cache(maxsize=2000)
-def _cached(path: Path, *stamp: int) -> Conversation:
-    return read_json(path, Conversation, Conversation())
+def _cached(root: Path, path: Path, *stamp: int) -> Conversation:
+    return read_portable(root, path, Conversation, Conversation())

@@ -52,7 +52,7 @@ def delete(name: Id, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
 @conversations.command()
 def export(name: Id) -> None:
     """Print a conversation as Markdown."""
-    from jarvis_core.gateway.gate import Gate
+    from jarvis_core.privacy.gate import Gate
     from jarvis_query.chat.exporting import conversation_markdown
 
     say(conversation_markdown(_store().find(name), Gate(home := Home.locate(), load_settings(home))).rstrip())

@@ -34,6 +34,7 @@ def status(as_json: AsJson = False) -> None:
         *(("Stale", f"{stage}: {reason}") for stage, reason in found.stale.items()),
         *([("", "Run `jarvis-pipeline backfill`.")] if found.stale else []),
         *(("Problem", problem) for problem in found.problems),
+        *(("Privacy", notice) for notice in found.notices),
         *([("Tags", _listed(found.tags, 40))] if found.tags else []),
     ]
     for label, text in lines:

@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jarvis_core.errors import JarvisError, UnreadableError, UsageError
-from jarvis_core.files import is_dated_name, read_json, write_bytes, write_json
-from jarvis_core.gateway.gate import Source
+from jarvis_core.files import is_dated_name, write_bytes
 from jarvis_core.home import Home
+from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.locks import lock
+from jarvis_core.privacy.sources import Source
 
 SUFFIXES = (".md", ".tex", ".bib", ".txt", ".csv")
 MAX_MB = 5
@@ -45,6 +46,8 @@ class Draft:
         if not is_dated_name(draft_id):
             raise UsageError("That is not the id of a draft.")
         self._home, self.id, self._root = home, draft_id, (home.user / "drafts").resolve()
+        self.folder = home.user / "drafts" / draft_id
+        """For naming it. `inside` is for reading and writing."""
         self._lock = lock(home, "drafts")
 
     def inside(self, *parts: str) -> Path:
@@ -66,7 +69,7 @@ class Draft:
 
     @property
     def about(self) -> About:
-        return read_json(self.existing().inside(".draft.json"), About, About())
+        return read_portable(self._home.root, self.existing().inside(".draft.json"), About, About())
 
     @property
     def title(self) -> str:
@@ -76,7 +79,7 @@ class Draft:
     def changing(self) -> Iterator[About]:
         with self._lock:
             yield (about := self.about)
-            write_json(self.inside(".draft.json"), about)
+            write_portable(self._home.root, self.inside(".draft.json"), about)
 
     def names(self) -> list[str]:
         found = (path for path in self.inside().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))

@@ -3,10 +3,10 @@
 import re
 
 from jarvis_core.documents import Pair
-from jarvis_core.gateway.gate import Source
 from jarvis_core.markdown import PRIVATE_FRONTMATTER
 from jarvis_core.notes import parse_note
-from jarvis_core.privacy import declares_private
+from jarvis_core.privacy.marks import declares_private
+from jarvis_core.privacy.sources import Source
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_query.chat.conversation import Conversation
 from jarvis_web.drafts.bibliography import cited_papers, texts_of
@@ -26,8 +26,8 @@ def sources_of(draft: Draft, snapshot: Snapshot | None) -> list[Source]:
     about, texts = draft.about, texts_of(draft)
     private = about.private or any(_says_private(name, text) for name, text in texts.items())
     cited = map(Source.of, cited_papers(texts, snapshot).values())
-    files = [Pair(str(draft.path(name)), "") for name in texts]
-    return [Source(f"draft:{draft.id}", about.title, str(draft.inside()), private, "", files), *about.sources, *cited]
+    files = [Pair(str(draft.folder / name), "") for name in texts]
+    return [Source(f"draft:{draft.id}", about.title, str(draft.folder), private, "", files), *about.sources, *cited]
 
 
 def marked_private(name: str, text: str) -> str:

@@ -2,19 +2,19 @@
 
 import os
 import secrets
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
+from pydantic import StrictBool
 
 from jarvis_core.errors import UsageError
 from jarvis_core.files import aside, commit
 from jarvis_core.locks import is_held
 from jarvis_core.loopback import up_url
 from jarvis_core.names import split_names
-from jarvis_core.requests import Request, Requests, checked_fields, target_to_add
+from jarvis_core.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.text import one_line
 from jarvis_query.requesting import file_request, start_pipeline
 from jarvis_web.workspace import Here
@@ -47,10 +47,11 @@ def sync(here: Here) -> None:
 
 
 @router.post("/documents")
-def add(here: Here, target: Annotated[str, Body(embed=True, max_length=4000)]) -> Any:
+def add(here: Here, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False) -> Any:
     if os.path.isabs(wanted := target_to_add(target)) or not wanted:
         raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
-    return file_request(here.home, Request(action="add", target=wanted, origin="person"))
+    made = Request(action="add", target=wanted, origin="person", fields=privacy_field(private or None))
+    return file_request(here.home, made)
 
 
 @router.put("/uploads")
@@ -59,32 +60,23 @@ async def upload(here: Here, request: HttpRequest, name: str, private: bool = Fa
     name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), here.home.user / "uploads"
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
-    if private:
-        folder /= _private_folder(here.settings.chat.private_vault_dirs)
     folder /= secrets.token_hex(4)
     with aside(folder) as scratch:
         with scratch.open("wb") as file:
             async for piece in request.stream():
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
-    return await run_in_threadpool(
-        file_request, here.home, Request(action="add", target=str(folder / name), origin="person")
-    )
+    made = Request(action="add", target=str(folder / name), origin="person", fields=privacy_field(private or None))
+    return await run_in_threadpool(file_request, here.home, made)
 
 
 @router.patch("/documents/{doc_id}")
-def set_metadata(here: Here, doc_id: str, typed: dict[str, str]) -> Any:
-    fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in typed.items()})
+def set_metadata(here: Here, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
+    texts = {name: str(value) for name, value in typed.items()}
+    fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in texts.items()})
     return file_request(here.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
 
 
 @router.delete("/documents/{doc_id}")
 def remove(here: Here, doc_id: str) -> Any:
     return file_request(here.home, Request(action="remove", target=doc_id, origin="person"))
-
-
-def _private_folder(entries: tuple[str, ...]) -> Path:
-    for parts in (Path(os.path.expanduser(entry).replace("\\", "/").strip("/")).parts for entry in entries):
-        if parts and ".." not in parts:
-            return Path(*parts)
-    raise UsageError("`chat.private_vault_dirs` is empty, so no file can be private.")

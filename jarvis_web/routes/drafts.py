@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from jarvis_core.gateway.gate import Verdict
+from jarvis_core.privacy.gate import Verdict
 from jarvis_web.drafts.compiling import missing_tools
 from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.privacy import sources_of
@@ -22,7 +22,7 @@ def drafts(here: Here) -> Any:
     gate, snapshot = here.assistant.gateway().gate, here.snapshot
 
     def shown(draft: Draft) -> dict[str, Any]:
-        private = gate.worst(sources_of(draft, snapshot))[0] != Verdict.PUBLIC
+        private = gate.worst(sources_of(draft, snapshot)).verdict != Verdict.PUBLIC
         listed = {"id": draft.id, "title": draft.title, "keep": draft.about.keep, "files": draft.names()}
         return listed | {"private": private, "proposals": list(Proposals(draft).all())}
 

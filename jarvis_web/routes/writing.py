@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 from fastapi.responses import FileResponse
 
 from jarvis_core.files import write_bytes
-from jarvis_core.gateway.gate import Source
+from jarvis_core.privacy.sources import Source
 from jarvis_core.text import fold
 from jarvis_query.evidence.drafts import check_draft
 from jarvis_web.drafts.bibliography import cited_papers, completed_bibliography, texts_of

@@ -87,9 +87,10 @@ class Shelf:
         bench = self.bench(**options)
         apply_requests(bench)
         if not bench.quick:
-            look_up(bench)
             prepare_encoders(bench)
         work = Counter(read=update_documents(bench).read)
+        if not bench.quick and look_up(bench):
+            update_documents(replace(bench, retry=False))
         if describe_missing(bench).tried or bench.retry:
             update_documents(replace(bench, retry=False))
         work["annotations"] = extract_annotations(bench).extracted

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from bibtexparser import model
@@ -12,12 +13,14 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from pylatexenc.latex2text import LatexNodes2Text
 
+from jarvis_core.bib_entries import ENTRY_START, entry_checksums
 from jarvis_core.documents import Pair
 from jarvis_core.errors import JarvisError
 from jarvis_core.lists import distinct
 from jarvis_core.notes import decode
+from jarvis_core.privacy.marks import fields_say_private
 from jarvis_core.text import one_line
-from jarvis_pipeline.fetch.references.fields import address, identifiers_in, readable_attachments, year_in
+from jarvis_pipeline.fetch.references.fields import CUT_SHORT, address, identifiers_in, readable_attachments, year_in
 from jarvis_pipeline.fetch.references.file_fields import attachment_paths
 from jarvis_pipeline.records import Metadata, Reference
 
@@ -35,7 +38,8 @@ def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
         raise JarvisError(f"it is larger than {MAX_MB} MB. Split it.")
     text, warnings = decode(path.read_bytes())
     warnings = [f"{path}: {warning}" for warning in warnings]
-    library = parse_string(text, parse_stack=[])
+    library = parse_string("".join(map(_without_comments, ENTRY_START.split(text))), parse_stack=[])
+    checksums = entry_checksums(text)
     strings = {string.key.lower(): string.value for string in library.strings}
     folders = re.findall(r"jabref-meta: fileDirectory[^:]*:(.*?);\s*}", text)
     references: dict[str, Reference] = {}
@@ -43,7 +47,8 @@ def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
         key = f"{path}#{entry.key}"
         while key in references:
             key += "+"
-        references[key] = _reference(key, entry, strings, path, folders)
+        reference = _reference(key, entry, strings, path, folders)
+        references[key] = replace(reference, checksum=checksums.get(entry.key, ""))
     if not references:
         raise JarvisError(" ".join(["it has no BibTeX entries. Export it again as BibTeX or BibLaTeX.", *warnings[:1]]))
     return list(references.values()), warnings
@@ -56,9 +61,36 @@ def _entries(blocks: list[model.Block], path: Path, warnings: list[str]) -> Iter
         if isinstance(entry, model.ParsingFailedBlock):
             entry = _mended(entry.raw or "")
             if entry is None:
-                warnings.append(f"{path}, line {(block.start_line or 0) + 1}: left out an entry that is not BibTeX.")
+                fault = CUT_SHORT if block is blocks[-1] else "left out an entry that is not BibTeX."
+                warnings.append(f"{path}, line {(block.start_line or 0) + 1}: {fault}")
+                entry = _private_remains(block.raw or "")
         if isinstance(entry, model.Entry):
             yield entry
+
+
+def _without_comments(entry: str) -> str:
+    """Without the `%` comments between an entry's fields, which the parser takes for part of the next field's name."""
+    if not re.search(r"(?:^|[,}\"])[ \t]*%", entry, re.M):
+        return entry
+    kept, depth, quoted, start = [], 0, False, 0
+    for mark in re.finditer(r'\\.|[{}"%]', entry):
+        if mark.start() < start:
+            continue
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        quoted ^= mark[0] == '"' and depth == 1
+        if mark[0] == "%" and depth == 1 and not quoted and not entry.lower().startswith("@comment"):
+            kept.append(entry[start : mark.start()])
+            start = f"{entry}\n".index("\n", mark.start())
+    return "".join([*kept, entry[start:]])
+
+
+def _private_remains(raw: str) -> model.Entry | None:
+    """An entry that cannot be read, and may be private, still makes its files private."""
+    key = re.match(r"@\w+\s*[{(]\s*([^,\s]+)", raw)
+    files = re.search(r'\bfile\s*=\s*[{"](.*?)[}"]?,?\s*$', raw, re.I | re.M)
+    if not (key and files and "priva" in raw.lower()):
+        return None
+    return model.Entry("", key[1], [model.Field("file", f"{{{files[1]}}}"), model.Field("private", "{true}")])
 
 
 def _mended(raw: str) -> model.Entry | None:
@@ -94,7 +126,7 @@ def _reference(key: str, entry: model.Entry, strings: dict[str, str], path: Path
         abstract=_text(raw("abstract")) or None,
         doi=doi,
         arxiv_id=arxiv_id,
-        bibliography=[Pair("type", entry.entry_type.lower()), *kept],
+        bibliography=[Pair("type", entry.entry_type.lower()), *kept] if entry.entry_type else [],
     )
     return Reference(
         key=key,
@@ -103,6 +135,7 @@ def _reference(key: str, entry: model.Entry, strings: dict[str, str], path: Path
         citation_key=entry.key or None,
         tags=[tag.lower() for tag in _listed(f"{raw('keywords')},{raw('mendeley-tags')}")],
         collections=_listed(raw("groups", "mendeley-groups")),
+        private=fields_say_private({name: _labels(found) for name, found in values.items()}),
         attachments=readable_attachments(
             [p for field in values["file"] for p in attachment_paths(field, path, folders)]
         ),
@@ -147,6 +180,11 @@ def _people(field: str) -> list[str]:
             parts = parse_single_name_into_parts(name, strict=False)
             names.append(_text(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
     return list(filter(None, names))
+
+
+def _labels(values: list[str]) -> list[str]:
+    """The comma-separated parts of those values that mention privacy, and of short ones such as `true`."""
+    return [label for value in values if len(value) < 15 or "priva" in value.lower() for label in _listed(value)]
 
 
 def _listed(field: str) -> list[str]:

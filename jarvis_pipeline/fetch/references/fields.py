@@ -6,6 +6,8 @@ from jarvis_core.identifiers import as_arxiv_id, as_doi
 from jarvis_pipeline.fetch.reading import SUFFIXES
 from jarvis_pipeline.records import Metadata
 
+CUT_SHORT = "left out its last entry, which is cut short."
+
 
 def year_in(text: str) -> int | None:
     year = re.search(r"(?<!\d)(1\d|20)\d\d(?!\d)", text)

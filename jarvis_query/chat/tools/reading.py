@@ -1,6 +1,7 @@
 """The tools that only read."""
 
 from collections import Counter
+from itertools import islice
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -10,7 +11,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.names import abridged
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import counted
-from jarvis_query.chat.desk import Desk, ToolError
+from jarvis_query.chat.desk import FRONTMATTER, Desk, ToolError
 from jarvis_query.chat.recalling import recall
 from jarvis_query.chat.store import Conversations
 from jarvis_query.chat.tools.calling import Tool
@@ -83,8 +84,8 @@ def read_note(desk: Desk, note: Annotated[str, Field(description="Id, title or f
     found = desk.find(snapshot, note)
     fields = "\n".join(f"{pair.key}: {pair.value}" for pair in found.properties)
     values = [pair.value for pair in found.properties]
-    head = desk.passage(found, fields, section="Frontmatter", made_of=values) if fields and part == 1 else []
-    linking = [desk.admit(one).title for one in list(filter(desk.may_see, backlinks(snapshot, found)))[:_VALUES]]
+    head = desk.passage(found, fields, section=FRONTMATTER, made_of=values) if fields and part == 1 else []
+    linking = [desk.admit(one).title for one in islice(filter(desk.may_see, backlinks(snapshot, found)), _VALUES)]
     body = _part(desk, snapshot, [row for row, _, _ in own_chunks(snapshot, found)], part)
     return "\n".join([_line(found), *head, *body, *[f"Linked from: {'; '.join(linking)}"] * bool(linking)])
 

@@ -13,7 +13,8 @@ export function stateOf(found) {
 
 export function details(found, close) {
   const facts = [
-    ["State", stateOf(found)], ["Authors", found.authors.join(", ")], ["Year", found.year], ["DOI", found.doi],
+    ["State", stateOf(found)], ["Private", found.private_because && `Because ${found.private_because}.`],
+    ["Authors", found.authors.join(", ")], ["Year", found.year], ["DOI", found.doi],
     ["arXiv", found.arxiv_id], ["Citation key", found.citation_key], ["Pages", found.page_count],
     ["Tags", found.tags.join(", ")], ...found.properties.map(({ key, value }) => [key, value]),
     ["Source", [...new Set([found.source, ...found.files])].join("\n")],
@@ -25,6 +26,7 @@ export function details(found, close) {
     h("dl.facts.card", facts.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)])),
     h(".row",
       button("Edit", () => void edit(found)),
+      button(found.visibility === "private" ? "Make public…" : "Make private", () => void changePrivacy(found)),
       found.has_pdf && button("Download PDF", () => download(`documents/${found.doc_id}/pdf`, found.source.split("/").at(-1))),
       isOutside && h("a.button", { href: found.link, target: "_blank", rel: "noreferrer" }, found.in_vault ? "Open in Obsidian" : "Open the source"),
       h("span.grow"), button("Remove…", () => void confirmRemoval(found, close))),
@@ -42,6 +44,16 @@ function edit(found) {
     await follow(patch(`documents/${found.doc_id}`, Object.fromEntries(changed)));
     toast("Saving…");
   });
+}
+
+async function changePrivacy(found) {
+  const set = (value) => follow(patch(`documents/${found.doc_id}`, { private: value })).then(() => toast("Saving…"));
+  if (found.visibility !== "private") return set(true);
+  const content = [
+    h("p", `Cloud models will be able to read “${found.title}”.`),
+    h("p.soft", "It stays private while it is in a private folder, or is marked in a note or a reference manager."),
+  ];
+  return dialog("Make it public?", content, "Make public", () => set(false));
 }
 
 async function confirmRemoval(found, close) {

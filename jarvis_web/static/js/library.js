@@ -83,10 +83,10 @@ function add() {
   const content = [
     field("arXiv id, DOI or URL", h("input", { name: "target", placeholder: "1706.03762", autocomplete: "off" })),
     field("Or upload files", files),
-    h("label.check", h("input", { type: "checkbox", name: "secret" }), "The files are private"),
+    h("label.check", h("input", { type: "checkbox", name: "secret" }), "Private: keep from cloud models"),
   ];
   return dialog("Add to the library", content, "Add", async ({ target, secret }) => {
-    if (target.trim() || !files.files.length) await follow(post("documents", { target }));
+    if (target.trim() || !files.files.length) await follow(post("documents", { target, private: !!secret }));
     for (const file of files.files) await follow(put(`uploads?${new URLSearchParams({ name: file.name, private: !!secret })}`, file));
   });
 }

@@ -7,9 +7,10 @@ from jarvis_core.documents import DIGEST_MARK, Pair, Role
 from jarvis_core.identifiers import arxiv_version, canonical_ids
 from jarvis_core.lists import distinct
 from jarvis_core.names import titles_agree
+from jarvis_core.privacy.decision import Ruling
 from jarvis_core.text import counted, squash
-from jarvis_pipeline.fetch.holdings import NO_TEXT_LAYER, Holding
-from jarvis_pipeline.fetch.identity import Work
+from jarvis_pipeline.catalog.holdings import NO_TEXT_LAYER, Holding
+from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.fetch.lookups import Lookup
 from jarvis_pipeline.keys import key_of
 from jarvis_pipeline.records import Annotation, Entry, Metadata, Reading
@@ -26,6 +27,7 @@ def entry_of(
     edits: dict[str, list[str]],
     lookups: dict[str, Lookup],
     descriptions: dict[str, Description],
+    ruling: Ruling | None,
     *,
     has_ocr: bool,
 ) -> Entry:
@@ -48,11 +50,15 @@ def entry_of(
     names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
     additions = [holding.addition for holding in holdings if holding.addition]
     summary = written.summary or next((one.summary for one in additions if one.summary), None)
+    content = _content(main, holdings, _by_a_model(written, summary), has_ocr=has_ocr)
+    if ruling and ruling.warning:
+        content["warning"] = " ".join(filter(None, (ruling.warning, content.get("warning"))))
     return Entry(
         doc_id=work.doc_id,
         kind="paper" if not main.is_note else "digest" if DIGEST_MARK in properties else "note",
         source=main.source,
-        visibility="private" if work.private else "public",
+        visibility="private" if ruling else "public",
+        private_because=ruling.reason if ruling else None,
         holds="full text" if main.file else "abstract only" if values["abstract"] else "metadata only",
         date=reading.date,
         citation_key=keys[0] if keys else None,
@@ -74,8 +80,12 @@ def entry_of(
         wants_figures=any(addition.figures for addition in additions),
         content_hash=content_hash,
         read_from=distinct(pair for holding in holdings for pair in _read_from(holding)),
+        stamps=[holding.file.stamp for holding in holdings if holding.file and holding.readable_path],
+        sketch=reading.note.sketch if reading.note else "",
+        bib_entries=distinct(entry for holding in holdings for entry in holding.bib_entries),
+        missing_files=distinct(path for holding in holdings for path in holding.missing_files),
         **values,
-        **_content(main, holdings, _by_a_model(written, summary), has_ocr=has_ocr),
+        **content,
     )
 
 
@@ -94,7 +104,7 @@ def _preference(holding: Holding) -> tuple[Any, ...]:
 def _read_from(holding: Holding) -> list[Pair]:
     indexed = holding.reading.key.partition(".")[0] if holding.reading else ""
     own = [Pair(holding.file.path, indexed)] if holding.file else []
-    return own + [Pair(path, "") for path in holding.draws_on]
+    return own + [Pair(path, "") for path in holding.bibliographies]
 
 
 def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:

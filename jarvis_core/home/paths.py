@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.files import read_cached, read_json, write_json
+from jarvis_core.home.migrations import USER_FORMAT, migrate, needs_migration
 
-USER_FORMAT = 1
 DERIVED_FORMAT = 1
 
 
@@ -23,9 +23,12 @@ class Home:
 
     @classmethod
     def locate(cls, root: str | os.PathLike[str] | None = None) -> "Home":
-        """The library at `root`, JARVIS_HOME or ~/.jarvis. One in a newer format is refused."""
+        """The library at `root`, JARVIS_HOME or ~/.jarvis. One in a newer format is refused, and an older upgraded."""
         home = cls(absolute(root or os.environ.get("JARVIS_HOME") or "~/.jarvis"))
         home.check_format()
+        # A library that cannot be written to can still be searched.
+        if needs_migration(home.user) and os.access(home.user, os.W_OK):
+            home.create()
         return home
 
     @property
@@ -70,8 +73,10 @@ class Home:
         if not (self.user / "format").exists():
             # People often make the folder themselves, to put config.toml in it.
             self.root.chmod(0o700)
+        self.locks.mkdir(exist_ok=True)
+        if needs_migration(self.user):
+            migrate(self.user, self.locks)
         for folder, version in ((self.user, USER_FORMAT), (self.derived, DERIVED_FORMAT)):
             if not (folder / "format").exists():
                 write_json(folder / "format", version)
-        self.locks.mkdir(exist_ok=True)
         return self

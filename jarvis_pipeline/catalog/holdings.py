@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from jarvis_core.digests import Digests
-from jarvis_core.documents import DIGEST_MARK, NOTE_SUFFIXES
+from jarvis_core.documents import NOTE_SUFFIXES, BibEntry
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.names import titles_agree
-from jarvis_core.privacy import in_private_folder
+from jarvis_core.privacy.folders import private_folder
+from jarvis_core.privacy.marks import is_private_label
+from jarvis_core.privacy.memory import Mark
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.convert.notes import EMPTY
 from jarvis_pipeline.fetch.survey import Survey, added_file
 from jarvis_pipeline.keys import key_of
 from jarvis_pipeline.records import Metadata, Reading, Reference
 from jarvis_pipeline.store.catalog import File
-from jarvis_pipeline.store.choices import Addition
+from jarvis_pipeline.store.choices import Addition, Source
 
 NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis-pipeline sync` again."
 
@@ -28,13 +29,21 @@ class Holding:
     reading: Reading | None = None
     error: str | None = None
     """With a reading, that is of the last content that could be indexed."""
-    private: bool = False
+    marks: list[Mark] = field(default_factory=list)
+    copies_private: bool = False
+    """Whether another holding with the same content is marked."""
     references: list[Reference] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
     added: float = 0
     addition: Addition | None = None
-    draws_on: list[str] = field(default_factory=list)
-    """The files that it draws on: the bibliographies that describe it, or the reader's files that a digest names."""
+    bibliographies: list[str] = field(default_factory=list)
+    bib_entries: list[BibEntry] = field(default_factory=list)
+    missing_files: list[str] = field(default_factory=list)
+    """The attachments that its entry lists, where none of them is there."""
+
+    @property
+    def private(self) -> bool:
+        return bool(self.marks) or self.copies_private
 
     @property
     def is_note(self) -> bool:
@@ -64,6 +73,22 @@ class Holding:
         return self.reading.text_key if self.reading and self.reading.text_key != key_of("") else None
 
     @property
+    def contents(self) -> list[str]:
+        """The keys by which a copy of its file is known. All empty files are alike, and are no copies."""
+        if not self.file:
+            return []
+        if self.is_note and self.reading:
+            return [self.text_key or self.reading.key.partition(".")[0]]
+        is_empty = (self.error or "").startswith(EMPTY)
+        return [key for key in (self.text_key, None if is_empty else self.file.sha256) if key]
+
+    @property
+    def proofs(self) -> list[str]:
+        """Holdings that share one are the same paper."""
+        text = [self.reading.text_key] if self.reading and self.file else []
+        return text + [reference.key for reference in self.references if reference.key]
+
+    @property
     def file_name(self) -> str:
         return os.path.splitext(os.path.basename(self.source))[0]
 
@@ -75,7 +100,7 @@ def collect_holdings(bench: Bench, survey: Survey, files: list[File]) -> list[Ho
     records = []
     for record, paths in _references(bench, survey):
         if not _attach(by_path, record, paths):
-            records.append(replace(record, reading=_reading_of(record.references[0])))
+            records.append(_without_a_file(bench, record, by_path))
     for addition in survey.choices.additions.values():
         if held := by_path.get(path := added_file(bench.home, addition) or ""):
             source = addition.url if addition.url and path.endswith(".html") else held.source
@@ -87,9 +112,12 @@ def collect_holdings(bench: Bench, survey: Survey, files: list[File]) -> list[Ho
     return _with_private_copies([*by_path.values(), *records])
 
 
+def is_marked(reference: Reference) -> bool:
+    return reference.private or any(map(is_private_label, (*reference.tags, *reference.collections)))
+
+
 def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding | None:
-    private = in_private_folder(file.path, bench.settings.chat.private_vault_dirs, file.resolved)
-    holding = Holding(source=file.path, file=file, private=private)
+    holding = Holding(source=file.path, file=file)
     reading = readings.get(file.key or "")
     error = file.error or (reading.error if reading else None)
     emptied = error == EMPTY and holding.is_note
@@ -97,19 +125,46 @@ def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding 
         reading = None if emptied else readings.get(file.sound_key or "")
     if not (reading or error):
         return None
-    if reading and DIGEST_MARK in reading.properties:
-        named = (pair.value for pair in reading.properties if pair.key == "digest")
-        holding = replace(holding, draws_on=Digests(bench.home).files_named_in(next(named, "")))
-    return replace(holding, reading=reading, error=error, private=private or bool(reading and reading.private))
+    marks = _folder_marks(bench, file.path, file.resolved)
+    if reading and reading.private:
+        marks.append(Mark(kind="note", note=reading.note))
+    return replace(holding, reading=reading, error=error, marks=marks)
+
+
+def _folder_marks(bench: Bench, path: str, resolved: str | None = None) -> list[Mark]:
+    folder = private_folder(path, bench.settings.chat.private_vault_dirs, resolved)
+    return [Mark(kind="folder", place=folder, entry=path)] if folder else []
+
+
+def _of_reference(bench: Bench, source: Source, reference: Reference, source_marks: list[Mark]) -> Holding:
+    """An entry is as private as the work itself, which is its first attachment, even where that is not there."""
+    marks = source_marks + [mark for path in reference.attachments[:1] for mark in _folder_marks(bench, path)]
+    if is_marked(reference):
+        marks.append(Mark(kind="entry", place=source.path, entry=reference.entry))
+    written = [] if reference.checksum is None else [BibEntry(source.path, reference.entry, reference.checksum)]
+    return Holding(
+        source=reference.source, references=[reference], marks=marks, bibliographies=[source.path], bib_entries=written
+    )
+
+
+def _without_a_file(bench: Bench, record: Holding, by_path: dict[str, Holding]) -> Holding:
+    (reference,) = record.references
+    is_stranded = not any(path in by_path for path in reference.attachments)
+    others = [mark for path in reference.attachments[1:] for mark in _folder_marks(bench, path)]
+    return replace(
+        record,
+        reading=_reading_of(reference),
+        marks=record.marks + others,
+        missing_files=reference.attachments if is_stranded else [],
+    )
 
 
 def _references(bench: Bench, survey: Survey) -> Iterator[tuple[Holding, list[str]]]:
     """Each as a holding of its own, with the files that it may describe instead."""
     for imported in survey.imports:
-        private = in_private_folder(imported.source.path, bench.settings.chat.private_vault_dirs)
+        source_marks = _folder_marks(bench, imported.source.path)
         for reference in imported.references:
-            record = Holding(source=reference.source, references=[reference], draws_on=[imported.source.path])
-            yield replace(record, private=private or "private" in reference.tags), reference.attachments
+            yield _of_reference(bench, imported.source, reference, source_marks), reference.attachments
     for addition in survey.choices.additions.values():
         if added := addition.reference:
             record = Holding(source=added.source, references=[added], added=addition.at, addition=addition)
@@ -133,9 +188,10 @@ def _attach(by_path: dict[str, Holding], record: Holding, paths: list[str]) -> b
         by_path[path] = replace(
             held,
             references=[*held.references, own],
-            private=held.private or record.private,
+            marks=held.marks + record.marks,
             added=record.added,
-            draws_on=held.draws_on + record.draws_on,
+            bibliographies=held.bibliographies + record.bibliographies,
+            bib_entries=held.bib_entries + record.bib_entries,
         )
     return described
 
@@ -147,10 +203,7 @@ def _reading_of(reference: Reference) -> Reading:
 
 
 def _with_private_copies(holdings: list[Holding]) -> list[Holding]:
-    def contents(holding: Holding) -> set[str]:
-        return holding.file.traits(holding.text_key) if holding.file else set()
-
-    private = {key for holding in holdings if holding.private for key in contents(holding)}
+    private = {key for holding in holdings if holding.marks for key in holding.contents}
     if not private:
         return holdings
-    return [replace(one, private=True) if not private.isdisjoint(contents(one)) else one for one in holdings]
+    return [one if private.isdisjoint(one.contents) else replace(one, copies_private=True) for one in holdings]

@@ -1,0 +1,289 @@
+"""The one decision on which documents are private, from their marks now and from what is remembered.
+
+A sync stores the result. The gate starts from it, and can only tighten it until the next sync.
+"""
+
+import os
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from jarvis_core.lists import distinct
+from jarvis_core.privacy.folders import in_private_folder
+from jarvis_core.privacy.marks import NoteMark
+from jarvis_core.privacy.memory import Flag, Mark, Record, private_contents
+from jarvis_core.sketches import overlap
+
+SAME_NOTE = 0.5
+"""A note is an edited version of another if this much of the shorter is in the longer."""
+
+_WAY_OUT = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
+_MARKED = {
+    "flag": "you made it private",
+    "folder": "it is in {place}",
+    "note": "the note is marked private",
+    "entry": "its entry {entry} in {place} is private",
+}
+_LOST = {
+    "folder": "it was in {place}",
+    "note": "it was marked private before it was cut short or replaced",
+    "entry": "its entry {entry} in {place} was private",
+    "earlier": "it was private before",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """A document as a sync finds it."""
+
+    doc_id: str
+    inherits_from: list[str] = field(default_factory=list)
+    """The ids that its files or part of its text had before."""
+    contents: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+    """Its bibliographies, and those of its files that can be read now."""
+    marks: list[Mark] = field(default_factory=list)
+    """The marks that it has now, apart from a flag."""
+    flag: Flag | None = None
+    note: NoteMark | None = None
+    """For a note that can be read now."""
+    known_as: list[str] = field(default_factory=list)
+    """A paper's file names and identifiers."""
+    draws_on: list[str] = field(default_factory=list)
+    """The ids, contents or names of the documents that it tells of. It is private if one of them is."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sources:
+    """What a sync finds of the places where marks are put."""
+
+    private_dirs: tuple[str, ...]
+    dirs_are_set: bool
+    """False where the setting is at its default, as it also is when config.toml has been lost."""
+    entries: dict[tuple[str, str], bool]
+    """Whether each entry is private, by bibliography and key, for the bibliographies that were read whole."""
+    unreadable: set[str]
+    """The bibliographies and files that are still expected, but cannot be read now."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Why a document is private."""
+
+    reason: str
+    warning: str | None = None
+    """Set where no mark says so any longer."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    private: dict[str, Ruling]
+    records: dict[str, Record]
+
+
+def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sources) -> Decision:
+    """`subjects` are all the documents. The record of one that has gone stays, and keeps its copies private."""
+    records = _with_inherited(subjects, remembered)
+    marked_now = {key for subject in subjects if _marks_now(subject) for key in subject.contents}
+    cleared: set[str] = set()
+    for subject in subjects:
+        before = records.get(subject.doc_id)
+        if before or subject.marks or subject.flag:
+            record = records[subject.doc_id] = _reviewed(subject, before or Record(private=False), sources, marked_now)
+            if before and _asks_for_release(subject, before) and not record.marks:
+                cleared.update(before.contents, subject.contents, subject.draws_on)
+    if cleared:
+        records = _without_contents(records, cleared, subjects)
+
+    private = _spread(subjects, records)
+    rulings = {}
+    for subject in subjects:
+        record = records.get(subject.doc_id)
+        if subject.doc_id in private:
+            record = records[subject.doc_id] = _held_private(subject, record or Record())
+            rulings[subject.doc_id] = _ruling(subject, record, marked_now)
+        elif record and record.private:
+            records[subject.doc_id] = Record(
+                private=False,
+                earlier_contents=record.earlier_contents,
+                flag_seen=record.flag_seen,
+                turned_public=time.time(),
+            )
+    return Decision(rulings, records)
+
+
+def is_plainly_public(subjects: list[Subject], records: dict[str, Record]) -> bool:
+    """Whether these documents are public and have no bearing on any other, so that `decide` need not run."""
+    private = private_contents(records.values()) | {doc_id for doc_id, record in records.items() if record.private}
+    return not any(
+        _marks_now(subject)
+        or subject.draws_on
+        or not private.isdisjoint([subject.doc_id, *subject.inherits_from, *subject.contents])
+        for subject in subjects
+    )
+
+
+def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> dict[str, Record]:
+    """A document that takes over another's files takes over its record. One that splits off starts with a copy."""
+    records = dict(remembered)
+    present = {subject.doc_id for subject in subjects}
+    for subject in subjects:
+        for other_id in subject.inherits_from:
+            other = remembered.get(other_id)
+            if not (other and other.private):
+                continue
+            own = records.get(subject.doc_id, other)
+            marks, contents = distinct(own.marks + other.marks), distinct(own.contents + other.contents)
+            records[subject.doc_id] = replace(own, private=True, marks=marks, contents=contents)
+            if other_id not in present:
+                records[other_id] = Record(private=False, earlier_contents=other.earlier_contents)
+    return records
+
+
+def _marks_now(subject: Subject) -> list[Mark]:
+    is_flagged = subject.flag is not None and subject.flag.private
+    return [Mark(kind="flag"), *subject.marks] if is_flagged else subject.marks
+
+
+def _asks_for_release(subject: Subject, record: Record) -> bool:
+    return subject.flag is not None and not subject.flag.private and subject.flag.at > record.flag_seen
+
+
+def _reviewed(subject: Subject, record: Record, sources: Sources, marked_now: set[str]) -> Record:
+    """The record with the marks that the document has now, and those that it has lost and nobody took off."""
+    now = _marks_now(subject)
+    is_explained = bool(now) or not marked_now.isdisjoint(subject.contents)
+    lost = []
+    for mark in record.marks:
+        if any(_supersedes(present, mark) for present in now) or (mark.kind == "earlier" and is_explained):
+            continue
+        if _asks_for_release(subject, record) and not _may_still_stand(mark, sources):
+            continue
+        if not _was_taken_off(mark, subject, record, sources):
+            lost.append(replace(mark, lost=True))
+    flag_seen = subject.flag.at if subject.flag else record.flag_seen
+    reviewed = replace(record, marks=distinct(now + lost), flag_seen=flag_seen)
+    if record.marks and not reviewed.marks:
+        # The person has made public what the document says now, and not what they took out of it.
+        earlier = [key for key in distinct(record.earlier_contents + record.contents) if key not in subject.contents]
+        return replace(reviewed, contents=[], earlier_contents=earlier)
+    return reviewed
+
+
+def _supersedes(present: Mark, old: Mark) -> bool:
+    if present.kind != old.kind:
+        return False
+    # An entry gets a new key when its metadata changes, and a new place when its bibliography is moved.
+    return old.kind != "entry" or present.place == old.place or present.entry == old.entry
+
+
+def _may_still_stand(mark: Mark, sources: Sources) -> bool:
+    """`--no-private` never loosens an entry's tag, even one that cannot be seen just now."""
+    return mark.kind == "entry" and sources.entries.get((mark.place, mark.entry), mark.place in sources.unreadable)
+
+
+def _was_taken_off(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
+    if mark.kind == "entry":
+        return sources.entries.get((mark.place, mark.entry)) is False
+    if mark.kind == "note":
+        return _note_was_unmarked(mark, subject.note)
+    if mark.kind == "folder":
+        return _left_its_folder(mark, subject, record, sources)
+    return False
+
+
+def _note_was_unmarked(mark: Mark, now: NoteMark | None) -> bool:
+    """Either only the mark has gone, or the note was edited in a way that no truncation or replacement explains."""
+    if not (mark.note and now) or now.broken:
+        return False
+    if now.unmarked_key == mark.note.unmarked_key:
+        return True
+    return not mark.lost and now.length >= mark.note.mark_end and overlap(now.sketch, mark.note.sketch) >= SAME_NOTE
+
+
+def _left_its_folder(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
+    """Either the person moved the file out of a folder that is still there, or took the folder out of the setting."""
+    if not subject.paths:
+        return False
+    if not in_private_folder(mark.place, sources.private_dirs):
+        return sources.dirs_are_set and any(path in record.paths for path in subject.paths)
+    suffix = os.path.splitext(mark.entry)[1].lower()
+    has_arrived = any(path.lower().endswith(suffix) and path not in record.paths for path in subject.paths)
+    has_left = not os.path.lexists(mark.entry) and mark.entry not in sources.unreadable
+    return has_arrived and has_left and os.path.isdir(mark.place) and not mark.lost
+
+
+def _without_contents(records: dict[str, Record], cleared: set[str], subjects: list[Subject]) -> dict[str, Record]:
+    """After `--no-private`, a document's contents stay private only through a marked document that has them now."""
+    freed = cleared - {key for subject in subjects if _has_marks(subject, records) for key in subject.contents}
+    shown = {key for subject in subjects for key in subject.contents}
+
+    def kept(keys: list[str]) -> list[str]:
+        return [key for key in keys if key not in freed]
+
+    return {
+        doc_id: replace(
+            record,
+            contents=kept(record.contents),
+            known_as=kept(record.known_as),
+            earlier_contents=[key for key in record.earlier_contents if key not in freed & shown],
+        )
+        for doc_id, record in records.items()
+    }
+
+
+def _has_marks(subject: Subject, records: dict[str, Record]) -> bool:
+    return subject.doc_id in records and bool(records[subject.doc_id].marks)
+
+
+def _spread(subjects: list[Subject], records: dict[str, Record]) -> set[str]:
+    """The ids of the marked documents, and of all that hold or have held their contents, or name them."""
+    holds: dict[str, list[str]] = defaultdict(list)
+    for doc_id, record in records.items():
+        holds[doc_id] += record.contents
+    known_as = {doc_id: record.known_as for doc_id, record in records.items()}
+    reached_by: dict[str, list[str]] = defaultdict(list)
+    for subject in subjects:
+        holds[subject.doc_id] += subject.contents
+        known_as[subject.doc_id] = known_as.get(subject.doc_id, []) + subject.known_as
+        for key in subject.draws_on:
+            reached_by[key].append(subject.doc_id)
+    for doc_id, keys in holds.items():
+        for key in keys:
+            reached_by[key].append(doc_id)
+
+    private: set[str] = set()
+    waiting = [doc_id for doc_id, record in records.items() if record.marks]
+    for record in records.values():
+        waiting += [doc_id for key in record.earlier_contents for doc_id in reached_by.pop(key, [])]
+    while waiting:
+        doc_id = waiting.pop()
+        if doc_id not in private:
+            private.add(doc_id)
+            keys = (doc_id, *holds[doc_id], *known_as[doc_id])
+            waiting += [other for key in keys for other in reached_by.pop(key, [])]
+    return private
+
+
+def _held_private(subject: Subject, record: Record) -> Record:
+    return replace(
+        record,
+        private=True,
+        contents=distinct(record.contents + subject.contents),
+        paths=subject.paths or record.paths,
+        known_as=distinct(record.known_as + subject.known_as),
+        turned_public=0,
+    )
+
+
+def _ruling(subject: Subject, record: Record, marked_now: set[str]) -> Ruling:
+    for mark in record.marks:
+        if not mark.lost or mark.kind == "flag":
+            return Ruling(_MARKED[mark.kind].format(place=mark.place, entry=mark.entry))
+    if not marked_now.isdisjoint(subject.contents):
+        return Ruling("it is a copy of a private document")
+    if subject.draws_on and not record.marks:
+        return Ruling("it tells of a private document")
+    reasons = [_LOST[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]
+    reason = reasons[0] if reasons else "it has held the text of a private document"
+    return Ruling(reason, f"it stays private, because {reason}. {_WAY_OUT.format(doc_id=subject.doc_id)}")

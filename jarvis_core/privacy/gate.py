@@ -1,0 +1,274 @@
+"""The privacy gate: whether something is private now.
+
+It starts from the last sync's decision, and withholds whatever has changed since in a way that might alter it.
+Look-ups, descriptions, chat, drafts, digests and MCP all ask here.
+"""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
+
+from jarvis_core.digests import Digests
+from jarvis_core.documents import NOTE_SUFFIXES, BibEntry, Document, Pair
+from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.files import stamp_of
+from jarvis_core.gateway.faults import WithheldError
+from jarvis_core.home import Home
+from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
+from jarvis_core.privacy.decision import SAME_NOTE
+from jarvis_core.privacy.folders import in_private_folder
+from jarvis_core.privacy.memory import Memory, private_contents
+from jarvis_core.privacy.sources import Source
+from jarvis_core.requests import Requests
+from jarvis_core.settings.model import Settings
+from jarvis_core.sketches import overlap, share_in
+from jarvis_core.snapshot.manifest import current_folder
+from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text import squash
+
+# Only a sync can tell an edit from a new note at the old path, so until then more of what was read must be there.
+_SAME_BEFORE_A_SYNC = 0.75
+_DRAFT_SUFFIXES = (*NOTE_SUFFIXES, ".tex", ".bib")
+_HOLDERS = """
+    doc_id IN (SELECT unnest($1::VARCHAR[])) OR list_has_any(former_ids, $1::VARCHAR[])
+    OR content_hash IN (SELECT unnest($2::VARCHAR[]))
+"""
+
+
+class Verdict(IntEnum):
+    PUBLIC = 0
+    UNSURE = 1
+    """Withheld, since it is missing, unreadable or replaced, and so may have gone somewhere private."""
+    PRIVATE = 2
+
+
+@dataclass(frozen=True)
+class Worst:
+    verdict: Verdict = Verdict.PUBLIC
+    source: Source | None = None
+
+
+class Gate:
+    """Every call looks at the disk again."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self._home = home
+        self._private_dirs = settings.chat.private_vault_dirs
+
+    def verdicts(self, documents: Iterable[Document]) -> list[Verdict]:
+        """On documents of the current snapshot or catalog."""
+        check = _Check(self._home, self._private_dirs)
+        return [check.document(document) for document in documents]
+
+    def verdict(self, document: Document) -> Verdict:
+        return self.verdicts([document])[0]
+
+    def passes(self, document: Document) -> bool:
+        return self.verdict(document) == Verdict.PUBLIC
+
+    def passing(self, documents: Iterable[Document]) -> list[Document]:
+        """Those that are public, each as `current` gives it."""
+        check = _Check(self._home, self._private_dirs)
+        public = [document for document in documents if check.document(document) == Verdict.PUBLIC]
+        return [self.current(document) if document.source in check.changed else document for document in public]
+
+    def current(self, document: Document) -> Document:
+        """The document without any title, name, tag or field that its note has lost since the last sync."""
+        now = _edited_note(document)
+        return without_stale_words(document, now) if now else document
+
+    def still_says(self, document: Document, text: str) -> bool:
+        """False for words that were taken out of a note since the last sync, perhaps to a private one."""
+        now = _edited_note(document)
+        return not now or now.says(text) or squash(text) == squash(without_stale_words(document, now).title)
+
+    def worst(self, sources: Sequence[Source]) -> Worst:
+        """On what was read earlier. Each is followed, by its id and its content, to where the library has it now."""
+        return _Check(self._home, self._private_dirs).sources(sources)
+
+    def require_public(self, sources: Sequence[Source]) -> None:
+        worst = self.worst(sources)
+        if worst.source and worst.verdict == Verdict.PRIVATE:
+            raise WithheldError(f"“{worst.source.title}” is private. Nothing made from it goes to a cloud model.")
+        if worst.source:
+            raise WithheldError(
+                f"“{worst.source.title}” has been moved, changed or deleted, so may be private. "
+                "Nothing made from it goes to a cloud model, unless a sync finds it public."
+            )
+
+
+class _Check:
+    """One look at the disk, shared by all the documents of one question."""
+
+    def __init__(self, home: Home, private_dirs: tuple[str, ...]) -> None:
+        self._home, self._private_dirs = home, private_dirs
+        self._remembered = _remembered_keys(home)
+        self._requested = _requested_private(home)
+        self._real_folder = cache(os.path.realpath)
+        self.changed: set[str] = set()
+        """The paths that have been found with other stamps than at the last sync."""
+
+    def document(self, document: Document) -> Verdict:
+        keys = (document.doc_id, *document.files)
+        if document.visibility != "public" or self._is_private(keys):
+            return Verdict.PRIVATE
+        if any(in_private_folder(path, self._private_dirs) for path in document.missing_files):
+            return Verdict.PRIVATE
+        verdicts = [self._file(file, document.stamps, document.sketch) for file in document.read_from]
+        verdicts += map(_entry, document.bib_entries)
+        if document.error and not any(file.value for file in document.read_from):
+            # Its marks cannot be seen, and even its name may tell.
+            verdicts.append(Verdict.UNSURE)
+        if document.digest_name:
+            verdicts.append(self._digest(document.digest_name))
+        return max(verdicts, default=Verdict.PUBLIC)
+
+    def sources(self, sources: Sequence[Source]) -> Worst:
+        holders = self._holders([source for source in sources if source.is_document])
+        worst = Worst()
+        for source in sources:
+            verdict = self._source(source, holders[source.doc_id] + holders[source.content_hash])
+            if verdict > worst.verdict:
+                worst = Worst(verdict, source)
+        return worst
+
+    def _source(self, source: Source, holders: list[Document]) -> Verdict:
+        keys = (source.doc_id, source.content_hash, *(file.value for file in source.read_from))
+        if source.private or self._is_private(keys):
+            return Verdict.PRIVATE
+        verdicts = [self.document(holder) for holder in holders]
+        if not any(_holds(holder, source) for holder in holders):
+            verdicts.append(self._where_it_was(source))
+        if source.digest:
+            verdicts.append(self._digest(source.digest))
+        return max(verdicts)
+
+    def _where_it_was(self, source: Source) -> Verdict:
+        """For a draft, or a document that the library does not have as it was read. Only the same bytes will do."""
+        if source.is_document and not source.content_hash:
+            return Verdict.UNSURE
+        verdicts = [*map(self._unchanged_file, source.read_from), *map(_entry, source.bib_entries)]
+        if not source.is_document:
+            verdicts += [_draft_file(file.key) for file in source.read_from]
+        return max(verdicts, default=Verdict.PUBLIC)
+
+    def _digest(self, name: str) -> Verdict:
+        named = Digests(self._home).sources_of(name)
+        return Verdict.UNSURE if named is None else self.sources(named).verdict
+
+    def _unchanged_file(self, file: Pair) -> Verdict:
+        return self._file(file, (), None)
+
+    def _file(self, file: Pair, stamps: Collection[str], sketch: str | None) -> Verdict:
+        """With a `sketch`, an edited note passes if it is still that note. An empty one is not known."""
+        path = file.key
+        try:
+            status = os.lstat(path)
+            if self._in_private_folder(path, is_link=stat.S_ISLNK(status.st_mode)):
+                return Verdict.PRIVATE
+            status = os.stat(path) if stat.S_ISLNK(status.st_mode) else status
+            if stamp_of(status) in stamps:
+                return Verdict.PUBLIC
+            self.changed.add(path)
+            if not (stat.S_ISREG(status.st_mode) and os.access(path, os.R_OK)):
+                return Verdict.UNSURE
+            return _content(file, sketch) if file.value else Verdict.PUBLIC
+        except (OSError, UnreadableError):
+            return Verdict.PRIVATE if in_private_folder(path, self._private_dirs) else Verdict.UNSURE
+
+    def _in_private_folder(self, path: str, *, is_link: bool) -> bool:
+        folder, _, name = path.rpartition("/")
+        resolved = os.path.realpath(path) if is_link else f"{self._real_folder(folder)}/{name}"
+        return in_private_folder(path, self._private_dirs, resolved)
+
+    def _is_private(self, keys: Collection[str]) -> bool:
+        return not (self._remembered.isdisjoint(keys) and self._requested.isdisjoint(keys))
+
+    def _holders(self, sources: list[Source]) -> dict[str, list[Document]]:
+        """The documents that have these sources' ids or contents now, by each such id and content."""
+        holders: dict[str, list[Document]] = defaultdict(list)
+        if sources and current_folder(self._home):
+            wanted = [[source.doc_id for source in sources], [source.content_hash for source in sources]]
+            for document in Tables.current(self._home).documents(_HOLDERS, wanted):
+                for key in filter(None, (document.doc_id, *document.former_ids, document.content_hash)):
+                    holders[key].append(document)
+        return holders
+
+
+def _content(file: Pair, sketch: str | None) -> Verdict:
+    if not file.key.lower().endswith(NOTE_SUFFIXES):
+        return Verdict.PUBLIC if sha256_now(file.key) == file.value else Verdict.UNSURE
+    now = note_now(file.key)
+    if now.mark.marked:
+        return Verdict.PRIVATE
+    if now.sha256 == file.value:
+        return Verdict.PUBLIC
+    is_same_note = sketch is not None and (not sketch or overlap(sketch, now.mark.sketch) >= SAME_NOTE)
+    return Verdict.PUBLIC if is_same_note else Verdict.UNSURE
+
+
+def _entry(entry: BibEntry) -> Verdict:
+    with suppress(OSError, UnreadableError):
+        if entry_is_unchanged(entry):
+            return Verdict.PUBLIC
+    return Verdict.UNSURE
+
+
+def _draft_file(path: str) -> Verdict:
+    try:
+        is_marked = path.lower().endswith(_DRAFT_SUFFIXES) and note_now(path).mark.marked
+    except (OSError, UnreadableError):
+        return Verdict.UNSURE
+    return Verdict.PRIVATE if is_marked else Verdict.PUBLIC
+
+
+def _holds(document: Document, source: Source) -> bool:
+    """Whether a document with the source's id or content still holds what was read, and so answers for it."""
+    if document.kind == "paper" or not source.content_hash:
+        return True
+    if now := _edited_note(document):
+        return share_in(source.sketch, now.mark.sketch) >= _SAME_BEFORE_A_SYNC
+    return document.content_hash == source.content_hash or share_in(source.sketch, document.sketch) >= SAME_NOTE
+
+
+def _edited_note(document: Document) -> NoteNow | None:
+    """The note as it is now, if that is not how it was indexed. One that cannot be read never passes the gate."""
+    for file in document.read_from:
+        if file.value and file.key.lower().endswith(NOTE_SUFFIXES):
+            with suppress(OSError, UnreadableError):
+                if stamp_of(os.stat(file.key)) not in document.stamps:
+                    now = note_now(file.key)
+                    return now if now.sha256 != file.value else None
+    return None
+
+
+def _requested_private(home: Home) -> set[str]:
+    """The ids and paths that a request, which no sync has applied yet, asks to make private."""
+    requests, targets = Requests(home), set()
+    for path in requests.pending_files():
+        with suppress(JarvisError):
+            request = requests.read(path)
+            if request.private:
+                targets.add(request.target)
+    return targets
+
+
+def _remembered_keys(home: Home) -> frozenset[str]:
+    """The ids and contents that are stored as private. They count even while the snapshot is behind."""
+    memory = Memory(home)
+    stamps = [stamp_of(path.stat()) for path in (memory.records_path, memory.flags_path) if path.exists()]
+    return _read_remembered_keys(home, *stamps)
+
+
+@lru_cache(maxsize=4)
+def _read_remembered_keys(home: Home, *stamps: str) -> frozenset[str]:
+    memory = Memory(home)
+    records = memory.records()
+    private = [doc_id for doc_id, record in records.items() if record.private]
+    flagged = [doc_id for doc_id, flag in memory.flags().items() if flag.private]
+    return frozenset([*private, *flagged, *private_contents(records.values())])

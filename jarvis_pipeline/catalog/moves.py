@@ -1,0 +1,35 @@
+"""Telling a folder that has been moved from one that cannot be reached."""
+
+import os
+
+from jarvis_pipeline.store.catalog import File, Inventory
+
+
+def without_moved(files: list[File], previous: Inventory) -> list[File]:
+    """Leave out each unreachable file that has just turned up in another place, so that it does not show twice."""
+    offline = [file for file in files if file.offline]
+    if not offline:
+        return files
+    known = {file.path for file in previous.files}
+    arrived = {file.path: file for file in files if file.path not in known}
+    by_content = {(file.sha256, os.path.basename(file.path)): file for file in arrived.values() if file.key}
+    pairs = ((file, by_content.get((file.sha256, os.path.basename(file.path)))) for file in offline)
+    moves = dict(_differing_folders(old.path, new.path) for old, new in pairs if new)
+    contents = {file.sha256 for file in arrived.values() if file.key}
+
+    def has_moved(file: File) -> bool:
+        folders = (folder for folder in _folders_above(file.path) if folder in moves)
+        return file.sha256 in contents or any(moves[old] + file.path[len(old) :] in arrived for old in folders)
+
+    return [file for file in files if not (file.offline and has_moved(file))]
+
+
+def _differing_folders(old: str, new: str) -> tuple[str, str]:
+    """The two paths without the end that they share."""
+    while os.path.basename(old) and os.path.basename(old) == os.path.basename(new):
+        old, new = os.path.dirname(old), os.path.dirname(new)
+    return old.rstrip("/"), new.rstrip("/")
+
+
+def _folders_above(path: str) -> list[str]:
+    return [path[:end] for end, character in enumerate(path) if character == "/"]

@@ -1,0 +1,37 @@
+"""What the person should know of privacy after a sync."""
+
+import time
+
+from jarvis_core.home import Home
+from jarvis_core.privacy.folders import in_private_folder
+from jarvis_core.privacy.memory import Memory
+from jarvis_pipeline.fetch.survey import Survey
+from jarvis_pipeline.store.catalog import Catalog
+
+# A sync that nobody watched is found out about this long afterwards.
+_TOLD_FOR_SECONDS = 7 * 24 * 3600
+
+
+def turned_public(home: Home) -> list[str]:
+    """A line for each document that has lately turned public, latest first."""
+    since = time.time() - _TOLD_FOR_SECONDS
+    records = Memory(home).records()
+    times = {doc_id: record.turned_public for doc_id, record in records.items() if record.turned_public > since}
+    entries = Catalog(home).entries_among(list(times)) if times else []
+    return [
+        f"Now public: {entry.source} ({time.strftime('%F %T', time.localtime(times[entry.doc_id]))}). "
+        "It is no longer marked private, so cloud models can read it."
+        for entry in sorted(entries, key=lambda entry: -times[entry.doc_id])
+    ]
+
+
+def unmatched_private_dirs(survey: Survey) -> list[str]:
+    """A line for each entry of the person's own that covers no file, since it may be misspelt."""
+    files = survey.scan.files.values()
+    return [
+        f"`{entry}` in `chat.private_vault_dirs` matches no file of the library. Check its spelling."
+        for entry in survey.settings.chat.private_vault_dirs
+        if files
+        and entry.lower() != "private"
+        and not any(in_private_folder(file.path, (entry,), file.resolved) for file in files)
+    ]

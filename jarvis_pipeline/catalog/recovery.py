@@ -1,0 +1,69 @@
+"""What `user/` lacks after an upgrade from format 1, or after an older backup was restored, and `derived/` knows."""
+
+import os
+
+from jarvis_core.digests import Digests
+from jarvis_core.documents import NOTE_SUFFIXES
+from jarvis_core.privacy.memory import Mark, Record
+from jarvis_core.sketches import sketch_of
+from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.catalog.identity import Registry
+from jarvis_pipeline.catalog.note_identity import KnownNote, id_of_path
+from jarvis_pipeline.fetch.survey import Survey
+from jarvis_pipeline.keys import key_of
+from jarvis_pipeline.store.catalog import Catalog
+
+_EARLIER = [Mark(kind="earlier")]
+
+
+def unrecorded_private(bench: Bench, papers: Registry, records: dict[str, Record]) -> dict[str, Record]:
+    """A record for each document that is known to have been private, and has none."""
+    found = {
+        doc_id: Record(marks=_EARLIER)
+        for doc_id, known in papers.known.items()
+        if known.private and doc_id not in records
+    }
+    for entry in Catalog(bench.home).private_entries():
+        if entry.doc_id not in records:
+            contents = [entry.content_hash] if entry.files and entry.content_hash else []
+            found[entry.doc_id] = Record(marks=_EARLIER, contents=contents)
+    return found
+
+
+def unregistered_notes(bench: Bench, survey: Survey, known: dict[str, KnownNote]) -> dict[str, KnownNote]:
+    """The notes whose ids were the hashes of their paths, so that one that has moved since the last sync keeps its."""
+    if any(note.content for note in known.values()):
+        return {}
+    found = _in_moved_folders(bench, survey) | _in_the_last_inventory(bench, survey)
+    registered = {note.path for note in known.values()}
+    return {doc_id: note for doc_id, note in found.items() if doc_id not in known and note.path not in registered}
+
+
+def _in_the_last_inventory(bench: Bench, survey: Survey) -> dict[str, KnownNote]:
+    files = [file for file in survey.previous.files if file.path.lower().endswith(NOTE_SUFFIXES) or not file.sound_key]
+    readings = bench.store.readings.get({file.sound_key for file in files if file.sound_key})
+    found = {}
+    for file in files:
+        note = KnownNote(file.path)
+        if reading := readings.get(file.sound_key):
+            content = reading.text_key if reading.text_key != key_of("") else file.sha256
+            note = KnownNote(file.path, content, sketch_of(reading.texts[0]))
+        found[id_of_path(file.resolved)] = note
+    return found
+
+
+def _in_moved_folders(bench: Bench, survey: Survey) -> dict[str, KnownNote]:
+    """With no inventory, a choice is traced by trying each note's place under the folders that have gone."""
+    choices = survey.choices
+    chosen = {*choices.edits, *choices.removals, *Digests(bench.home).ratings()}
+    folders = [source.path for source in choices.all_sources(survey.settings) if source.kind == "folder"]
+    gone = [os.path.realpath(folder) for folder in folders if not os.path.isdir(folder)]
+    places = (
+        (path, old + path.removeprefix(folder))
+        for old in gone
+        for folder in folders
+        for path, file in survey.scan.files.items()
+        if path.startswith(f"{folder}/") and not file.offline
+    )
+    ids = {id_of_path(old_path): path for path, old_path in places}
+    return {doc_id: KnownNote(path) for doc_id, path in ids.items() if doc_id in chosen}
