@@ -44,6 +44,9 @@ class Chunk:
     type: str | None = None
     quote: str | None = None
     comment: str | None = None
+    color: str | None = None
+    tags: list[str] = field(default_factory=list)
+    """A highlight's own tags. They are found by keyword and not embedded, so tagging one costs no vector."""
 
     @property
     def embedded_text(self) -> str:

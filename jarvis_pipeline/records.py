@@ -73,6 +73,9 @@ class Annotation:
     order: float = 0
     """Its place in the page's reading order."""
     role: int = Role.HIGHLIGHT
+    color: str | None = None
+    """As `#rrggbb`."""
+    tags: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,8 @@ class Reference:
     metadata: Metadata
     citation_key: str | None = None
     tags: list[str] = field(default_factory=list)
+    part_tags: list[str] = field(default_factory=list)
+    """The tags of its attachments and of their annotations, in lower case."""
     collections: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
     """Absolute paths, the work itself first."""

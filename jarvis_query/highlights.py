@@ -8,6 +8,17 @@ from jarvis_core.links import link_to
 from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped
 from jarvis_core.snapshot.opened import Snapshot
 
+_ZOTERO_COLORS = {
+    "#ffd400": "yellow",
+    "#ff6666": "red",
+    "#5fb236": "green",
+    "#2ea8e5": "blue",
+    "#a28ae5": "purple",
+    "#e56eee": "magenta",
+    "#f19837": "orange",
+    "#aaaaaa": "grey",
+}
+
 
 @dataclass(frozen=True)
 class Highlight:
@@ -18,11 +29,14 @@ class Highlight:
     type: str
     text: str | None
     comment: str | None
+    color: str | None
+    tags: list[str]
 
 
 def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlight]:
     query = """
-        SELECT doc_id, title, h.source, page, type, text, comment FROM highlights h JOIN documents USING (doc_id)
+        SELECT doc_id, title, h.source, page, type, text, comment, h.color, h.tags
+        FROM highlights h JOIN documents USING (doc_id)
         WHERE $1::VARCHAR IS NULL OR doc_id = $1 ORDER BY lower(title), doc_id, position
     """
     return [Highlight(*row) for row in snapshot.tables.rows(query, [document.doc_id if document else None])]
@@ -30,16 +44,28 @@ def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlig
 
 def highlights_markdown(highlights: list[Highlight], documents: dict[str, Document]) -> str:
     """A paper's words stay text, and the note is private if any of the papers is."""
-    private = any(documents[one.doc_id].visibility == "private" for one in highlights)
-    blocks = [PRIVATE_FRONTMATTER] * private
-    for doc_id, group in groupby(highlights, lambda one: one.doc_id):
+    is_private = any(documents[highlight.doc_id].visibility == "private" for highlight in highlights)
+    blocks = [PRIVATE_FRONTMATTER] if is_private else []
+    for doc_id, group in groupby(highlights, lambda highlight: highlight.doc_id):
         blocks.append(f"## {escaped(documents[doc_id].title)}")
-        for one in group:
-            kind = {"Highlight": "", "StrikeOut": "struck out"}.get(one.type, one.type)
-            label = ", ".join(filter(None, (f"page {one.page}" * bool(one.page), kind)))
-            place = f"([{label or 'source'}](<{link_to(documents[doc_id], one.source, one.page)}>))"
-            quote = escaped(one.text or "")
-            quoted = quote and f"> {f'~~{quote}~~' if one.type == 'StrikeOut' else quote} {place}"
-            comment = escaped(one.comment or "")
-            blocks += filter(None, (quoted, comment) if quoted else (f"{comment} {place}".strip(),))
+        for highlight in group:
+            blocks += _paragraphs(highlight, documents[doc_id])
     return "\n\n".join(blocks)
+
+
+def _paragraphs(highlight: Highlight, document: Document) -> list[str]:
+    place = f"([{_label(highlight)}](<{link_to(document, highlight.source, highlight.page)}>))"
+    quote, comment = escaped(highlight.text or ""), escaped(highlight.comment or "")
+    if quote and highlight.type == "StrikeOut":
+        quote = f"~~{quote}~~"
+    paragraphs = [f"> {quote} {place}", comment] if quote else [f"{comment} {place}".strip()]
+    if highlight.tags:
+        paragraphs.append(f"Tags: {escaped(', '.join(highlight.tags))}")
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _label(highlight: Highlight) -> str:
+    page = f"page {highlight.page}" if highlight.page else ""
+    kind = {"Highlight": "", "StrikeOut": "struck out"}.get(highlight.type, highlight.type)
+    color = highlight.color or ""
+    return ", ".join(filter(None, (page, kind, _ZOTERO_COLORS.get(color, escaped(color))))) or "source"

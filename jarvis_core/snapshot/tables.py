@@ -28,7 +28,7 @@ CREATE VIEW pages AS
     SELECT doc_id, page, string_agg(gap || text[repeated + 1:], '' ORDER BY row) AS text
     FROM live WHERE role < {Role.HIGHLIGHT} GROUP BY doc_id, page;
 CREATE VIEW highlights AS
-    SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment
+    SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment, color, tags
     FROM live WHERE role = {Role.HIGHLIGHT};
 """
 

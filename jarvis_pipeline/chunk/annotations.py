@@ -1,6 +1,6 @@
 """The `annotations` stage: each highlight or comment becomes a chunk of its own, apart from the body's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jarvis_core.documents import Chunk
 from jarvis_core.workers import Crash
@@ -46,7 +46,9 @@ def _chunks(key: str, entry: Entry, in_files: list[Annotation]) -> ChunkSet:
     # A copy of a file has the same marks in the same places.
     distinct: dict[object, Annotation] = {}
     for found in (*in_files, *entry.outside_annotations):
-        distinct.setdefault((found.page, found.type, found.text, found.comment, found.order), found)
+        place = (found.page, found.type, found.text, found.comment, found.order)
+        first = distinct.get(place, found)
+        distinct[place] = replace(first, tags=sorted({*first.tags, *found.tags}))
     ordered = sorted(distinct.values(), key=lambda found: (found.role, found.page or 0, found.order))
     return chunk_set(key, [_chunk(found, entry.own_title) for found in ordered])
 
@@ -65,4 +67,6 @@ def _chunk(annotation: Annotation, title: str) -> Chunk:
         type=annotation.type,
         quote=annotation.text,
         comment=annotation.comment,
+        color=annotation.color,
+        tags=annotation.tags,
     )

@@ -33,6 +33,7 @@ class KeywordWriter:
             record.add_text("text", text)
             record.add_bytes("passage", json.dumps([chunk.page, chunk.section, chunk.text, chunk.file]).encode())
             around = [title, prepare((chunk.section or "").rpartition(" > ")[2])] if chunk.role == Role.BODY else []
+            around += [prepare(tag) for tag in chunk.tags]
             if row == first_row:
                 around += _describe(record, entry)
             # A heading is in its chunk's text already, and would count twice.

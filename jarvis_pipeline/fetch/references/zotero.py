@@ -1,6 +1,5 @@
 """Reading Zotero's database from a copy, since a running Zotero holds it locked."""
 
-import json
 import os
 import re
 import shutil
@@ -18,11 +17,13 @@ from jarvis_core.documents import Pair
 from jarvis_core.errors import JarvisError
 from jarvis_core.text import one_line
 from jarvis_pipeline.fetch.references.fields import address, identifiers_in, readable_attachments, year_in
-from jarvis_pipeline.fetch.references.zotero_profile import preference
+from jarvis_pipeline.fetch.references.zotero_annotations import annotation_of
+from jarvis_pipeline.fetch.references.zotero_profile import linked_files_folder
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.records import Annotation, Metadata, Reference
 
-_ANNOTATION_TYPES = {1: "Highlight", 2: "Text", 3: "Square", 4: "Ink", 5: "Underline", 6: "FreeText"}
+# A row of `retractedItems` has this flag once the reader has hidden the notice, as for a paper that was republished.
+_RETRACTION_HIDDEN = 1
 _ENTRY_TYPES = {
     "journalArticle": "article",
     "conferencePaper": "inproceedings",
@@ -77,7 +78,7 @@ class _Zotero:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._connection, self._folder = connection, folder
         self._tables = {row["name"] for row in self._rows("SELECT name FROM sqlite_master")}
-        self._linked_base = preference("baseAttachmentPath")
+        self._linked_base = linked_files_folder(folder)
         self._trashed = {row["itemID"] for row in self._optional("deletedItems")}
         self._fields = self._by("itemID", "itemData JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)")
         self._creators = self._by("itemID", "itemCreators JOIN creators USING (creatorID) ORDER BY orderIndex")
@@ -88,6 +89,9 @@ class _Zotero:
             if row["itemID"] not in self._trashed:
                 self._attachments[row["parentItemID"] or row["itemID"]].append(row)
         self._annotations = self._by("parentItemID", "itemAnnotations") if "itemAnnotations" in self._tables else {}
+        self._groups = {row["libraryID"]: row["groupID"] for row in self._optional("groups")}
+        retractions = self._optional("retractedItems")
+        self._retracted = {row["itemID"] for row in retractions if row.get("flag") != _RETRACTION_HIDDEN}
         self._roles = {row["creatorTypeID"]: row["creatorType"] for row in self._optional("creatorTypes")}
         deleted = {row["collectionID"] for row in self._optional("deletedCollections")}
         self._collections = {
@@ -114,7 +118,7 @@ class _Zotero:
 
     def _reference(self, item: Row) -> Reference:
         item_id = item["itemID"]
-        fields = defaultdict(str, {row["fieldName"]: str(row["value"]) for row in self._fields.get(item_id, [])})
+        fields = self._fields_of(item_id)
         extra = {key.lower(): value for key, value in re.findall(r"^([\w ]+): *(\S+)", fields["extra"], re.M)}
         candidates = (fields["DOI"], extra.get("doi", ""), fields["archiveID"], extra.get("arxiv", ""), fields["url"])
         doi, arxiv_id = identifiers_in(*candidates)
@@ -127,21 +131,46 @@ class _Zotero:
             abstract=unmarked(fields["abstractNote"]),
             doi=doi,
             arxiv_id=arxiv_id,
+            retracted=item_id in self._retracted,
             bibliography=[Pair("type", _ENTRY_TYPES.get(item["typeName"], "misc")), *kept],
         )
-        files = {path: row["itemID"] for row in self._attachments.get(item_id, []) if (path := self._path(row))}
+        attachments = self._ranked_attachments(item_id, fields["url"])
+        files = {row["itemID"]: path for row in attachments if (path := self._path(row))}
+        parts = [*attachments, *(mark for row in attachments for mark in self._annotation_rows(row["itemID"]))]
         return Reference(
             key=f"zotero:{item['libraryID']}/{item['key']}",
-            source=address(metadata, fields["url"], f"zotero://select/library/items/{item['key']}"),
+            source=address(metadata, fields["url"], self._link(item)),
             metadata=metadata,
             citation_key=fields["citationKey"] or extra.get("citation key"),
-            tags=sorted({one_line(row["name"]).lower() for row in self._tags.get(item_id, [])}),
+            tags=self._tags_of([item]),
+            part_tags=self._tags_of(parts),
             collections=list(
                 filter(None, (self._collection(row["collectionID"]) for row in self._memberships.get(item_id, [])))
             ),
-            attachments=readable_attachments(list(files)),
-            annotations=[found for path, attachment in files.items() for found in self._marks(attachment, path)],
+            attachments=readable_attachments(list(files.values())),
+            annotations=[found for attachment, path in files.items() for found in self._marks(attachment, path)],
         )
+
+    def _fields_of(self, item_id: int) -> dict[str, str]:
+        return defaultdict(str, {row["fieldName"]: str(row["value"]) for row in self._fields.get(item_id, [])})
+
+    def _tags_of(self, items: list[Row]) -> list[str]:
+        return sorted({one_line(tag["name"]).lower() for item in items for tag in self._tags.get(item["itemID"], [])})
+
+    def _link(self, item: Row) -> str:
+        """A link names a group by its id on zotero.org, which is not this database's `libraryID`."""
+        group = self._groups.get(item["libraryID"])
+        library = f"groups/{group}" if group else "library"
+        return f"zotero://select/{library}/items/{item['key']}"
+
+    def _ranked_attachments(self, item_id: int, url: str) -> list[Row]:
+        """One that came from the item's own URL is first, then the oldest, as when Zotero opens an item."""
+
+        def rank(attachment: Row) -> tuple[bool, str]:
+            is_from_url = bool(url) and self._fields_of(attachment["itemID"])["url"] == url
+            return not is_from_url, str(attachment.get("dateAdded") or "")
+
+        return sorted(self._attachments.get(item_id, []), key=rank)
 
     def _authors(self, item_id: int) -> list[str]:
         creators = self._creators.get(item_id, [])
@@ -160,44 +189,30 @@ class _Zotero:
         if path.startswith("storage:"):
             return str(self._folder / "storage" / attachment["key"] / path.removeprefix("storage:"))
         if path.startswith("attachments:"):
-            return os.path.join(self._linked_base or self._folder, path.removeprefix("attachments:"))
-        return path or None
+            # Links are synced between computers, and one made on Windows may have its backslashes.
+            relative = path.removeprefix("attachments:").replace("\\", "/").lstrip("/")
+            return os.path.join(self._linked_base or self._folder, relative)
+        return path if os.path.isabs(path) else None
+
+    def _annotation_rows(self, attachment_id: int) -> list[Row]:
+        """An attachment's annotations that are not in the trash, in reading order."""
+        rows = (row for row in self._annotations.get(attachment_id, []) if row["itemID"] not in self._trashed)
+        return sorted(rows, key=lambda row: row.get("sortIndex") or "")
 
     def _marks(self, attachment_id: int, path: str) -> list[Annotation]:
-        marks = []
-        rows = sorted(self._annotations.get(attachment_id, []), key=lambda row: row.get("sortIndex") or "")
-        for row in rows:
-            # An external annotation is Zotero's copy of one inside the PDF, which we read there.
-            if row["itemID"] not in self._trashed and not row.get("isExternal") and (row["text"] or row["comment"]):
-                offset = re.fullmatch(r"\d+\|(\d+)\|\d+", row.get("sortIndex") or "")
-                marks.append(
-                    Annotation(
-                        file=path,
-                        page=_page(row["position"]),
-                        type=_ANNOTATION_TYPES.get(row["type"], "Text"),
-                        text=unmarked(row["text"]),
-                        comment=unmarked(row["comment"]),
-                        order=int(offset[1]) if offset else 0,
-                    )
-                )
-        return marks
+        # An external annotation is Zotero's copy of one inside the PDF, which we read there.
+        own = (row for row in self._annotation_rows(attachment_id) if not row.get("isExternal"))
+        marks = (annotation_of(row, path, self._tags_of([row])) for row in own)
+        return [mark for mark in marks if mark.text or mark.comment or mark.tags]
 
     def _rows(self, query: str) -> list[Row]:
         return [dict(row) for row in self._connection.execute(query)]
 
     def _optional(self, table: str) -> list[Row]:
-        return self._rows(f"SELECT * FROM {table}") if table in self._tables else []
+        return self._rows(f'SELECT * FROM "{table}"') if table in self._tables else []
 
     def _by(self, column: str, source: str) -> dict[int, list[Row]]:
         grouped = defaultdict(list)
         for row in self._rows(f"SELECT * FROM {source}"):
             grouped[row[column]].append(row)
         return grouped
-
-
-def _page(position: str) -> int | None:
-    """A mark in an e-book or a snapshot has no page."""
-    try:
-        return int(json.loads(position)["pageIndex"]) + 1
-    except (ValueError, KeyError, TypeError):
-        return None

@@ -7,8 +7,13 @@ import re
 from jarvis_core.text import one_line
 
 _HEADING = re.compile(r"<(jats:)?title>\s*(abstract|summary)\s*</(jats:)?title>", re.I)
-_INLINE = re.compile(r"</?(?:jats:)?(?:i|b|em|strong|sub|sup|scp?|span|italic|bold|mml:\w+)\b[^<>]*>", re.I)
-_BLOCK = re.compile(r"</?(?:jats:[\w-]+|p|br|div|h\d|sec|title)\b[^<>]*>", re.I)
+# Every attribute must have a value, which is what tells `<b class="x">` from the middle of `a<b and c>d`.
+_TAG_END = r"""(?:\s+[\w:.-]+\s*=\s*(?>"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>"""
+_INLINE = re.compile(rf"</?(?:jats:)?(?:i|b|em|strong|sub|sup|scp?|span|italic|bold|mml:[\w-]+){_TAG_END}", re.I)
+_BLOCK = re.compile(rf"</?(?:jats:[\w-]+|p|br|div|h\d|sec|title){_TAG_END}", re.I)
+# `html.unescape` alone also takes an entity with no semicolon, and so reads `&section=2` as `§ion=2`.
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w+);")
+_FORMATTED = re.compile(r"<(i|b|sub|sup)>((?:(?!<\1>).)*?)</\1>", re.S)
 _TEX = re.compile(r"\$(?=\S)[^$]{1,120}(?<=\S)\$(?!\d)|\\(?:emph|text(?:it|bf|sc|rm))\{[^{}]*\}|\\[%&_#]")
 _FLOATS = re.compile(r"(?:Graphical Abstract\s*)?O_(FIG|TBL)\b.*?C_\1", re.S | re.I)
 _CODES = re.compile(r"[OC]_(?:LI|ST_ABS|TEXTBOX|SCPLOW|SCPCAP|QD)")
@@ -25,7 +30,20 @@ _GLUED_HEADING = re.compile(
 
 def unmarked(text: str | None) -> str | None:
     """Only known tags go, since `p<0.05 and n>3` is not one."""
-    return one_line(html.unescape(_BLOCK.sub(" ", _INLINE.sub("", _HEADING.sub("", text or ""))))) or None
+    untagged = _BLOCK.sub(" ", _INLINE.sub("", _HEADING.sub("", text or "")))
+    return one_line(_ENTITY.sub(_character, untagged)) or None
+
+
+def unformatted(text: str | None) -> str | None:
+    """A Zotero highlight or comment is not HTML. It is as typed, apart from pairs of its editor's four tags."""
+    text, pairs = text or "", 1
+    while pairs:
+        text, pairs = _FORMATTED.subn(r"\2", text)
+    return one_line(text) or None
+
+
+def _character(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]) if entity[0][1] == "#" else html.entities.html5.get(entity[0][1:], entity[0])
 
 
 def plain_abstract(text: str | None) -> str | None:
