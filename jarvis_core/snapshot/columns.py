@@ -7,7 +7,6 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 import duckdb
-from duckdb.sqltypes import DuckDBPyType
 
 from jarvis_core.documents import Chunk, Document
 
@@ -53,7 +52,7 @@ def _field_sql(column: Field[Any], stored: dict[str, Any], reference: str) -> st
     return f"json_transform({_json_literal(default)}, {_json_literal(_structure(column.type))})"
 
 
-def _value_sql(hint: Any, stored: DuckDBPyType, reference: str) -> str:
+def _value_sql(hint: Any, stored: Any, reference: str) -> str:
     """`reference` itself, unless a record somewhere inside the value lacks a field."""
     if get_origin(hint) is list:
         item = _value_sql(without_none(get_args(hint)[0]), stored.children[0][1], "item")

@@ -4,7 +4,6 @@ import dataclasses
 import types
 import typing
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -30,7 +29,6 @@ def upgraded(kind: type, table: pa.Table) -> pa.Table:
     return table if table.schema.equals(schema_of(kind)) else to_table(kind, from_table(kind, table))
 
 
-@cache
 def schema_of(kind: type) -> pa.Schema:
     return pa.schema(list(_arrow_type(kind)))
 
