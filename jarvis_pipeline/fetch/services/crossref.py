@@ -18,6 +18,7 @@ _TYPES = {
     "book-chapter": "incollection",
     "book": "book",
 }
+_WHOLE_BOOKS = ("book", "monograph", "edited-book", "reference-book")
 
 
 def crossref_paper(bench: Bench, doi: str) -> Paper | None:
@@ -41,7 +42,7 @@ def _metadata(work: dict[str, Any], doi: str) -> Metadata:
     kind = _TYPES.get(work.get("type", ""), "misc")
     fields = {
         "type": kind,
-        "journal" if kind == "article" else "booktitle": first("container-title"),
+        **_containers(work, kind),
         "volume": first("volume"),
         "number": first("issue"),
         "pages": first("page"),
@@ -59,3 +60,16 @@ def _metadata(work: dict[str, Any], doi: str) -> Metadata:
         retracted=any(update.get("type") == "retraction" for update in work.get("updated-by", [])),
         bibliography=[Pair(name, value) for name, value in fields.items() if value],
     )
+
+
+def _containers(work: dict[str, Any], kind: str) -> dict[str, str | None]:
+    """The BibTeX fields for what the work appeared in. Crossref lists a chapter's series before its book."""
+    given = work.get("container-title")
+    titles = [title for title in map(unmarked, given if isinstance(given, list) else [given]) if title]
+    if not titles:
+        return {}
+    if kind == "article":
+        return {"journal": titles[0]}
+    if work.get("type") in _WHOLE_BOOKS:
+        return {"series": titles[0]}
+    return {"booktitle": titles[-1], "series": titles[0] if titles[0] != titles[-1] else None}
