@@ -14,6 +14,7 @@ import urllib3
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
 from jarvis_core.locks import lock
+from jarvis_pipeline.fetch.services.charsets import declared_text
 from jarvis_pipeline.fetch.services.guard import GuardedAdapter, require_public
 from jarvis_pipeline.records import Reference
 
@@ -41,11 +42,8 @@ class Reply:
 
     def as_utf8(self) -> bytes:
         """A stored file loses the header that names its encoding, so it gets a byte-order mark instead."""
-        charset = re.search(r"charset=\"?([\w-]+)", self.content_type)
-        try:
-            return codecs.BOM_UTF8 + self.body.decode(charset[1]).lstrip("\ufeff").encode() if charset else self.body
-        except (LookupError, UnicodeDecodeError):
-            return self.body
+        text = declared_text(self.body, self.content_type)
+        return self.body if text is None else codecs.BOM_UTF8 + text.encode(errors="replace")
 
 
 @dataclass(frozen=True)
