@@ -148,7 +148,9 @@ class Auth(Section):
 
 
 class Services(Section):
-    arxiv_url: str = Field(default="https://export.arxiv.org", description="Where arXiv's API and PDFs are.")
+    arxiv_url: str = Field(
+        default="https://export.arxiv.org", description="Where arXiv's API is and, if changed, its PDFs."
+    )
     biorxiv_url: str = Field(
         default="https://api.biorxiv.org", description="Where bioRxiv's API is and, if changed, its PDFs."
     )

@@ -81,7 +81,7 @@ class Feed:
 
         return tenacity.Retrying(
             retry=tenacity.retry_if_result(lambda page: seen >= {(one.id, one.version) for one in page.preprints})
-            | tenacity.retry_if_exception(lambda e: isinstance(e, JarvisError) and not isinstance(e, http.StatusError)),
+            | tenacity.retry_if_exception(lambda e: isinstance(e, JarvisError) and not isinstance(e, http.RETRIED)),
             wait=tenacity.wait_exponential(http.RETRY_SECONDS / 3),
             stop=tenacity.stop_after_attempt(TRIES),
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),

@@ -45,7 +45,7 @@ def test_a_refused_pdf_leaves_the_abstract_and_a_later_pdf_joins_it(shelf, serve
 def test_a_failed_re_add_leaves_the_old_entry_whole(shelf, server, pdf):
     server.expect(QUERY, arxiv_feed("1706.03762v5", TITLE), arxiv_feed("1706.03762v6", TITLE), Answer("<html>busy"))
     server.expect("/pdf/1706.03762v5", pdf)
-    server.expect("/pdf/1706.03762v6", Answer(pdf.body[:800]))
+    server.expect("/pdf/1706.03762v6", *[Answer(pdf.body[:800])] * 4)
     shelf.request("add", "1706.03762")
     before = shelf.document()
     assert (before.holds, before.authors) == ("full text", ["Ashish Vaswani"])

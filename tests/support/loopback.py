@@ -1,7 +1,11 @@
 """The HTTP server under every stand-in."""
 
+import math
 import threading
+import time
 from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -24,6 +28,24 @@ class Loopback:
         self._http.shutdown()
         self._http.server_close()
         assert self.faults_left() == []
+
+
+@dataclass
+class RetryAfter:
+    """A wait that a server asks for, in either of the header's two forms."""
+
+    seconds: int
+    as_date: bool = False
+    _end: float = 0
+
+    def begin(self):
+        """Starts the wait, and returns the header that announces it."""
+        now = time.time()
+        self._end = math.ceil(now + self.seconds) if self.as_date else now + self.seconds
+        return {"Retry-After": formatdate(self._end, usegmt=True) if self.as_date else str(self.seconds)}
+
+    def is_over(self):
+        return time.time() >= self._end
 
 
 def send(handler, status, pieces, headers=None):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tests.support.loopback import Loopback, send
+from tests.support.loopback import Loopback, RetryAfter, send
 
 
 @dataclass
@@ -15,28 +15,38 @@ class Answer:
     """Request headers without which it answers 401."""
     stream: object = None
     """An iterable of pieces to send in place of the body."""
+    retry_after: RetryAfter | None = None
+    """A wait to ask for. A request that comes before its end fails the test."""
+    breaks_at: int | None = None
+    """How many bytes of the body are sent before the connection closes."""
 
 
 class Server(Loopback):
     """Each scripted answer is given once. Any other call fails the test, and so does an answer left over."""
 
     def __init__(self):
-        self.script, self.unscripted = {}, []
+        self.script, self.unscripted, self.too_early = {}, [], []
+        self._wait = None
         super().__init__()
 
     def serve(self, handler):
+        if self._wait and not self._wait.is_over():
+            self.too_early.append(handler.path)
         answer = self._answer(handler.path, handler.headers)
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         length = {} if answer.stream else {"Content-Length": len(body)}
         headers = {"Content-Type": answer.content_type} | length | answer.headers
-        send(handler, answer.status, answer.stream or [body], headers)
+        if answer.retry_after:
+            self._wait = answer.retry_after
+            headers |= self._wait.begin()
+        send(handler, answer.status, answer.stream or [body[: answer.breaks_at]], headers)
 
     def expect(self, path, *answers):
         self.script.setdefault(path, []).extend(answers)
         return self.url + path
 
     def faults_left(self):
-        return self.unscripted + [path for path, left in self.script.items() if left]
+        return self.unscripted + self.too_early + [path for path, left in self.script.items() if left]
 
     def _answer(self, path, headers):
         if not self.script.get(path):

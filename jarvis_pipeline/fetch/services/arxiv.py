@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, unversioned
+from jarvis_core.settings.model import Services
 from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.services.http import Paper, Reply, StatusError, call_service
@@ -46,7 +47,16 @@ def arxiv_page(bench: Bench, category: str, first: datetime.date, last: datetime
 def as_paper(bench: Bench, preprint: Preprint) -> Paper:
     versioned = preprint.metadata.arxiv_id
     reference = Reference(key=preprint.id, source=f"https://arxiv.org/abs/{versioned}", metadata=preprint.metadata)
-    return Paper(reference, lambda: _get(bench, f"/pdf/{versioned}"))
+    url = pdf_url(bench.settings.services, versioned or preprint.id)
+    return Paper(reference, lambda: call_service(bench.home, "arxiv", url, pause=PAUSE_SECONDS))
+
+
+def pdf_url(services: Services, arxiv_id: str) -> str:
+    """The API's own host is known to cut PDFs short, so they come from the main site. A mirror serves both."""
+    api = services.arxiv_url.rstrip("/")
+    is_arxivs_own = api.partition("://")[2] == Services().arxiv_url.partition("://")[2]
+    site = "https://arxiv.org" if is_arxivs_own else api
+    return f"{site}/pdf/{arxiv_id}"
 
 
 def parse_feed(body: bytes) -> FeedPage:
