@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from jarvis_pipeline.fetch.services import arxiv, http
 from tests.support.loopback import RetryAfter
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.server import Answer, arxiv_feed
+from tests.support.socks import SocksProxy
 
 TITLE = "Attention Is All You Need"
 QUERY = "/api/query?id_list=1706.03762"
@@ -86,6 +88,13 @@ def test_any_site_that_names_a_short_wait_is_tried_again_after_it(shelf, server,
 )
 def test_pdfs_come_from_arxivs_main_site_unless_the_service_is_pointed_elsewhere(services, expected):
     assert arxiv.pdf_url(services, "1706.03762v5") == expected + PDF
+
+
+def test_a_download_goes_through_a_socks_proxy(server, monkeypatch):
+    server.expect("/a", Answer("Hello."))
+    with closing(SocksProxy(server.url)) as proxy:
+        proxy.make_the_only_proxy(monkeypatch, "socks5h")
+        assert http.download("http://site.invalid/a").body == b"Hello."
 
 
 def broken(pdf, how):
