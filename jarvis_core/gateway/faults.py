@@ -1,12 +1,31 @@
 """How a call to a model can fail."""
 
 import re
+from enum import Enum, auto
 
 from jarvis_core.errors import JarvisError
 
+
+class Demand(Enum):
+    """Something that a server turns out to want in requests, and that other servers would reject."""
+
+    NO_REASONING_WITH_TOOLS = auto()
+    REASONING_ON_EVERY_REPLY = auto()
+
+
 _BUSY = (408, 409, 429)
-_NO_TOOLS = re.compile(r"not support\w* (tool|function)|support tool use|tool.{0,40}(not supported|requires --)", re.I)
-_TOO_LONG = re.compile(r"context.{0,3}(length|size|window)|prompt is too long", re.I)
+_NO_TOOLS = re.compile(
+    r"not support\w* (tool|function)|support tool use|tool.{0,40}(not supported|requires --)|unsupported param: tools",
+    re.I,
+)
+_TOO_LONG = re.compile(r"context.{0,3}(length|size|window)|maximum model length|prompt is too long", re.I)
+_STATED_CONTEXT = re.compile(
+    r"(?:context.{0,3}(?:length|size|window)|model length)(?: is| of| only|[ :(])+(\d{4,})", re.I
+)
+_DEMANDS = {
+    Demand.NO_REASONING_WITH_TOOLS: re.compile(r"tools.*reasoning_effort.{0,10}none", re.I | re.S),
+    Demand.REASONING_ON_EVERY_REPLY: re.compile(r"reasoning.content.{0,40}(passed back|is missing)", re.I),
+}
 
 
 class ModelError(JarvisError):
@@ -25,12 +44,27 @@ class BusyError(ModelError):
         self.wait = wait
 
 
+class DemandError(ModelError):
+    """The same call may work once it meets the demand."""
+
+    def __init__(self, message: str, demand: Demand | None = None) -> None:
+        super().__init__(message)
+        self.demand = demand
+
+
+class MalformedReplyError(ModelError):
+    """What came is not what the provider's protocol describes."""
+
+
 class NoToolsError(ModelError):
     pass
 
 
 class TooLongError(ModelError):
-    pass
+    def __init__(self, message: str, context: int | None = None) -> None:
+        """`context` is the model's limit in tokens, if the server named it."""
+        super().__init__(message)
+        self.context = context
 
 
 class BadReplyError(ModelError):
@@ -41,11 +75,19 @@ class WithheldError(JarvisError):
     """Private material was about to go to a cloud model. The message is for the person alone."""
 
 
-def status_error(status: int, message: str, retry_after: str | None = None) -> ModelError:
+def status_error(status: int, message: str, wait: float | None = None) -> ModelError:
     said = f"it answered {status}: {message.rstrip('.')}." if status != 200 else f"it failed: {message.rstrip('.')}."
-    if status in _BUSY or status >= 500:
-        return BusyError(said, float(retry_after) if retry_after and retry_after.isdecimal() else 0)
     if status in (401, 402):
         return ModelError(f"{said} Check its {'key' if status == 401 else 'credit'}.")
-    kind = NoToolsError if _NO_TOOLS.search(message) else TooLongError if _TOO_LONG.search(message) else ModelError
-    return kind(said)
+    if status in _BUSY:
+        return BusyError(said, wait or 0)
+    # The words come before the status, because llama.cpp answers 500 to requests that it can never serve.
+    for demand, pattern in _DEMANDS.items():
+        if pattern.search(message):
+            return DemandError(said, demand)
+    if _NO_TOOLS.search(message):
+        return NoToolsError(said)
+    if _TOO_LONG.search(message):
+        stated = _STATED_CONTEXT.search(message)
+        return TooLongError(said, int(stated[1]) if stated else None)
+    return BusyError(said, wait or 0) if status >= 500 else ModelError(said)

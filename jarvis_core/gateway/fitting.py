@@ -1,4 +1,4 @@
-"""Making a prompt fit a context, since Ollama would silently drop its beginning."""
+"""Making a prompt fit a context, since a server would refuse it or silently drop its beginning."""
 
 import json
 import re
@@ -20,9 +20,22 @@ def size_of(messages: list[Message]) -> int:
     return sum(tokens(one.text) + sum(tokens(json.dumps(call.arguments)) for call in one.calls) for one in messages)
 
 
+def prompt_size(prompt: Prompt) -> int:
+    return _fixed_size(prompt) + size_of(prompt.messages)
+
+
+def room_to_answer(context: int) -> int:
+    """Always kept free. A reply may take twice that, if the prompt leaves it."""
+    return context // 4
+
+
+def prompt_budget(context: int) -> int:
+    return context - room_to_answer(context)
+
+
 def fitted(prompt: Prompt, budget: int) -> Prompt:
     """Gives up earlier turns' data, then those turns, then the end of this turn's data. The question always stays."""
-    budget -= tokens(prompt.system) + tokens(json.dumps([vars(tool) for tool in prompt.tools]))
+    budget -= _fixed_size(prompt)
     start = max(index for index, one in enumerate(prompt.messages) if one.role == "user")
     earlier, current = prompt.messages[:start], prompt.messages[start:]
     if size_of(prompt.messages) > budget:
@@ -35,6 +48,10 @@ def fitted(prompt: Prompt, budget: int) -> Prompt:
             raise TooLongError("the message is too long for its context. Shorten it, or raise `chat.context_tokens`.")
         current = [_shortened(one, length) for one in current]
     return replace(prompt, messages=earlier + current)
+
+
+def _fixed_size(prompt: Prompt) -> int:
+    return tokens(prompt.system) + tokens(json.dumps([vars(tool) for tool in prompt.tools]))
 
 
 def _shortened(message: Message, length: int) -> Message:

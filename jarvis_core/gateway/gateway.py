@@ -9,12 +9,22 @@ from itertools import count
 from typing import TypeVar
 
 import httpx2
+import socksio
 from pydantic import BaseModel, ValidationError
 
-from jarvis_core.gateway.faults import BadReplyError, BusyError, ModelError, TooLongError, UnreachableError
-from jarvis_core.gateway.fitting import fitted
+from jarvis_core.errors import JarvisError
+from jarvis_core.gateway.faults import (
+    BadReplyError,
+    BusyError,
+    DemandError,
+    MalformedReplyError,
+    ModelError,
+    TooLongError,
+    UnreachableError,
+)
+from jarvis_core.gateway.fitting import fitted, prompt_budget, prompt_size
 from jarvis_core.gateway.ledger import Call, Ledger, Sent
-from jarvis_core.gateway.models import Model, is_local, named_model, what_it_lacks
+from jarvis_core.gateway.models import Model, configured_context, is_local, named_model, what_it_lacks
 from jarvis_core.gateway.providers import ollama
 from jarvis_core.gateway.stopping import Stop
 from jarvis_core.gateway.transcript import Prompt, Reply, Usage
@@ -22,13 +32,13 @@ from jarvis_core.home import Home
 from jarvis_core.privacy.gate import Gate
 from jarvis_core.privacy.sources import Source
 from jarvis_core.redaction import Redactor
+from jarvis_core.retry_after import LONGEST_WAIT_SECONDS, when_to_try_again
 from jarvis_core.settings.model import ENVIRONMENT, Settings
 from jarvis_core.text import one_line
 
 T = TypeVar("T", bound=BaseModel)
 ATTEMPTS = 4
 RETRY_SECONDS = 1.0
-LONGEST_WAIT_SECONDS = 60
 _ADAPTERS = {"ollama": "ollama", "anthropic": "anthropic", "openrouter": "openai", "openai": "openai"}
 
 
@@ -48,6 +58,9 @@ class Gateway:
     def __init__(self, home: Home, settings: Settings) -> None:
         self.settings, self._ledger = settings, Ledger(home)
         self.gate, self.redactor = Gate(home, settings), Redactor(home)
+        self._home = home
+        self._learned: dict[Model, Model] = {}
+        """Each model with what its server's refusals have told, so that later calls are not refused too."""
 
     def model(self, spec: str | None = None) -> Model:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
@@ -55,7 +68,7 @@ class Gateway:
         if lack := what_it_lacks(model):
             raise UnreachableError(lack)
         if model.provider != "ollama":
-            return replace(model, local=is_local(model, chat))
+            return replace(model, local=is_local(model, chat), context=configured_context(model, chat))
         with self._explained(model):
             if model.name:
                 return ollama.examined(model, chat)
@@ -100,7 +113,8 @@ class Gateway:
 
     def _with_retries(self, model: Model, prompt: Prompt, errand: Errand) -> Reply:
         adapter = import_module(f"jarvis_core.gateway.providers.{_ADAPTERS[model.provider]}")
-        budget = model.context and model.context - ollama.room_to_answer(model.context)
+        given, model = model, self._learned.get(model, model)
+        budget = prompt_budget(model.context) if model.context else None
         begun = False
 
         def on_text(text: str) -> None:
@@ -116,16 +130,29 @@ class Gateway:
             try:
                 reply: Reply = errand.stop.run(adapter.send(model, sent, self.settings.chat.timeout_seconds, on_text))
                 return reply
-            except TooLongError:
-                if begun or not budget or attempt == ATTEMPTS:
+            except DemandError as error:
+                if begun or not error.demand or error.demand in model.demands:
                     raise
-                budget = budget * 7 // 10
+                model = self._learned[given] = replace(model, demands=model.demands | {error.demand})
+            except TooLongError as error:
+                # Claude signs its reasoning over the whole prompt, which therefore cannot be cut between two calls.
+                if begun or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
+                    raise
+                context = self._context_after(error, model)
+                model = self._learned[given] = replace(model, context=context)
+                # Our count of tokens is an estimate, so the prompt shrinks even if it seemed to fit.
+                budget = min(prompt_budget(context), prompt_size(sent) * 7 // 10)
             except BusyError as error:
                 # Text that has been shown cannot be taken back.
-                if begun or attempt == ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
-                    raise BusyError(f"{error} Try again later.") from None
+                if begun or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                    raise BusyError(f"{error} {when_to_try_again(error.wait)}") from None
                 errand.stop.sleep(error.wait or RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.25))
         raise AssertionError
+
+    def _context_after(self, refusal: TooLongError, model: Model) -> int:
+        """The smallest limit that is known, or the setting if none is."""
+        known = [limit for limit in (refusal.context, model.context) if limit]
+        return min(known, default=self.settings.chat.context_tokens)
 
     def _clear(self, model: Model, errand: Errand) -> None:
         if not model.local:
@@ -140,16 +167,27 @@ class Gateway:
         try:
             yield
             return
+        except MalformedReplyError:
+            kind: type[ModelError] = MalformedReplyError
+            said = f"its reply could not be read. Check that {model.host} is the right server."
         except ModelError as error:
             kind, said = type(error), str(error)
+        except (httpx2.ProxyError, socksio.SOCKSError):
+            kind, said = ModelError, "the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY."
         except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
             variable = ENVIRONMENT[f"services.{model.provider}_url"]
             kind, said = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
         except httpx2.TimeoutException:
             seconds = self.settings.chat.timeout_seconds
             kind, said = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
-        except httpx2.HTTPError as error:
-            kind, said = ModelError, f"the connection broke ({type(error).__name__}). Try again."
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            kind, said = ModelError, f"its reply could not be read ({type(error).__name__}). Check {model.host}."
+        except httpx2.HTTPError:
+            kind, said = ModelError, "the connection broke. Try again."
+        except httpx2.InvalidURL:
+            kind, said = ModelError, f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY."
+        except (JarvisError, OSError):
+            raise
+        except Exception as error:
+            self.redactor.log(f"The call to {model.spec}", error)
+            kind = ModelError
+            said = f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
         raise kind(f"{model.spec}: {one_line(self.redactor.error(said))[:600]}") from None

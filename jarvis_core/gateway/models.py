@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from jarvis_core.errors import UsageError
+from jarvis_core.gateway.faults import Demand
 from jarvis_core.settings.model import ENVIRONMENT, Chat, Services, Settings
 
 PROVIDERS = ("ollama", "anthropic", "openrouter", "openai")
@@ -23,6 +24,9 @@ class Model:
     vision: bool = True
     context: int | None = None
     """In tokens, where we have to fit the prompt ourselves."""
+    think: bool | str | None = None
+    """Ollama's `think` option. None for a model that cannot think, which would refuse it."""
+    demands: frozenset[Demand] = frozenset()
 
     @property
     def spec(self) -> str:
@@ -78,6 +82,17 @@ def is_local(model: Model, chat: Chat, *, forwarded: bool = False) -> bool:
     runs_models = model.provider == "ollama" or (model.provider == "openai" and chat.openai_runs_locally)
     near = _is_loopback(host) or host in trusted
     return near and runs_models and not forwarded and not _CLOUD_NAME.search(model.name)
+
+
+def configured_context(model: Model, chat: Chat) -> int | None:
+    """What the settings say of an OpenAI-compatible server's context.
+
+    The default suits a model on one's own machine, so any other server gets it only once the user has set it.
+    """
+    if model.provider != "openai" or model.url == Services().openai_url:
+        return None
+    is_set = "context_tokens" in chat.model_fields_set
+    return chat.context_tokens if is_set or is_local(model, chat) else None
 
 
 def _is_loopback(host: str) -> bool:

@@ -4,7 +4,18 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from jarvis_core.home import absolute
 from jarvis_core.names import split_names
@@ -22,6 +33,14 @@ def _no_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("give a number")
     return value
+
+
+def _think(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Gives one message, where pydantic would give one for each kind of value."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("give true, false, low, medium or high") from None
 
 
 def _strings(value: object) -> object:
@@ -88,6 +107,10 @@ class Rag(Section):
 class Chat(Section):
     provider: str = Field(default="ollama", description="`ollama`, `anthropic`, `openrouter` or `openai`, or a SPEC.")
     ollama_model: str = Field(default="", description="Empty for the newest local chat model that Ollama has.")
+    ollama_think: Annotated[bool | Literal["low", "medium", "high"], WrapValidator(_think)] = Field(
+        default=False,
+        description="Let Ollama's thinking models think first. One that has levels takes `low`, `medium` or `high`.",
+    )
     anthropic_model: str = Field(default="claude-sonnet-5-6", description="The model for `anthropic`.")
     openrouter_model: str = Field(default="", description="The model for `openrouter`.")
     openai_model: str = Field(default="", description="The model for `openai`.")
@@ -102,7 +125,11 @@ class Chat(Section):
     library_only: bool = Field(default=True, description="False lets an answer add the model's own knowledge.")
     response_style: str = Field(default="", description="How answers should read. It is added to the system prompt.")
     compact_after_tokens: Number = Field(default=12_000, gt=0, description="When older turns give way to a summary.")
-    context_tokens: Number = Field(default=16_384, ge=2048, description="The context to ask Ollama for, at most.")
+    context_tokens: Number = Field(
+        default=16_384,
+        ge=2048,
+        description="The context to ask Ollama for, at most. Also an OpenAI-compatible server's, if set or local.",
+    )
     timeout_seconds: Number = Field(default=300, gt=0, description="How long a model may be silent.")
 
 

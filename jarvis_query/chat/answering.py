@@ -46,7 +46,8 @@ class Answering:
                 compact(conversation, self.gateway, self.model, self._errand("compaction"))
         try:
             messages = self._with_tools() if self.model.tools else self._without_tools()
-        except NoToolsError:
+        except NoToolsError as error:
+            self.desk.tell(f"{error} Without tools, the answer rests on one search.")
             messages = self._without_tools()
         checked = check_answer(self._clean(self._text), conversation.passages)
         if not (checked.text or turn.confirmations or turn.drafts):

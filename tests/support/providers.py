@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass, field
 
 from tests.support import wire
-from tests.support.loopback import Loopback, send
+from tests.support.dialects import Refusal
+from tests.support.loopback import Loopback, RetryAfter, send
 
 KEYS = {"anthropic": "sk-ant-canary-0123456789", "openrouter": "or-canary-0123456789", "openai": "oa-canary-0123456789"}
 SPECS = ["ollama:local", "anthropic:claude-sonnet-5-6", "openrouter:openrouter/auto", "openai:gpt"]
@@ -16,6 +17,7 @@ OLLAMA_MODELS = {
     "big:120b-cloud": {"capabilities": ["completion", "tools"]},
     "local": {"capabilities": ["completion", "tools", "vision"]},
     "plain": {"capabilities": ["completion"]},
+    "thinker": {"capabilities": ["completion", "tools", "thinking"]},
 }
 
 
@@ -29,6 +31,10 @@ class Say:
     """`done`, `length`, `refusal`, `early`, `error`, or `hang` until the client leaves or `release` is set."""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    retry_after: RetryAfter | None = None
+    """A wait to ask for. A request that comes before its end fails the test."""
+    raw: str | None = None
+    """The content of the stream's only event, in place of a sound reply."""
     release: threading.Event = field(default_factory=threading.Event)
     reached: threading.Event = field(default_factory=threading.Event)
     closed: threading.Event = field(default_factory=threading.Event)
@@ -54,6 +60,10 @@ class Providers(Loopback):
     def __init__(self):
         self.script, self.received, self.faults, self.bytes = [], [], [], b""
         self.context = 32_768
+        """The tokens that Ollama's models can read."""
+        self.compatible_context = 1_000_000
+        """The same for the chat completions protocol."""
+        self.refused, self._wait = [], None
         super().__init__()
         self.environment = {
             "OLLAMA_HOST": f"{self.url}/ollama",
@@ -84,15 +94,21 @@ class Providers(Loopback):
             return _send(handler, 200, OLLAMA_MODELS[body["model"]] | {"model_info": facts})
         try:
             assert provider == "ollama" or handler.headers["Authorization"] == f"Bearer {KEYS[provider]}", "bad key"
-            wire.check(provider, path, body, OLLAMA_MODELS.get(body["model"]))
+            assert not self._wait or self._wait.is_over(), "the wait that was asked for is not over"
+            wire.check(provider, path, body, OLLAMA_MODELS.get(body["model"]), self.compatible_context)
             self.received.append(request := Received(provider, body))
             say = self.script.pop(0)
+        except Refusal as refusal:
+            self.refused.append(Received(provider, body))
+            return _send(handler, refusal.status, wire.error(provider, str(refusal)))
         except (AssertionError, LookupError) as error:
             self.faults.append(f"{handler.path}: {error!r}")
             return _send(handler, 400, wire.error(provider, repr(error)))
         text = say.text(request.text) if callable(say.text) else say.text
         if say.status != 200:
-            return _send(handler, say.status, wire.error(provider, text or "busy"), say.headers)
+            self._wait = say.retry_after
+            headers = self._wait.begin() if self._wait else say.headers
+            return _send(handler, say.status, wire.error(provider, text or "busy"), headers)
         return self._stream(handler, say, wire.events(provider, body, text, say), provider)
 
     def _stream(self, handler, say, events, provider):

@@ -5,11 +5,13 @@ import json
 import re
 from itertools import count
 
+from tests.support import dialects
+
 PAUSE = object()
 _IDS = count()
 
 
-def check(provider, path, body, ollama_model):
+def check(provider, path, body, ollama_model, context):
     assert body["stream"] is True and body["model"] and body["messages"]
     if provider == "ollama":
         assert path == "api/chat"
@@ -21,6 +23,7 @@ def check(provider, path, body, ollama_model):
         assert path == "chat/completions"
         assert (body.get("provider", {}).get("data_collection") == "deny") == (provider == "openrouter")
         _check_openai(body)
+        dialects.check(body, context)
 
 
 def error(provider, message):
@@ -30,17 +33,27 @@ def error(provider, message):
 
 
 def events(provider, body, text, say):
+    if say.raw is not None:
+        return [_framed(provider, say.raw)]
     pieces = re.findall(r"(?s).{1,7}", text)
     calls = [(name, given if isinstance(given, str) else json.dumps(given)) for name, given in say.calls]
     if provider == "ollama":
-        return (one if one is PAUSE else f"{json.dumps(one, ensure_ascii=False)}\n" for one in _ollama(pieces, say))
+        stream = _ollama(body, pieces, say)
+        return (one if one is PAUSE else f"{json.dumps(one, ensure_ascii=False)}\n" for one in stream)
     if provider == "anthropic":
         stream = _anthropic(body, pieces, calls, say)
         return (one if one is PAUSE else f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in stream)
     return _openai(provider, body, pieces, calls, say)
 
 
+def _framed(provider, raw):
+    if provider == "ollama":
+        return f"{raw}\n"
+    return f"event: content_block_delta\ndata: {raw}\n\n" if provider == "anthropic" else f"data: {raw}\n\n"
+
+
 def _check_ollama(body, model):
+    assert "think" not in body or "thinking" in model["capabilities"], "does not support thinking"
     assert (body["truncate"], body["shift"], "tool_choice" in body) == (False, False, False)
     assert "tools" not in body or "tools" in model["capabilities"], "does not support tools"
     sent = [*(message["content"] for message in body["messages"]), json.dumps(body.get("tools"))]
@@ -83,8 +96,9 @@ def _signature(body, index):
     ).hexdigest()
 
 
-def _ollama(pieces, say):
-    yield {"message": {"role": "assistant", "content": "", "thinking": "Hidden thoughts."}, "done": False}
+def _ollama(body, pieces, say):
+    if body.get("think", True):
+        yield {"message": {"role": "assistant", "content": "", "thinking": "Hidden thoughts."}, "done": False}
     yield from ({"message": {"role": "assistant", "content": piece}, "done": False} for piece in pieces)
     for name, arguments in say.calls:
         yield {"message": {"content": "", "tool_calls": [{"function": {"name": name, "arguments": arguments}}]}}
@@ -125,15 +139,10 @@ def _openai(provider, body, pieces, calls, say):
         return f"data: {json.dumps({'id': 'c', 'model': model, 'choices': choices} | more)}\n\n"
 
     yield ": OPENROUTER PROCESSING\n\n"
+    yield from map(chunk, dialects.reasoning_deltas(body["model"]))
     yield from (chunk({"content": piece}) for piece in pieces)
-    for index, (name, _) in enumerate(calls):
-        yield chunk(
-            {"tool_calls": [{"index": index, "id": f"functions.{name}:{next(_IDS)}", "function": {"name": name}}]}
-        )
-    # The fragments of several calls take turns.
-    for start in range(0, max((len(arguments) for _, arguments in calls), default=0), 5):
-        for index, (_, arguments) in enumerate(calls):
-            yield chunk({"tool_calls": [{"index": index, "function": {"arguments": arguments[start : start + 5]}}]})
+    is_gemini = body["model"].startswith("gemini")
+    yield from map(chunk, dialects.whole_calls(calls, _IDS) if is_gemini else _call_fragments(calls))
     failure = chunk({}, "error", error={"code": 502, "message": "the runner stopped"})
     yield from {"hang": [PAUSE], "error": [failure]}.get(say.ends, ())
     if say.ends not in ("early", "error"):
@@ -143,3 +152,12 @@ def _openai(provider, body, pieces, calls, say):
         if provider == "openrouter" or body["stream_options"]["include_usage"]:
             yield chunk(usage={"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.25})
         yield "data: [DONE]\n\n"
+
+
+def _call_fragments(calls):
+    for index, (name, _) in enumerate(calls):
+        yield {"tool_calls": [{"index": index, "id": f"functions.{name}:{next(_IDS)}", "function": {"name": name}}]}
+    # The fragments of several calls take turns.
+    for start in range(0, max((len(arguments) for _, arguments in calls), default=0), 5):
+        for index, (_, arguments) in enumerate(calls):
+            yield {"tool_calls": [{"index": index, "function": {"arguments": arguments[start : start + 5]}}]}

@@ -5,8 +5,11 @@ from collections.abc import Callable
 
 import anthropic
 import httpx2
+from pydantic import Field
 
+from jarvis_core.gateway.faults import MalformedReplyError
 from jarvis_core.gateway.models import Model
+from jarvis_core.gateway.providers.replies import Received, sdk_events
 from jarvis_core.gateway.providers.wire import client_options, error_in, tool_call
 from jarvis_core.gateway.transcript import Json, Message, Prompt, Reply, Stopping, ToolCall, Usage
 
@@ -20,6 +23,37 @@ _STOPS: dict[str | None, Stopping | None] = {
     None: None,
 }
 _GROWING = ("text", "thinking", "signature", "partial_json")
+
+
+class _Delta(Received):
+    text: str = ""
+    thinking: str = ""
+    signature: str = ""
+    partial_json: str = ""
+    stop_reason: str | None = None
+
+
+class _Block(_Delta):
+    type: str
+
+
+class _ToolUse(Received):
+    id: str
+    name: str
+
+
+class _Start(Received):
+    usage: Json = Field(default_factory=dict)
+
+
+class _Event(Received):
+    type: str
+    index: int = 0
+    message: _Start | None = None
+    usage: Json = Field(default_factory=dict)
+    content_block: Json | None = None
+    """Left as it came, since it may have to go back intact."""
+    delta: _Delta = Field(default_factory=_Delta)
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
@@ -38,10 +72,10 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     )
     try:
         async with client, await client.messages.create(**_request(model, prompt), stream=True) as stream:
-            async for event in (item.to_dict(warnings=False) async for item in stream):
-                stop = _absorb(event, blocks, counts, on_text) or stop
+            async for event in sdk_events(stream):
+                stop = _absorb(_Event.of(event), blocks, counts, on_text) or stop
     except anthropic.APIStatusError as error:
-        raise error_in(error.body, error.status_code, error.response.headers.get("retry-after")) from None
+        raise error_in(error.body, error.status_code, error.response.headers) from None
     except anthropic.APIConnectionError as error:
         raise error.__cause__ or httpx2.NetworkError("") from None
     cached = counts.get("cache_read_input_tokens", 0)
@@ -50,19 +84,25 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     return Reply(_neutral(list(blocks.values())), _STOPS.get(stop, "done"), usage, model.spec)
 
 
-def _absorb(event: Json, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
+def _absorb(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
     """Returns the stop reason, if this event has it."""
-    usage = (event.get("message") or event).get("usage") or {}
+    usage = (event.message or event).usage
     counts.update({name: value for name, value in usage.items() if isinstance(value, int)})
-    if event["type"] == "content_block_start":
-        blocks[event["index"]] = event["content_block"]
-        on_text(event["content_block"].get("text") or "")
-    elif event["type"] == "content_block_delta":
-        block = blocks[event["index"]]
-        for name in filter(event["delta"].get, _GROWING):
-            block[name] = (block.get(name) or "") + event["delta"][name]
-        on_text(event["delta"].get("text") or "")
-    return event["delta"].get("stop_reason") if event["type"] == "message_delta" else None
+    if event.type == "content_block_start":
+        started = _Block.of(event.content_block)
+        if started.type == "tool_use":
+            _ToolUse.of(event.content_block)
+        blocks[event.index] = event.content_block or {}
+        on_text(started.text)
+    elif event.type == "content_block_delta":
+        if event.index not in blocks:
+            raise MalformedReplyError
+        block = blocks[event.index]
+        for name in _GROWING:
+            if piece := getattr(event.delta, name):
+                block[name] = (block.get(name) or "") + piece
+        on_text(event.delta.text)
+    return event.delta.stop_reason
 
 
 def _neutral(blocks: list[Json]) -> Message:
@@ -72,7 +112,7 @@ def _neutral(blocks: list[Json]) -> Message:
     # A signature covers everything before it, so a message that thought goes back whole and in order.
     whole = [one | {"input": one["input"] or {}} if "input" in one else one for one in blocks if one.get("text") != ""]
     thought = any("thinking" in block["type"] for block in blocks)
-    text = "".join(block["text"] for block in blocks if block["type"] == "text")
+    text = "".join(block.get("text") or "" for block in blocks if block["type"] == "text")
     return Message(role="assistant", text=text, calls=calls, reasoning=whole if thought else [])
 
 

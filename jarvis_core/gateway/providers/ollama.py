@@ -1,13 +1,16 @@
 """Ollama. Its client drops `remote_host` and nested tool parameters, and cannot send `truncate`, so most is HTTP."""
 
-import json
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import httpx2
+from pydantic import Field
 
-from jarvis_core.gateway.faults import ModelError, UnreachableError
+from jarvis_core.gateway.faults import MalformedReplyError, ModelError, UnreachableError
+from jarvis_core.gateway.fitting import room_to_answer
 from jarvis_core.gateway.models import Model, is_local
+from jarvis_core.gateway.providers.replies import Received, parsed_json, parsing
 from jarvis_core.gateway.providers.wire import as_function, client_options, error_in, tool_call
 from jarvis_core.gateway.transcript import Json, Message, Prompt, Reply, Usage
 from jarvis_core.settings.model import Chat
@@ -15,9 +18,35 @@ from jarvis_core.settings.model import Chat
 _SHOW_SECONDS = 30
 
 
-def room_to_answer(context: int) -> int:
-    """Always kept free. A reply may take twice that, if the prompt leaves it."""
-    return context // 4
+class _Function(Received):
+    name: str
+    arguments: Any = None
+
+
+class _Call(Received):
+    function: _Function
+
+
+class _Piece(Received):
+    content: str = ""
+    thinking: str = ""
+    tool_calls: list[_Call] = Field(default_factory=list)
+
+
+class _Line(Received):
+    message: _Piece = Field(default_factory=_Piece)
+    error: Any = None
+    done: bool = False
+    done_reason: str = ""
+    prompt_eval_count: int = 0
+    eval_count: int = 0
+
+
+class _Shown(Received):
+    capabilities: list[str] = Field(default=["completion", "tools"])
+    model_info: Json = Field(default_factory=dict)
+    remote_host: str = ""
+    remote_model: str = ""
 
 
 def examined(model: Model, chat: Chat) -> Model:
@@ -33,18 +62,18 @@ def installed(server: Model, chat: Chat) -> Iterator[Model]:
 
     options = client_options(replace(server, local=is_local(server, chat)), _SHOW_SECONDS) | {"timeout": _SHOW_SECONDS}
     try:
-        with ollama.Client(server.url, headers=_headers(server), **options) as client:
-            names = [one.model for one in client.list().models if one.model]
+        with ollama.Client(server.url, headers=_headers(server), **options) as client, parsing():
+            listed = client.list()
     except ollama.ResponseError as error:
         raise error_in(error.error, error.status_code) from None
     except httpx.HTTPError as error:
         raise ConnectionError from error
-    return filter(None, (_shown(replace(server, name=name), chat) for name in names))
+    return filter(None, (_shown(replace(server, name=one.model), chat) for one in listed.models if one.model))
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
     text, thinking, calls = "", "", []
-    last: Json = {}
+    last = _Line()
     async with (
         httpx2.AsyncClient(headers=_headers(model), **client_options(model, seconds)) as client,
         client.stream("POST", f"{model.url}/api/chat", json=_request(model, prompt)) as response,
@@ -53,17 +82,16 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
             await response.aread()
             raise _refusal(response, model)
         async for line in _lines(response):
-            if "error" in (last := json.loads(line)):
-                raise error_in(last)
-            message = last.get("message") or {}
-            on_text(piece := message.get("content") or "")
-            text, thinking = text + piece, thinking + (message.get("thinking") or "")
-            functions = (call["function"] for call in message.get("tool_calls") or ())
-            calls += [tool_call(function["name"], function.get("arguments")) for function in functions]
+            last = _Line.of(parsed_json(line))
+            if last.error:
+                raise error_in(last.error)
+            on_text(last.message.content)
+            text, thinking = text + last.message.content, thinking + last.message.thinking
+            calls += [tool_call(call.function.name, call.function.arguments) for call in last.message.tool_calls]
     return Reply(
-        Message(role="assistant", text=text, calls=calls, reasoning=[{"thinking": thinking}] * bool(thinking)),
-        None if not last.get("done") else "length" if last.get("done_reason") == "length" else "done",
-        Usage(1, last.get("prompt_eval_count", 0), 0, last.get("eval_count", 0)),
+        Message(role="assistant", text=text, calls=calls, reasoning=[{"thinking": thinking}] if thinking else []),
+        None if not last.done else "length" if last.done_reason == "length" else "done",
+        Usage(1, last.prompt_eval_count, 0, last.eval_count),
         model.spec,
     )
 
@@ -85,12 +113,19 @@ def _shown(model: Model, chat: Chat) -> Model | None:
         response = client.post(f"{model.url}/api/show", json={"model": model.name})
     if response.status_code != 200:
         raise _refusal(response, model)
-    shown = response.json()
-    can, facts = shown.get("capabilities", ["completion", "tools"]), shown.get("model_info") or {}
+    shown = _Shown.of(parsed_json(response.content))
+    can, facts = shown.capabilities, shown.model_info
     longest = facts.get(f"{facts.get('general.architecture')}.context_length") or chat.context_tokens
-    local = is_local(model, chat, forwarded=bool(shown.get("remote_host") or shown.get("remote_model")))
-    context = min(longest, chat.context_tokens)
-    described = replace(model, local=local, tools="tools" in can, vision="vision" in can, context=context)
+    if not isinstance(longest, int):
+        raise MalformedReplyError
+    described = replace(
+        model,
+        local=is_local(model, chat, forwarded=bool(shown.remote_host or shown.remote_model)),
+        tools="tools" in can,
+        vision="vision" in can,
+        context=min(longest, chat.context_tokens),
+        think=chat.ollama_think if "thinking" in can else None,
+    )
     return described if "completion" in can else None
 
 
@@ -103,6 +138,7 @@ def _request(model: Model, prompt: Prompt) -> Json:
         "options": {"num_ctx": model.context, "num_predict": 2 * room_to_answer(model.context or 0)},
         "truncate": False,
         "shift": False,
+        "think": model.think,
         "tools": [as_function(tool) for tool in prompt.tools] or None,
         "format": prompt.schema,
     }
@@ -129,5 +165,5 @@ def _headers(model: Model) -> dict[str, str]:
 def _refusal(response: httpx2.Response, model: Model) -> ModelError:
     if response.status_code == 404:
         return UnreachableError(f"Ollama does not have it. Run `ollama pull {model.name}`.")
-    body = response.json() if response.text.startswith("{") else response.text
-    return error_in(body, response.status_code, response.headers.get("Retry-After"))
+    body = parsed_json(response.content) if response.text.startswith("{") else response.text
+    return error_in(body, response.status_code, response.headers)
