@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from jarvis_core.files import Stored, read_cached
+from jarvis_core.files import Stored, checksum_of, read_cached
 
 EXPORT_VERSION = 2
 CARD = "encoder.json"
@@ -26,21 +26,38 @@ class Encoder:
     dimension: int
     query_prompt: str = ""
     document_prompt: str = ""
+    """The two prompts that the model's own files name. `prompt` gives the ones in use."""
     not_exported: str | None = None
     """Why the model runs on sentence-transformers instead of ONNX Runtime."""
+    query_override: str | None = None
+    document_override: str | None = None
+    """The prompts that a library uses, where they differ from the model's own."""
 
     @property
     def id(self) -> str:
-        return f"{model_slug(self.model)}-{self.revision[:12]}"
+        """Encoders with one id give a passage the same vector, so stored vectors are filed under it."""
+        if self.document_override is None:
+            return self._export_name
+        return f"{self._export_name}-{checksum_of(self.document_override.encode())[:8]}"
 
     @property
     def folder(self) -> Path:
-        return cache_folder() / self.id
+        return cache_folder() / self._export_name
+
+    @property
+    def _export_name(self) -> str:
+        return f"{model_slug(self.model)}-{self.revision[:12]}"
 
     @property
     def notice(self) -> str | None:
         slower = f"{self.model} could not be exported to ONNX, so it runs on sentence-transformers, which is slower"
         return self.not_exported and f"{slower} ({self.not_exported})."
+
+    def prompt(self, task: str) -> str:
+        """`task` is `query` or `document`."""
+        if task == "query":
+            return self.query_prompt if self.query_override is None else self.query_override
+        return self.document_prompt if self.document_override is None else self.document_override
 
     def stored_files(self) -> dict[str, Stored]:
         return read_cached(self.folder / FILES, dict[str, Stored], {})

@@ -1,6 +1,7 @@
 """A model as its authors published it, run by sentence-transformers. Importing this takes seconds."""
 
 import os
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,14 @@ def load_original(model: str, *, reranker: bool, device: str = "cpu", **options:
 
 class OriginalModel:
     def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
-        """`task` is `query`, `document` or `rerank`. Prompts are the model's own business here."""
+        """`task` is `query`, `document` or `rerank`. Only a model that has no export adds its prompt here."""
         revision = None if local_revision(encoder.model) else encoder.revision
         loaded = load_original(encoder.model, reranker=task == "rerank", device=device, revision=revision)
-        self._call = loaded.predict if task == "rerank" else getattr(loaded, f"encode_{task}")
+        if task == "rerank":
+            self._call = loaded.predict
+        else:
+            prompt = encoder.prompt(task) if encoder.not_exported else ""
+            self._call = partial(getattr(loaded, f"encode_{task}"), prompt=prompt)
 
     def run(self, inputs: list[Input]) -> NDArray[np.float32]:
         return np.asarray(self._call(inputs, show_progress_bar=False), dtype=np.float32).reshape(len(inputs), -1)

@@ -28,8 +28,8 @@ class Embedder:
     def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
         """`task` is `query` or `document`."""
         self._model, self.device = _load(encoder, task, device), device
-        prompt = encoder.query_prompt if task == "query" else encoder.document_prompt
-        self._prompt = prompt if isinstance(self._model, OnnxModel) else ""
+        # An export is given its prompt as text. A GPU must do the same, or the two would make different vectors.
+        self._prompt = "" if encoder.not_exported else encoder.prompt(task)
 
     def embed(self, texts: list[str]) -> NDArray[np.float32]:
         """One unit vector per text."""

@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     SecretStr,
+    StringConstraints,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -19,6 +20,8 @@ from pydantic import (
 
 from jarvis_core.home import absolute
 from jarvis_core.names import split_names
+
+NO_PROMPT = "none"
 
 
 def _folder(value: object) -> object:
@@ -68,6 +71,7 @@ Strings = Annotated[tuple[str, ...], BeforeValidator(_strings)]
 Sentences = Annotated[tuple[str, ...], BeforeValidator(_sentences)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
 Categories = Annotated[Strings, AfterValidator(_categories)]
+Verbatim = Annotated[str, StringConstraints(strip_whitespace=False)]
 Number = Annotated[int, BeforeValidator(_no_boolean)]
 
 
@@ -80,6 +84,13 @@ class Rag(Section):
         default="ibm-granite/granite-embedding-small-english-r2",
         min_length=1,
         description="A sentence-transformers model: its name on the hub, or a folder. Custom code is never run.",
+    )
+    query_prompt: Verbatim = Field(
+        default="",
+        description="What to embed before a query, with its final space, or `none`. Empty for the model's usual one.",
+    )
+    document_prompt: Verbatim = Field(
+        default="", description="The same for a passage. A change embeds the library again."
     )
     rerank_model: str = Field(
         default="cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder for `--rerank`. Empty for none."

@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from jarvis_core.encoders.cache import Encoder
+from jarvis_core.encoders.prompts import with_prompts
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.files import Stored, adapter
 from jarvis_core.home import DERIVED_FORMAT, Home
@@ -99,6 +100,8 @@ def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
         stale["embeddings"] = "the chunks that change need vectors"
     if manifest.encoder and manifest.encoder.model != settings.rag.embed_model:
         stale["embeddings"] = f"search uses {manifest.encoder.model}, and the settings say {settings.rag.embed_model}"
+    elif manifest.encoder and manifest.encoder != with_prompts(manifest.encoder, settings.rag):
+        stale["embeddings"] = f"the prompts for {manifest.encoder.model} have changed"
     return stale | {"index": "it follows the stages before it"} if stale else {}
 
 

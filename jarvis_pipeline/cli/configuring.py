@@ -43,7 +43,7 @@ def set_config(key: Annotated[str, typer.Argument(help="Such as rag.chunk_size."
     say(f"Set {key}.")
     if os.environ.get(ENVIRONMENT.get(key, "")):
         warn(f"{ENVIRONMENT[key]} is set in the environment, and overrides it.")
-    if key in ("rag.embed_model", "rag.chunk_size", "rag.chunk_overlap"):
+    if key in ("rag.embed_model", "rag.query_prompt", "rag.document_prompt", "rag.chunk_size", "rag.chunk_overlap"):
         say("`jarvis-pipeline backfill --dry-run` shows what that makes stale.")
 
 

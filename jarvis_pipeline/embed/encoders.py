@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from filelock import FileLock
 
 from jarvis_core.encoders.cache import Encoder, cache_folder, find_encoder
+from jarvis_core.encoders.prompts import with_prompts
 from jarvis_core.encoders.running import cores
 from jarvis_core.files import UNFINISHED
+from jarvis_core.settings.model import Rag
 from jarvis_core.workers import Crash, Workers, time_limit
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.store.models import Models, save_models
@@ -27,9 +29,15 @@ def prepare_encoders(bench: Bench) -> Models:
     jobs = [job for job in (ExportJob(rag.embed_model, False), ExportJob(rag.rerank_model, True)) if job.model]
     export_missing(bench, jobs)
     failures = {job.model: bench.session.failures[job.model] for job in jobs if job.model in bench.session.failures}
-    models = Models(find_encoder(rag.embed_model), failures)
+    models = Models(exported_embedder(rag), failures)
     save_models(bench.home, models)
     return models
+
+
+def exported_embedder(rag: Rag) -> Encoder | None:
+    """The latest export of the configured embedder, with the prompts that apply to it."""
+    encoder = find_encoder(rag.embed_model)
+    return with_prompts(encoder, rag) if encoder else None
 
 
 def export_missing(bench: Bench, wanted: list[ExportJob]) -> None:

@@ -29,7 +29,7 @@ def code_versions() -> dict[str, str]:
         "pages": f"{batches.CONVERTER_VERSION}",
         "chunks": f"{batches.CHUNKER_VERSION}, size/overlap {chunker_id(settings)}",
         "encoders": f"{EXPORT_VERSION}, {settings.rag.embed_model}",
-        "embeddings": settings.rag.embed_model,
+        "embeddings": ", ".join(filter(None, (settings.rag.embed_model, settings.rag.document_prompt))),
         "index": f"{DERIVED_FORMAT}",
         **dict.fromkeys(("descriptions", "preprints", "scores", "digest"), "1"),
     }

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from jarvis_core.encoders.cache import Encoder, find_encoder
+from jarvis_core.encoders.cache import Encoder
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.embed.embeddings import warm_embedder
-from jarvis_pipeline.embed.encoders import ExportJob, export_missing
+from jarvis_pipeline.embed.encoders import ExportJob, export_missing, exported_embedder
 from jarvis_pipeline.keys import number_key
 from jarvis_pipeline.store.batches import Store
 
@@ -20,7 +20,7 @@ def taste_encoder(bench: Bench, snapshot: Snapshot | None) -> Encoder | None:
     if snapshot and snapshot.manifest.vectors and snapshot.manifest.encoder:
         return snapshot.manifest.encoder
     export_missing(bench, [ExportJob(bench.settings.rag.embed_model, reranker=False)])
-    return find_encoder(bench.settings.rag.embed_model)
+    return exported_embedder(bench.settings.rag)
 
 
 def vectors_for(bench: Bench, encoder: Encoder, texts: list[str]) -> tuple[list[NDArray[np.float32]], int]:

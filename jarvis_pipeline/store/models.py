@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from jarvis_core.encoders.cache import Encoder, find_encoder
+from jarvis_core.encoders.prompts import with_prompts
 from jarvis_core.files import read_cached, write_json
 from jarvis_core.home import Home
 from jarvis_core.settings.model import Settings
@@ -27,6 +28,6 @@ def save_models(home: Home, models: Models) -> None:
 def target_encoder(home: Home, settings: Settings) -> Encoder | None:
     """The configured embedder, if it is ready. The library's record comes first, so that all machines agree."""
     recorded = load_models(home).embedder
-    return (
-        recorded if recorded and recorded.model == settings.rag.embed_model else find_encoder(settings.rag.embed_model)
-    )
+    is_configured = recorded and recorded.model == settings.rag.embed_model
+    encoder = recorded if is_configured else find_encoder(settings.rag.embed_model)
+    return with_prompts(encoder, settings.rag) if encoder else None
