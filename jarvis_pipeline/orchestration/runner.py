@@ -3,15 +3,14 @@
 import datetime
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
-from filelock import Timeout
 
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.home import Home
-from jarvis_core.locks import lock
+from jarvis_core.locks import try_lock
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
 from jarvis_pipeline.bench import Session
@@ -74,17 +73,12 @@ class Runner:
 
 @contextmanager
 def open_runner(home: Home, session: Session, published: Callable[[Manifest], None]) -> Iterator[Runner]:
-    # Only tells the sensors to stand back. A second command goes ahead without it.
-    command = lock(home, "command")
-    with suppress(Timeout):
-        command.acquire(timeout=0.2)
     try:
-        with open_instance(home) as instance, open_session(session):
+        # The lock only tells the sensors to stand back. A second command goes ahead without it.
+        with try_lock(home, "command"), open_instance(home) as instance, open_session(session):
             reuse_connections()
             fail_dead_runs(home, instance)
             yield Runner(home, instance, published)
             prune_history(home, instance)
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
-    finally:
-        command.release()

@@ -9,11 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import Timeout
-
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
-from jarvis_core.locks import lock
+from jarvis_core.locks import try_lock
 from jarvis_core.loopback import HOST, listen, record_up, up_url
 from jarvis_core.workers import signal_when_orphaned
 from jarvis_pipeline.digest.timing import cron
@@ -27,15 +25,14 @@ _STOP_SECONDS = 30
 
 def serve(home: Home, port: int, tell: Callable[[str], None]) -> None:
     """Until interrupted."""
-    try:
-        with lock(home, "up").acquire(timeout=1):
-            listen(port).close()
-            with open_instance(home) as instance:
-                fail_dead_runs(home, instance)
-            record_up(home, port)
-            _supervise(home, port, tell)
-    except Timeout:
-        raise JarvisError(f"`jarvis-pipeline up` is already running, at {up_url(home)}.") from None
+    with try_lock(home, "up") as taken:
+        if not taken:
+            raise JarvisError(f"`jarvis-pipeline up` is already running, at {up_url(home)}.")
+        listen(port).close()
+        with open_instance(home) as instance:
+            fail_dead_runs(home, instance)
+        record_up(home, port)
+        _supervise(home, port, tell)
 
 
 def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
