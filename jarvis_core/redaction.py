@@ -6,7 +6,7 @@ import traceback
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
-from jarvis_core.settings.loading import HIDDEN, known_secrets
+from jarvis_core.settings.loading import HIDDEN, environment_secrets, known_secrets
 
 # Servers that need no key get stand-ins such as `none`, and hiding those would blank ordinary words.
 _SHORTEST = 8
@@ -16,9 +16,18 @@ _LOG_BYTES = 2**20
 
 
 class Redactor:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, secrets: list[str] | None = None) -> None:
         self._log = home.root / "errors.log"
-        self._secrets = sorted((one for one in known_secrets(home) if len(one) >= _SHORTEST), key=len, reverse=True)
+        given = known_secrets(home) if secrets is None else secrets
+        self._secrets = sorted((one for one in given if len(one) >= _SHORTEST), key=len, reverse=True)
+
+    @classmethod
+    def for_errors(cls, home: Home) -> "Redactor":
+        """A redactor for reporting a failure, whose cause may be that config.toml cannot be read."""
+        try:
+            return cls(home)
+        except (JarvisError, OSError):
+            return cls(home, environment_secrets())
 
     def text(self, text: str) -> str:
         for secret in self._secrets:
@@ -43,4 +52,4 @@ class Redactor:
             self._log.replace(self._log.with_suffix(".log.1"))
         with self._log.open("a", encoding="utf-8", errors="replace") as log:
             log.write(self.error(f"{time.strftime('%F %T')} {what}\n{''.join(traceback.format_exception(error))}\n"))
-        return f"{what} failed ({type(error).__name__}). {self._log} has the details."
+        return f"{what} failed. {self._log} has the details."

@@ -1,6 +1,7 @@
 """The reading tools, for an MCP client over stdio. It counts as a cloud model unless the user says otherwise."""
 
 import logging
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -13,6 +14,8 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.gateway.gateway import Gateway
 from jarvis_core.gateway.ledger import Call, Ledger, Sent
 from jarvis_core.gateway.transcript import DATA_RULE, Message, ToolCall
+from jarvis_core.home import Home
+from jarvis_core.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.desk import Desk
@@ -60,7 +63,11 @@ def serve(searcher: Searcher, *, local: bool) -> None:
 def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
     home, read = searcher.home, Conversation()
     try:
-        gateway = Gateway(home, load_settings(home))
+        settings = load_settings(home)
+    except (JarvisError, OSError) as error:
+        return _failure(home, call, error, "Jarvis cannot use its settings", local=local)
+    try:
+        gateway = Gateway(home, settings)
         desk = Desk(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
         answer = run_call(MCP_TOOLS, desk, call, gateway.redactor)
         for notice in desk.turn.notices:
@@ -70,6 +77,19 @@ def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
             sent = [Sent(one.doc_id, one.title, one.source) for one in read.sources]
             entry = Call(model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=desk.turn.notices)
             Ledger(home).record(entry)
-    except (JarvisError, OSError):
-        return Message(role="tool", text="Error: the tool failed. `jarvis-pipeline doctor` may say why.", failed=True)
+    except Exception as error:  # The server would otherwise pass its message to the client as it is.
+        return _failure(home, call, error, "the tool failed", local=local)
     return answer
+
+
+def _failure(home: Home, call: ToolCall, error: Exception, summary: str, *, local: bool) -> Message:
+    """Log the cause. It can name a private path or title, so only a local client is told it."""
+    redactor = Redactor.for_errors(home)
+    # A full disk may be the very cause.
+    with suppress(OSError):
+        redactor.log(f"The MCP tool {call.name[:40]}", error)
+    if local and isinstance(error, JarvisError):
+        text = f"Error: {summary}. {redactor.error(str(error))}"
+    else:
+        text = f"Error: {summary}. Run `jarvis-pipeline doctor`. errors.log in the library's folder has the cause."
+    return Message(role="tool", text=text, failed=True)

@@ -31,7 +31,7 @@ def create_app(workspace: Workspace, token: str) -> FastAPI:
         if isinstance(error, JarvisError | OSError):
             said = explain(error) if isinstance(error, OSError) else str(error)
             return JSONResponse({"error": said}, 409 if isinstance(error, StaleError) else 400)
-        return JSONResponse({"error": Redactor(workspace.home).log("The request", error)}, 500)
+        return JSONResponse({"error": Redactor.for_errors(workspace.home).log("The request", error)}, 500)
 
     for kind in (JarvisError, OSError, RequestValidationError, Exception):
         app.add_exception_handler(kind, refuse)

@@ -44,7 +44,15 @@ def describe_settings(home: Home) -> list[Resolved]:
 
 def known_secrets(home: Home) -> list[str]:
     """Every key that is given, also one that another overrides, and every password inside a service's URL."""
-    given = [(key, str(value).strip()) for key, value in (*_from_file(home).items(), *_from_environment().items())]
+    return _secrets_in(_from_file(home)) + environment_secrets()
+
+
+def environment_secrets() -> list[str]:
+    return _secrets_in(_from_environment())
+
+
+def _secrets_in(values: dict[str, Any]) -> list[str]:
+    given = [(key, str(value).strip()) for key, value in values.items()]
     passwords = (re.search(r"://[^/:@]*:([^/]+)@", value) for key, value in given if key.startswith("services."))
     return [value for key, value in given if key.startswith("auth.") and value] + [one[1] for one in passwords if one]
 
