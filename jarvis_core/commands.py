@@ -15,6 +15,7 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.text import printable
 
 DISK_FULL = "The disk is full or refuses to write. Nothing is lost: free some space and run the command again."
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[
@@ -41,8 +42,21 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, default=plain, indent=2))
 
 
+def causes_of(error: BaseException) -> list[BaseException]:
+    """The error and those that led to it."""
+    causes = [error]
+    # Dagster's wrapping makes the chain a loop.
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    return causes
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return any(isinstance(cause, OSError) and cause.errno in _NO_ROOM for cause in causes_of(error))
+
+
 def explain(error: OSError) -> str:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if is_disk_full(error):
         return DISK_FULL
     return f"{error.filename}: {error.strerror}." if error.filename else str(error)
 

@@ -58,6 +58,11 @@ def is_dated_name(name: str) -> bool:
     return re.fullmatch(r"\d{8}-[0-9a-f]{6}", name) is not None
 
 
+def stored_files(folder: Path, pattern: str) -> list[Path]:
+    """The matching files by name, without hidden ones such as the `._NAME` that macOS puts beside a file."""
+    return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
+
+
 def fsync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:

@@ -11,6 +11,7 @@ from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.files import stored_files
 from jarvis_core.home import Home, absolute
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.identifiers import as_arxiv_id, as_doi, canonical
@@ -94,10 +95,16 @@ class Requests:
 
     def pending_files(self) -> list[Path]:
         """Oldest first."""
-        return sorted(self._pending.glob("*.json"))
+        return stored_files(self._pending, "*.json")
 
     def read(self, path: Path) -> Request:
-        return read_portable(self._root, path, Request, Request(action="add", target="", origin="model", id=path.stem))
+        """The file's name is the id, so that finishing a copy of a request removes that copy."""
+        blank = Request(action="add", target="", origin="model")
+        return replace(read_portable(self._root, path, Request, blank), id=path.stem)
+
+    def finished_files(self) -> list[Path]:
+        """Oldest first."""
+        return stored_files(self._finished, "*.json")
 
     def finish(self, request: Request, message: str, *, failed: bool = False, source: str | None = None) -> None:
         outcome = replace(request, state="failed" if failed else "done", message=message, source=source)
@@ -109,13 +116,14 @@ class Requests:
 
     def recent(self, count: int) -> list[Request]:
         """Latest first, whether pending or finished."""
-        paths = {path.name: path for path in (*self.pending_files(), *self._finished.glob("*.json"))}
+        paths = {path.name: path for path in (*self.pending_files(), *self.finished_files())}
         found = []
         for name in sorted(paths, reverse=True)[:count]:
+            # This is only shown, so a damaged record is passed over here and named by `doctor`.
             with suppress(JarvisError):
                 found.append(self.read(paths[name]))
-        return [request for request in found if request.target]
+        return [request for request in found if request.target or request.message]
 
     def prune(self, keep: int) -> None:
-        for path in sorted(self._finished.glob("*.json"))[:-keep]:
+        for path in self.finished_files()[:-keep]:
             path.unlink(missing_ok=True)

@@ -1,9 +1,12 @@
 """Applying the requests that are waiting. Each can be applied twice with no harm, so a crash loses none."""
 
+from jarvis_core.commands import explain, is_disk_full
 from jarvis_core.errors import JarvisError
 from jarvis_core.locks import lock
 from jarvis_core.privacy.memory import Flag, Memory
+from jarvis_core.redaction import Redactor
 from jarvis_core.requests import Request, Requests, checked_fields
+from jarvis_core.text import one_line
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.records import Entry
 from jarvis_pipeline.store.catalog import Catalog
@@ -24,10 +27,22 @@ def apply_requests(bench: Bench) -> int:
                 request = requests.read(path)
                 message, source = _apply(bench, request)
                 requests.finish(request, message, source=source)
-            except JarvisError as error:
-                requests.finish(request, str(error), failed=True)
+            except Exception as error:  # A request that stayed pending would fail every later sync.
+                if is_disk_full(error):
+                    raise
+                requests.finish(request, _why_it_failed(bench, request, error), failed=True)
         requests.prune(_FINISHED_KEPT)
     return len(pending)
+
+
+def _why_it_failed(bench: Bench, request: Request, error: Exception) -> str:
+    redactor = Redactor.for_errors(bench.home)
+    if isinstance(error, JarvisError):
+        return redactor.text(str(error))
+    what = f"The request `{request.action} {request.target}`"
+    if isinstance(error, OSError):
+        return redactor.error(one_line(f"{what} failed. {explain(error)} Correct that, and ask again."))
+    return redactor.error(one_line(f"{redactor.log(what, error)} The cause: {error}"))
 
 
 def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:
@@ -39,9 +54,7 @@ def _apply(bench: Bench, request: Request) -> tuple[str, str | None]:
         from jarvis_pipeline.score.ratings import rate
 
         return rate(bench.home, request), None
-    entry = next(
-        (one for one in Catalog(bench.home).entries() if request.target in (one.doc_id, *one.former_ids)), None
-    )
+    entry = Catalog(bench.home).entry(request.target)
     if entry is None:
         raise JarvisError(f"There is no document {request.target} in the library.")
     if request.action == "remove":

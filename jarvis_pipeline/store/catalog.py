@@ -102,6 +102,11 @@ class Catalog:
     def entries_among(self, doc_ids: list[str]) -> list[Entry]:
         return from_table(Entry, self._table(self.path).filter(pc.field("doc_id").isin(doc_ids)))
 
+    def entry(self, doc_id: str) -> Entry | None:
+        """The document that has this id now, or else the one that had it before two documents were merged."""
+        found = self.entries_among([doc_id]) or [entry for entry in self.entries() if doc_id in entry.former_ids]
+        return found[0] if found else None
+
     def errors(self) -> list[tuple[str, str | None]]:
         """The source and error of every document."""
         table = self._table(self.path)
