@@ -1,7 +1,6 @@
 """What lives as long as the server does."""
 
 from contextlib import suppress
-from subprocess import Popen
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -27,7 +26,6 @@ class Workspace:
         self.home, self.searcher, self.drafts = home, Searcher(home), Drafts(home)
         self.assistant = Assistant(self.searcher, WEB_TOOLS)
         self.turns, self.painter = Turns(self.assistant), Painter()
-        self.digesting: Popen[bytes] | None = None
 
     @property
     def settings(self) -> Settings:

@@ -11,11 +11,15 @@ from jarvis_core.settings.loading import load_settings
 
 def up(port: Annotated[int, typer.Option(min=1, max=65535, help="The UI's port on 127.0.0.1.")] = 3000) -> None:
     """Keep the library current, and show it in the Dagster UI, until Ctrl-C."""
+    from jarvis_core.background import resume_requests
     from jarvis_pipeline.orchestration.server import serve
 
     home = Home.locate()
     load_settings(home)
-    serve(home, port, warn)
+    try:
+        serve(home, port, warn)
+    finally:
+        resume_requests(home)
 
 
 def doctor(

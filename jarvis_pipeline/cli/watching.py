@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from jarvis_core.commands import DISK_FULL, warn
+from jarvis_core.background import SYNCS, forget_failures
+from jarvis_core.commands import DISK_FULL, causes_of, explain, warn
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.home import Home
 from jarvis_core.locks import writing
+from jarvis_core.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder
 from jarvis_core.snapshot.tables import Tables
@@ -61,6 +63,7 @@ def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Ru
 
             with open_runner(home, session, notices.tell) as runner:
                 yield runner
+        forget_failures(home, *SYNCS)
     except KeyboardInterrupt:
         warn("Stopped. What is done is kept; `jarvis-pipeline sync` goes on from there.")
         raise
@@ -91,12 +94,10 @@ def _read_while_dagster_loads(home: Home, session: "Session") -> None:
 
 def _explained(home: Home, error: Exception) -> JarvisError:
     """Each storage library has its own way to report a full disk or a damaged file."""
-    causes: list[BaseException] = [error]
-    # Dagster's wrapping makes the chain a loop.
-    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
-        causes.append(cause)
-    text = " ".join(map(str, causes))
+    text = " ".join(map(str, causes_of(error)))
     if any(words in text for words in _NO_ROOM) or shutil.disk_usage(home.root).free < 2**20:
         return JarvisError(DISK_FULL)
-    first = f"{type(error).__name__}: {error}".partition("\n")[0]
-    return JarvisError(f"The sync failed ({first}). Run `jarvis-pipeline doctor`; the Dagster UI has the traceback.")
+    redactor = Redactor.for_errors(home)
+    if isinstance(error, OSError):
+        return JarvisError(f"The sync failed. {redactor.error(explain(error))} Run `jarvis-pipeline doctor`.")
+    return JarvisError(f"{redactor.log('The sync', error)} Run `jarvis-pipeline doctor`.")

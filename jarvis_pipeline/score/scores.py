@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from jarvis_core.background import DIGEST, forget_failures
 from jarvis_core.digests import TIERS, Candidate, Coverage, Digests
 from jarvis_core.files import write_json
 from jarvis_core.home import Home
@@ -64,6 +65,7 @@ def score_preprints(bench: Bench, day: datetime.date, since: datetime.date | Non
         digest.notices = ranking.notices + _judge_notices(judgement, len(shortlist))
         digest.coverage = _coverage(bench, papers)
         write_json(scores_file(home), digest)
+        forget_failures(home, DIGEST)
     return ScoresReport(len(papers), ranking.embedded, judgement.calls, digest.notices)
 
 

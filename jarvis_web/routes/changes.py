@@ -9,23 +9,26 @@ from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
 from pydantic import StrictBool
 
+from jarvis_core.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
 from jarvis_core.errors import UsageError
 from jarvis_core.files import aside, commit
-from jarvis_core.locks import is_held
 from jarvis_core.loopback import up_url
 from jarvis_core.names import split_names
 from jarvis_core.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.text import one_line
-from jarvis_query.requesting import file_request, start_pipeline
+from jarvis_query.requesting import file_request
 from jarvis_web.workspace import Here
 
 _REQUESTS_SHOWN = 8
+_PROBLEMS_SHOWN = 20
 router = APIRouter()
 
 
 @router.get("/status")
 def status(here: Here) -> Any:
+    resume_requests(here.home)
     manifest = here.snapshot and here.snapshot.manifest
+    problems = manifest.problems if manifest else []
     return {
         "version": manifest and manifest.fingerprint,
         "documents": manifest.documents if manifest else 0,
@@ -33,8 +36,10 @@ def status(here: Here) -> Any:
         "without_vectors": manifest.chunks_without_vectors if manifest else 0,
         "failed": manifest.failed if manifest else 0,
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
-        "problems": manifest.problems if manifest else [],
-        "syncing": is_held(here.home, "command"),
+        "problems": problems[:_PROBLEMS_SHOWN],
+        "problems_total": len(problems),
+        "syncing": is_syncing(here.home),
+        "failures": last_failures(here.home),
         "dagster": up_url(here.home),
         "requests": Requests(here.home).recent(_REQUESTS_SHOWN),
     }
@@ -42,8 +47,8 @@ def status(here: Here) -> Any:
 
 @router.post("/sync")
 def sync(here: Here) -> None:
-    if not is_held(here.home, "command"):
-        start_pipeline(here.home, "sync")
+    if not is_running(here.home, SYNC):
+        start_job(here.home, SYNC)
 
 
 @router.post("/documents")

@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 
+from jarvis_core.background import DIGEST, is_running, start_job
 from jarvis_core.digests import Candidate, Digests
 from jarvis_core.locks import is_held
 from jarvis_core.requests import Request, Requests
-from jarvis_query.requesting import file_request, start_pipeline
+from jarvis_query.requesting import file_request
 from jarvis_web.workspace import Here
 
 router = APIRouter()
@@ -46,7 +47,7 @@ def digest(here: Here, name: str = "") -> Any:
 @router.post("/digest")
 def write_now(here: Here) -> None:
     if not _is_running(here):
-        here.digesting = start_pipeline(here.home, "digest", "--force")
+        start_job(here.home, DIGEST)
 
 
 @router.post("/ratings")
@@ -55,5 +56,4 @@ def rate(here: Here, paper: Annotated[str, Body()], rating: Annotated[Literal["u
 
 
 def _is_running(here: Here) -> bool:
-    ours = here.digesting is not None and here.digesting.returncode is None
-    return ours or is_held(here.home, "preprints") or is_held(here.home, "digest")
+    return is_running(here.home, DIGEST) or is_held(here.home, "preprints") or is_held(here.home, "digest")

@@ -1,7 +1,7 @@
 import { get, latest, post } from "./api.js";
 import { button, counted, h, icon, iconButton, joined, replace } from "./dom.js";
 import { openReader } from "./reader.js";
-import { events, follow } from "./status.js";
+import { events, failuresOf, follow, status } from "./status.js";
 import { badge, byline, empty, notice, select, working } from "./widgets.js";
 
 const SETUP = "Name a source with `jarvis-pipeline config set arxiv_categories cs.LG`. Each week, Jarvis then reads every new preprint there and picks those closest to your library.";
@@ -17,12 +17,12 @@ export function digestView() {
     const digest = await get("digest", { name });
     clearTimeout(timer);
     if (digest.running) timer = setTimeout(refresh, 1500);
-    if (shown === (shown = JSON.stringify(digest))) return;
+    if (shown === (shown = JSON.stringify([digest, status.failures]))) return;
     const write = digest.running ? working("Writing a digest…")
       : digest.has_sources && button("Write one now", () => post("digest").then(refresh), digest.name ? "" : ".primary");
     if (!digest.name) {
       const text = digest.has_sources ? "Set `digest.enabled` and run `jarvis-pipeline up` to get one each week." : SETUP;
-      return replace(column, h("h1", "Digest"), empty("digest", "No digest yet", text, write));
+      return replace(column, h("h1", "Digest"), failuresOf("digest"), empty("digest", "No digest yet", text, write));
     }
     const dates = select({ ariaLabel: "Date", onchange: () => (location.hash = `#/digest/${dates.value}`) },
       Object.fromEntries(digest.names.map((one) => [one, one])));
@@ -30,6 +30,7 @@ export function digestView() {
     const picks = digest.sections.flatMap((section) => section.picks).length;
     replace(column,
       h(".row", h("h1.grow", "Digest"), dates, write),
+      failuresOf("digest"),
       h("",
         h("p.row", `${counted(picks, "pick")} from ${counted(digest.candidates, "new preprint")}${digest.judge ? `, judged by ${digest.judge}` : ""}.`,
           digest.private && badge("Private", "", "lock")),

@@ -3,7 +3,7 @@ import { stateOf } from "./details.js";
 import { button, counted, h, icon, joined, replace } from "./dom.js";
 import { openReader } from "./reader.js";
 import { emptyLibrary, filterInput, yearInput } from "./search.js";
-import { events, follow, refreshStatus, status } from "./status.js";
+import { events, failuresOf, follow, refreshStatus, status } from "./status.js";
 import { badge, byline, dialog, empty, entry, field, marks, notice, pager, select, toast, working } from "./widgets.js";
 
 const KINDS = { paper: "Papers", note: "Notes", digest: "Digests" };
@@ -61,20 +61,24 @@ function row(found) {
     h("span.title", found.title, marks(found), state), h("span.soft", facts));
 }
 
-function progressOf({ backlog, chunks, without_vectors, syncing, dagster, documents, problems, requests }) {
+function progressOf({ backlog, chunks, without_vectors, syncing, dagster, documents, problems, problems_total, requests }) {
   const sync = async () => (await post("sync"), toast("Syncing…"), refreshStatus());
+  const failures = failuresOf("sync", "requests");
+  const pending = failures.length && !syncing ? (text) => notice(`${text} This waits for the next sync.`, "warn") : working;
   const recent = requests.filter(({ state, made }) => state === "failed" && Date.now() / 1000 - made < RECENT_SECONDS);
   return [
-    documents && h(".card.stack",
+    failures,
+    (documents || failures.length) && h(".card.stack",
       h(".row", syncing && h("span.busy"),
-        h("span.grow", backlog ? `Searchable by keyword. Still to do: ${backlog}.` : syncing ? "Syncing…" : `All ${counted(documents, "document")} are indexed.`),
+        h("span.grow", backlog ? `Searchable by keyword. Still to do: ${backlog}.` : syncing ? "Syncing…" : failures.length ? "The library may be out of date." : `All ${counted(documents, "document")} are indexed.`),
         dagster ? h("a", { href: dagster, target: "_blank" }, "Open the Dagster UI")
           : button("Sync now", sync, "", { disabled: syncing, title: "Run jarvis-pipeline up to sync unattended, and for the Dagster UI" })),
       backlog && h("progress", { max: chunks || 1, value: chunks - without_vectors, ariaLabel: "Chunks that have vectors" })),
     requests.filter(({ state }) => state === "pending").map(({ action, target }) =>
-      working(`${DOING[action]} ${action === "add" ? target.split("/").at(-1) : "a document"}…`)),
+      pending(`${DOING[action]} ${action === "add" ? target.split("/").at(-1) : "a document"}…`)),
     recent.map(({ message }) => notice(message, "bad")),
     problems.map((problem) => notice(problem, "warn")),
+    problems_total > problems.length && notice(`And ${counted(problems_total - problems.length, "other problem")}. \`jarvis-query status\` lists them all.`, "warn"),
   ];
 }
 
