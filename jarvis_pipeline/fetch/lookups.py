@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import read_cached, write_json
+from jarvis_core.files import read_json, write_json
 from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.lists import distinct
@@ -26,7 +26,7 @@ class Lookup:
 
 
 def load_lookups(home: Home) -> dict[str, Lookup]:
-    return read_cached(home.user / "lookups.json", dict[str, Lookup], {})
+    return read_json(home.user / "lookups.json", dict[str, Lookup], {})
 
 
 def due_lookups(bench: Bench) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import chain
 from pydantic import BaseModel, ConfigDict
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import read_cached, write_json
+from jarvis_core.files import read_json, write_json
 from jarvis_core.gateway.faults import BadReplyError, TooLongError
 from jarvis_core.gateway.gateway import Errand, Gateway
 from jarvis_core.gateway.models import Model, named_model
@@ -83,7 +83,7 @@ class _Judging:
         interests = "".join(f"\n- {interest}" for interest in bench.settings.digest.interests) or " none stated."
         form = "Reply with one entry for every paper, under its id."
         self._system = f"{Prompts(bench.home).read('scoring')}\n\n{form} {DATA_RULE}\n\nTheir interests:{interests}"
-        stored = read_cached(self._path, dict[str, Judged], {}).items()
+        stored = read_json(self._path, dict[str, Judged], {}).items()
         self.cache = {key: one for key, one in stored if one.day == day or (one.verdict and day - one.day < _KEPT)}
 
     def key(self, preprint: Preprint) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jarvis_core.files import read_cached, write_json
+from jarvis_core.files import read_json, stored_files, write_json
 from jarvis_core.home import Home
 from jarvis_pipeline.records import Metadata
 
@@ -34,7 +34,14 @@ class Descriptions:
         self._folder = home.user / "descriptions"
 
     def all(self) -> dict[str, Description]:
-        return {path.stem: read_cached(path, Description, Description()) for path in self._files()}
+        return {content_hash: self.load(content_hash) for content_hash in self.content_hashes()}
+
+    def content_hashes(self) -> list[str]:
+        return [path.stem for path in self._files()]
+
+    def load(self, content_hash: str) -> Description:
+        """A damaged file is an error, since reading it as empty would pay for the description again."""
+        return read_json(self._folder / f"{content_hash}.json", Description, Description())
 
     def save(self, content_hash: str, description: Description) -> None:
         write_json(self._folder / f"{content_hash}.json", description)
@@ -43,4 +50,4 @@ class Descriptions:
         return [(path.name, path.stat().st_mtime_ns) for path in self._files()]
 
     def _files(self) -> list[Path]:
-        return sorted(self._folder.glob("*.json"))
+        return stored_files(self._folder, "*.json")

@@ -59,8 +59,16 @@ class Drafts:
 
     def prune(self, days: int, *, dry_run: bool = False) -> list[Pruned]:
         """0 days prunes nothing. A change to any of its files keeps the whole draft."""
-        old = [one for one in self.all() if days and time.time() - one.touched() > days * 86400 and not one.about.keep]
+        old = [one for one in self.all() if days and time.time() - one.touched() > days * 86400 and not _is_kept(one)]
         pruned = [Pruned(draft.id, draft.title) for draft in old]
         for draft in () if dry_run else old:
             self.delete(draft)
         return pruned
+
+
+def _is_kept(draft: Draft) -> bool:
+    """A draft whose record is damaged may have been marked to keep."""
+    try:
+        return draft.about.keep
+    except JarvisError:
+        return True

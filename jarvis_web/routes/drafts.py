@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from jarvis_core.errors import JarvisError
 from jarvis_core.privacy.gate import Verdict
 from jarvis_web.drafts.compiling import missing_tools
 from jarvis_web.drafts.draft import Draft
@@ -26,7 +27,14 @@ def drafts(here: Here) -> Any:
         listed = {"id": draft.id, "title": draft.title, "keep": draft.about.keep, "files": draft.names()}
         return listed | {"private": private, "proposals": list(Proposals(draft).all())}
 
-    return [shown(draft) for draft in here.drafts.all()]
+    def shown_if_sound(draft: Draft) -> dict[str, Any]:
+        try:
+            return shown(draft)
+        except JarvisError as error:
+            listed = {"id": draft.id, "title": draft.id, "keep": True, "files": draft.names()}
+            return listed | {"private": True, "proposals": [], "problem": str(error)}
+
+    return [shown_if_sound(draft) for draft in here.drafts.all()]
 
 
 @router.post("/drafts")

@@ -1,7 +1,9 @@
 import json
 
 import pymupdf
+import pytest
 
+from jarvis_core.errors import JarvisError
 from jarvis_pipeline.convert.figures import figures_of
 from tests.support.pdfs import FILLER, edit_pdf, highlight
 from tests.support.providers import SPECS, Say
@@ -86,3 +88,16 @@ def test_an_outage_waits_for_the_next_sync_and_a_refusal_for_retry(shelf, provid
 def test_most_real_papers_give_figures_with_their_captions(corpus):
     found = [figures_of(pymupdf.open(path)) for path in sorted((corpus / "papers").glob("*.pdf"))[::5]]
     assert sum(any(figure.printed_caption for figure in figures) for figures in found) >= 4
+
+
+def test_a_truncated_description_stops_the_sync_and_is_not_paid_for_again(shelf, providers):
+    with_figure(shelf, "a.pdf")
+    shelf.set("summaries", "true")
+    shelf.set("describe_model", SPECS[1])
+    providers.expect("A study of quinoa.")
+    shelf.sync()
+    (stored,) = (shelf.home.user / "descriptions").iterdir()
+    stored.write_bytes(stored.read_bytes()[:20])
+    with pytest.raises(JarvisError, match=f"{stored.name} is damaged"):
+        shelf.sync()
+    assert len(providers.received) == 1

@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
+from jarvis_core.errors import JarvisError
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.digest.timing import is_due
@@ -215,3 +216,14 @@ def test_a_judge_that_cannot_be_used_leaves_the_local_picks(reader, feeds, provi
     feeds.post("A paper")
     digest = reader.digest(feeds.today)
     assert (digest.papers[0].picked, digest.notices[-1].startswith("The judge failed")) == (True, True)
+
+
+def test_damaged_verdicts_stop_the_digest_and_are_not_paid_for_again(reader, feeds, providers):
+    reader.set("provider", SPECS[1])
+    feeds.post("A paper")
+    providers.expect(verdicts({}, 7))
+    reader.digest(feeds.today)
+    (reader.home.user / "digests" / "verdicts.json").write_text("{")
+    with pytest.raises(JarvisError, match=r"verdicts\.json is damaged"):
+        reader.digest(feeds.today)
+    assert len(providers.received) == 1

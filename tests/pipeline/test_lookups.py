@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from jarvis_core.errors import JarvisError
 from tests.support.pdfs import FILLER
 from tests.support.server import Answer, arxiv_feed
 
@@ -62,3 +65,9 @@ def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_syn
         "1706.03762v1",
         [],
     )
+
+
+def test_damaged_lookups_stop_the_sync_rather_than_drop_retractions(shelf):
+    (shelf.home.user / "lookups.json").write_text("{")
+    with pytest.raises(JarvisError, match=r"lookups\.json is damaged"):
+        shelf.quick()

@@ -172,3 +172,15 @@ def test_a_draft_marked_private_later_closes_the_conversation_that_read_it(shelf
     draft.save("main.md", "one #private", draft.read("main.md").hash)
     with pytest.raises(WithheldError):
         assistant.answer(conversation, "Again", Watcher())
+
+
+def test_a_draft_with_a_damaged_record_blocks_no_other_and_is_not_pruned(shelf, draft, web):
+    drafts = Drafts(shelf.home)
+    drafts.create("Sound", "main.md", "Text.")
+    draft.inside(".draft.json").write_text("{")
+    for path in (*draft.inside().iterdir(), draft.inside()):
+        os.utime(path, (0, 0))
+    sound, damaged = web.get("drafts").json()
+    assert sound["title"] == "Sound"
+    assert ".draft.json is damaged" in damaged["problem"]
+    assert drafts.prune(30) == []

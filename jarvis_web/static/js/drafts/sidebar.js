@@ -40,6 +40,7 @@ export function draftList(drafts, current, refresh) {
     h(".row", button([icon("plus"), "New draft"], () => void newDraft(), ".grow"), menu("Options for all drafts", () => ({ "Prune old drafts…": () => prune(refresh) }))),
     drafts.map((draft) => [
       h(".item", draft.private && icon("lock"), draft.keep && icon("pin"), h("b.clip", draft.title), menu(`Options for ${draft.title}`, actions(draft))),
+      draft.problem && notice(draft.problem, "bad"),
       draft.files.map((name) => file(draft, name)),
     ]),
   ];
