@@ -117,13 +117,20 @@ class Requests:
     def recent(self, count: int) -> list[Request]:
         """Latest first, whether pending or finished."""
         paths = {path.name: path for path in (*self.pending_files(), *self.finished_files())}
-        found = []
-        for name in sorted(paths, reverse=True)[:count]:
-            # This is only shown, so a damaged record is passed over here and named by `doctor`.
-            with suppress(JarvisError):
-                found.append(self.read(paths[name]))
-        return [request for request in found if request.target or request.message]
+        return self._readable([paths[name] for name in sorted(paths, reverse=True)[:count]])
+
+    def pending(self) -> list[Request]:
+        """Oldest first."""
+        return self._readable(self.pending_files())
 
     def prune(self, keep: int) -> None:
         for path in self.finished_files()[:-keep]:
             path.unlink(missing_ok=True)
+
+    def _readable(self, paths: list[Path]) -> list[Request]:
+        """These are only shown, so a damaged record is passed over here and named by `doctor`."""
+        found = []
+        for path in paths:
+            with suppress(JarvisError):
+                found.append(self.read(path))
+        return [request for request in found if request.target or request.message]

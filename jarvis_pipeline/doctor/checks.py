@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import Home
+from jarvis_core.lists import distinct
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest, stale_stages
@@ -15,6 +16,8 @@ from jarvis_pipeline.catalog.identity import Registry
 from jarvis_pipeline.doctor.damage import find_damage
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.doctor.services import check_providers, try_services
+from jarvis_pipeline.doctor.stuck_work import check_stuck_work
+from jarvis_pipeline.doctor.user_data import check_user_data
 from jarvis_pipeline.fetch.survey import take_survey
 from jarvis_pipeline.store.models import load_models
 
@@ -26,8 +29,8 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
     try:
         settings = load_settings(home)
     except JarvisError as error:
-        return [Finding("fault", "settings", str(error)), *_disk(home)]
-    return [
+        return [Finding("fault", "settings", str(error)), *_disk(home), *check_user_data(home), *check_stuck_work(home)]
+    findings = [
         Finding("ok", "settings", f"{home.config} is valid." if home.config.exists() else "All are at their defaults."),
         *_folders(home, settings),
         *_models(home, settings),
@@ -35,7 +38,11 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
         *(try_services(settings) if online else ()),
         *_disk(home),
         *_stored_data(home, settings),
+        *check_user_data(home),
+        *check_stuck_work(home),
     ]
+    # Several checks can run into one damaged file.
+    return distinct(findings)
 
 
 def _folders(home: Home, settings: Settings) -> Iterator[Finding]:

@@ -1,0 +1,84 @@
+"""Finding damage in `user/`. Nothing there can be rebuilt, so `--repair` leaves it alone."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from jarvis_core.commands import explain
+from jarvis_core.digests import Digests
+from jarvis_core.errors import JarvisError
+from jarvis_core.files import is_dated_name, read_json, stored_files
+from jarvis_core.gateway.ledger import Ledger
+from jarvis_core.home import Home
+from jarvis_core.lists import distinct
+from jarvis_core.prompts.files import EDITABLE, Prompts
+from jarvis_core.requests import Requests
+from jarvis_core.text import counted
+from jarvis_pipeline.doctor.findings import Finding
+from jarvis_pipeline.fetch.lookups import load_lookups
+from jarvis_pipeline.store.descriptions import Descriptions
+from jarvis_pipeline.store.preprints import Preprints
+
+SUBJECT = "your data"
+# These hold copies and other people's files, and no record that Jarvis reads.
+_NOT_RECORDS = ("backups", "downloads", "uploads")
+
+
+def check_user_data(home: Home) -> Iterator[Finding]:
+    as_json = [partial(read_json, path, object, None) for path in _records(home)]
+    faults = distinct(filter(None, map(_fault_of, [*as_json, *_typed_readers(home)])))
+    for fault in faults:
+        yield Finding("fault", SUBJECT, fault)
+    for path in stored_files(home.user / "conversations", "*.json"):
+        if not is_dated_name(path.stem):
+            advice = "Keep it in place of the original, or delete it."
+            yield Finding("note", SUBJECT, f"{path} is a copy of a conversation, and is not listed. {advice}")
+
+
+def _records(home: Home) -> Iterator[Path]:
+    """Every JSON file, so that a new kind of record is checked without being listed here."""
+    for folder, subfolders, names in os.walk(home.user):
+        skipped = _NOT_RECORDS if Path(folder) == home.user else ()
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in skipped)
+        # In a draft's folder, only the hidden files are ours.
+        in_draft = Path(folder).is_relative_to(home.user / "drafts")
+        for name in sorted(names):
+            if name.endswith(".json") and not name.startswith("._") and name.startswith(".") == in_draft:
+                yield Path(folder, name)
+
+
+def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
+    """The pipeline's own ways to read its records, which also refuse valid JSON of the wrong shape."""
+    descriptions, digests, requests = Descriptions(home), Digests(home), Requests(home)
+    for content_hash in descriptions.content_hashes():
+        yield partial(descriptions.load, content_hash)
+    for name in digests.names():
+        yield partial(digests.load, name)
+        yield partial(digests.files_named_in, name)
+    for path in (*requests.pending_files(), *requests.finished_files()):
+        yield partial(requests.read, path)
+    for name in EDITABLE:
+        yield partial(Prompts(home).read, name)
+    yield digests.ratings
+    yield Preprints(home).states
+    yield partial(load_lookups, home)
+    yield partial(_read_ledger, home)
+
+
+def _read_ledger(home: Home) -> None:
+    ledger = Ledger(home)
+    if damaged := sum(not call.at for call in ledger.calls()):
+        raise JarvisError(
+            f"{ledger.path} is damaged in {counted(damaged, 'line')}. Restore it from a backup, or delete those lines."
+        )
+
+
+def _fault_of(read: Callable[[], object]) -> str | None:
+    try:
+        read()
+    except JarvisError as error:
+        return str(error)
+    except OSError as error:
+        return f"{explain(error)} Correct its permissions, or restore it from a backup."
+    return None
