@@ -1,5 +1,6 @@
 """A Markdown note, read as Obsidian shows it."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -42,6 +43,9 @@ class Note:
 
 def decode(data: bytes) -> tuple[str, list[str]]:
     """The text of a file, and a warning where its encoding is a guess."""
+    # UnicodeDammit takes an empty result for a failure, and logs a warning of its own.
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "", []
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     guessed = not (decoded.original_encoding or "utf").startswith("utf")

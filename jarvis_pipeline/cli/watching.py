@@ -1,10 +1,11 @@
 """A sync as the person at the terminal sees it: progress, and each new failure once."""
 
 import shutil
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from contextlib import closing, contextmanager, redirect_stderr
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from jarvis_core.background import SYNCS, forget_failures
 from jarvis_core.commands import DISK_FULL, causes_of, explain, warn
@@ -56,7 +57,7 @@ def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Ru
 
     bars, notices = Bars(), Notices(home, repeat=repeat_failures)
     try:
-        with bars.display, closing(Session(progress=bars.advance)) as session:
+        with bars.display, _without_event_log_errors(), closing(Session(progress=bars.advance)) as session:
             if not current_folder(home):
                 _read_while_dagster_loads(home, session)
             from jarvis_pipeline.orchestration.runner import open_runner
@@ -71,6 +72,25 @@ def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Ru
         raise
     except Exception as error:
         raise _explained(home, error) from error
+
+
+class _FilteredStream:
+    def __init__(self, stream: TextIO, unwanted_start: str) -> None:
+        self._stream, self._unwanted_start = stream, unwanted_start
+
+    def write(self, text: str) -> int:
+        return len(text) if text.startswith(self._unwanted_start) else self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def _without_event_log_errors() -> Iterator[None]:
+    """Dagster prints a failure to store an event, with its SQL, before it raises the error that we explain."""
+    filtered = _FilteredStream(sys.stderr, "Exception while writing logger call to event log")
+    with redirect_stderr(cast(TextIO, filtered)):
+        yield
 
 
 def _read_while_dagster_loads(home: Home, session: "Session") -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jarvis_core.encoders.cache import find_encoder
-from jarvis_core.files import checksum
+from jarvis_core.files import checksum, stored_files
 from jarvis_core.home import Home
 from jarvis_core.locks import writing
 from jarvis_core.settings.model import Settings
@@ -41,7 +41,7 @@ def _snapshot(home: Home) -> Iterator[Damage]:
 
 def _batches(home: Home) -> Iterator[Damage]:
     kinds = ("batches/*", "preprints", "scores/*")
-    for path in sorted(path for kind in kinds for path in home.derived.glob(f"{kind}/*.parquet")):
+    for path in sorted(path for kind in kinds for path in stored_files(home.derived, f"{kind}/*.parquet")):
         if not path.stem.endswith(f"-{checksum(path)}"):
             yield Damage("batches", f"{path} has changed since it was written.", path)
     catalog = Catalog(home)

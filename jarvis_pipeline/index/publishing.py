@@ -120,7 +120,7 @@ def _seal(folder: Path, previous: Previous | None) -> dict[str, Stored]:
         name = path.relative_to(folder).as_posix()
         if previous and name in previous.manifest.files and os.path.samefile(path, previous.folder / name):
             files[name] = previous.manifest.files[name]
-        elif path.suffix != ".lock":
+        elif path.suffix != ".lock" and not path.name.startswith("._"):
             fsync(path)
             if path.is_file():
                 files[name] = Stored.of(path)

@@ -33,9 +33,11 @@ class Conversations:
     def all(self) -> list[Conversation]:
         """Pinned ones first, then the latest. They are shared: change none."""
         found = []
-        for path in self._folder.glob("*.json"):
+        # Other programs leave conflict copies and `._` files here, under names that are no ids.
+        for path in (path for path in self._folder.glob("*.json") if is_dated_name(path.stem)):
             try:
-                found.append(_cached(self._home.root, path, (status := path.stat()).st_mtime_ns, status.st_ino))
+                status = path.stat()
+                found.append(_cached(self._home.root, path, status.st_mtime_ns, status.st_ino))
             except FileNotFoundError:
                 continue
             except JarvisError as error:

@@ -71,10 +71,13 @@ def test_a_full_disk_gives_a_clear_message_and_loses_nothing(small_disk, tmp_pat
     shelf.note("anchor.md", "Quokkas.")
     assert shelf.start("sync").wait() == 0
     shelf.note("long.md", "\n\n".join(f"Day {number}. {FILLER * 5}" for number in range(100)))
-    for room in (0, 200_000, 900_000):
+    for room in (0, 200_000, 400_000, 900_000):
         (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
         sync = shelf.start("sync")
-        assert (sync.communicate()[1].splitlines()[-1:], sync.returncode) == ([DISK_FULL], 1)
+        said = sync.communicate()[1]
+        assert said.splitlines()[-1:] == [DISK_FULL]
+        assert "sqlite3" not in said
+        assert sync.returncode == 1
         assert shelf.found("quokkas")[0] == "anchor.md"
         (small_disk / "filler").unlink()
     assert shelf.start("sync").wait() == 0
