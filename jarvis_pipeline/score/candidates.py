@@ -5,15 +5,18 @@ from itertools import count
 from pathlib import Path
 
 from jarvis_core.analysis import terms
-from jarvis_core.digests import Digest, Digests
+from jarvis_core.digests import Candidate, Digest, Digests
 from jarvis_core.files import checksum
-from jarvis_core.identifiers import canonical_ids
+from jarvis_core.home import Home
+from jarvis_core.identifiers import canonical, canonical_ids
+from jarvis_core.requests import Requests
 from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import squash
 from jarvis_pipeline.records import Preprint
 
 # Shorter titles, such as "Introduction", are shared by different works.
 _TELLING_TITLE = 20
+_REQUESTS_READ = 1000
 
 
 def is_edited(digest: Digest) -> bool:
@@ -40,6 +43,18 @@ def unsettled(
     return list(left.values())
 
 
+def picks_acted_on(home: Home, digest: Digest, exclusions: "Exclusions") -> list[Candidate]:
+    """The picks that have been rated or added, or are about to be. A revision of the digest must keep them."""
+    picks = [paper for paper in digest.papers if paper.picked]
+    if not picks:
+        return []
+    requests = Requests(home).recent(_REQUESTS_READ)
+    acted_on = {canonical(request.target) for request in requests if request.action in ("add", "rate")}
+    acted_on |= set(Digests(home).ratings())
+    acted_on |= {requested.partition(" ")[0] for requested in digest.requested}
+    return [pick for pick in picks if pick.id in acted_on or exclusions.is_held(pick.title, pick.id, pick.doi)]
+
+
 class Exclusions:
     def __init__(self, snapshot: Snapshot | None, digest: Digest, muted: tuple[str, ...]) -> None:
         # What this very digest added must not count against its own picks when it is revised.
@@ -49,9 +64,11 @@ class Exclusions:
         self._held = {key for ids, title, _ in held for key in (*ids, *[title] * (len(title) >= _TELLING_TITLE))}
         self._muted = {phrase: f" {' '.join(terms(phrase))} " for phrase in muted if terms(phrase)}
 
+    def is_held(self, title: str, *identifiers: str | None) -> bool:
+        return not self._held.isdisjoint([*canonical_ids(*identifiers), squash(title)])
+
     def reason(self, preprint: Preprint) -> str | None:
-        identifiers = canonical_ids(preprint.id, preprint.metadata.doi, preprint.published_doi)
-        if not self._held.isdisjoint([*identifiers, squash(preprint.title)]):
+        if self.is_held(preprint.title, preprint.id, preprint.metadata.doi, preprint.published_doi):
             return "It is already in your library."
         text = f" {' '.join(terms(preprint.text))} " if self._muted else ""
         return next(

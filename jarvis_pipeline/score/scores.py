@@ -18,7 +18,7 @@ from jarvis_core.text import counted
 from jarvis_pipeline.bench import Bench
 from jarvis_pipeline.fetch.feeds import configured_feeds
 from jarvis_pipeline.records import Preprint
-from jarvis_pipeline.score.candidates import Exclusions, open_digest, unsettled
+from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unsettled
 from jarvis_pipeline.store.preprints import Preprints
 
 if TYPE_CHECKING:
@@ -61,7 +61,10 @@ def score_preprints(bench: Bench, day: datetime.date, since: datetime.date | Non
             why = f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist."
             papers.append(replace(_candidate(one.preprint), rank=place, why=why))
         papers += [replace(_candidate(one), why=excluded[one.id]) for one in preprints if one.id in excluded]
-        digest.judge, digest.papers = judgement.model if judgement.verdicts else None, papers
+        kept = picks_acted_on(home, digest, exclusions)
+        papers = _with_kept_picks(papers, kept)
+        earlier_judge = digest.judge if any(pick.score for pick in kept) else None
+        digest.judge, digest.papers = judgement.model if judgement.verdicts else earlier_judge, papers
         digest.notices = ranking.notices + _judge_notices(judgement, len(shortlist))
         digest.coverage = _coverage(bench, papers)
         write_json(scores_file(home), digest)
@@ -107,6 +110,14 @@ def _picked(shortlist: list[Candidate], most: int) -> list[Candidate]:
             )
             paper.why = f"{standing}, and `digest.max_results` allows {counted(most, 'pick')}."
     return ordered
+
+
+def _with_kept_picks(papers: list[Candidate], kept: list[Candidate]) -> list[Candidate]:
+    """The kept picks stay as the reader saw them, even if that makes more than `digest.max_results`."""
+    kept_by_id = {pick.id: pick for pick in kept}
+    merged = {paper.id: paper for paper in papers} | kept_by_id
+    picks = sorted((paper for paper in merged.values() if paper.picked), key=lambda pick: -(pick.score or 0))
+    return picks + [paper for paper in merged.values() if not paper.picked]
 
 
 def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:

@@ -227,3 +227,28 @@ def test_damaged_verdicts_stop_the_digest_and_are_not_paid_for_again(reader, fee
     with pytest.raises(JarvisError, match=r"verdicts\.json is damaged"):
         reader.digest(feeds.today)
     assert len(providers.received) == 1
+
+
+def test_a_second_digest_on_one_day_keeps_the_picks_that_were_rated_or_added(reader, feeds):
+    reader.set("interests", "baking, and how loaves ferment; planets of other suns")
+    ids = post_all(feeds)
+    assert picks(reader.digest(feeds.today), ids) == {"bread", "stars"}
+    reader.request("rate", ids["bread"], rating=["down"])
+    reader.pdf("a.pdf", [FILLER], title="Another Title", stamp=f"arXiv:{ids['stars']}v1 [cs.LG] 1 Nov 2026")
+    reader.set("muted", "sourdough")
+    second = reader.digest(feeds.today)
+    assert picks(second, ids) >= {"bread", "stars"}
+    assert len(picks(second, ids)) == 4
+    assert sorted(paper.id for paper in second.papers) == sorted(ids.values())
+    assert "Sourdough fermentation" in Path(second.path).read_text()
+
+
+def test_a_pick_that_the_digest_added_stays_when_better_ones_come(reader, feeds, providers):
+    reader.set("max_results", 1)
+    reader.set("provider", SPECS[1])
+    early = feeds.post("An early paper")
+    providers.expect(verdicts({early: 8}))
+    reader.digest(feeds.today)
+    late = feeds.post("A late paper")
+    providers.expect(verdicts({late: 8.5}))
+    assert [paper.id for paper in reader.digest(feeds.today).papers if paper.picked] == [late, early]
