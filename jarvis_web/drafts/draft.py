@@ -96,6 +96,7 @@ class Draft:
         with self.changing():
             if name.casefold() in map(str.casefold, os.listdir(self.inside())):
                 raise UsageError(f"The draft already has {name}.")
+            self._keep_overwritten(name)
             return self._write(name, text)
 
     def save(self, name: str, text: str, based_on: str) -> Content:
@@ -105,12 +106,15 @@ class Draft:
                 raise StaleError(f"{name} has changed elsewhere since you opened it. Nothing was overwritten.")
             if text == old.text:
                 return old
+            self._keep_overwritten(name)
             data = self.path(name).read_bytes()
-            write_bytes(self.inside(".versions", name, str(time.time_ns())), data)
+            self._add_version(name, data)
             return self._write(name, text, "\r\n" if b"\r\n" in data else "\n")
 
     def versions(self, name: str) -> list[str]:
-        """Latest first. Each is the time, in nanoseconds, at which that content was replaced."""
+        """Latest first. Each is the time, in nanoseconds, at which that content was replaced or found replaced."""
+        with self._lock:
+            self._keep_overwritten(name)
         folder = self.inside(".versions", self.path(name).name)
         return sorted((path.name for path in folder.glob("*") if path.name.isdecimal()), reverse=True)
 
@@ -119,11 +123,35 @@ class Draft:
             raise JarvisError(f"{name} has no such version.")
         return _content(self.inside(".versions", name, version), name)
 
+    def discard(self, name: str) -> None:
+        """Remove a file that has just been created, leaving nothing of its text."""
+        with self._lock:
+            self.path(name).unlink()
+            self._last_saved(name).unlink(missing_ok=True)
+
+    def _last_saved(self, name: str) -> Path:
+        """A copy of what we last wrote to the file, since another editor can overwrite the file at any time."""
+        return self.inside(".saved", self.path(name).name)
+
+    def _keep_overwritten(self, name: str) -> None:
+        """Make our last save a version, if another program has replaced or deleted it."""
+        copy, path = self._last_saved(name), self.path(name)
+        if not copy.exists():
+            return
+        saved = copy.read_bytes()
+        if not path.exists() or path.read_bytes() != saved:
+            self._add_version(name, saved)
+            copy.unlink()
+
+    def _add_version(self, name: str, data: bytes) -> None:
+        write_bytes(self.inside(".versions", name, str(time.time_ns())), data)
+
     def _write(self, name: str, text: str, line_end: str = "\n") -> Content:
         data = text.replace("\r\n", "\n").replace("\n", line_end).encode(errors="replace")
         if len(data) > MAX_MB * 2**20:
             raise UsageError(f"A draft's file can have {MAX_MB} MB. Split it.")
         write_bytes(self.path(name), data)
+        write_bytes(self._last_saved(name), data)
         return self.read(name)
 
 

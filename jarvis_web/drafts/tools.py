@@ -36,7 +36,7 @@ def create_draft(
 
     def take_back() -> None:
         if made.path(file).exists() and made.read(file) == written:
-            made.path(file).unlink() if len(made.names()) > 1 else drafts.delete(made)
+            made.discard(file) if len(made.names()) > 1 else drafts.delete(made)
 
     desk.undo.append(take_back)
     _link(desk, made, file)

@@ -184,3 +184,28 @@ def test_a_draft_with_a_damaged_record_blocks_no_other_and_is_not_pruned(shelf, 
     assert sound["title"] == "Sound"
     assert ".draft.json is damaged" in damaged["problem"]
     assert drafts.prune(30) == []
+
+
+def history(draft):
+    return [draft.version("main.md", version).text for version in draft.versions("main.md")]
+
+
+def test_a_saved_text_is_in_history_after_another_editor_overwrites_it(draft):
+    draft.save("main.md", "mine\n", draft.read("main.md").hash)
+    assert history(draft) == ["one\ntwo\nthree\n"]
+    draft.path("main.md").write_text("theirs\n")
+    assert history(draft) == ["mine\n", "one\ntwo\nthree\n"]
+    draft.save("main.md", "mine again\n", draft.read("main.md").hash)
+    assert history(draft) == ["theirs\n", "mine\n", "one\ntwo\nthree\n"]
+
+
+def test_a_save_over_another_editors_text_keeps_the_text_that_they_overwrote(draft):
+    draft.path("main.md").write_text("theirs\n")
+    draft.save("main.md", "mine\n", draft.read("main.md").hash)
+    assert history(draft) == ["theirs\n", "one\ntwo\nthree\n"]
+
+
+def test_a_file_that_another_program_deleted_has_its_history_once_it_is_made_again(draft):
+    draft.path("main.md").unlink()
+    draft.create("main.md", "")
+    assert history(draft) == ["one\ntwo\nthree\n"]
