@@ -13,5 +13,9 @@ class DamagedError(JarvisError):
     """Something that Jarvis wrote, and can rebuild, is missing or changed."""
 
 
+class StaleError(JarvisError):
+    """A text is no longer the one that the change was made against."""
+
+
 class UnreadableError(JarvisError):
     """A file holds nothing that we can index. The message completes "Skipped FILE: "."""

@@ -8,9 +8,8 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from jarvis_core.commands import explain
-from jarvis_core.errors import JarvisError
+from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.redaction import Redactor
-from jarvis_web.drafts.draft import StaleError
 from jarvis_web.guard import Guard
 from jarvis_web.routes import changes, chat, digest, drafts, reading, settings, writing
 from jarvis_web.workspace import Workspace

@@ -5,7 +5,9 @@ from pathlib import Path
 from jarvis_core.errors import UnreadableError, UsageError
 from jarvis_core.files import write_bytes
 from jarvis_core.home import Home
+from jarvis_core.locks import lock
 from jarvis_core.notes import decode
+from jarvis_core.prompts.history import History, require_unchanged
 
 EDITABLE = {
     "system": "How the chat behaves.",
@@ -40,11 +42,42 @@ class Prompts:
     def is_edited(self, name: str) -> bool:
         return self.read(name) != shipped(name)
 
-    def write(self, name: str, text: str) -> None:
-        self._home.create()
-        write_bytes(self.path(name), f"{text.strip()}\n".encode())
+    def history(self, name: str) -> History:
+        return History(self._home, self.path(name).stem)
 
-    def revert(self, name: str) -> None:
+    def write(self, name: str, text: str, based_on: str | None = None) -> None:
+        """With `based_on`, a prompt that has changed since the writer read it is refused."""
+        path, content = self.path(name), f"{text.strip()}\n".encode(errors="replace")
+        with lock(self._home, "prompts"):
+            self._require_unchanged(name, based_on)
+            self._keep(name, path)
+            self.history(name).keep(content)
+            write_bytes(path, content)
+
+    def revert(self, name: str, based_on: str | None = None) -> None:
         """The last edit stays beside it, in case the revert was a slip."""
-        if (path := self.path(name)).exists():
-            path.replace(path.with_suffix(".md.reverted"))
+        path = self.path(name)
+        reverted = path.with_suffix(".md.reverted")
+        with lock(self._home, "prompts"):
+            self._require_unchanged(name, based_on)
+            if path.exists():
+                self._keep(name, reverted)
+                path.replace(reverted)
+
+    def prepare_for_editor(self, name: str) -> Path:
+        """The user's copy, made if there is none, once its present text is in the history."""
+        path = self.path(name)
+        with lock(self._home, "prompts"):
+            self._keep(name, path)
+            if not path.exists():
+                write_bytes(path, f"{shipped(name)}\n".encode())
+        return path
+
+    def _require_unchanged(self, name: str, based_on: str | None) -> None:
+        # Without `based_on`, even a prompt that cannot be read can be replaced.
+        if based_on is not None:
+            require_unchanged(f"The {name} prompt", self.read(name), based_on)
+
+    def _keep(self, name: str, path: Path) -> None:
+        if path.exists():
+            self.history(name).keep(path.read_bytes())

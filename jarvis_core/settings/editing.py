@@ -8,8 +8,13 @@ import tomlkit
 from jarvis_core.errors import UsageError
 from jarvis_core.files import write_bytes
 from jarvis_core.home import Home
+from jarvis_core.locks import lock
+from jarvis_core.prompts.history import History, require_unchanged
+from jarvis_core.redaction import Redactor
 from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
 from jarvis_core.settings.model import KEYS, SECTIONS
+
+RESPONSE_STYLE = "chat.response_style"
 
 
 def full_key(key: str) -> str:
@@ -22,7 +27,31 @@ def full_key(key: str) -> str:
 
 
 def set_setting(home: Home, key: str, typed: str) -> None:
-    section, name = full_key(key).split(".")
+    key = full_key(key)
+    if key == RESPONSE_STYLE:
+        set_response_style(home, typed)
+        return
+    with lock(home, "config"):
+        _write_setting(home, key, typed)
+
+
+def stored_response_style(home: Home) -> str:
+    return str(parse_config(config_text(home), str(home.config)).get(RESPONSE_STYLE, ""))
+
+
+def set_response_style(home: Home, text: str, based_on: str | None = None) -> None:
+    """The style is prose, so it has a history, as a prompt does. With `based_on`, a changed style is refused."""
+    with lock(home, "config"):
+        replaced = stored_response_style(home)
+        require_unchanged("The response style", replaced, based_on)
+        history, redactor = History(home, "response_style"), Redactor(home)
+        for kept in (replaced, text):
+            history.keep(redactor.text(kept).encode(errors="replace"))
+        _write_setting(home, RESPONSE_STYLE, text)
+
+
+def _write_setting(home: Home, key: str, typed: str) -> None:
+    section, name = key.split(".")
     text = config_text(home)
     values = parse_config(text, str(home.config))
     is_list = SECTIONS[section].model_fields[name].annotation == tuple[str, ...]

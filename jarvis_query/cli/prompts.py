@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, print_json, say
+from jarvis_core.commands import AsJson, print_json, say, warn
 from jarvis_core.home import Home
 
 if TYPE_CHECKING:
@@ -37,9 +37,13 @@ def show(name: Name) -> None:
 @prompts.command()
 def edit(name: Name) -> None:
     """Open a prompt in your editor. It applies from the next message."""
-    if not (path := _prompts().path(name)).exists():
-        _prompts().write(name, _prompts().read(name))
+    files = _prompts()
+    path, history = files.prepare_for_editor(name), files.history(name)
+    kept_before = history.files()
     subprocess.run([*shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"), path], check=False)
+    saved_meanwhile = [kept for kept in history.files() if kept not in kept_before]
+    if saved_meanwhile and path.exists() and saved_meanwhile[-1].read_bytes() != path.read_bytes():
+        warn(f"The {name} prompt was also saved elsewhere while you edited it. That text is in {saved_meanwhile[-1]}.")
 
 
 @prompts.command()

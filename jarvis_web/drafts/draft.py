@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jarvis_core.errors import JarvisError, UnreadableError, UsageError
+from jarvis_core.errors import JarvisError, StaleError, UnreadableError, UsageError
 from jarvis_core.files import is_dated_name, write_bytes
 from jarvis_core.home import Home
 from jarvis_core.home.portable import read_portable, write_portable
@@ -20,10 +20,6 @@ from jarvis_core.privacy.sources import Source
 SUFFIXES = (".md", ".tex", ".bib", ".txt", ".csv")
 MAX_MB = 5
 _NAME = re.compile(r"[^\W_][\w .()+-]{0,100}")
-
-
-class StaleError(JarvisError):
-    """The file is not what the change was made against."""
 
 
 @dataclass

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from jarvis_core.errors import JarvisError
+from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.files import read_json, write_json
-from jarvis_web.drafts.draft import Content, Draft, StaleError
+from jarvis_web.drafts.draft import Content, Draft
 from jarvis_web.drafts.privacy import marked_private
 
 _CONTEXT_LINES = 2

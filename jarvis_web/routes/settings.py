@@ -6,45 +6,58 @@ from fastapi import APIRouter, Body, Query
 
 from jarvis_core.gateway.ledger import Ledger
 from jarvis_core.prompts.files import EDITABLE, Prompts
-from jarvis_core.settings.editing import set_setting
+from jarvis_core.prompts.history import text_hash
+from jarvis_core.settings.editing import set_response_style, stored_response_style
 from jarvis_core.settings.loading import describe_settings
 from jarvis_core.settings.model import meaning_of
 from jarvis_web.workspace import Here
 
 Text = Annotated[str, Body(embed=True)]
+BasedOn = Annotated[str | None, Body()]
+"""The hash of the text that the page showed. Without it, a save replaces whatever is there, and keeps that."""
 _CALLS = 50
 router = APIRouter()
 
 
 @router.get("/settings")
 def settings(here: Here) -> Any:
+    # Read first, so that an edit in between makes the next save stale rather than blind.
+    style_hash = text_hash(stored_response_style(here.home))
     described = [vars(one) | {"meaning": meaning_of(one.key)} for one in describe_settings(here.home)]
-    return {"path": here.home.config, "settings": described}
+    return {"path": here.home.config, "settings": described, "response_style_hash": style_hash}
 
 
 @router.put("/settings/response_style")
-def set_style(here: Here, text: Text) -> None:
+def set_style(here: Here, text: Text, based_on: BasedOn = None) -> Any:
     """The one setting that the page changes. The others decide what is read and where it is sent."""
-    set_setting(here.home, "chat.response_style", text)
+    set_response_style(here.home, text, based_on)
+    return {"hash": text_hash(text)}
 
 
 @router.get("/prompts")
 def prompts(here: Here) -> Any:
     files = Prompts(here.home)
+    texts = {name: files.read(name) for name in EDITABLE}
     return [
-        {"name": name, "meaning": meaning, "text": files.read(name), "edited": files.is_edited(name)}
-        for name, meaning in EDITABLE.items()
+        {
+            "name": name,
+            "meaning": EDITABLE[name],
+            "text": text,
+            "hash": text_hash(text),
+            "edited": files.is_edited(name),
+        }
+        for name, text in texts.items()
     ]
 
 
 @router.put("/prompts/{name}")
-def save_prompt(here: Here, name: str, text: Text) -> None:
-    Prompts(here.home).write(name, text)
+def save_prompt(here: Here, name: str, text: Text, based_on: BasedOn = None) -> None:
+    Prompts(here.home).write(name, text, based_on)
 
 
 @router.delete("/prompts/{name}")
-def revert_prompt(here: Here, name: str) -> None:
-    Prompts(here.home).revert(name)
+def revert_prompt(here: Here, name: str, based_on: str | None = None) -> None:
+    Prompts(here.home).revert(name, based_on)
 
 
 @router.get("/ledger")

@@ -26,7 +26,8 @@ def running_web(shelf):
 
 
 @contextmanager
-def open_page(link, **options):
+def open_page(link, refusals=(), **options):
+    """`refusals` are the error statuses that the test provokes, each of which Chromium logs."""
     require("chromium", AXE)
     origin, faults = link.partition("#")[0], []
     with sync_playwright() as playwright:
@@ -40,7 +41,10 @@ def open_page(link, **options):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(link)
         yield page
-        assert faults == []
+        assert len(faults) == len(refusals), faults
+        assert [
+            fault for fault, status in zip(faults, refusals, strict=True) if f"status of {status}" not in fault
+        ] == []
 
 
 def serious_findings(page):

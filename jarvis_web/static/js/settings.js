@@ -1,7 +1,7 @@
 // The prompts, the ledger, and the settings as they apply.
 import { get, put, remove } from "./api.js";
 import { button, counted, h, joined, message, moment, replace } from "./dom.js";
-import { badge, empty, notice, pager, toast } from "./widgets.js";
+import { badge, dialog, empty, notice, pager, toast } from "./widgets.js";
 
 const TABS = { prompts: ["Prompts", prompts], ledger: ["Cloud ledger", ledger], values: ["Configuration", values] };
 
@@ -20,11 +20,33 @@ export function settingsView() {
   };
 }
 
+/** Runs `change` with the hash of the text that was shown. If that text has changed since, the person decides. */
+async function unlessChanged(hash, change, load) {
+  try {
+    await change(hash);
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    const theirs = await load();
+    const content = [h("p", error.message), h("details", { open: true }, h("summary", "What it says now"), h("pre", theirs.text)),
+      h("p.soft", message("If you replace it, it is kept in `user/prompts`."))];
+    void dialog("Changed elsewhere", content, "Replace it", () => change(theirs.hash));
+  }
+}
+
+async function loadStyle() {
+  const { settings, response_style_hash } = await get("settings");
+  return { text: settings.find(({ key }) => key === "chat.response_style").value, hash: response_style_hash };
+}
+
 async function prompts() {
-  const { settings } = await get("settings");
+  let saved = await loadStyle();
   const style = h("textarea.prompt", { rows: 2, ariaLabel: "Response style", placeholder: "Terse, in British English, with no bullet points" });
-  style.value = settings.find(({ key }) => key === "chat.response_style").value;
-  const save = () => put("settings/response_style", { text: style.value }).then(() => toast("Saved."));
+  style.value = saved.text;
+  const write = async (based_on) => {
+    saved = await put("settings/response_style", { text: style.value, based_on });
+    toast("Saved.");
+  };
+  const save = () => unlessChanged(saved.hash, write, loadStyle);
   return [
     h("p.soft", "A change applies from the next message. No model can edit these."),
     h(".card.stack", h("h2", "Response style"), style, h(".row", button("Save", save))),
@@ -32,17 +54,19 @@ async function prompts() {
   ];
 }
 
-function promptEditor(card, { name, meaning, text, edited }) {
+function promptEditor(card, { name, meaning, text, hash, edited }) {
   const area = h("textarea.prompt", { rows: Math.min(Math.ceil(text.length / 70) + 1, 14), value: text, ariaLabel: `The ${name} prompt` });
-  const then = (said) => async () => {
-    promptEditor(card, (await get("prompts")).find((one) => one.name === name));
+  const load = async () => (await get("prompts")).find((one) => one.name === name);
+  const change = (send, said) => () => unlessChanged(hash, async (based_on) => {
+    await send(based_on);
+    promptEditor(card, await load());
     toast(said);
-  };
+  }, load);
   return replace(card,
     h(".row", h("h2", `The ${name} prompt`), edited && badge("Edited"), h("span.soft", meaning)), area,
     h(".row",
-      button("Save", () => put(`prompts/${name}`, { text: area.value }).then(then("Saved."))),
-      edited && button("Revert", () => remove(`prompts/${name}`).then(then("Reverted.")))));
+      button("Save", change((based_on) => put(`prompts/${name}`, { text: area.value, based_on }), "Saved.")),
+      edited && button("Revert", change((based_on) => remove(`prompts/${name}?based_on=${based_on}`), "Reverted."))));
 }
 
 async function ledger(content, page = 1) {
