@@ -17,6 +17,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", decomposed)).casefold().translate(_LETTERS)
 
 
+def composed(text: str) -> str:
+    """In NFC. `é` can be one character or two, and file names, on macOS above all, come in both forms."""
+    return unicodedata.normalize("NFC", text)
+
+
 def words(text: str) -> list[str]:
     return _NOT_WORD.sub(" ", fold(text)).split()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
 from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted, squash
+from jarvis_core.text import composed, counted, squash
 
 
 @dataclass(frozen=True)
@@ -51,14 +51,39 @@ def chunks_around(
 
 
 def backlinks(snapshot: Snapshot, document: Document) -> list[Document]:
-    """The notes that link to it. A link is the end of a path, or a path relative to the linking note."""
-    paths = [path.lower().removesuffix(".md") for path in document.files]
-    names = [*map(os.path.basename, paths), *(alias.lower() for alias in document.aliases)]
-    mentions = "len(list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1]))) > 0"
+    """The notes that link to it, by title."""
+    return documents_with_ids(snapshot, backlink_ids(snapshot, document))
 
-    def leads_here(note: Document, link: str) -> bool:
-        relative = os.path.normpath(os.path.join(os.path.dirname(note.source.lower()), link))
-        return link in names or any(path == relative or path.endswith(f"/{link.lstrip('/')}") for path in paths)
 
-    notes = snapshot.tables.documents(f"doc_id <> ? AND {mentions}", [document.doc_id, names])
-    return [note for note in notes if any(leads_here(note, link) for link in note.links)]
+def backlink_ids(snapshot: Snapshot, document: Document) -> list[str]:
+    """The ids of the notes that link to it, by title. A link is the end of a path, or relative to the linking note."""
+    paths = [_as_linked(path).removesuffix(".md") for path in document.files]
+    names = [*map(os.path.basename, paths), *map(_as_linked, document.aliases)]
+    query = """
+        SELECT doc_id, title, source, list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1]))
+            AS mentions
+        FROM delta.documents WHERE doc_id <> ? AND len(mentions) > 0
+    """
+
+    def leads_here(source: str, link: str) -> bool:
+        if link in names:
+            return True
+        relative = os.path.normpath(os.path.join(os.path.dirname(_as_linked(source)), link))
+        return any(path == relative or path.endswith(f"/{link.lstrip('/')}") for path in paths)
+
+    linking = [
+        (title.casefold(), source, doc_id)
+        for doc_id, title, source, mentions in snapshot.tables.rows(query, [names, document.doc_id])
+        if any(leads_here(source, link) for link in mentions)
+    ]
+    return [doc_id for _, _, doc_id in sorted(linking)]
+
+
+def documents_with_ids(snapshot: Snapshot, doc_ids: list[str]) -> list[Document]:
+    """By title."""
+    return snapshot.tables.documents("doc_id IN (SELECT unnest(?::VARCHAR[]))", [doc_ids]) if doc_ids else []
+
+
+def _as_linked(name: str) -> str:
+    """As a note's stored links spell it."""
+    return composed(name).lower()

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from jarvis_core.documents import FOLDER_SUFFIXES, REMOVED, Document
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import absolute
-from jarvis_core.snapshot.finding import find_document, matching_documents
+from jarvis_core.snapshot.finding import as_on_disk, find_document, matching_documents
 from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted
+from jarvis_core.text import composed, counted
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.filters import Filters, select
 from jarvis_query.search.ranking import DEPTH
@@ -37,12 +37,11 @@ class Trace:
 
 
 def trace(snapshot: Snapshot, engine: Engine, name: str, query: str | None) -> Trace:
-    path = str(absolute(name))
+    path = as_on_disk(str(absolute(name)))
     is_path = os.path.lexists(path) or os.path.isabs(name)
     found = matching_documents(snapshot.tables, name)
-    if is_path and not any(
-        {path, os.path.realpath(path)} & {*one.files, *map(os.path.realpath, one.files)} for one in found
-    ):
+    own_paths = {form for document in found for file in document.files for form in _forms(file)}
+    if is_path and own_paths.isdisjoint(_forms(path)):
         return _trace_path(snapshot, path)
     document = find_document(snapshot.tables, name)
     reasons = _trace_document(snapshot, document, path if is_path else document.source)
@@ -50,15 +49,17 @@ def trace(snapshot: Snapshot, engine: Engine, name: str, query: str | None) -> T
     return Trace(document.state, reasons + (_explain(rank) if rank else []), document.doc_id, rank)
 
 
+def _forms(path: str) -> set[str]:
+    return {composed(path), composed(os.path.realpath(path))}
+
+
 def _trace_path(snapshot: Snapshot, path: str) -> Trace:
     for skipped, reason in snapshot.tables.rows("SELECT path, reason FROM delta.skipped ORDER BY len(path)"):
         if _is_inside(path, skipped, follow=not os.path.islink(skipped)):
             if reason == REMOVED:
                 return Trace("removed", [f"{path} is left out: {reason}."])
-            return Trace(
-                "skipped",
-                [f"{path} is skipped: {reason if skipped == path else f'it is inside {skipped}, and {reason}'}."],
-            )
+            cause = reason if composed(skipped) == composed(path) else f"it is inside {skipped}, and {reason}"
+            return Trace("skipped", [f"{path} is skipped: {cause}."])
     if not os.path.lexists(path):
         raise JarvisError(f"There is no file at {path}, and no document in the library came from there.")
     if not any(_is_inside(path, source) for source in snapshot.manifest.sources):
@@ -78,7 +79,7 @@ def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[
     reasons = [
         f"{document.title} ({document.doc_id}) is a {document.visibility} {document.kind}, held as {document.holds}."
     ]
-    if os.path.realpath(asked) != os.path.realpath(document.source):
+    if _forms(asked).isdisjoint(_forms(document.source)):
         reasons.append(f"That file is a copy or another version; the text comes from {document.source}.")
     if document.error:
         reasons.append(f"It failed: {document.error}")
@@ -122,6 +123,6 @@ def _explain(rank: Rank) -> list[str]:
 
 def _is_inside(path: str, folder: str, *, follow: bool = True) -> bool:
     return any(
-        f"{resolve(path)}/".startswith(f"{resolve(folder).rstrip('/')}/")
+        composed(f"{resolve(path)}/").startswith(composed(f"{resolve(folder).rstrip('/')}/"))
         for resolve in (str, os.path.realpath if follow else str)
     )

@@ -14,10 +14,10 @@ from tantivy import Occur, Query
 from jarvis_core.documents import KINDS, OWN_KINDS, VISIBILITIES, Role
 from jarvis_core.errors import UsageError
 from jarvis_core.home import absolute
-from jarvis_core.snapshot.finding import find_document
+from jarvis_core.snapshot.finding import as_on_disk, find_document
 from jarvis_core.snapshot.keywords import schema
 from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import one_line, printable, words
+from jarvis_core.text import composed, one_line, printable, words
 
 Several = str | Iterable[str] | None
 Condition = tuple[str, list[Any]]
@@ -103,13 +103,14 @@ def _own_conditions(snapshot: Snapshot, filters: Filters) -> Iterator[Condition]
     if filters.document is not None:
         yield "doc_id = ?", [find_document(snapshot.tables, os.fspath(filters.document)).doc_id]
     if filters.folder is not None:
-        typed = printable(os.fspath(filters.folder))
-        path = str(absolute(typed))
+        typed = composed(printable(os.fspath(filters.folder)))
+        path = as_on_disk(str(absolute(typed)))
         # `Projects/2024` may also name a folder anywhere in the library.
         anywhere = None if typed.startswith(("/", "~", ".")) else f"/{typed.strip('/').lower()}/"
         test = "starts_with(f, ?) OR starts_with(f, ?) OR contains(lower(f), ?)"
-        prefixes = [f"{form.rstrip('/')}/" for form in (path, os.path.realpath(path))]
-        yield f"len(list_filter(files || resolved_files, lambda f: {test})) > 0", [*prefixes, anywhere]
+        prefixes = [composed(f"{form.rstrip('/')}/") for form in (path, os.path.realpath(path))]
+        paths = "list_transform(files || resolved_files, lambda path: nfc_normalize(path))"
+        yield f"len(list_filter({paths}, lambda f: {test})) > 0", [*prefixes, anywhere]
     if filters.author is not None:
         wanted = set(words(filters.author))
         listed = snapshot.tables.rows("SELECT doc_id, authors FROM delta.documents WHERE len(authors) > 0")
@@ -134,7 +135,7 @@ def _date_conditions(filters: Filters) -> Iterator[Condition]:
 
 def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
     for tag in (_comparable(tag).strip("#/") for tag in _listed(filters.tag)):
-        yield "len(list_filter(tags, lambda t: starts_with(t || '/', ?))) > 0", [f"{tag}/"]
+        yield "len(list_filter(tags, lambda t: starts_with(nfc_normalize(t) || '/', ?))) > 0", [f"{tag}/"]
     pairs = [(keys, getattr(filters, name)) for name, keys in _KEYS.items() if getattr(filters, name) is not None]
     if isinstance(filters.where, Mapping):
         pairs += [([_comparable(key)], value) for key, value in filters.where.items()]
@@ -144,7 +145,8 @@ def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
                 raise UsageError(f"`{key}` is not a condition. Write key=value.")
             pairs.append(([_comparable(key)], value))
     # A Zotero collection holds those inside it.
-    test = "lower(p.value) = ? OR (p.key = 'collection' AND starts_with(lower(p.value), ? || '/'))"
+    stored = "lower(nfc_normalize(p.value))"
+    test = f"{stored} = ? OR (p.key = 'collection' AND starts_with({stored}, ? || '/'))"
     for keys, value in pairs:
         wanted = _comparable(str(value)).removeprefix("[[").removesuffix("]]")
         yield (
@@ -158,7 +160,7 @@ def _listed(value: Several) -> list[str]:
 
 
 def _comparable(text: str) -> str:
-    return one_line(text).lower()
+    return composed(one_line(text)).lower()
 
 
 def _among(field: str, values: list[int]) -> Query:
