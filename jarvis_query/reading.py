@@ -60,8 +60,8 @@ def backlink_ids(snapshot: Snapshot, document: Document) -> list[str]:
     paths = [_as_linked(path).removesuffix(".md") for path in document.files]
     names = [*map(os.path.basename, paths), *map(_as_linked, document.aliases)]
     query = """
-        SELECT doc_id, title, source, list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1]))
-            AS mentions
+        SELECT doc_id, title, source,
+            list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1])) AS mentions
         FROM delta.documents WHERE doc_id <> ? AND len(mentions) > 0
     """
 

@@ -29,9 +29,8 @@ def _pending_requests(home: Home) -> Iterator[Finding]:
         return
     oldest = min(pending, key=lambda request: request.made)
     since = time.strftime("%H:%M on %F", time.localtime(oldest.made))
-    waiting = (
-        f"{counted(len(pending), 'request')} pending. The oldest, from {since}, is to {oldest.action} {oldest.target}."
-    )
+    asked = f"`{oldest.action} {oldest.target}`"
+    waiting = f"{counted(len(pending), 'request')} pending. The oldest is {asked}, from {since}."
     if is_attended and time.time() - oldest.made < STUCK_SECONDS:
         yield Finding("note", "requests", f"{waiting} A sync is under way.")
     else:

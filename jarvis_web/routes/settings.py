@@ -37,17 +37,11 @@ def set_style(here: Here, text: Text, based_on: BasedOn = None) -> Any:
 @router.get("/prompts")
 def prompts(here: Here) -> Any:
     files = Prompts(here.home)
-    texts = {name: files.read(name) for name in EDITABLE}
-    return [
-        {
-            "name": name,
-            "meaning": EDITABLE[name],
-            "text": text,
-            "hash": text_hash(text),
-            "edited": files.is_edited(name),
-        }
-        for name, text in texts.items()
-    ]
+    listed = []
+    for name, meaning in EDITABLE.items():
+        text, edited = files.read(name), files.is_edited(name)
+        listed.append({"name": name, "meaning": meaning, "text": text, "hash": text_hash(text), "edited": edited})
+    return listed
 
 
 @router.put("/prompts/{name}")

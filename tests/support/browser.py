@@ -42,9 +42,8 @@ def open_page(link, refusals=(), **options):
         page.goto(link)
         yield page
         assert len(faults) == len(refusals), faults
-        assert [
-            fault for fault, status in zip(faults, refusals, strict=True) if f"status of {status}" not in fault
-        ] == []
+        for fault, status in zip(faults, refusals, strict=True):
+            assert f"status of {status}" in fault
 
 
 def serious_findings(page):
