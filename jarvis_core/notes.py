@@ -14,7 +14,7 @@ from jarvis_core.frontmatter import Frontmatter, split_frontmatter
 from jarvis_core.lists import distinct
 from jarvis_core.text import printable
 
-FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 CODE = rf"(?P<code>{FENCED_CODE}|``[^\n]{{1,500}}?``|`[^`\n]+`)"
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _PASTED_FILE = re.compile(r"data:[\w/+.-]+;base64,[A-Za-z0-9+/=]+")

@@ -1,6 +1,7 @@
 """Checking a draft's cited sentences against the library. No language model takes part."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from pylatexenc.latex2text import LatexNodes2Text
@@ -14,6 +15,7 @@ from jarvis_query.evidence.wording import has_quotation, missing_numbers, overus
 from jarvis_query.searcher import Searcher
 
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
+_MARK = re.compile(r"\S")
 _AROUND = 20
 _OWN_LABEL = re.compile(r"\b(?:Figure|Fig\.|Table|Section|Chapter|Equation|Eq\.|Appendix)s?\s+\(?[\d.]*\d\)?")
 
@@ -49,14 +51,22 @@ def check_draft(searcher: Searcher, text: str, *, latex: bool) -> list[CheckedSe
     snapshot, prose = searcher.snapshot(), prose_of(text, latex=latex)
     documents = papers_by_key(snapshot.tables, cited_keys(text, latex=latex))
     papers = {key: CitedPaper(snapshot, searcher.engine, document) for key, document in documents.items()}
-    checked = []
+    checked, line_ends = [], [found.start() for found in re.finditer("\n", text)]
     for sentence in cited_sentences(prose, CITATION):
         if keys := distinct(key for citation in sentence.citations for key in keys_in(citation)):
-            start = len(prose) - len(prose[sentence.start :].lstrip())
-            claim = LatexNodes2Text().latex_to_text(sentence.claim) if latex else _ESCAPE.sub("", sentence.claim)
-            checked.append(CheckedSentence(text.count("\n", 0, start) + 1, one_line(claim), keys))
+            first_mark = _MARK.search(prose, sentence.start) or sentence.citations[0]
+            claim = _as_printed(sentence.claim) if latex else _ESCAPE.sub("", sentence.claim)
+            checked.append(CheckedSentence(bisect_left(line_ends, first_mark.start()) + 1, one_line(claim), keys))
             _weigh(checked[-1], {key: papers[key] for key in keys if key in papers})
     return checked
+
+
+def _as_printed(latex: str) -> str:
+    try:
+        return str(LatexNodes2Text().latex_to_text(latex))
+    except RecursionError:
+        # Hundreds of unclosed braces in one sentence must not cost the check of all the others.
+        return latex
 
 
 def _weigh(checked: CheckedSentence, papers: dict[str, CitedPaper]) -> None:

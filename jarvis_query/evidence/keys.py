@@ -9,14 +9,19 @@ from jarvis_core.snapshot.tables import Tables
 
 _KEY = r"(?<![\w@./])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
 _COMMAND = (
-    r"\\(?!nocite|citestyle|setcitestyle)[A-Za-z]*[cC]ite[A-Za-z]*\*?(?:\s*\[[^\[\]]*\]){0,2}\s*\{(?P<keys>[^{}]*)\}"
+    r"\\(?!nocite|citestyle|setcitestyle)[A-Za-z]{0,30}[cC]ite[A-Za-z]{0,30}\*?"
+    r"(?:\s*\[[^\[\]]*\]){0,2}\s*\{(?P<keys>[^{}]*)\}"
 )
 # A bare @name is as often a handle as a citation, so it counts only if it has a digit, as nearly every key does.
 CITATION = re.compile(rf"{_COMMAND}|\[[^\[\]@]{{0,200}}{_KEY}[^\[\]]{{0,500}}\](?!\()|(?=@[\w:-]*\d){_KEY}")
-_NOT_MARKDOWN_PROSE = re.compile(rf"\A---\n(?s:.*?)\n---$|{FENCED_CODE}|`[^`\n]+`|<!--(?s:.*?)-->|%%(?s:.*?)%%", re.M)
+# The search for a comment's end gives up at the next opening, or each unclosed one would read the rest of the text.
+_NOT_MARKDOWN_PROSE = re.compile(
+    rf"\A---\n(?s:.*?)\n---$|{FENCED_CODE}|`[^`\n]+`|<!--(?s:(?!<!--).)*?-->|%%(?s:.*?)%%", re.M
+)
 _NOT_LATEX_PROSE = re.compile(
-    r"\A(?s:.*?)\\begin\{document\}|(?<!\\)%.*\n?|\\begin\{(verbatim|comment|lstlisting)\}(?s:.*?)\\end\{\1\}"
-    r"|\\(?:label|(?:eq|auto|c|C|page)?ref|begin|end|includegraphics|(?:sub)*section)\*?(?:\[[^\]]*\])?\{[^{}]*\}"
+    r"\A(?s:.*?)\\begin\{document\}|(?<!\\)%.*\n?"
+    r"|\\begin\{(verbatim|comment|lstlisting)\}(?s:(?!\\begin\{\1\}).)*?\\end\{\1\}"
+    r"|\\(?:label|(?:eq|auto|c|C|page)?ref|begin|end|includegraphics|(?:sub)*section)\*?(?:\[[^\[\]]*\])?\{[^{}]*\}"
 )
 
 

@@ -1,6 +1,7 @@
 """Finding the sentence that a citation belongs to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,10 +10,13 @@ from jarvis_query.evidence.wording import QUOTATION
 _BLOCK_START = r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\\item\b)"
 _BLOCK_END = re.compile(rf"\n[ \t>]*\n\s*|\n(?={_BLOCK_START})|(?:(?<=\|)|(?<=\\\\))\n|^(?:#{{1,6}} .*)\n", re.M)
 # A citation that lower case follows is the subject of the next sentence.
-_STOP = re.compile(r"[.!?][\"”’')*_]*(?:[ ,;~]*\0+\.?)*\s+(?=[^a-z\s\0]|\0+ [a-z])|[。！？]\0*")
+# The repeats are possessive: one that gave characters back would try every way to split a run of stand-ins.
+_STOP = re.compile(r"[.!?][\"”’')*_]*+(?:[ ,;~]*+\0++\.?){0,100}\s++(?=[^a-z\s\0]|\0++ [a-z])|[。！？]\0*")
 _ABBREVIATION = re.compile(r"(?:\b(?:al|e\.g|i\.e|cf|vs|figs?|eqs?|refs?|no|pp?|approx|ca|dr|prof|sp|spp))\.$", re.I)
 _INITIAL = re.compile(r"(?<![°\d] )(?<![^\s.(])[A-Z]\.$")
 _LIST_NUMBER = re.compile(r"^[ \t>#]*\d{1,3}[.)] ")
+# The look-behind lets a match start only where a run of spaces does. Blanked code and comments are long runs.
+_STAND_IN = re.compile(r"(?<![ ~])[ ~]*+\0+")
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,11 @@ def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
             spans[-1][1] = end
         else:
             spans.append([start, end])
-    sentences = []
+    sentences, starts = [], [match.start() for match in found]
     for start, end in spans:
-        if cited := [one for one in found if start <= one.start() < end]:
-            words = re.sub(r"[ ~]*\0+", "", _LIST_NUMBER.sub("", masked[start:end])).strip()
-            sentences.append(Sentence(start, words, cited))
+        if cited := found[bisect_left(starts, start) : bisect_left(starts, end)]:
+            words = _STAND_IN.sub("", _LIST_NUMBER.sub("", masked[start:end]))
+            sentences.append(Sentence(start, re.sub(" {2,}", " ", words.strip()), cited))
     return sentences
 
 
@@ -47,7 +51,9 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
     ends = {one.end() for one in _BLOCK_END.finditer(text)} | {len(text)}
     for stop in _STOP.finditer(text):
         before = text[max(stop.start() - 12, 0) : stop.start() + 1]
-        inside = any(first < stop.start() and stop.end() < last for first, last in quoted)
+        # Quotations do not overlap, so only the last one to open before the stop can hold it.
+        opened = bisect_left(quoted, stop.start(), key=lambda span: span[0])
+        inside = opened > 0 and stop.end() < quoted[opened - 1][1]
         numbering = re.search(r"(?:^|\n)[ \t>#]*\d{1,3}\.$", before)
         if not (inside or numbering or _ABBREVIATION.search(before) or _INITIAL.search(before)):
             ends.add(stop.end())

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
 
 from jarvis_core.lists import distinct
@@ -11,7 +12,7 @@ from jarvis_core.text import fold
 
 _WITHIN = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}"
 QUOTATION = re.compile(
-    rf"[“„]({_WITHIN.format('“”')})[”“]|(?<!\d)\"({_WITHIN.format(chr(34))})\"|«({_WITHIN.format('»')})»"
+    rf"[“„]({_WITHIN.format('“”„')})[”“]|(?<!\d)\"({_WITHIN.format(chr(34))})\"|«({_WITHIN.format('«»')})»"
     r"|(?<![\w'’])['‘](?=\w)((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,500})['’](?!\w)"
 )
 _LEFT_OUT = re.compile(r"\.\s?\.\s?\.|…|\[[^\]]{0,40}\]")
@@ -37,8 +38,8 @@ def quotations(claim: str) -> list[str]:
 
 def has_quotation(text: str, quotation: str) -> bool:
     """Letters and digits must agree, and whole words: `significant` is not in `insignificant`. Gaps may be marked."""
-    words = _words(text)
-    squashed, edges, position = "".join(words), {0, *accumulate(map(len, words))}, 0
+    squashed, edges = _squashed_with_edges(text)
+    position = 0
     # `[T]he` changes one letter's case, and leaves nothing out.
     for part in _LEFT_OUT.split(re.sub(r"\[(\w)\](?=\w)", r"\1", quotation)):
         wanted = "".join(_words(part))
@@ -52,7 +53,7 @@ def has_quotation(text: str, quotation: str) -> bool:
 
 def missing_numbers(claim: str, texts: list[str]) -> list[str]:
     held = {value for text in texts for value in _values(text)}
-    claimed = _CLAIMED.finditer(re.sub(r"\]\([^)\s]*\)|https?://\S+", " ", claim).replace("{,}", ","))
+    claimed = _CLAIMED.finditer(re.sub(r"\]\([^)\]\s]*\)|https?://\S+", " ", claim).replace("{,}", ","))
     lacking = (one[0] for one in claimed if _value(one["figure"]) * (-1 if one["minus"] else 1) not in held)
     return distinct(lacking)
 
@@ -61,6 +62,13 @@ def overused_numbers(claim: str, original: str) -> list[str]:
     """For a copied sentence, in which a changed number may equal another of its numbers."""
     claimed, held = (Counter(one["figure"] for one in _CLAIMED.finditer(text)) for text in (claim, original))
     return [figure for figure, count in claimed.items() if 0 < held[figure] < count]
+
+
+@lru_cache(maxsize=16)
+def _squashed_with_edges(text: str) -> tuple[str, set[int]]:
+    """The text's words run together, and where each begins or ends. A draft quotes the same paper many times."""
+    words = _words(text)
+    return "".join(words), {0, *accumulate(map(len, words))}
 
 
 def _words(text: str) -> list[str]:
