@@ -11,10 +11,11 @@ from fastapi.responses import FileResponse
 from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
 from jarvis_core.links import link_to
+from jarvis_core.snapshot.opened import Snapshot
 from jarvis_core.text import fold, one_line
 from jarvis_query.highlights import highlights_of
 from jarvis_query.hits import Hit
-from jarvis_query.reading import backlinks, pages_of
+from jarvis_query.reading import backlink_ids, documents_with_ids, pages_of
 from jarvis_query.related import related
 from jarvis_query.search.completing import completed
 from jarvis_query.search.filters import Filters, document_condition, select
@@ -25,6 +26,7 @@ from jarvis_web.rendering import render
 from jarvis_web.workspace import Here, Workspace
 
 PAGE_SIZE = 50
+_HIGHLIGHTS_PAGE_SIZE = 200
 _HITS = 20
 _RELATED = 6
 _SHOWN_CHARACTERS = 200_000
@@ -37,6 +39,7 @@ async def _filters(request: Request) -> Filters:
 
 
 Filtered = Annotated[Filters, Depends(_filters)]
+PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
 @router.get("/search")
@@ -49,9 +52,7 @@ def search(here: Here, q: str, filters: Filtered, rerank: bool = False) -> Any:
 
 
 @router.get("/documents")
-def documents(
-    here: Here, filters: Filtered, q: str = "", state: str = "", page: Annotated[int, Query(ge=1, le=10**6)] = 1
-) -> Any:
+def documents(here: Here, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
     if not (snapshot := here.snapshot):
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
     where, values = document_condition(snapshot, filters)
@@ -66,17 +67,31 @@ def documents(
 
 @router.get("/documents/{doc_id}")
 def document(here: Here, doc_id: str) -> Any:
+    """The document, with the first page of its highlights and of its backlinks."""
     snapshot, found = here.searcher.snapshot(), _find(here, doc_id)
     near = related(snapshot, found, select(snapshot, Filters()), _RELATED)
+    marked, linking = _highlights(snapshot, found, 1), _backlinks(snapshot, found, 1)
     return _document(found) | {
         "abstract": found.abstract,
         "summary": found.summary,
         "link": link_to(found, found.source),
         "has_pdf": bool(_pdf_of(found)),
-        "highlights": highlights_of(snapshot, found),
+        "highlights": marked["highlights"],
+        "highlights_total": marked["total"],
         "related": [_hit(hit, []) for hit in as_hits(snapshot, near)],
-        "backlinks": [_document(note) for note in backlinks(snapshot, found)],
+        "backlinks": linking["backlinks"],
+        "backlinks_total": linking["total"],
     }
+
+
+@router.get("/documents/{doc_id}/highlights")
+def highlights(here: Here, doc_id: str, page: PageNumber = 1) -> Any:
+    return _highlights(here.searcher.snapshot(), _find(here, doc_id), page)
+
+
+@router.get("/documents/{doc_id}/backlinks")
+def backlinks(here: Here, doc_id: str, page: PageNumber = 1) -> Any:
+    return _backlinks(here.searcher.snapshot(), _find(here, doc_id), page)
 
 
 @router.post("/documents/{doc_id}/view")
@@ -113,6 +128,17 @@ def _find(here: Workspace, doc_id: str) -> Document:
     if not (found := here.searcher.snapshot().tables.documents("doc_id = ?", [doc_id])):
         raise JarvisError("That document is no longer in the library.")
     return found[0]
+
+
+def _highlights(snapshot: Snapshot, found: Document, page: int) -> dict[str, Any]:
+    marked, size = highlights_of(snapshot, found), _HIGHLIGHTS_PAGE_SIZE
+    return {"total": len(marked), "size": size, "highlights": marked[(page - 1) * size : page * size]}
+
+
+def _backlinks(snapshot: Snapshot, found: Document, page: int) -> dict[str, Any]:
+    doc_ids = backlink_ids(snapshot, found)
+    notes = documents_with_ids(snapshot, doc_ids[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    return {"total": len(doc_ids), "size": PAGE_SIZE, "backlinks": [_document(note) for note in notes]}
 
 
 def _pdf_of(found: Document, preferred: str | None = None) -> str | None:

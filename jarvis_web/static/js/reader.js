@@ -1,7 +1,7 @@
 // The document beside the view: its pages, highlights, related items and details.
 import { get, post } from "./api.js";
 import { details } from "./details.js";
-import { button, h, iconButton, joined, replace } from "./dom.js";
+import { button, counted, h, iconButton, joined, replace } from "./dom.js";
 import { pagedDocument } from "./sheet.js";
 import { events } from "./status.js";
 import { byline, entry, marks } from "./widgets.js";
@@ -36,7 +36,7 @@ export async function openReader(place, tab = "Read") {
     for (const one of tabs.children) one.ariaCurrent = one.value === name ? "true" : null;
     replace(body, contents[name]());
   };
-  const count = (name) => (name === "Highlights" && found.highlights.length ? ` ${found.highlights.length}` : "");
+  const count = (name) => (name === "Highlights" && found.highlights_total ? ` ${found.highlights_total}` : "");
   replace(tabs, Object.keys(contents).map((name) => button(name + count(name), () => show(name), "", { value: name })));
   replace(panel,
     h("header", h(".row", h("h2.title.grow", found.title), close), h(".row.soft", joined(byline(found), found.kind), marks(found)), tabs),
@@ -52,18 +52,31 @@ export function hitEntry(hit) {
   return entry(open, h("span.title", hit.title, marks(hit)), h("span.soft", place), h("span", { html: hit.snippet }));
 }
 
+/** The document's `highlights` or `backlinks`, of which it came with the first page. */
+function growingList(found, name, row) {
+  let page = 1;
+  const list = h("ul.list", found[name].map(row));
+  const more = button("Show more", async () => {
+    const next = await get(`documents/${found.doc_id}/${name}`, { page: page + 1 });
+    page += 1;
+    list.append(...next[name].map(row));
+    more.hidden = page * next.size >= next.total;
+  }, "", { hidden: found[name].length >= found[`${name}_total`] });
+  return h(".stack", list, more);
+}
+
 function highlights(found) {
   if (!found.highlights.length) return h("p.soft", "None yet. What you mark in your PDF reader appears after the next sync.");
-  return h("ul.list", found.highlights.map((mark) => entry(
+  return growingList(found, "highlights", (mark) => entry(
     () => openReader(mark),
     h("span.soft", joined(mark.page && `page ${mark.page}`, mark.type === "StrikeOut" && "struck out")),
-    mark.text && h("span.quote", mark.text), mark.comment && h("span", mark.comment))));
+    mark.text && h("span.quote", mark.text), mark.comment && h("span", mark.comment)));
 }
 
 function related(found) {
-  const linking = found.backlinks.map((note) => entry(() => openReader({ doc_id: note.doc_id }), h("span.title", note.title, marks(note))));
+  const linking = growingList(found, "backlinks", (note) => entry(() => openReader({ doc_id: note.doc_id }), h("span.title", note.title, marks(note))));
   return h(".stack",
-    linking.length && [h("h3.caption", "Linked from"), h("ul.list", linking), h("h3.caption", "Similar")],
+    found.backlinks_total && [h("h3.caption", `Linked from ${counted(found.backlinks_total, "note")}`), linking, h("h3.caption", "Similar")],
     found.related.length ? h("ul.list", found.related.map(hitEntry)) : h("p.soft", "Nothing else is close to it."));
 }
 
