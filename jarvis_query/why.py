@@ -79,6 +79,8 @@ def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[
     reasons = [
         f"{document.title} ({document.doc_id}) is a {document.visibility} {document.kind}, held as {document.holds}."
     ]
+    if document.private_because:
+        reasons.append(f"It is private because {document.private_because}.")
     if _forms(asked).isdisjoint(_forms(document.source)):
         reasons.append(f"That file is a copy or another version; the text comes from {document.source}.")
     if document.error:

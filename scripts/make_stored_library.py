@@ -6,7 +6,7 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
-from jarvis_core.home import USER_FORMAT
+from jarvis_core.home.migrations import USER_FORMAT
 from jarvis_core.prompts.files import Prompts
 from jarvis_pipeline.bench import Session
 from jarvis_query.chat.answering import Watcher

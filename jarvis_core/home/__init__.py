@@ -1,5 +1,5 @@
 """The library's own folder: its layout, its stored forms and their migrations."""
 
-from jarvis_core.home.paths import DERIVED_FORMAT, USER_FORMAT, Home, absolute
+from jarvis_core.home.paths import DERIVED_FORMAT, Home, absolute
 
-__all__ = ["DERIVED_FORMAT", "USER_FORMAT", "Home", "absolute"]
+__all__ = ["DERIVED_FORMAT", "Home", "absolute"]

@@ -98,15 +98,15 @@ def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sour
     private = _spread(subjects, records)
     rulings = {}
     for subject in subjects:
-        record = records.get(subject.doc_id)
+        reviewed = records.get(subject.doc_id)
         if subject.doc_id in private:
-            record = records[subject.doc_id] = _held_private(subject, record or Record())
-            rulings[subject.doc_id] = _ruling(subject, record, marked_now)
-        elif record and record.private:
+            records[subject.doc_id] = _held_private(subject, reviewed or Record())
+            rulings[subject.doc_id] = _ruling(subject, records[subject.doc_id], marked_now)
+        elif reviewed and reviewed.private:
             records[subject.doc_id] = Record(
                 private=False,
-                earlier_contents=record.earlier_contents,
-                flag_seen=record.flag_seen,
+                earlier_contents=reviewed.earlier_contents,
+                flag_seen=reviewed.flag_seen,
                 turned_public=time.time(),
             )
     return Decision(rulings, records)
@@ -260,7 +260,7 @@ def _spread(subjects: list[Subject], records: dict[str, Record]) -> set[str]:
         doc_id = waiting.pop()
         if doc_id not in private:
             private.add(doc_id)
-            keys = (doc_id, *holds[doc_id], *known_as[doc_id])
+            keys = [doc_id, *holds[doc_id], *known_as[doc_id]]
             waiting += [other for key in keys for other in reached_by.pop(key, [])]
     return private
 

@@ -113,7 +113,8 @@ def collect_holdings(bench: Bench, survey: Survey, files: list[File]) -> list[Ho
 
 
 def is_marked(reference: Reference) -> bool:
-    return reference.private or any(map(is_private_label, (*reference.tags, *reference.collections)))
+    labels = (*reference.tags, *reference.part_tags, *reference.collections)
+    return reference.private or any(map(is_private_label, labels))
 
 
 def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding | None:

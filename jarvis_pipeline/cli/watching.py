@@ -14,7 +14,7 @@ from jarvis_core.home import Home
 from jarvis_core.locks import writing
 from jarvis_core.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.manifest import Manifest, current_folder
+from jarvis_core.snapshot.manifest import Manifest, current_folder, sound_manifest
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.cli.progress import Bars
 
@@ -26,15 +26,16 @@ _NO_ROOM = ("No space left", "disk is full", "disk I/O error", "File too large",
 
 
 class Notices:
-    """Failures and warnings that the previous snapshot did not have."""
+    """Failures, warnings and changes of privacy that the previous snapshot did not have."""
 
     def __init__(self, home: Home, *, repeat: bool) -> None:
         self._home = home
-        self._told = set() if repeat else set(self._of_documents())
+        previous = sound_manifest(home)
+        self._told = set() if repeat else {*self._of_documents(), *(previous.notices if previous else ())}
 
     def tell(self, manifest: Manifest) -> None:
         slow = manifest.encoder and manifest.encoder.notice
-        for notice in (*self._of_documents(), *([slow] if slow else [])):
+        for notice in (*self._of_documents(), *manifest.notices, *([slow] if slow else [])):
             if notice not in self._told:
                 self._told.add(notice)
                 warn(notice)

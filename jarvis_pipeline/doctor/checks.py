@@ -12,7 +12,7 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, sound_manifest, stale_stages
 from jarvis_core.text import counted
-from jarvis_pipeline.catalog.identity import Registry
+from jarvis_pipeline.catalog.notices import unmatched_private_dirs
 from jarvis_pipeline.doctor.damage import find_damage
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.doctor.services import check_providers, try_services
@@ -47,7 +47,6 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
 
 def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
     try:
-        Registry(home)
         survey = take_survey(home, settings, reimport=False)
     except JarvisError as error:
         yield Finding("fault", "your data", str(error))
@@ -56,6 +55,10 @@ def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
     gone = [f"{one.source.path} is not there." for one in survey.imports if not os.path.exists(one.source.path)]
     for problem in (*survey.scan.problems, *gone):
         yield Finding("fault", "folders", f"{problem} Mount it, or correct its path or permissions.")
+    for problem in survey.lost_copies:
+        yield Finding("fault", "your data", problem)
+    for problem in unmatched_private_dirs(survey):
+        yield Finding("fault", "privacy", problem)
     if not sources:
         yield Finding("note", "folders", "There are none yet. Run `jarvis-pipeline sync FOLDER`.")
     elif not (survey.scan.problems or gone):

@@ -12,9 +12,12 @@ from jarvis_core.files import is_dated_name, read_json, stored_files
 from jarvis_core.gateway.ledger import Ledger
 from jarvis_core.home import Home
 from jarvis_core.lists import distinct
+from jarvis_core.privacy.memory import Memory
 from jarvis_core.prompts.files import EDITABLE, Prompts
 from jarvis_core.requests import Requests
 from jarvis_core.text import counted
+from jarvis_pipeline.catalog.identity import Registry
+from jarvis_pipeline.catalog.note_identity import NoteRegistry
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.fetch.lookups import load_lookups
 from jarvis_pipeline.store.descriptions import Descriptions
@@ -55,12 +58,16 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
         yield partial(descriptions.load, content_hash)
     for name in digests.names():
         yield partial(digests.load, name)
-        yield partial(digests.files_named_in, name)
+        yield partial(digests.sources_of, name)
     for path in (*requests.pending_files(), *requests.finished_files()):
         yield partial(requests.read, path)
     for name in EDITABLE:
         yield partial(Prompts(home).read, name)
     yield digests.ratings
+    yield Memory(home).records
+    yield Memory(home).flags
+    yield partial(Registry, home)
+    yield partial(NoteRegistry, home)
     yield Preprints(home).states
     yield partial(load_lookups, home)
     yield partial(_read_ledger, home)

@@ -90,6 +90,7 @@ def _identities(bench: Bench) -> list[str]:
 def _summarise(bench: Bench, survey: Survey, unread: int, removed: list[Skip]) -> Summary:
     offline = [why for service, why in bench.session.failures.items() if service in (*SERVICES, *PROBLEMS)]
     offline += failed_descriptions(bench)
+    unread_imports = [imported.problem for imported in survey.imports if imported.problem]
     return Summary(
         basis=_basis(bench, survey, len(bench.store.readings.keys())),
         catalog=Catalog(bench.home).checksum(),
@@ -99,6 +100,6 @@ def _summarise(bench: Bench, survey: Survey, unread: int, removed: list[Skip]) -
         descriptions=len(due_descriptions(bench)),
         sources=[source.path for source in survey.choices.all_sources(bench.settings)],
         skipped=survey.scan.skipped + removed,
-        problems=[*survey.scan.problems, *(one.problem for one in survey.imports if one.problem), *offline],
+        problems=[*survey.scan.problems, *survey.lost_copies, *unread_imports, *offline],
         notices=[*turned_public(bench.home), *unmatched_private_dirs(survey)],
     )

@@ -22,6 +22,7 @@ class Survey:
     scan: Scan
     settings: Settings
     flags: dict[str, Flag]
+    lost_copies: list[str]
 
     @cached_property
     def signature(self) -> str:
@@ -55,8 +56,7 @@ def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: 
     added = (added_file(home, addition) for addition in choices.additions.values())
     attached = (path for imported in imports for item in imported.references for path in item.attachments)
     scan.add_files(filter(None, (*added, *attached)))
-    scan.problems += _lost_copies(home, choices, scan)
-    return Survey(choices, imports, previous, scan, settings, Memory(home).flags())
+    return Survey(choices, imports, previous, scan, settings, Memory(home).flags(), _lost_copies(home, choices, scan))
 
 
 def _lost_copies(home: Home, choices: Choices, scan: Scan) -> list[str]:

@@ -79,17 +79,14 @@ class Desk:
             choices = "; ".join(f"{one.doc_id} {one.title}" for one in map(self.admit, found[:_CHOICES_SHOWN]))
             raise ToolError(f"Several documents match. Give one's id: {choices}")
         if hidden := matching_documents(snapshot.tables, name):
-            self.refuse(
-                f"The model asked for “{hidden[0].title}”, which is private, or has changed since the last sync."
-            )
+            self.refuse(f"The model asked for “{hidden[0].title}”, which is private or has changed since the sync.")
         raise ToolError("No document matches. Search or list to find its id.")
 
     def documents(self, snapshot: Snapshot, filters: Filters) -> list[Document]:
         """Those that it may see, by title."""
         where, values = document_condition(snapshot, filters)
-        wanted = {
-            doc_id for (doc_id,) in snapshot.tables.rows(f"SELECT doc_id FROM delta.documents WHERE {where}", values)
-        }
+        rows = snapshot.tables.rows(f"SELECT doc_id FROM delta.documents WHERE {where}", values)
+        wanted = {doc_id for (doc_id,) in rows}
         indexed = {document.doc_id: document for document in snapshot.documents if document.doc_id in wanted}
         visible = self.countable(indexed.values())
         if replace(filters, kind=None, folder=None) == Filters():

@@ -112,6 +112,7 @@ def _facts(document: Document) -> list[tuple[str, object]]:
     return [
         *named,
         ("id", " · ".join(filter(None, (document.doc_id, document.citation_key, document.state, *flags(document))))),
+        ("private because", document.private_because),
         ("source", document.source),
         ("also", [path for path in document.files if path != document.source]),
         ("link", link_to(document, document.source)),

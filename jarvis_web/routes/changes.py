@@ -28,7 +28,7 @@ router = APIRouter()
 def status(here: Here) -> Any:
     resume_requests(here.home)
     manifest = here.snapshot and here.snapshot.manifest
-    problems = manifest.problems if manifest else []
+    problems = [*manifest.problems, *manifest.notices] if manifest else []
     return {
         "version": manifest and manifest.fingerprint,
         "documents": manifest.documents if manifest else 0,

@@ -150,8 +150,9 @@ def _pdf_of(found: Document, preferred: str | None = None) -> str | None:
 
 
 def _document(found: Document) -> dict[str, Any]:
-    hidden = ("abstract", "summary", "links", "bibliography", "read_from", "content_hash")
-    return {name: value for name, value in vars(found).items() if name not in hidden}
+    long = ("abstract", "summary", "links", "bibliography")
+    internal = ("read_from", "content_hash", "stamps", "sketch", "bib_entries", "missing_files", "former_ids")
+    return {name: value for name, value in vars(found).items() if name not in (*long, *internal)}
 
 
 def _hit(hit: Hit, keywords: list[str]) -> dict[str, Any]:

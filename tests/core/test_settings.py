@@ -65,7 +65,7 @@ def test_a_file_saved_by_notepad_reads_the_same(shelf):
 @pytest.mark.parametrize("half", ["user", "derived"])
 @pytest.mark.parametrize("command", [("sync",), ("doctor", "--repair"), ("config", "set", "hybrid", "false")])
 def test_a_newer_format_is_refused_untouched(shelf, half, command):
-    (shelf.home.root / half / "format").write_text("2")
+    (shelf.home.root / half / "format").write_text("99")
     before = {path: path.stat().st_mtime_ns for path in shelf.home.root.rglob("*")}
     for result in (shelf.pipeline(*command), shelf.query("search", "x")):
         assert (result.code, "newer format" in result.err) == (1, True)

@@ -146,7 +146,7 @@ def test_identical_content_is_private_if_any_copy_is(shelf, tmp_path):
 def test_a_note_turns_private_and_back_with_its_copy(shelf):
     shelf.note("a.md", "Same words.")
     shelf.note("b.md", "Other words.")
-    for text, private in (("Other words, edited.", 0), ("---\nprivate: true\n---\nSame words.", 2), ("New.", 0)):
+    for text, private in (("Other words, edited.", 0), ("---\nprivate: true\n---\nSame words.", 2), ("Same words.", 0)):
         shelf.quick()
         shelf.note("b.md", text)
         shelf.quick()
