@@ -29,7 +29,7 @@ _NOT_RECORDS = ("backups", "downloads", "uploads")
 
 
 def check_user_data(home: Home) -> Iterator[Finding]:
-    as_json = [partial(read_json, path, object, None) for path in _records(home)]
+    as_json: list[Callable[[], object]] = [partial(read_json, path, object, None) for path in _records(home)]
     faults = distinct(filter(None, map(_fault_of, [*as_json, *_typed_readers(home)])))
     for fault in faults:
         yield Finding("fault", SUBJECT, fault)
