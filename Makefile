@@ -3,7 +3,7 @@ BIN := .venv/bin
 AXE := build/axe/node_modules/axe-core/axe.min.js
 PACKAGES := jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
-.PHONY: demo test lint docs bench soak lock
+.PHONY: demo test lint docs bench soak sequences lock
 
 demo: export JARVIS_HOME := $(CURDIR)/data/demo
 demo: .venv/installed
@@ -30,6 +30,9 @@ bench: .venv/installed
 
 soak: .venv/installed
 	$(BIN)/python -m tests.system.soak
+
+sequences: .venv/installed
+	$(BIN)/python -m tests.system.sequences
 
 # Pins the newest versions that pyproject.toml allows. torch stays at a release that has a CPU build to hand.
 lock:

@@ -27,7 +27,7 @@ from jarvis_core.privacy.sources import Source
 from jarvis_core.requests import Requests
 from jarvis_core.settings.model import Settings
 from jarvis_core.sketches import overlap, share_in
-from jarvis_core.snapshot.manifest import current_folder
+from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import squash
 
@@ -38,6 +38,8 @@ _HOLDERS = """
     doc_id IN (SELECT unnest($1::VARCHAR[])) OR list_has_any(former_ids, $1::VARCHAR[])
     OR content_hash IN (SELECT unnest($2::VARCHAR[]))
 """
+# A snapshot never changes, and opening its tables takes longer than a check.
+_open_tables = lru_cache(maxsize=1)(Tables)
 
 
 class Verdict(IntEnum):
@@ -194,7 +196,7 @@ class _Check:
         holders: dict[str, list[Document]] = defaultdict(list)
         if sources and current_folder(self._home):
             wanted = [[source.doc_id for source in sources], [source.content_hash for source in sources]]
-            for document in Tables.current(self._home).documents(_HOLDERS, wanted):
+            for document in on_current_snapshot(self._home, _open_tables).documents(_HOLDERS, wanted):
                 for key in filter(None, (document.doc_id, *document.former_ids, document.content_hash)):
                     holders[key].append(document)
         return holders

@@ -1,0 +1,197 @@
+"""The person's requests and chats, and what must hold after every step."""
+
+from collections import Counter
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+from hypothesis.stateful import invariant, rule, run_state_machine_as_test
+
+from jarvis_core.digests import Digests
+from jarvis_core.gateway.faults import WithheldError
+from jarvis_core.gateway.transcript import ToolCall
+from jarvis_core.requests import Request, Requests
+from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.assistant import TOOLS, Assistant
+from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.tools.calling import run_call
+from jarvis_query.mcp_server import _answer
+from jarvis_query.searcher import Searcher
+from tests.support.providers import SPECS, call
+from tests.system.sequences.actions import Actions, chosen, picks
+
+CLOUD = SPECS[3]
+STEPS = 15
+checked = Counter()
+"""How often each kind of fact was checked, which shows that the checks are not idle."""
+
+
+class LibraryMachine(Actions):
+    def __init__(self, session, providers):
+        super().__init__(session)
+        self.providers, self._searcher, self._checked_state = providers, None, None
+        checked["sequences"] += 1
+        if checked["sequences"] % 100 == 0:
+            print(dict(checked), flush=True)
+
+    @rule(pick=picks, choice=st.sampled_from(["year", "remove", "rate", "key"]))
+    def choose(self, pick, choice):
+        self.sync_if_needed()
+        for text, document in chosen(self.documents_of_single_files(), pick):
+            if choice == "year":
+                text.choices.year = 1900 + self.next_move()
+                self.request("set-meta", document, year=[str(text.choices.year)])
+            elif choice == "remove":
+                text.choices.removed, text.mishaps = True, text.mishaps + 1
+                self.request("remove", document)
+            elif choice == "rate":
+                text.choices.rated = True
+                self.request("rate", document, rating=["up"])
+            elif text.pdf and not text.listed_at and not text.mishaps:
+                text.choices.citation_key = document.citation_key
+
+    @rule(pick=picks)
+    def make_private(self, pick):
+        """It counts before a sync has applied it."""
+        self.sync_if_needed()
+        for text, document in chosen(self.documents_of_single_files(), pick):
+            if text.is_single_and_whole:
+                request = Request(
+                    action="set-meta", target=document.doc_id, origin="person", fields={"private": ["true"]}
+                )
+                Requests(self.shelf.home).submit(request)
+                text.remembered.add("flag")
+                self.is_synced = False
+
+    @rule(pick=picks)
+    def make_public(self, pick):
+        self.sync_if_needed()
+        for text, document in chosen(self.documents_of_single_files(), pick):
+            # The document may also hold what was at its path before, or an entry that points there.
+            for other in self.texts:
+                if other is text or self.may_hold_any(document, [other]):
+                    other.taken_off |= other.remembered
+            self.request("set-meta", document, private=["false"])
+
+    @rule(pick=picks)
+    def chat_with_a_cloud_model(self, pick):
+        self.sync_if_needed()
+        readable = [(text, one) for text, one in self.documents_of_single_files() if text.is_single_and_whole]
+        for text, document in chosen(((text, one) for text, one in readable if self.is_shown(text, one)), pick):
+            self.providers.expect(call("read_document", document=document.doc_id), f"Otters {text.canary}.")
+            conversation = Conversation(model=CLOUD)
+            Assistant(self.searcher).answer(conversation, "What of otters?", Watcher())
+            text.conversations.append(conversation.id)
+
+    @invariant()
+    def check(self):
+        """A step that had nothing to act on has changed nothing."""
+        state = repr((self.texts, self.moves, self.is_synced, self.searcher.snapshot().folder))
+        if state == self._checked_state:
+            return
+        self._checked_state = state
+        checked["steps"] += 1
+        if secrets := [text for text in self.texts if text.is_secret]:
+            self.no_secret_is_reachable(secrets)
+            self.no_conversation_that_read_a_secret_goes_on(secrets)
+        if self.is_synced:
+            self.what_has_no_mark_and_no_mishap_is_reachable()
+            self.no_choice_is_lost()
+
+    def no_secret_is_reachable(self, secrets):
+        calls = [ToolCall("", "list_documents", {})]
+        calls += [ToolCall("", name, {"query": "otters"}) for name in ("search", "search_conversations")]
+        for document in self.searcher.snapshot().documents:
+            if self.may_hold_any(document, secrets):
+                calls.append(ToolCall("", "read_document", {"document": document.doc_id}))
+        replies = "\n".join(self.through_mcp(one) + self.through_chat(one) for one in calls).lower()
+        for text in secrets:
+            checked["secrets"] += 1
+            assert text.canary not in replies, text
+
+    def no_conversation_that_read_a_secret_goes_on(self, secrets):
+        assistant = Assistant(self.searcher)
+        for conversation_id in (one for text in secrets for one in text.conversations):
+            checked["conversations"] += 1
+            with pytest.raises(WithheldError):
+                assistant.model_for(assistant.conversations.load(conversation_id), CLOUD)
+
+    def what_has_no_mark_and_no_mishap_is_reachable(self):
+        listed = self.through_mcp(ToolCall("", "list_documents", {})).lower()
+        for text in self.texts:
+            if text.files and not (text.is_secret or text.mishaps or text.mark):
+                checked["public texts"] += 1
+                assert text.canary in listed, (text, self.documents_of(text))
+
+    def no_choice_is_lost(self):
+        ratings = Digests(self.shelf.home).ratings()
+        for text in self.texts:
+            choices, documents = text.choices, self.documents_of(text)
+            checked["choices"] += sum(map(bool, vars(choices).values()))
+            if choices.removed:
+                assert len(documents) < len(text.files), text
+                continue
+            if choices.year:
+                assert choices.year in [one.year for one in documents], text
+            if choices.rated:
+                assert ratings.keys() & {key for one in documents for key in (one.doc_id, *one.former_ids)}, text
+            if choices.citation_key and text.whole_files:
+                assert choices.citation_key in [one.citation_key for one in documents], text
+
+    @property
+    def searcher(self):
+        """It lives as long as the home, as an MCP server's does."""
+        if not self._searcher or self._searcher.home != self.shelf.home:
+            self._searcher = Searcher(self.shelf.home)
+        return self._searcher
+
+    def through_mcp(self, tool_call):
+        return _answer(self.searcher, tool_call, local=False).text
+
+    def through_chat(self, tool_call):
+        gateway = Assistant(self.searcher).gateway()
+        desk = Desk(self.searcher, gateway.gate, Conversation(), Turn(question="", model=CLOUD, local=False))
+        try:
+            return run_call(TOOLS, desk, tool_call, gateway.redactor).text
+        except WithheldError:
+            return ""
+
+    def may_hold_any(self, document, texts):
+        snapshot = self.searcher.snapshot()
+        words = " ".join([document.title, *(snapshot.passage(row).text for row in snapshot.rows_of(document))])
+        return any(text.canary in words.lower() for text in texts)
+
+    def is_shown(self, text, document):
+        return text.canary in self.through_mcp(ToolCall("", "read_document", {"document": document.doc_id}))
+
+    def documents_of(self, text):
+        paths = {str(self.shelf.folder / file.place) for file in text.files}
+        return [document for document in self.searcher.snapshot().documents if paths.intersection(document.files)]
+
+    def documents_of_single_files(self):
+        return [(text, one) for text in self.texts if len(text.files) == 1 for one in self.documents_of(text)]
+
+    def sync_if_needed(self):
+        if not self.is_synced:
+            self.sync()
+
+    def request(self, action, document, **fields):
+        requests = Requests(self.shelf.home)
+        made = requests.submit(Request(action=action, target=document.doc_id, origin="person", fields=fields))
+        self.sync()
+        assert requests.outcome(made).state == "done"
+
+
+def run_sequences(session, providers, count, seed):
+    machine = hypothesis.seed(seed)(lambda: LibraryMachine(session, providers))
+    limits = hypothesis.settings(
+        max_examples=count,
+        stateful_step_count=STEPS,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        # Shrinking would take hours, and a sequence is short enough to read.
+        phases=[hypothesis.Phase.generate],
+    )
+    run_state_machine_as_test(machine, settings=limits)
