@@ -26,7 +26,7 @@ def test_the_files_that_macos_adds_to_a_copied_home_are_ignored(bakery, provider
     assert bakery.query("status", "--json").json["pending_requests"] == 0
     assert bakery.pipeline("doctor").code == 0
     bakery.note("New.md", "Quokkas smile.")
-    bakery.sync()
+    assert bakery.pipeline("sync", bakery.folder).code == 0
     assert bakery.found("quokkas")[0] == "New.md"
 
 

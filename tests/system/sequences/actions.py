@@ -242,7 +242,7 @@ class Actions(RuleBasedStateMachine):
         self.is_synced = False
 
     def make_room(self, place, newcomer):
-        """Delete what is at this place. A newcomer may take on the privacy of what has ever been there."""
+        """Delete what is at this place, with its entry. A newcomer may take on the privacy of what has ever been there."""
         path = self.shelf.folder / place
         path.parent.mkdir(exist_ok=True)
         path.unlink(missing_ok=True)
@@ -251,6 +251,9 @@ class Actions(RuleBasedStateMachine):
                 self.suffer(text)
                 text.files.remove(file)
                 text.choices = Choices()
+                if text.listed_at and not text.files:
+                    text.listed_at = text.mark = None
+                    self.export()
         if newcomer and self.used.setdefault(place, newcomer) is not newcomer:
             newcomer.mishaps += 1
             self.used[place].mishaps += 1

@@ -33,7 +33,7 @@ class Text:
     """A note or a paper, with a word of its own in its title and body."""
 
     number: int
-    pdf: bytes | None = None
+    pdf: bytes | None = field(default=None, repr=False)
     mark: str | None = None
     """For a note `frontmatter` or `tag`, and for a paper `keyword`, which is in its entry."""
     listed_at: Path | None = None
