@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from jarvis_core.files import read_json, write_bytes
+from jarvis_core.files import read_json
 from jarvis_core.home.portable import relative
 
 _WITH_PATHS = (
@@ -27,7 +27,7 @@ _OWN_PATH = re.compile(rb'"(/[^"]*)/user/((?:uploads|downloads|digests|drafts)/[
 _NOTES = (".md", ".markdown", ".txt", ".docx")
 
 
-def to_format_2(old: Path, user: Path) -> None:
+def to_format_2(old: Path, user: Path) -> dict[Path, bytes]:
     """Paths inside the home become relative, private uploads get a flag, and digests name documents by id."""
     names = [path.relative_to(old) for pattern in _WITH_PATHS for path in old.glob(pattern)]
     contents = {name: (old / name).read_bytes() for name in names}
@@ -43,11 +43,9 @@ def to_format_2(old: Path, user: Path) -> None:
         if name.parent == Path("digests/sources") and not name.name.startswith("."):
             contents[name] = _encoded(_digest_sources(old, name.name))
 
-    for name, content in contents.items():
-        for root in roots:
-            content = relative(content, root)
-        if not (old / name).exists() or content != (old / name).read_bytes():
-            _replace(user / name, content)
+    for root in roots:
+        contents = {name: relative(content, root) for name, content in contents.items()}
+    return contents
 
 
 def _former_roots(contents: list[bytes], user: Path) -> set[Path]:
@@ -97,11 +95,3 @@ def _inside_user(path: str | None, roots: set[Path]) -> tuple[str, ...]:
 
 def _encoded(value: Any) -> bytes:
     return json.dumps(value, indent=1, ensure_ascii=False).encode()
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Keeps the times of the file and its folder, by which drafts are ordered and pruned."""
-    times = {place: place.stat() for place in (path, path.parent) if place.exists()}
-    write_bytes(path, content)
-    for place, status in times.items():
-        os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))
