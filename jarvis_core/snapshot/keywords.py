@@ -1,5 +1,7 @@
 """The fields of a snapshot's tantivy index."""
 
+import os
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -33,3 +35,14 @@ def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
     index.register_tokenizer(_ANALYSER, stemmer())
     index.config_reader("manual")
     return index
+
+
+def open_searcher(folder: Path) -> tantivy.Searcher:
+    """Tantivy takes a lock in the index's folder even to read, so a read-only index is opened through links."""
+    if os.access(folder, os.W_OK):
+        return open_index(folder).searcher()
+    with tempfile.TemporaryDirectory(prefix="jarvis-") as links:
+        for path in folder.iterdir():
+            if path.suffix != ".lock":
+                Path(links, path.name).symlink_to(path.absolute())
+        return open_index(Path(links)).searcher()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from jarvis_core.documents import Document
 from jarvis_core.home import Home
 from jarvis_core.snapshot import manifest
-from jarvis_core.snapshot.keywords import open_index, schema
+from jarvis_core.snapshot.keywords import open_searcher, schema
 from jarvis_core.snapshot.tables import Tables
 
 
@@ -36,7 +36,7 @@ class Snapshot:
             self.rows: NDArray[Any] = np.asarray(np.load(folder / manifest.ROWS, mmap_mode="r"))
             self.base = np.load(folder / manifest.BASE_VECTORS, mmap_mode="r")
             self.delta = np.load(folder / manifest.DELTA_VECTORS, mmap_mode="r")
-            self.searcher = open_index(folder / manifest.KEYWORDS).searcher()
+            self.searcher = open_searcher(folder / manifest.KEYWORDS)
         except (ValueError, FileNotFoundError, EOFError) as error:
             raise manifest.damaged(f"{folder} does not open ({error})") from error
 

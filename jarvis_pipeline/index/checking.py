@@ -5,7 +5,7 @@ import numpy as np
 from jarvis_core.errors import DamagedError
 from jarvis_core.files import checksum
 from jarvis_core.home import Home
-from jarvis_core.snapshot.keywords import open_index
+from jarvis_core.snapshot.keywords import open_searcher
 from jarvis_core.snapshot.manifest import KEYWORDS, ROWS, read_manifest, require_folder
 from jarvis_core.snapshot.tables import Tables
 
@@ -24,7 +24,7 @@ def snapshot_faults(home: Home, *, read_everything: bool = False) -> list[str]:
         counts = {
             "the manifest": manifest.chunks,
             "the row mask": int((np.load(folder / ROWS, mmap_mode="r")["document"] >= 0).sum()),
-            "the keyword index": open_index(folder / KEYWORDS).searcher().num_docs,
+            "the keyword index": open_searcher(folder / KEYWORDS).num_docs,
             "the tables": Tables(folder).rows("SELECT count(*) FROM live")[0][0],
         }
     except (DamagedError, ValueError) as error:
