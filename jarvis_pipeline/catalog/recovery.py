@@ -32,9 +32,10 @@ def unrecorded_private(bench: Bench, papers: Registry, records: dict[str, Record
 
 def unregistered_notes(bench: Bench, survey: Survey, known: dict[str, KnownNote]) -> dict[str, KnownNote]:
     """The notes whose ids were the hashes of their paths, so that one that has moved since the last sync keeps its."""
-    if any(note.content for note in known.values()):
-        return {}
-    found = _in_moved_folders(bench, survey) | _in_the_last_inventory(bench, survey)
+    # A moved folder may be named many syncs after the upgrade, but only the first sync has the old inventory.
+    found = _in_moved_folders(bench, survey)
+    if not any(note.content for note in known.values()):
+        found |= _in_the_last_inventory(bench, survey)
     registered = {note.path for note in known.values()}
     return {doc_id: note for doc_id, note in found.items() if doc_id not in known and note.path not in registered}
 
@@ -55,9 +56,11 @@ def _in_the_last_inventory(bench: Bench, survey: Survey) -> dict[str, KnownNote]
 def _in_moved_folders(bench: Bench, survey: Survey) -> dict[str, KnownNote]:
     """With no inventory, a choice is traced by trying each note's place under the folders that have gone."""
     choices = survey.choices
-    chosen = {*choices.edits, *choices.removals, *Digests(bench.home).ratings()}
     folders = [source.path for source in choices.all_sources(survey.settings) if source.kind == "folder"]
     gone = [os.path.realpath(folder) for folder in folders if not os.path.isdir(folder)]
+    if not gone:
+        return {}
+    chosen = {*choices.edits, *choices.removals, *Digests(bench.home).ratings()}
     places = (
         (path, old + path.removeprefix(folder))
         for old in gone
