@@ -56,17 +56,17 @@ def take_survey(home: Home, settings: Settings, settle: float = 0, *, reimport: 
     added = (added_file(home, addition) for addition in choices.additions.values())
     attached = (path for imported in imports for item in imported.references for path in item.attachments)
     scan.add_files(filter(None, (*added, *attached)))
-    return Survey(choices, imports, previous, scan, settings, Memory(home).flags(), _lost_copies(home, choices, scan))
+    return Survey(choices, imports, previous, scan, settings, Memory(home).flags(), _lost_copies(home, choices))
 
 
-def _lost_copies(home: Home, choices: Choices, scan: Scan) -> list[str]:
+def _lost_copies(home: Home, choices: Choices) -> list[str]:
     """A line for each download or upload that has gone, since the library had the only copy."""
     own = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
     paths = filter(None, (added_file(home, addition) for addition in choices.additions.values()))
     return [
         f"{path} is missing. Restore it from a backup, or drop it with `jarvis-pipeline sources forget`."
         for path in paths
-        if path.startswith(own) and path not in scan.files and not os.path.exists(path)
+        if path.startswith(own) and not os.path.exists(path)
     ]
 
 
