@@ -1,6 +1,5 @@
 """The work of a check grows with the draft, and no faster. It is counted, and never timed."""
 
-import sys
 from unittest import mock
 
 import pytest
@@ -10,28 +9,11 @@ from jarvis_query.evidence.drafts import check_draft
 from jarvis_query.evidence.keys import CITATION, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.searcher import Searcher
+from tests.support.counting import lines_run
 
 
 def sentences_of(text, *, latex=False):
     return cited_sentences(prose_of(text, latex=latex), CITATION)
-
-
-def lines_run(work):
-    """How many lines of Python the work takes."""
-    count = 0
-
-    def trace(frame, event, argument):
-        nonlocal count
-        count += event == "line"
-        return trace
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        work()
-    finally:
-        sys.settrace(before)
-    return count
 
 
 @pytest.mark.parametrize("sentence", ["It is so [@key]. ", 'They say "it is so". '])
@@ -45,9 +27,10 @@ def test_four_times_the_sentences_take_about_four_times_the_work(sentence):
     ("text", "latex"),
     [
         ("It takes\n```\n" + "x = 1\n" * 1000 + "```\n9 days [@key].", False),
+        ("It takes `" + "x = 1 " * 1000 + "` 9 days [@key].", False),
         ("It takes\n" + "% a remark\n" * 1000 + r"9 days \cite{key}.", True),
     ],
-    ids=["code", "comments"],
+    ids=["code", "inline code", "comments"],
 )
 def test_blanked_text_adds_nothing_to_the_sentence_that_is_checked(text, latex):
     (sentence,) = sentences_of(text, latex=latex)
@@ -72,6 +55,11 @@ def test_a_sentence_after_a_megabyte_of_repeats_is_found(filler, latex):
     """A regular expression's steps cannot be counted, but one that starts over at each repeat never gets here."""
     text = f"Before [@key]\n{filler * (2**20 // len(filler))} after.\n\nIt is so [@key]."
     assert sentences_of(text, latex=latex)[-1].claim == "It is so."
+
+
+def test_a_sentence_beside_a_code_block_of_a_megabyte_is_found():
+    (sentence,) = sentences_of("It is so [@key].\n```\n" + "x = 1\n" * (2**20 // 6) + "```\n")
+    assert sentence.claim == "It is so."
 
 
 def test_a_paper_is_split_into_words_once_for_all_its_quotations():

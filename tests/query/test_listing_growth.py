@@ -1,0 +1,58 @@
+"""Listing and counting look at each note's times, and read none. The work is counted, and never timed."""
+
+import io
+import os
+from unittest import mock
+
+import pytest
+
+from jarvis_core.documents import Document
+from jarvis_core.gateway.transcript import ToolCall
+from jarvis_query.mcp_server import _answer
+from jarvis_query.searcher import Searcher
+from tests.support.shelf import Shelf
+
+NOTES = 1000
+pytestmark = [
+    pytest.mark.parametrize("tool", ["list_documents", "statistics"]),
+    pytest.mark.parametrize("local", [False, True], ids=["cloud", "local"]),
+]
+
+
+@pytest.fixture(scope="module")
+def searcher(tmp_path_factory, session):
+    shelf = Shelf(tmp_path_factory.mktemp("many"), session)
+    for number in range(NOTES):
+        shelf.note(f"areas/otters/{number}.md", f"Otter number {number} sleeps. #otters")
+    shelf.quick()
+    return Searcher(shelf.home)
+
+
+@pytest.fixture
+def ask(searcher, tool, local):
+    """Calls the tool as an MCP server does that has answered once before."""
+
+    def call():
+        assert "1,000" in _answer(searcher, ToolCall("", tool, {}), local).text
+
+    call()
+    return call
+
+
+def test_no_unchanged_note_is_opened(ask):
+    with mock.patch("io.open", wraps=io.open) as opening, mock.patch("builtins.open", opening):
+        ask()
+    opened = [made.args[0] for made in opening.call_args_list if str(made.args[0]).endswith(".md")]
+    assert len(opened) == 0
+
+
+def test_the_disk_is_asked_about_once_for_each_note(ask):
+    with mock.patch("os.stat", wraps=os.stat) as stat, mock.patch("os.lstat", wraps=os.lstat) as lstat:
+        ask()
+    assert stat.call_count + lstat.call_count < 2 * NOTES
+
+
+def test_the_documents_are_not_decoded_again(ask):
+    with mock.patch.object(Document, "__init__", autospec=True, side_effect=Document.__init__) as decoding:
+        ask()
+    assert decoding.call_count < NOTES / 10
