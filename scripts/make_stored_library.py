@@ -3,19 +3,25 @@
 import os
 import shutil
 import tarfile
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from fastapi.testclient import TestClient
+
 from jarvis_core.home.migrations import USER_FORMAT
+from jarvis_core.locks import lock
 from jarvis_core.prompts.files import Prompts
 from jarvis_pipeline.bench import Session
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.searcher import Searcher
+from jarvis_web.app import create_app
 from jarvis_web.drafts.store import Drafts
-from jarvis_web.workspace import WEB_TOOLS
+from jarvis_web.workspace import WEB_TOOLS, Workspace
 from tests.support.feeds import Feeds, verdicts
+from tests.support.pdfs import FILLER, write_pdf
 from tests.support.providers import SPECS, Providers, call
 from tests.support.shelf import Shelf
 
@@ -47,13 +53,42 @@ def fill(shelf, providers, feeds):
         Assistant(Searcher(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), question, Watcher())
 
 
+def add_format_2(shelf):
+    """A mark that is only remembered, a flag, a private upload, and an edit of a note that was then renamed."""
+    diary = shelf.note("vault/Diary.md", "---\nprivate: true\n---\nThe interview in Bergen went badly.")
+    moraine = shelf.note("vault/Moraine.md", "The boulders above the lake lie in three ridges.")
+    shelf.note("vault/Salary.md", "The offer is for three years, with a review after one.")
+    shelf.quick()
+    ids = {document.title: document.doc_id for document in shelf.documents()}
+    shelf.request("set-meta", ids["Salary"], private=["true"])
+    shelf.request("set-meta", ids["Moraine"], title=["Three ridges"])
+    moraine.rename(moraine.with_name("Ridges.md"))
+    diary.write_text("Nothing is left of what this page once said.")
+    upload_privately(shelf, "Referee Report on Glowing Radium")
+    shelf.sync()
+
+
+def upload_privately(shelf, title):
+    with tempfile.TemporaryDirectory() as scratch:
+        content = write_pdf(Path(scratch, "report.pdf"), [FILLER], title=title).read_bytes()
+    # The lock stands for a running `up`, so that the app starts no sync of its own.
+    with closing(Workspace(shelf.home)) as workspace, lock(shelf.home, "up"):
+        headers = {"Authorization": "Bearer token"}
+        web = TestClient(create_app(workspace, "token"), "http://127.0.0.1:8080/api/", headers=headers)
+        web.put("uploads", params={"name": "report.pdf", "private": True}, content=content).raise_for_status()
+
+
 def main():
     shutil.rmtree(ROOT, ignore_errors=True)
     with closing(Session()) as session, closing(Providers()) as providers, closing(Feeds()) as feeds:
         os.environ.update(providers.environment, JARVIS_ARXIV_URL=feeds.url)
-        fill(Shelf(ROOT, session), providers, feeds)
+        shelf = Shelf(ROOT, session)
+        fill(shelf, providers, feeds)
+        add_format_2(shelf)
     with tarfile.open(PROJECT / "tests" / "gates" / f"format-{USER_FORMAT}.tar.xz", "x:xz") as archive:
         archive.add(ROOT, ".", filter=lambda member: None if "/locks" in member.name else member)
+    # The tests take the library to have moved, so nothing may stay at its old path.
+    shutil.rmtree(ROOT)
 
 
 if __name__ == "__main__":
