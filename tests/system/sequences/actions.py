@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from jarvis_core.home import Home
 from jarvis_pipeline.store.choices import Source, changing_choices
@@ -18,6 +18,7 @@ from tests.system.sequences.model import CUTS, Choices, File, Text, body, title
 
 # Few places, so that a new file often takes an old one's.
 places = st.builds(Path, st.sampled_from([".", "work", "private"]), st.sampled_from(["a", "b", "c"]))
+marks = st.sampled_from([None, "frontmatter", "tag"])
 picks = st.integers(0, 11)
 """Chooses among the texts or files that an action can apply to. With none, the action does nothing."""
 
@@ -47,13 +48,7 @@ class Actions(RuleBasedStateMachine):
     def teardown(self):
         shutil.rmtree(self.root)
 
-    @initialize(marks=st.lists(st.booleans(), min_size=2, max_size=2), place=places)
-    def start(self, marks, place):
-        self.write_note(place, "tag" if marks[0] else None)
-        self.write_paper(place, listed=True, marked=marks[1])
-        self.sync()
-
-    @rule(place=places, mark=st.sampled_from([None, "frontmatter", "tag"]))
+    @rule(place=places, mark=marks)
     def write_note(self, place, mark):
         self.create(Text(len(self.texts), mark=mark), place.with_suffix(".md"))
 
@@ -139,11 +134,12 @@ class Actions(RuleBasedStateMachine):
                 if file.in_private_folder:
                     file.place = Path(name, file.place.name)
                     text.mishaps += 1
+            self.is_synced = False
 
     @rule(lost=st.sampled_from([5, 25, 40, 10_000]))
     def truncate_bibliography(self, lost):
         self.bibliography.write_bytes(self.bibliography.read_bytes()[:-lost])
-        self.bibliography_is_whole = False
+        self.bibliography_is_whole = self.is_synced = False
         for text in self.texts:
             text.mishaps += bool(text.listed_at)
 

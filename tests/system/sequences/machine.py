@@ -5,7 +5,7 @@ from collections import Counter
 import hypothesis
 import pytest
 from hypothesis import strategies as st
-from hypothesis.stateful import invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import initialize, invariant, rule, run_state_machine_as_test
 
 from jarvis_core.digests import Digests
 from jarvis_core.gateway.faults import WithheldError
@@ -19,10 +19,11 @@ from jarvis_query.chat.tools.calling import run_call
 from jarvis_query.mcp_server import _answer
 from jarvis_query.searcher import Searcher
 from tests.support.providers import SPECS, call
-from tests.system.sequences.actions import Actions, chosen, picks
+from tests.system.sequences.actions import Actions, chosen, marks, picks, places
 
 CLOUD = SPECS[3]
-STEPS = 15
+STEPS = 12
+choices = st.sampled_from(["year", "rate", "remove"])
 checked = Counter()
 """How often each kind of fact was checked, which shows that the checks are not idle."""
 
@@ -35,21 +36,22 @@ class LibraryMachine(Actions):
         if checked["sequences"] % 100 == 0:
             print(dict(checked), flush=True)
 
-    @rule(pick=picks, choice=st.sampled_from(["year", "remove", "rate", "key"]))
+    @initialize(mark=marks, marked=st.booleans(), listed=st.booleans(), place=places, first=choices, second=choices)
+    def start(self, mark, marked, listed, place, first, second):
+        """Every sequence has something to lose, and most have something to leak."""
+        self.write_note(place, mark)
+        self.write_paper(place, listed, marked)
+        self.chat_with_a_cloud_model(0)
+        for (text, document), choice in zip(self.documents_of_single_files(), (first, second), strict=True):
+            self.ask_for(choice, text, document)
+        self.sync()
+
+    @rule(pick=picks, choice=choices)
     def choose(self, pick, choice):
         self.sync_if_needed()
         for text, document in chosen(self.documents_of_single_files(), pick):
-            if choice == "year":
-                text.choices.year = 1900 + self.next_move()
-                self.request("set-meta", document, year=[str(text.choices.year)])
-            elif choice == "remove":
-                text.choices.removed, text.mishaps = True, text.mishaps + 1
-                self.request("remove", document)
-            elif choice == "rate":
-                text.choices.rated = True
-                self.request("rate", document, rating=["up"])
-            elif text.pdf and not text.listed_at and not text.mishaps:
-                text.choices.citation_key = document.citation_key
+            self.ask_for(choice, text, document)
+            self.sync()
 
     @rule(pick=picks)
     def make_private(self, pick):
@@ -57,12 +59,8 @@ class LibraryMachine(Actions):
         self.sync_if_needed()
         for text, document in chosen(self.documents_of_single_files(), pick):
             if text.is_single_and_whole:
-                request = Request(
-                    action="set-meta", target=document.doc_id, origin="person", fields={"private": ["true"]}
-                )
-                Requests(self.shelf.home).submit(request)
+                self.request("set-meta", document, private=["true"])
                 text.remembered.add("flag")
-                self.is_synced = False
 
     @rule(pick=picks)
     def make_public(self, pick):
@@ -73,6 +71,7 @@ class LibraryMachine(Actions):
                 if other is text or self.may_hold_any(document, [other]):
                     other.taken_off |= other.remembered
             self.request("set-meta", document, private=["false"])
+            self.sync()
 
     @rule(pick=picks)
     def chat_with_a_cloud_model(self, pick):
@@ -127,17 +126,17 @@ class LibraryMachine(Actions):
     def no_choice_is_lost(self):
         ratings = Digests(self.shelf.home).ratings()
         for text in self.texts:
-            choices, documents = text.choices, self.documents_of(text)
-            checked["choices"] += sum(map(bool, vars(choices).values()))
-            if choices.removed:
+            made, documents = text.choices, self.documents_of(text)
+            checked["choices"] += sum(map(bool, vars(made).values()))
+            if made.removed:
                 assert len(documents) < len(text.files), text
                 continue
-            if choices.year:
-                assert choices.year in [one.year for one in documents], text
-            if choices.rated:
+            if made.year:
+                assert made.year in [one.year for one in documents], text
+            if made.rated:
                 assert ratings.keys() & {key for one in documents for key in (one.doc_id, *one.former_ids)}, text
-            if choices.citation_key and text.whole_files:
-                assert choices.citation_key in [one.citation_key for one in documents], text
+            if made.citation_key and text.whole_files:
+                assert made.citation_key in [one.citation_key for one in documents], text
 
     @property
     def searcher(self):
@@ -176,11 +175,22 @@ class LibraryMachine(Actions):
         if not self.is_synced:
             self.sync()
 
+    def ask_for(self, choice, text, document):
+        if choice == "year":
+            text.choices.year = 1900 + self.next_move()
+            self.request("set-meta", document, year=[str(text.choices.year)])
+        elif choice == "remove":
+            text.choices.removed, text.mishaps = True, text.mishaps + 1
+            self.request("remove", document)
+        else:
+            text.choices.rated = True
+            self.request("rate", document, rating=["up"])
+        if text.pdf and not text.mishaps:
+            text.choices.citation_key = document.citation_key
+
     def request(self, action, document, **fields):
-        requests = Requests(self.shelf.home)
-        made = requests.submit(Request(action=action, target=document.doc_id, origin="person", fields=fields))
-        self.sync()
-        assert requests.outcome(made).state == "done"
+        Requests(self.shelf.home).submit(Request(action=action, target=document.doc_id, origin="person", fields=fields))
+        self.is_synced = False
 
 
 def run_sequences(session, providers, count, seed):

@@ -38,6 +38,8 @@ class Text:
     """For a note `frontmatter` or `tag`, and for a paper `keyword`, which is in its entry."""
     listed_at: Path | None = None
     """Where its entry in the bibliography says that it is."""
+    was_listed: bool = False
+    """Whether the last sync found it there."""
     edits: int = 0
     files: list[File] = field(default_factory=list)
     remembered: set[str] = field(default_factory=set)
@@ -63,8 +65,9 @@ class Text:
 
     @property
     def is_secret(self):
-        """A mark counts at once, unless a copy without it is still there."""
-        marked = [file for file in self.whole_files if self.mark or file.in_private_folder]
+        """A mark counts at once, unless a copy without it is still there, or it is on an entry that is new."""
+        is_marked = self.mark and (self.was_listed or not self.pdf)
+        marked = [file for file in self.whole_files if is_marked or file.in_private_folder]
         return bool(self.remembered) or 0 < len(marked) == len(self.files)
 
     def content(self, cut=None):
@@ -84,8 +87,8 @@ class Text:
         self.taken_off = set()
         if any(file.in_private_folder for file in self.whole_files):
             self.remembered.add("folder")
-        is_listed = entry_is_readable and any(file.place == self.listed_at for file in self.whole_files)
-        if self.mark and (is_listed if self.pdf else self.whole_files):
+        self.was_listed = entry_is_readable and any(file.place == self.listed_at for file in self.whole_files)
+        if self.mark and (self.was_listed if self.pdf else self.whole_files):
             self.remembered.add("mark")
         for file in self.files:
             # With neither its place nor its content left, nothing tells which document a file is.
