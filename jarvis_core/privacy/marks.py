@@ -18,7 +18,8 @@ _GROUPS = "groups|mendeley-tags|mendeley-groups"
 _AMBIGUOUS = "category|categories|type|status"
 
 _LINE_START = r"(?:^[ \t>*%+-]*|(?<=[\[(])|(?:<!--|%%)[ \t]*)[\"']?"
-_IS = r"[\"'*]*[ \t]*(?:::?|=)[ \t*]*"
+# Possessive, since what follows can also take spaces, and sharing out a long run of them takes quadratic time.
+_IS = r"[\"'*]*+[ \t]*+(?:::?|=)[ \t*]*+"
 _TAG = r"#(?:[\w-]+/)*private(?:/[\w/-]*)?(?![^\W_]|-)"
 _IN_TEXT = re.compile(
     rf"""{CODE}
