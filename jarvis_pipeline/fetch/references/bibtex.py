@@ -27,6 +27,7 @@ from jarvis_pipeline.records import Metadata, Reference
 MAX_MB = 200
 _KEPT = ("journal", "booktitle", "volume", "number", "pages", "publisher", "school", "institution", "edition", "isbn")
 _BIBLATEX = {"journaltitle": "journal", "issue": "number"}
+_FIELD_LINE = re.compile(r'^[ \t]*([\w-]+)[ \t]*=[ \t]*[{"]([^{}"\n]*)[}"]', re.M)
 _LATEX = LatexNodes2Text()
 for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
@@ -38,7 +39,8 @@ def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
         raise JarvisError(f"it is larger than {MAX_MB} MB. Split it.")
     text, warnings = decode(path.read_bytes())
     warnings = [f"{path}: {warning}" for warning in warnings]
-    library = parse_string("".join(map(_without_comments, ENTRY_START.split(text))), parse_stack=[])
+    written = (_with_mark_first(_without_comments(entry)) for entry in ENTRY_START.split(text))
+    library = parse_string("".join(written), parse_stack=[])
     checksums = entry_checksums(text)
     strings = {string.key.lower(): string.value for string in library.strings}
     folders = re.findall(r"jabref-meta: fileDirectory[^:]*:(.*?);\s*}", text)
@@ -82,6 +84,15 @@ def _without_comments(entry: str) -> str:
             kept.append(entry[start : mark.start()])
             start = f"{entry}\n".index("\n", mark.start())
     return "".join([*kept, entry[start:]])
+
+
+def _with_mark_first(entry: str) -> str:
+    """Repeat a private mark as the first field, where no missing comma or stray brace hides it from the parser."""
+    if "priva" not in entry.lower():
+        return entry
+    if not any(fields_say_private({name.lower(): _labels([value])}) for name, value in _FIELD_LINE.findall(entry)):
+        return entry
+    return re.sub(r"\A\s*@\w+\s*[{(]\s*[^,\s]+\s*,", r"\g<0> private = {true},", entry)
 
 
 def _private_remains(raw: str) -> model.Entry | None:
