@@ -89,9 +89,8 @@ class Desk:
         wanted = {doc_id for (doc_id,) in rows}
         indexed = {document.doc_id: document for document in snapshot.documents if document.doc_id in wanted}
         visible = self.countable(indexed.values())
-        if replace(filters, kind=None, folder=None) == Filters():
+        if not _filters_by_words(filters):
             return visible
-        # A filter may have matched a word that the note has lost.
         return [document for document in visible if _same_record(document, indexed[document.doc_id])]
 
     def countable(self, documents: Iterable[Document]) -> list[Document]:
@@ -110,7 +109,11 @@ class Desk:
         if not self.turn.local:
             self._weigh_privacy(snapshot, ranker, selection, limit)
             selection = select(snapshot, replace(filters, visibility="public"))
-            while hidden := self._hidden(snapshot, engine.search(ranker, selection, max(limit, 10), rerank=False)):
+            while True:
+                hits = engine.search(ranker, selection, max(limit, 10), rerank=False)
+                hidden = self._hidden(snapshot, hits) + self._with_stale_records(snapshot, hits, filters)
+                if not hidden:
+                    break
                 selection = selection.without(snapshot, hidden)
         return [one.row for one in engine.search(ranker, selection, limit, rerank=True)]
 
@@ -183,6 +186,17 @@ class Desk:
     def _hidden(self, snapshot: Snapshot, hits: list[Scored]) -> list[int]:
         documents = snapshot.documents_at([snapshot.first_row(one.row) for one in hits])
         return [first_row for first_row, document in documents.items() if not self.may_see(document)]
+
+    def _with_stale_records(self, snapshot: Snapshot, hits: list[Scored], filters: Filters) -> list[int]:
+        if not _filters_by_words(filters):
+            return []
+        documents = snapshot.documents_at([snapshot.first_row(hit.row) for hit in hits])
+        return [row for row, document in documents.items() if not _same_record(self.shown(document), document)]
+
+
+def _filters_by_words(filters: Filters) -> bool:
+    """Whether a filter may match a word that a note has lost since the last sync, and so tell that it was there."""
+    return replace(filters, kind=None, folder=None, document=None) != Filters()
 
 
 def _same_record(shown: Document, indexed: Document) -> bool:
