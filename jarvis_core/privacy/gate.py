@@ -26,7 +26,7 @@ from jarvis_core.privacy.memory import Memory, private_contents
 from jarvis_core.privacy.sources import Source
 from jarvis_core.requests import Requests
 from jarvis_core.settings.model import Settings
-from jarvis_core.sketches import overlap, share_in
+from jarvis_core.sketches import share_in
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text import squash
@@ -210,7 +210,7 @@ def _content(file: Pair, sketch: str | None) -> Verdict:
         return Verdict.PRIVATE
     if now.sha256 == file.value:
         return Verdict.PUBLIC
-    is_same_note = sketch is not None and (not sketch or overlap(sketch, now.mark.sketch) >= SAME_NOTE)
+    is_same_note = sketch is not None and (not sketch or share_in(sketch, now.mark.sketch) >= SAME_NOTE)
     return Verdict.PUBLIC if is_same_note else Verdict.UNSURE
 
 
