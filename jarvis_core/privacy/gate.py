@@ -19,6 +19,7 @@ from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.files import stamp_of
 from jarvis_core.gateway.faults import WithheldError
 from jarvis_core.home import Home
+from jarvis_core.identifiers import canonical
 from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
 from jarvis_core.privacy.decision import SAME_NOTE
 from jarvis_core.privacy.folders import in_private_folder
@@ -116,8 +117,7 @@ class _Check:
         """The paths that have been found with other stamps than at the last sync."""
 
     def document(self, document: Document) -> Verdict:
-        keys = (document.doc_id, *document.files)
-        if document.visibility != "public" or self._is_private(keys):
+        if document.visibility != "public" or self._is_private([document.doc_id]) or self._is_requested(document):
             return Verdict.PRIVATE
         if any(in_private_folder(path, self._private_dirs) for path in document.missing_files):
             return Verdict.PRIVATE
@@ -191,6 +191,14 @@ class _Check:
     def _is_private(self, keys: Collection[str]) -> bool:
         return not (self._remembered.isdisjoint(keys) and self._requested.isdisjoint(keys))
 
+    def _is_requested(self, document: Document) -> bool:
+        """Whether a waiting `add --private` names it, by any path to its file or any spelling of its identifier."""
+        if not self._requested:
+            return False
+        # A note about a paper often carries its identifier.
+        identifiers = (document.doi, document.arxiv_id) if document.kind == "paper" else ()
+        return any(_normal_form(name) in self._requested for name in (*document.files, *identifiers) if name)
+
     def _holders(self, sources: list[Source]) -> dict[str, list[Document]]:
         """The documents that have these sources' ids or contents now, by each such id and content."""
         holders: dict[str, list[Document]] = defaultdict(list)
@@ -250,14 +258,19 @@ def _edited_note(document: Document) -> NoteNow | None:
 
 
 def _requested_private(home: Home) -> set[str]:
-    """The ids and paths that a request, which no sync has applied yet, asks to make private."""
+    """The ids, paths, URLs and identifiers that a request, which no sync has applied yet, asks to make private."""
     requests, targets = Requests(home), set()
     for path in requests.pending_files():
         with suppress(JarvisError):
             request = requests.read(path)
             if request.private:
-                targets.add(request.target)
+                targets.add(_normal_form(request.target))
     return targets
+
+
+def _normal_form(target: str) -> str:
+    """One spelling for a path or an identifier. A `doc_id` or another URL stays as it is."""
+    return os.path.realpath(target) if os.path.isabs(target) else canonical(target) or target
 
 
 def _remembered_keys(home: Home) -> frozenset[str]:
