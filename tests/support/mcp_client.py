@@ -1,0 +1,30 @@
+"""What `jarvis-query mcp` answers, without a process or the protocol."""
+
+from jarvis_core.gateway.transcript import ToolCall
+from jarvis_query.mcp_server import _answer
+from jarvis_query.searcher import Searcher
+
+
+class McpClient:
+    """With `local`, the client of `mcp --local`."""
+
+    def __init__(self, shelf, *, local=False):
+        self._shelf, self._local = shelf, local
+
+    def call(self, tool, **arguments):
+        return self._call(Searcher(self._shelf.home), tool, arguments)
+
+    def everything(self):
+        """The lists, the highlights, and each document asked for by its id, in lower case."""
+        searcher = Searcher(self._shelf.home)
+        answers = [self._call(searcher, tool, {}) for tool in ("list_documents", "statistics", "highlights")]
+        for document in searcher.snapshot().tables.documents():
+            answers.append(self._call(searcher, "read_note", {"note": document.doc_id}))
+        return "\n".join(answers).lower()
+
+    def _call(self, searcher, tool, arguments):
+        answer = _answer(searcher, ToolCall("", tool, arguments), local=self._local)
+        # A tool that breaks shows no canary either, and would pass for one that withholds it.
+        assert "the tool failed" not in answer.text
+        assert "cannot use its settings" not in answer.text
+        return answer.text
