@@ -130,6 +130,17 @@ def test_a_lost_config_file_releases_nothing(shelf, cloud):
     assert "stays private" in shelf.document().warning
 
 
+def test_a_private_file_that_turns_up_long_after_it_was_deleted_is_still_private(shelf):
+    shelf.note("Lentils.md", RECIPE)
+    note = shelf.note("private/Grant.md", GRANT)
+    shelf.quick()
+    note.unlink()
+    shelf.quick()
+    shelf.note("Recovered/file0001.md", GRANT)
+    shelf.quick()
+    assert visibilities(shelf)["Recovered/file0001.md"] == "private"
+
+
 def test_a_copy_on_another_drive_stays_private_while_the_first_is_absent(shelf, tmp_path):
     drive = tmp_path / "drive"
     move(shelf.note("Grant.md", GRANT), drive / "private" / "Grant.md")
