@@ -3,19 +3,14 @@
 A sync stores the result. The gate starts from it, and can only tighten it until the next sync.
 """
 
-import os
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from jarvis_core.lists import distinct
-from jarvis_core.privacy.folders import in_private_folder
-from jarvis_core.privacy.marks import NoteMark
-from jarvis_core.privacy.memory import Flag, Mark, Record, private_contents
-from jarvis_core.sketches import overlap
-
-SAME_NOTE = 0.5
-"""A note is an edited version of another if this much of the shorter is in the longer."""
+from jarvis_core.privacy.memory import Mark, Record, private_contents
+from jarvis_core.privacy.subjects import Sources, Subject
+from jarvis_core.privacy.unmarking import was_taken_off
 
 _WAY_OUT = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
 _MARKED = {
@@ -30,40 +25,6 @@ _LOST = {
     "entry": "its entry {entry} in {place} was private",
     "earlier": "it was private before",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Subject:
-    """A document as a sync finds it."""
-
-    doc_id: str
-    inherits_from: list[str] = field(default_factory=list)
-    """The ids that its files or part of its text had before."""
-    contents: list[str] = field(default_factory=list)
-    paths: list[str] = field(default_factory=list)
-    """Its bibliographies, and those of its files that can be read now."""
-    marks: list[Mark] = field(default_factory=list)
-    """The marks that it has now, apart from a flag."""
-    flag: Flag | None = None
-    note: NoteMark | None = None
-    """For a note that can be read now."""
-    known_as: list[str] = field(default_factory=list)
-    """A paper's file names and identifiers."""
-    draws_on: list[str] = field(default_factory=list)
-    """The ids, contents or names of the documents that it tells of. It is private if one of them is."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sources:
-    """What a sync finds of the places where marks are put."""
-
-    private_dirs: tuple[str, ...]
-    dirs_are_set: bool
-    """False where the setting is at its default, as it also is when config.toml has been lost."""
-    entries: dict[tuple[str, str], bool]
-    """Whether each entry is private, by bibliography and key, for the bibliographies that were read whole."""
-    unreadable: set[str]
-    """The bibliographies and files that are still expected, but cannot be read now."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +44,7 @@ class Decision:
 
 def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sources) -> Decision:
     """`subjects` are all the documents. The record of one that has gone stays, and keeps its copies private."""
-    records = _with_inherited(subjects, remembered)
+    records = _with_absent_marks_lost(subjects, _with_inherited(subjects, remembered))
     marked_now = {key for subject in subjects if _marks_now(subject) for key in subject.contents}
     cleared: set[str] = set()
     for subject in subjects:
@@ -140,6 +101,16 @@ def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> d
     return records
 
 
+def _with_absent_marks_lost(subjects: list[Subject], records: dict[str, Record]) -> dict[str, Record]:
+    """A file that was deleted and later turns up somewhere else has not been moved out of its private folder."""
+    absent = records.keys() - {subject.doc_id for subject in subjects}
+    return records | {doc_id: _with_marks_lost(records[doc_id]) for doc_id in absent}
+
+
+def _with_marks_lost(record: Record) -> Record:
+    return replace(record, marks=[replace(mark, lost=True) for mark in record.marks])
+
+
 def _marks_now(subject: Subject) -> list[Mark]:
     is_flagged = subject.flag is not None and subject.flag.private
     return [Mark(kind="flag"), *subject.marks] if is_flagged else subject.marks
@@ -159,7 +130,7 @@ def _reviewed(subject: Subject, record: Record, sources: Sources, marked_now: se
             continue
         if _asks_for_release(subject, record) and not _may_still_stand(mark, sources):
             continue
-        if not _was_taken_off(mark, subject, record, sources):
+        if not was_taken_off(mark, subject, record, sources):
             lost.append(replace(mark, lost=True))
     flag_seen = subject.flag.at if subject.flag else record.flag_seen
     reviewed = replace(record, marks=distinct(now + lost), flag_seen=flag_seen)
@@ -180,37 +151,6 @@ def _supersedes(present: Mark, old: Mark) -> bool:
 def _may_still_stand(mark: Mark, sources: Sources) -> bool:
     """`--no-private` never loosens an entry's tag, even one that cannot be seen just now."""
     return mark.kind == "entry" and sources.entries.get((mark.place, mark.entry), mark.place in sources.unreadable)
-
-
-def _was_taken_off(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
-    if mark.kind == "entry":
-        return sources.entries.get((mark.place, mark.entry)) is False
-    if mark.kind == "note":
-        return _note_was_unmarked(mark, subject.note)
-    if mark.kind == "folder":
-        return _left_its_folder(mark, subject, record, sources)
-    return False
-
-
-def _note_was_unmarked(mark: Mark, now: NoteMark | None) -> bool:
-    """Either only the mark has gone, or the note was edited in a way that no truncation or replacement explains."""
-    if not (mark.note and now) or now.broken:
-        return False
-    if now.unmarked_key == mark.note.unmarked_key:
-        return True
-    return not mark.lost and now.length >= mark.note.mark_end and overlap(now.sketch, mark.note.sketch) >= SAME_NOTE
-
-
-def _left_its_folder(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
-    """Either the person moved the file out of a folder that is still there, or took the folder out of the setting."""
-    if not subject.paths:
-        return False
-    if not in_private_folder(mark.place, sources.private_dirs):
-        return sources.dirs_are_set and any(path in record.paths for path in subject.paths)
-    suffix = os.path.splitext(mark.entry)[1].lower()
-    has_arrived = any(path.lower().endswith(suffix) and path not in record.paths for path in subject.paths)
-    has_left = not os.path.lexists(mark.entry) and mark.entry not in sources.unreadable
-    return has_arrived and has_left and os.path.isdir(mark.place) and not mark.lost
 
 
 def _without_contents(records: dict[str, Record], cleared: set[str], subjects: list[Subject]) -> dict[str, Record]:

@@ -25,6 +25,14 @@ def private_folder(path: str, private_dirs: tuple[str, ...], resolved: str | Non
     return None
 
 
+def inode_of(folder: str | os.PathLike[str]) -> int:
+    """0 for a folder that is not there."""
+    try:
+        return os.stat(folder).st_ino
+    except OSError:
+        return 0
+
+
 @lru_cache(maxsize=64)
 def _pattern(private_dirs: tuple[str, ...]) -> re.Pattern[str]:
     entries = [pattern for pattern in map(_entry_pattern, private_dirs) if pattern]

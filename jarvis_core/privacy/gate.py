@@ -21,10 +21,10 @@ from jarvis_core.gateway.faults import WithheldError
 from jarvis_core.home import Home
 from jarvis_core.identifiers import canonical
 from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
-from jarvis_core.privacy.decision import SAME_NOTE
 from jarvis_core.privacy.folders import in_private_folder
 from jarvis_core.privacy.memory import Memory, private_contents
 from jarvis_core.privacy.sources import Source
+from jarvis_core.privacy.unmarking import SAME_NOTE
 from jarvis_core.requests import Requests
 from jarvis_core.settings.model import Settings
 from jarvis_core.sketches import share_in

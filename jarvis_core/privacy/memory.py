@@ -20,6 +20,8 @@ class Mark:
     """The private folder, or the bibliography."""
     entry: str = ""
     """The file in that folder, or the key of the entry in that bibliography."""
+    inode: int = 0
+    """The private folder's, by which it is known after it has been renamed."""
     note: NoteMark | None = None
     """The version of the note that was last seen with the mark."""
     lost: bool = False

@@ -68,7 +68,22 @@ def _identified(bench: Bench, survey: Survey, files: list[File], papers: Registr
     papers.recognise_damaged(damaged)
     written = group_by_file([holding for holding in holdings if holding.is_note])
     notes.identify([work for work in written + damaged if not work.doc_id], papers.ids())
+    _link_to_entries(damaged, readable)
     return readable + damaged + written
+
+
+def _link_to_entries(damaged: list[Work], papers: list[Work]) -> None:
+    """While a PDF cannot be read, its entry in a bibliography keeps the id. The user's choices apply to both."""
+    entry_ids = {
+        path: work.doc_id
+        for work in papers
+        for holding in work.holdings
+        if not holding.file
+        for path in holding.references[0].attachments[:1]
+    }
+    for work in damaged:
+        if entry_id := entry_ids.get(work.holdings[0].source):
+            work.former_ids = [entry_id, *work.former_ids]
 
 
 def _entries(

@@ -8,7 +8,7 @@ from functools import cached_property
 from jarvis_core.documents import NOTE_SUFFIXES, BibEntry
 from jarvis_core.identifiers import canonical_ids
 from jarvis_core.names import titles_agree
-from jarvis_core.privacy.folders import private_folder
+from jarvis_core.privacy.folders import inode_of, private_folder
 from jarvis_core.privacy.marks import is_private_label
 from jarvis_core.privacy.memory import Mark
 from jarvis_pipeline.bench import Bench
@@ -134,7 +134,7 @@ def _of_file(bench: Bench, file: File, readings: dict[str, Reading]) -> Holding 
 
 def _folder_marks(bench: Bench, path: str, resolved: str | None = None) -> list[Mark]:
     folder = private_folder(path, bench.settings.chat.private_vault_dirs, resolved)
-    return [Mark(kind="folder", place=folder, entry=path)] if folder else []
+    return [Mark(kind="folder", place=folder, entry=path, inode=inode_of(folder))] if folder else []
 
 
 def _of_reference(bench: Bench, source: Source, reference: Reference, source_marks: list[Mark]) -> Holding:

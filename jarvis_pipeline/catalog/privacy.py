@@ -7,8 +7,8 @@ from jarvis_core.digests import Digests
 from jarvis_core.documents import DIGEST_MARK
 from jarvis_core.home import Home
 from jarvis_core.lists import distinct
-from jarvis_core.privacy.decision import Sources, Subject
 from jarvis_core.privacy.memory import Flag, latest_flag
+from jarvis_core.privacy.subjects import Sources, Subject
 from jarvis_pipeline.catalog.holdings import Holding, is_marked
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.fetch.survey import Survey

@@ -138,3 +138,13 @@ def test_an_edit_of_a_half_downloaded_pdf_outlasts_the_download(shelf, size):
     assert shelf.document().error is None
     assert shelf.document().title == "On Radium"
     assert shelf.document().doc_id == partial.doc_id
+
+
+def test_a_removed_paper_stays_removed_while_its_pdf_is_empty_and_only_its_entry_can_be_read(shelf):
+    pdf = shelf.pdf("rye.pdf", [FILLER], title="On Rye")
+    follow(shelf, "bibtex", shelf.note("library.bib", "@article{rye, title = {On Rye}, file = {rye.pdf}}"))
+    shelf.request("remove", shelf.document().doc_id)
+    pdf.write_bytes(b"")
+    shutil.rmtree(shelf.home.derived)
+    shelf.quick()
+    assert titles(shelf) == []

@@ -141,6 +141,15 @@ def test_a_private_file_that_turns_up_long_after_it_was_deleted_is_still_private
     assert visibilities(shelf)["Recovered/file0001.md"] == "private"
 
 
+def test_a_renamed_private_folder_stays_private_when_a_new_one_takes_its_name(shelf):
+    shelf.note("private/Grant.md", GRANT)
+    shelf.quick()
+    (shelf.folder / "private").rename(shelf.folder / "personal")
+    shelf.note("private/Lentils.md", RECIPE)
+    shelf.quick()
+    assert visibilities(shelf)["personal/Grant.md"] == "private"
+
+
 def test_a_copy_on_another_drive_stays_private_while_the_first_is_absent(shelf, tmp_path):
     drive = tmp_path / "drive"
     move(shelf.note("Grant.md", GRANT), drive / "private" / "Grant.md")

@@ -183,7 +183,7 @@ class Actions(RuleBasedStateMachine):
             is_traceable = (then.mishaps, then.edits) == (text.mishaps, text.edits)
             text.choices = replace(then.choices) if is_traceable else Choices()
             text.remembered &= then.remembered if is_traceable else set()
-            text.conversations = list(then.conversations)
+            text.conversations, text.was_there = list(then.conversations), then.was_there
             text.mishaps += then != text
             for file in text.files:
                 file.synced_place = next((old.place for old in then.files if old.place == file.place), None)

@@ -42,6 +42,8 @@ class Text:
     """Whether the last sync found it there."""
     edits: int = 0
     files: list[File] = field(default_factory=list)
+    was_there: bool = False
+    """Whether the last sync found any file of it."""
     remembered: set[str] = field(default_factory=set)
     """The kinds of mark that a sync has seen, and the person has not taken off."""
     taken_off: set[str] = field(default_factory=set)
@@ -81,10 +83,10 @@ class Text:
 
     def synced(self, *, has_private_folder, entry_is_readable):
         has_arrived = any(file.place != file.synced_place and not file.in_private_folder for file in self.files)
-        if has_arrived and has_private_folder:
+        if has_arrived and has_private_folder and self.was_there:
             self.taken_off.add("folder")
         self.remembered -= self.taken_off
-        self.taken_off = set()
+        self.taken_off, self.was_there = set(), bool(self.files)
         if any(file.in_private_folder for file in self.whole_files):
             self.remembered.add("folder")
         self.was_listed = entry_is_readable and any(file.place == self.listed_at for file in self.whole_files)
