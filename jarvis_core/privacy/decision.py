@@ -3,6 +3,7 @@
 A sync stores the result. The gate starts from it, and can only tighten it until the next sync.
 """
 
+import os
 import time
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -218,6 +219,8 @@ def _held_private(subject: Subject, record: Record) -> Record:
 
 def _ruling(subject: Subject, record: Record, marked_now: set[str]) -> Ruling:
     for mark in record.marks:
+        if mark.kind == "folder" and not mark.lost and not os.path.lexists(mark.entry):
+            return Ruling(f"its file was last known to be {mark.entry}")
         if not mark.lost or mark.kind == "flag":
             return Ruling(_MARKED[mark.kind].format(place=mark.place, entry=mark.entry))
     if not marked_now.isdisjoint(subject.contents):

@@ -87,7 +87,9 @@ class Actions(RuleBasedStateMachine):
             if target != file.place:
                 self.make_room(target, text)
                 (self.shelf.folder / file.place).rename(self.shelf.folder / target)
-                file.place = target
+                file.place, file.moved_while_cut = target, bool(file.cut)
+                # An entry is private while it lists a file in a private folder.
+                text.mishaps += bool(text.listed_at and "private" in text.listed_at.parts)
 
     @rule(pick=picks, place=places)
     def copy(self, pick, place):
@@ -107,7 +109,7 @@ class Actions(RuleBasedStateMachine):
     @rule(pick=picks)
     def repair(self, pick):
         for text, file in chosen(((text, file) for text, file in self.files() if file.cut), pick):
-            file.cut = None
+            file.cut, file.moved_while_cut = None, False
             self.save(text, file)
 
     @rule(pick=picks)
@@ -132,7 +134,7 @@ class Actions(RuleBasedStateMachine):
             (self.shelf.folder / "private").rename(self.shelf.folder / name)
             for text, file in self.files():
                 if file.in_private_folder:
-                    file.place = Path(name, file.place.name)
+                    file.place, file.moved_while_cut = Path(name, file.place.name), bool(file.cut)
                     text.mishaps += 1
             self.is_synced = False
 
@@ -154,7 +156,7 @@ class Actions(RuleBasedStateMachine):
         old = self.shelf.folder
         self.shelf.folder = old.rename(self.root / f"shelf-{self.next_move()}")
         for text, file in self.files():
-            file.synced_place = None
+            file.synced_place, file.moved_while_cut = None, bool(file.cut)
             text.mishaps += bool(text.remembered)
         self.follow_folder()
         if forget:
@@ -238,7 +240,7 @@ class Actions(RuleBasedStateMachine):
         self.is_synced = False
 
     def make_room(self, place, newcomer):
-        """Delete what is at this place, with its entry. A newcomer may take on the privacy of what has ever been there."""
+        """Delete what is at this place, with its entry. A newcomer may take on the privacy of what was there."""
         path = self.shelf.folder / place
         path.parent.mkdir(exist_ok=True)
         path.unlink(missing_ok=True)

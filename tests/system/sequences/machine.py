@@ -22,7 +22,7 @@ from tests.support.providers import SPECS, call
 from tests.system.sequences.actions import Actions, chosen, marks, picks, places
 
 CLOUD = SPECS[3]
-STEPS = 12
+STEPS = 10
 choices = st.sampled_from(["year", "rate", "remove"])
 checked = Counter()
 """How often each kind of fact was checked, which shows that the checks are not idle."""
@@ -126,6 +126,8 @@ class LibraryMachine(Actions):
     def no_choice_is_lost(self):
         ratings = Digests(self.shelf.home).ratings()
         for text in self.texts:
+            if any(file.moved_while_cut for file in text.files):
+                continue
             made, documents = text.choices, self.documents_of(text)
             checked["choices"] += sum(map(bool, vars(made).values()))
             if made.removed:

@@ -22,6 +22,8 @@ class File:
     cut: str | None = None
     synced_place: Path | None = None
     synced_cut: str | None = None
+    moved_while_cut: bool = False
+    """Until it is repaired, nothing may tell which document it is."""
 
     @property
     def in_private_folder(self):
