@@ -1,1 +1,1 @@
-jarvis_pipeline/orchestration/dagster.yaml
+jarvis_pipeline/runtime/dagster.yaml

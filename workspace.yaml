@@ -1,1 +1,1 @@
-jarvis_pipeline/orchestration/workspace.yaml
+jarvis_pipeline/runtime/workspace.yaml

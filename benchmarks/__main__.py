@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.chart import chart
 from benchmarks.common import ROOT, WORK
 from benchmarks.labelled import SETS
-from jarvis_core.encoders.running import cores
+from jarvis_core.encoders.inference import cores
 
 MEASURES = ("ingestion", "searching", "growth", "quality", "web", "taste", "digest", "check", "metadata", "unattended")
 PAGE = ROOT / "docs" / "performance.md"

@@ -2,7 +2,7 @@
 
 from benchmarks.common import Table, shared, sync
 from benchmarks.ingestion import HOME
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_query.evidence.drafts import check_draft
 from jarvis_query.searcher import Searcher
 from tests.support.miscitations import miscited_draft

@@ -6,13 +6,13 @@ from unittest import mock
 
 from benchmarks.common import WORK, Table, milliseconds, rows, shared
 from benchmarks.synthetic import large_library
-from jarvis_core.encoders.running import Embedder
-from jarvis_core.home import Home
+from jarvis_core.encoders.inference import Embedder
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.bench import Bench, Session
-from jarvis_pipeline.records import Metadata, Preprint
+from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.score.scores import score_preprints
 from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.records import Metadata, Preprint
 
 
 def measure():
@@ -41,6 +41,6 @@ def run(label, home, day):
         return made[-1]
 
     with mock.patch.object(Embedder, "embed", timed_embed):
-        whole = milliseconds(lambda: score_preprints(Bench(home, Settings(), Session()), day))
+        whole = milliseconds(lambda: score_preprints(StageContext(home, Settings(), Session()), day))
     ratio = f"{whole / sum(inside):.2f}" if inside else ""
     return [label, f"{whole / 1000:.0f} s", f"{sum(inside) / 1000:.0f} s", ratio, f"{sum(map(len, made)):,}"]

@@ -5,9 +5,9 @@ import sys
 
 from benchmarks.common import EMBEDDER, WORK, Table, paper_qa, shared, sync, timed
 from benchmarks.sentences import misses, sample_sentences
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.bench import Bench, Session
+from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.embed.encoders import prepare_encoders
 
 HOME = WORK / "papers"
@@ -17,7 +17,7 @@ def measure():
     folder = shared("corpus", "papers")
     papers = sorted(folder.glob("*.pdf"))
     sentences = sample_sentences(papers, 200, seed=0)
-    prepare_encoders(Bench(Home(HOME).create(), Settings(), Session()))
+    prepare_encoders(StageContext(Home(HOME).create(), Settings(), Session()))
     shutil.rmtree(HOME)
     quick = sync(HOME, "--quick", folder)
     found = [200 - len(misses(HOME, sentences))]

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from benchmarks.common import Table, rows, shared
-from jarvis_core.identifiers import canonical
-from jarvis_core.text import squash
+from jarvis_core.model.identifiers import canonical
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.plain import read_pdf
 
 

@@ -12,10 +12,10 @@ from benchmarks.common import Table
 from benchmarks.labelled import SETS, library_of, questions_of
 from benchmarks.rivals.plain import Ranking
 from jarvis_core.encoders.cache import find_encoder
-from jarvis_core.encoders.running import Embedder, Reranker
-from jarvis_core.home import Home
+from jarvis_core.encoders.inference import Embedder, Reranker
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Rag
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query import Library
 
 

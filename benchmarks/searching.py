@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.common import Table, command, milliseconds, paper_qa, timed
 from benchmarks.synthetic import large_library, queries
-from jarvis_core.home import Home
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.home.paths import Home
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query import Library
 
 

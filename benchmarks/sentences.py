@@ -5,7 +5,7 @@ import re
 
 import pymupdf
 
-from jarvis_core.text import squash
+from jarvis_core.text.strings import squash
 from jarvis_query import Library
 
 

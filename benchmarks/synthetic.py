@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.common import WORK, rows, shared, sync
-from jarvis_core.encoders.running import normalised
-from jarvis_core.home import Home
+from jarvis_core.encoders.inference import normalised
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.manifest import sound_manifest
-from jarvis_pipeline.bench import Bench, Session
+from jarvis_core.snapshot.manifest import intact_manifest
+from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.store.plan import Plan
 
@@ -41,11 +41,11 @@ def write_notes(folder, sizes):
 
 def add_synthetic_vectors(home):
     """Clustered, because a graph over uniform noise is slower to build and to search than any real one."""
-    bench, chance = Bench(home, load_settings(home), Session()), np.random.default_rng(0)
-    encoder = prepare_encoders(bench).embedder
-    keys = [one.key for one in Plan(bench).missing_vectors(10**9)]
+    stage, chance = StageContext(home, load_settings(home), Session()), np.random.default_rng(0)
+    encoder = prepare_encoders(stage).embedder
+    keys = [one.key for one in Plan(stage).missing_vectors(10**9)]
     centres = chance.standard_normal((500, encoder.dimension), np.float32)
-    batches = bench.store.embeddings(encoder)
+    batches = stage.store.embeddings(encoder)
     for start in range(0, len(keys), 10_000):
         part = keys[start : start + 10_000]
         noise = chance.standard_normal((len(part), encoder.dimension), np.float32)
@@ -59,7 +59,7 @@ def large_library(chunks, *, rebuild=False):
     Returns its home and, with `rebuild`, the seconds that a whole index takes to build from the batches.
     """
     home, notes = WORK / f"scale-{chunks}" / "home", WORK / f"scale-{chunks}" / "notes"
-    if not ((manifest := sound_manifest(Home(home))) and manifest.vectors):
+    if not ((manifest := intact_manifest(Home(home))) and manifest.vectors):
         write_notes(notes, [46] * (chunks // 50) + [2] * (chunks // 25))
         sync(home, "--quick", notes)
         add_synthetic_vectors(Home.locate(home))

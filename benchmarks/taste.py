@@ -4,9 +4,9 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.common import WORK, Table, rows, shared
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.bench import Bench, Session
+from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.score.taste import Space, Taste, fit
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
 
@@ -28,8 +28,8 @@ def measure():
     place = {paper["_id"]: row for row, paper in enumerate(papers)}
     libraries = [[place[one] for one in user["library"]] for user in rows(folder / "users.jsonl")]
     texts = [f"{paper['title']}\n{paper['text']}" for paper in papers]
-    bench = Bench(Home(WORK / "taste").create(), Settings(), Session())
-    space = Space.of(texts, np.stack(vectors_for(bench, taste_encoder(bench, None), texts)[0]))
+    stage = StageContext(Home(WORK / "taste").create(), Settings(), Session())
+    space = Space.of(texts, np.stack(vectors_for(stage, taste_encoder(stage, None), texts)[0]))
     words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
     scorers = {
         "TF-IDF, cosine to the library's mean": lambda shown, rest: (words[rest] @ words[shown].T).mean(axis=1).A1,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.common import Table, shared
 from jarvis_core.settings.model import Rag
-from jarvis_pipeline.bench import Session
+from jarvis_pipeline.context import Session
 from tests.support.processes import eventually, running_up
 from tests.support.shelf import Shelf
 

@@ -2,12 +2,12 @@
 
 import dagster as dg
 
-from jarvis_pipeline.orchestration.assets import library_assets
-from jarvis_pipeline.orchestration.digesting import digest_assets, digest_schedule, missed_digest, weekly_digest
-from jarvis_pipeline.orchestration.jobs import backfill_shards, quick_sync, sync
-from jarvis_pipeline.orchestration.resources import LibraryResource
-from jarvis_pipeline.orchestration.sensors import backlog, folders, requests
-from jarvis_pipeline.orchestration.versions import settings_in_force, with_code_versions
+from jarvis_pipeline.runtime.assets import library_assets
+from jarvis_pipeline.runtime.digesting import digest_assets, digest_schedule, missed_digest, weekly_digest
+from jarvis_pipeline.runtime.jobs import backfill_shards, quick_sync, sync
+from jarvis_pipeline.runtime.resources import LibraryResource
+from jarvis_pipeline.runtime.sensors import backlog, folders, requests
+from jarvis_pipeline.runtime.versions import settings_in_force, with_code_versions
 
 
 @dg.definitions

@@ -3,9 +3,9 @@
 import os
 import re
 
-from jarvis_core.documents import Document
-from jarvis_core.identifiers import unversioned
-from jarvis_core.text import one_line
+from jarvis_core.model.documents import Document
+from jarvis_core.model.identifiers import unversioned
+from jarvis_core.text.strings import one_line
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_"}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from jarvis_core.documents import Document
-from jarvis_core.links import link_to
-from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.model.documents import Document
+from jarvis_core.model.links import link_to
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.markdown import PRIVATE_FRONTMATTER, escaped
 
 _ZOTERO_COLORS = {
     "#ffd400": "yellow",

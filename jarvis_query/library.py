@@ -3,7 +3,7 @@
 import os
 from typing import Any, Self
 
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_query.hits import Hit
 from jarvis_query.search.filters import Filters
 from jarvis_query.searcher import Searcher

@@ -11,14 +11,14 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.gateway import Gateway
-from jarvis_core.gateway.ledger import Call, Ledger, Sent
-from jarvis_core.gateway.transcript import DATA_RULE, Message, ToolCall
-from jarvis_core.home import Home
-from jarvis_core.redaction import Redactor
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.gateway import Gateway
+from jarvis_core.llm.ledger import Call, Ledger, Sent
+from jarvis_core.llm.transcript import DATA_RULE, Message, ToolCall
+from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.desk import ToolContext
 from jarvis_query.chat.tools.calling import run_call
 from jarvis_query.chat.tools.reading import READING_TOOLS, RECALL_TOOL
 from jarvis_query.searcher import Searcher
@@ -68,7 +68,7 @@ def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
         return _failure(home, call, error, "Jarvis cannot use its settings", local=local)
     try:
         gateway = Gateway(home, settings)
-        desk = Desk(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
+        desk = ToolContext(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
         answer = run_call(MCP_TOOLS, desk, call, gateway.redactor)
         for notice in desk.turn.notices:
             log.warning(notice)

@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass
 
-from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import composed, counted, squash
+from jarvis_core.model.documents import Document, Role
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import composed, counted, squash
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from jarvis_core.documents import Document
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.model.documents import Document
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import parse_query
 from jarvis_query.search.ranking import Ranker, Scored

@@ -1,9 +1,9 @@
 """Filing a request, and seeing to it that a sync comes to apply it."""
 
-from jarvis_core.background import APPLY_REQUESTS, start_job
-from jarvis_core.home import Home
-from jarvis_core.locks import is_held
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.locks import is_held
+from jarvis_core.home.paths import Home
+from jarvis_core.model.requests import Request, Requests
+from jarvis_core.process.background import APPLY_REQUESTS, start_job
 
 
 def file_request(home: Home, request: Request) -> Request:

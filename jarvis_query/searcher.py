@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from jarvis_core.documents import OWN_KINDS
 from jarvis_core.errors import UsageError
-from jarvis_core.home import Home
-from jarvis_core.links import link_to
+from jarvis_core.home.paths import Home
+from jarvis_core.model.documents import OWN_KINDS
+from jarvis_core.model.links import link_to
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import current_folder
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.hits import Hit
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.filters import Filters, select

@@ -5,7 +5,7 @@ from typing import Any
 import duckdb
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 
 TABLES = "documents, pages, chunks and highlights"
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from jarvis_core.home import Home
-from jarvis_core.requests import Requests
+from jarvis_core.home.paths import Home
+from jarvis_core.model.requests import Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Backlog, stale_stages
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 
 Counts = dict[str, int]
 

@@ -3,12 +3,12 @@
 import os
 from dataclasses import dataclass, field
 
-from jarvis_core.documents import FOLDER_SUFFIXES, REMOVED, Document
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import absolute
-from jarvis_core.snapshot.finding import as_on_disk, find_document, matching_documents
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import composed, counted
+from jarvis_core.home.paths import absolute
+from jarvis_core.model.documents import FOLDER_SUFFIXES, REMOVED, Document
+from jarvis_core.snapshot.lookup import as_on_disk, find_document, matching_documents
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import composed, counted
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.filters import Filters, select
 from jarvis_query.search.ranking import DEPTH

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from jarvis_core.digests import Digests
-from jarvis_core.home import Home
-from jarvis_core.identifiers import canonical
+from jarvis_core.home.paths import Home
+from jarvis_core.model.digests import Digests
+from jarvis_core.model.identifiers import canonical
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.finding import matching_documents
+from jarvis_core.snapshot.lookup import matching_documents
 from jarvis_core.snapshot.manifest import current_folder
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.engine import Engine
 from jarvis_query.why import Trace, trace
 

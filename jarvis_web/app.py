@@ -7,9 +7,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from jarvis_core.commands import explain
 from jarvis_core.errors import JarvisError, StaleError
-from jarvis_core.redaction import Redactor
+from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.process.commands import explain
 from jarvis_web.guard import Guard
 from jarvis_web.routes import changes, chat, digest, drafts, reading, settings, writing
 from jarvis_web.workspace import Workspace

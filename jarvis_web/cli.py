@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from jarvis_core import commands
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.process import commands
 from jarvis_core.settings.loading import load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import Any
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.text import squash
-from jarvis_core.workers import Crash, Workers, time_limit
+from jarvis_core.process.workers import Crash, Workers, time_limit
+from jarvis_core.text.strings import squash
 
 _SECONDS = 30
 _WIDTH, _HEIGHT = 1400, 4000
@@ -23,7 +23,7 @@ class PageImage:
     """Left, top, width and height, as shares of the page."""
 
 
-class Painter:
+class PageRenderer:
     def __init__(self) -> None:
         self._workers = Workers(1)
         # A worker dies with the thread that started it, so that must not be a request's.

@@ -11,10 +11,10 @@ from contextlib import closing, suppress
 
 import uvicorn
 
-from jarvis_core.commands import say, warn
-from jarvis_core.files import write_bytes
-from jarvis_core.home import Home
-from jarvis_core.loopback import HOST, listen
+from jarvis_core.home.files import write_bytes
+from jarvis_core.home.paths import Home
+from jarvis_core.process.commands import say, warn
+from jarvis_core.process.loopback import HOST, listen
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 

@@ -4,9 +4,9 @@ import threading
 from dataclasses import dataclass, field
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.faults import UnreachableError, WithheldError
-from jarvis_core.gateway.stopping import Stop, Stopped
-from jarvis_core.redaction import Redactor
+from jarvis_core.llm.cancellation import Stop, Stopped
+from jarvis_core.llm.errors import UnreachableError, WithheldError
+from jarvis_core.privacy.redaction import Redactor
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant, checked_question
 from jarvis_query.chat.conversation import Conversation
@@ -15,7 +15,7 @@ _STOP_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Setback:
+class FailedTurn:
     """Why a turn left nothing behind."""
 
     kind: str
@@ -33,7 +33,7 @@ class Running:
     activity: list[str] = field(default_factory=list)
     stop: Stop = field(default_factory=Stop)
     done: threading.Event = field(default_factory=threading.Event)
-    setback: Setback | None = None
+    setback: FailedTurn | None = None
 
 
 class Turns:
@@ -75,14 +75,14 @@ class Turns:
         try:
             self._assistant.answer(conversation, running.question, watcher)
         except Stopped:
-            running.setback = Setback("stopped", running.question)
+            running.setback = FailedTurn("stopped", running.question)
         except WithheldError as error:
             local = self._assistant.gateway().local_model()
-            running.setback = Setback("withheld", running.question, str(error), local.spec if local else None)
+            running.setback = FailedTurn("withheld", running.question, str(error), local.spec if local else None)
         except Exception as error:  # Whatever it is, the browser is waiting to be told.
             said = Redactor(self._assistant.home).explain("The answer", error)
             if not (conversation.turns and conversation.turns[-1].error == said):
-                running.setback = Setback(
+                running.setback = FailedTurn(
                     "unreachable" if isinstance(error, UnreachableError) else "failed", running.question, said
                 )
         finally:

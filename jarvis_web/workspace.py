@@ -6,16 +6,16 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.chat.assistant import TOOLS, Assistant
 from jarvis_query.search.filters import Filters
 from jarvis_query.searcher import Searcher
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.drafts.tools import DRAFT_TOOLS
-from jarvis_web.pages import Painter
+from jarvis_web.pages import PageRenderer
 from jarvis_web.turns import Turns
 
 WEB_TOOLS = (*TOOLS, *DRAFT_TOOLS)
@@ -25,7 +25,7 @@ class Workspace:
     def __init__(self, home: Home) -> None:
         self.home, self.searcher, self.drafts = home, Searcher(home), Drafts(home)
         self.assistant = Assistant(self.searcher, WEB_TOOLS)
-        self.turns, self.painter = Turns(self.assistant), Painter()
+        self.turns, self.painter = Turns(self.assistant), PageRenderer()
 
     @property
     def settings(self) -> Settings:
@@ -51,4 +51,4 @@ async def _workspace(request: Request) -> Workspace:
     return workspace
 
 
-Here = Annotated[Workspace, Depends(_workspace)]
+WorkspaceDep = Annotated[Workspace, Depends(_workspace)]

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
+from jarvis_core.home.locks import lock
 from jarvis_core.home.migrations import USER_FORMAT
-from jarvis_core.locks import lock
-from jarvis_core.prompts.files import Prompts
-from jarvis_pipeline.bench import Session
+from jarvis_core.llm.prompts.files import Prompts
+from jarvis_pipeline.context import Session
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation

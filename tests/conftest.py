@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from jarvis_core.gateway import gateway
+from jarvis_core.llm import gateway
+from jarvis_core.process.startup import tune_process
 from jarvis_core.settings.model import ENVIRONMENT
-from jarvis_core.startup import tune_process
-from jarvis_pipeline.bench import Session
+from jarvis_pipeline.context import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
 from tests.support.feeds import Feeds
 from tests.support.offline import sitecustomize

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from jarvis_core.files import Stored, checksum_of, read_cached
+from jarvis_core.home.files import FileRecord, checksum_of, read_cached
 
 EXPORT_VERSION = 2
 CARD = "encoder.json"
@@ -59,8 +59,8 @@ class Encoder:
             return self.query_prompt if self.query_override is None else self.query_override
         return self.document_prompt if self.document_override is None else self.document_override
 
-    def stored_files(self) -> dict[str, Stored]:
-        return read_cached(self.folder / FILES, dict[str, Stored], {})
+    def stored_files(self) -> dict[str, FileRecord]:
+        return read_cached(self.folder / FILES, dict[str, FileRecord], {})
 
     def is_cached(self) -> bool:
         """Whether every file is there at the size that the export wrote."""

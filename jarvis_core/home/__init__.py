@@ -1,5 +1,1 @@
-"""The library's own folder: its layout, its stored forms and their migrations."""
-
-from jarvis_core.home.paths import DERIVED_FORMAT, Home, absolute
-
-__all__ = ["DERIVED_FORMAT", "Home", "absolute"]
+"""The library's own folder: its layout, files, locks, formats and migrations."""

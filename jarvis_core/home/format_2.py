@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from jarvis_core.files import read_json
+from jarvis_core.home.files import read_json
 from jarvis_core.home.portable import relative
 
 _WITH_PATHS = (

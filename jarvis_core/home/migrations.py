@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import UNFINISHED, fsync, read_json, write_bytes, write_json
+from jarvis_core.home.files import UNFINISHED, fsync, read_json, write_bytes, write_json
 from jarvis_core.home.format_2 import to_format_2
 
 Migration = Callable[[Path, Path], dict[Path, bytes]]

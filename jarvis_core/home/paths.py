@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import read_cached, read_json, write_json
+from jarvis_core.home.files import read_cached, read_json, write_json
 from jarvis_core.home.migrations import USER_FORMAT, migrate, needs_migration
 
 DERIVED_FORMAT = 1

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
-from jarvis_core.files import adapter, read_json, write_bytes
+from jarvis_core.home.files import adapter, read_json, write_bytes
 
 T = TypeVar("T")
 

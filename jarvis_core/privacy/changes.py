@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from jarvis_core.bib_entries import entry_checksums
-from jarvis_core.documents import BibEntry, Document
-from jarvis_core.files import stamp_of
-from jarvis_core.notes import as_labels, decode, parse_note
+from jarvis_core.home.files import stamp_of
+from jarvis_core.model.documents import BibEntry, Document
 from jarvis_core.privacy.marks import NoteMark, note_mark
-from jarvis_core.text import squash, words
+from jarvis_core.text.bib_entries import entry_checksums
+from jarvis_core.text.notes import as_labels, decode, parse_note
+from jarvis_core.text.strings import squash, words
 
 _FROM_THE_NOTE = ("frontmatter", "heading")
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from jarvis_core.lists import distinct
-from jarvis_core.privacy.memory import Mark, Record, private_contents
+from jarvis_core.privacy.store import Mark, Record, private_contents
 from jarvis_core.privacy.subjects import Sources, Subject
 from jarvis_core.privacy.unmarking import was_taken_off
 

@@ -13,24 +13,24 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from jarvis_core.digests import Digests
-from jarvis_core.documents import NOTE_SUFFIXES, BibEntry, Document, Pair
 from jarvis_core.errors import JarvisError, UnreadableError
-from jarvis_core.files import stamp_of
-from jarvis_core.gateway.faults import WithheldError
-from jarvis_core.home import Home
-from jarvis_core.identifiers import canonical
+from jarvis_core.home.files import stamp_of
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.errors import WithheldError
+from jarvis_core.model.digests import Digests
+from jarvis_core.model.documents import NOTE_SUFFIXES, BibEntry, Document, Pair
+from jarvis_core.model.identifiers import canonical
+from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
 from jarvis_core.privacy.folders import in_private_folder
-from jarvis_core.privacy.memory import Memory, private_contents
 from jarvis_core.privacy.sources import Source
+from jarvis_core.privacy.store import PrivacyStore, private_contents
 from jarvis_core.privacy.unmarking import SAME_NOTE
-from jarvis_core.requests import Requests
 from jarvis_core.settings.model import Settings
-from jarvis_core.sketches import share_in
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
-from jarvis_core.text import squash
+from jarvis_core.text.sketches import share_in
+from jarvis_core.text.strings import squash
 
 # Only a sync can tell an edit from a new note at the old path, so until then more of what was read must be there.
 _SAME_BEFORE_A_SYNC = 0.75
@@ -275,14 +275,14 @@ def _normal_form(target: str) -> str:
 
 def _remembered_keys(home: Home) -> frozenset[str]:
     """The ids and contents that are stored as private. They count even while the snapshot is behind."""
-    memory = Memory(home)
+    memory = PrivacyStore(home)
     stamps = [stamp_of(path.stat()) for path in (memory.records_path, memory.flags_path) if path.exists()]
     return _read_remembered_keys(home, *stamps)
 
 
 @lru_cache(maxsize=4)
 def _read_remembered_keys(home: Home, *stamps: str) -> frozenset[str]:
-    memory = Memory(home)
+    memory = PrivacyStore(home)
     records = memory.records()
     private = [doc_id for doc_id, record in records.items() if record.private]
     flagged = [doc_id for doc_id, flag in memory.flags().items() if flag.private]

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from jarvis_core.files import checksum_of
-from jarvis_core.frontmatter import Frontmatter
-from jarvis_core.notes import CODE, Note, as_labels
-from jarvis_core.sketches import sketch_of
-from jarvis_core.text import one_line, squash
+from jarvis_core.home.files import checksum_of
+from jarvis_core.text.frontmatter import Frontmatter
+from jarvis_core.text.notes import CODE, Note, as_labels
+from jarvis_core.text.sketches import sketch_of
+from jarvis_core.text.strings import one_line, squash
 
 _NO = {"false", "no", "off", "0", "n", "public"}
 _SWITCHES = "private|is_?private|confidential"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from jarvis_core.documents import BibEntry, Document, Pair
+from jarvis_core.model.documents import BibEntry, Document, Pair
 
 
 @dataclass(frozen=True)

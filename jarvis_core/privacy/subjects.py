@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from jarvis_core.privacy.marks import NoteMark
-from jarvis_core.privacy.memory import Flag, Mark
+from jarvis_core.privacy.store import Flag, Mark
 
 
 @dataclass(frozen=True, kw_only=True)

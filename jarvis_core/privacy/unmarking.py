@@ -5,9 +5,9 @@ from pathlib import Path
 
 from jarvis_core.privacy.folders import in_private_folder, inode_of
 from jarvis_core.privacy.marks import NoteMark
-from jarvis_core.privacy.memory import Mark, Record
+from jarvis_core.privacy.store import Mark, Record
 from jarvis_core.privacy.subjects import Sources, Subject
-from jarvis_core.sketches import overlap
+from jarvis_core.text.sketches import overlap
 
 SAME_NOTE = 0.5
 """A note is an edited version of another if this much of the shorter is in the longer."""

@@ -6,11 +6,11 @@ from typing import Any
 import tomlkit
 
 from jarvis_core.errors import UsageError
-from jarvis_core.files import write_bytes
-from jarvis_core.home import Home
-from jarvis_core.locks import lock
-from jarvis_core.prompts.history import History, require_unchanged
-from jarvis_core.redaction import Redactor
+from jarvis_core.home.files import write_bytes
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.prompts.history import History, require_unchanged
+from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
 from jarvis_core.settings.model import KEYS, SECTIONS
 

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home, absolute
+from jarvis_core.home.paths import Home, absolute
 from jarvis_core.settings.model import ENVIRONMENT, KEYS, SECTIONS, Settings
 
 HIDDEN = "(hidden)"

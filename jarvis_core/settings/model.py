@@ -18,8 +18,8 @@ from pydantic import (
     model_validator,
 )
 
-from jarvis_core.home import absolute
-from jarvis_core.names import split_names
+from jarvis_core.home.paths import absolute
+from jarvis_core.text.names import split_names
 
 NO_PROMPT = "none"
 

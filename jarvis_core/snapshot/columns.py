@@ -8,13 +8,13 @@ from typing import Any, get_args, get_origin
 
 import duckdb
 
-from jarvis_core.documents import Chunk, Document
+from jarvis_core.model.documents import Chunk, Document
 
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Handles:
+class LookupFields:
     """The fields of a catalog entry that a snapshot holds to find a document by, and never shows."""
 
     identifiers: list[str] = field(default_factory=list)
@@ -23,7 +23,7 @@ class Handles:
 
 
 DOCUMENT_COLUMNS = ", ".join(f'"{column.name}"' for column in fields(Document))
-DOCUMENT_FIELDS = [*fields(Document), *fields(Handles)]
+DOCUMENT_FIELDS = [*fields(Document), *fields(LookupFields)]
 # Only the embedder reads `context`.
 CHUNK_FIELDS = [column for column in fields(Chunk) if column.name != "context"]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tantivy
 
-from jarvis_core.analysis import stemmer
+from jarvis_core.text.analyser import stemmer
 
 _ANALYSER = "jarvis"
 

@@ -11,10 +11,10 @@ import numpy as np
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.prompts import with_prompts
 from jarvis_core.errors import DamagedError, JarvisError
-from jarvis_core.files import Stored, adapter
-from jarvis_core.home import DERIVED_FORMAT, Home
+from jarvis_core.home.files import FileRecord, adapter
+from jarvis_core.home.paths import DERIVED_FORMAT, Home
 from jarvis_core.settings.model import Settings
-from jarvis_core.text import counted
+from jarvis_core.text.strings import counted
 
 T = TypeVar("T")
 
@@ -82,7 +82,7 @@ class Manifest:
     problems: list[str]
     notices: list[str] = field(default_factory=list)
     """What the person should know of privacy, such as the documents that have lately turned public."""
-    files: dict[str, Stored] = field(default_factory=dict)
+    files: dict[str, FileRecord] = field(default_factory=dict)
 
 
 def chunker_id(settings: Settings) -> str:
@@ -147,7 +147,7 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def sound_manifest(home: Home) -> Manifest | None:
+def intact_manifest(home: Home) -> Manifest | None:
     """The current manifest, or None where there is no snapshot or a damaged one."""
     try:
         return on_current_snapshot(home, read_manifest) if current_folder(home) else None

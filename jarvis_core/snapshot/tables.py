@@ -9,8 +9,8 @@ from typing import Any, get_args, get_origin
 
 import duckdb
 
-from jarvis_core.documents import Document, Role
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.model.documents import Document, Role
 from jarvis_core.snapshot.columns import CHUNK_FIELDS, DOCUMENT_COLUMNS, DOCUMENT_FIELDS, upgrades, without_none
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged, on_current_snapshot
 

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from jarvis_core.documents import DIGEST_MARK, Pair, Role
-from jarvis_core.identifiers import arxiv_version, canonical_ids
 from jarvis_core.lists import distinct
-from jarvis_core.names import titles_agree
+from jarvis_core.model.documents import DIGEST_MARK, Pair, Role
+from jarvis_core.model.identifiers import arxiv_version, canonical_ids
 from jarvis_core.privacy.decision import Ruling
-from jarvis_core.text import counted, squash
-from jarvis_pipeline.catalog.holdings import NO_TEXT_LAYER, Holding
+from jarvis_core.text.names import titles_agree
+from jarvis_core.text.strings import counted, squash
+from jarvis_pipeline.catalog.lookups import Lookup
+from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER, SourceItem
 from jarvis_pipeline.catalog.works import Work
-from jarvis_pipeline.fetch.lookups import Lookup
-from jarvis_pipeline.keys import key_of
-from jarvis_pipeline.records import Annotation, Entry, Metadata, Reading
 from jarvis_pipeline.store.batches import READER_VERSION
 from jarvis_pipeline.store.descriptions import Description
+from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Annotation, CatalogEntry, Metadata, Reading
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
 _TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
@@ -30,11 +30,11 @@ def entry_of(
     ruling: Ruling | None,
     *,
     has_ocr: bool,
-) -> Entry:
-    holdings = sorted(work.holdings, key=_preference)
-    main, reading = holdings[0], holdings[0].reading or Reading()
-    references = [reference for holding in holdings for reference in holding.references]
-    accounts = [_edited(edits), *(found for holding in holdings for found in holding.metadata)]
+) -> CatalogEntry:
+    items = sorted(work.items, key=_preference)
+    main, reading = items[0], items[0].reading or Reading()
+    references = [reference for item in items for reference in item.references]
+    accounts = [_edited(edits), *(found for item in items for found in item.metadata)]
     content_hash = main.text_key or reading.key.partition(".")[0]
     written = descriptions.get(content_hash, Description())
     accounts += [written.metadata] if written.metadata else []
@@ -43,17 +43,17 @@ def entry_of(
     # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
     for _ in range(2 if lookups and not main.is_note else 0):
         values, origins = _merge(accounts := accounts + _looked_up(accounts, values, lookups))
-    files = [holding.file for holding in holdings if holding.file]
+    files = [item.file for item in items if item.file]
     properties = reading.properties + [Pair("collection", name) for one in references for name in one.collections]
     tags = distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
     keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
     names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
-    additions = [holding.addition for holding in holdings if holding.addition]
+    additions = [item.addition for item in items if item.addition]
     summary = written.summary or next((one.summary for one in additions if one.summary), None)
-    content = _content(main, holdings, _by_a_model(written, summary), has_ocr=has_ocr)
+    content = _content(main, items, _by_a_model(written, summary), has_ocr=has_ocr)
     if ruling and ruling.warning:
         content["warning"] = " ".join(filter(None, (ruling.warning, content.get("warning"))))
-    return Entry(
+    return CatalogEntry(
         doc_id=work.doc_id,
         kind="paper" if not main.is_note else "digest" if DIGEST_MARK in properties else "note",
         source=main.source,
@@ -64,7 +64,7 @@ def entry_of(
         citation_key=keys[0] if keys else None,
         retracted=any(account.retracted for account in accounts),
         in_vault=bool(files and files[0].in_vault),
-        files=distinct([*(file.path for file in files), *(url for holding in holdings for url in holding.urls)]),
+        files=distinct([*(file.path for file in files), *(url for item in items for url in item.urls)]),
         resolved_files=distinct(file.resolved for file in files),
         tags=tags,
         aliases=distinct([*reading.aliases, *(key for key in keys if key != keys[0])]),
@@ -73,38 +73,38 @@ def entry_of(
         bibliography=next((one.bibliography for one in sorted(accounts, key=_trust) if one.bibliography), []),
         origins=origins,
         names=distinct([*names, *(pair.value for pair in properties)]),
-        identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(holdings, edits)),
+        identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(items, edits)),
         plain_title=squash(values["title"]),
         summary=summary,
-        automatic=all(holding.addition and holding.addition.automatic for holding in holdings),
+        automatic=all(item.addition and item.addition.automatic for item in items),
         wants_figures=any(addition.figures for addition in additions),
         content_hash=content_hash,
-        read_from=distinct(pair for holding in holdings for pair in _read_from(holding)),
-        stamps=[holding.file.stamp for holding in holdings if holding.file and holding.readable_path],
+        read_from=distinct(pair for item in items for pair in _read_from(item)),
+        stamps=[item.file.stamp for item in items if item.file and item.readable_path],
         sketch=reading.note.sketch if reading.note else "",
-        bib_entries=distinct(entry for holding in holdings for entry in holding.bib_entries),
-        missing_files=distinct(path for holding in holdings for path in holding.missing_files),
+        bib_entries=distinct(entry for item in items for entry in item.bib_entries),
+        missing_files=distinct(path for item in items for path in item.missing_files),
         **values,
         **content,
     )
 
 
-def _preference(holding: Holding) -> tuple[Any, ...]:
+def _preference(item: SourceItem) -> tuple[Any, ...]:
     """The holding whose text stands for the work: a PDF before a page or an abstract, then the latest version."""
-    version = max((arxiv_version(found.arxiv_id) for found in holding.metadata), default=0)
-    reading = holding.reading or Reading()
-    is_link = holding.file is not None and holding.file.path != holding.file.resolved
-    has_abstract = any(found.abstract for found in holding.metadata)
+    version = max((arxiv_version(found.arxiv_id) for found in item.metadata), default=0)
+    reading = item.reading or Reading()
+    is_link = item.file is not None and item.file.path != item.file.resolved
+    has_abstract = any(found.abstract for found in item.metadata)
     return (
-        (holding.file is None, not reading.page_keys, -version, holding.readable_path is None),
-        (not has_abstract, not reading.annotated, is_link, len(holding.source), holding.source),
+        (item.file is None, not reading.page_keys, -version, item.readable_path is None),
+        (not has_abstract, not reading.annotated, is_link, len(item.source), item.source),
     )
 
 
-def _read_from(holding: Holding) -> list[Pair]:
-    indexed = holding.reading.key.partition(".")[0] if holding.reading else ""
-    own = [Pair(holding.file.path, indexed)] if holding.file else []
-    return own + [Pair(path, "") for path in holding.bibliographies]
+def _read_from(item: SourceItem) -> list[Pair]:
+    indexed = item.reading.key.partition(".")[0] if item.reading else ""
+    own = [Pair(item.file.path, indexed)] if item.file else []
+    return own + [Pair(path, "") for path in item.bibliographies]
 
 
 def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:
@@ -116,15 +116,17 @@ def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:
     return figures + [Annotation(page=None, type="Summary by a model", text=summary, role=Role.SUMMARY)] * bool(summary)
 
 
-def _content(main: Holding, holdings: list[Holding], by_a_model: list[Annotation], *, has_ocr: bool) -> dict[str, Any]:
+def _content(
+    main: SourceItem, items: list[SourceItem], by_a_model: list[Annotation], *, has_ocr: bool
+) -> dict[str, Any]:
     """The fields that say what to index, and what is wrong."""
     if not (reading := main.reading):
         return {"error": main.error}
     page_keys = [key * (has_ocr or page not in reading.scanned) for page, key in enumerate(reading.page_keys, 1)]
     annotated = [
-        Pair(one.file.path, one.reading.key) for one in holdings if one.file and one.reading and one.reading.annotated
+        Pair(one.file.path, one.reading.key) for one in items if one.file and one.reading and one.reading.annotated
     ]
-    outside = [found for one in holdings for reference in one.references for found in reference.annotations]
+    outside = [found for one in items for reference in one.references for found in reference.annotations]
     outside += by_a_model
     error = main.error and f"{main.error} The text that it had before stays searchable."
     warnings = list(reading.warnings)
@@ -169,10 +171,10 @@ def _looked_up(accounts: list[Metadata], values: dict[str, Any], lookups: dict[s
     return [replace(one, arxiv_id=None) for one in agreeing]
 
 
-def _other_identifiers(holdings: list[Holding], edits: dict[str, list[str]]) -> list[str]:
+def _other_identifiers(items: list[SourceItem], edits: dict[str, list[str]]) -> list[str]:
     """Those of its other versions, unless the user has said which are right."""
     corrected = "doi" in edits or "arxiv_id" in edits
-    return [] if corrected else [identifier for holding in holdings for identifier in holding.identifiers]
+    return [] if corrected else [identifier for item in items for identifier in item.identifiers]
 
 
 def _edited(edits: dict[str, list[str]]) -> Metadata:

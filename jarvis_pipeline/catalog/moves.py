@@ -2,10 +2,10 @@
 
 import os
 
-from jarvis_pipeline.store.catalog import File, Inventory
+from jarvis_pipeline.store.catalog import Inventory, ScannedFile
 
 
-def without_moved(files: list[File], previous: Inventory) -> list[File]:
+def without_moved(files: list[ScannedFile], previous: Inventory) -> list[ScannedFile]:
     """Leave out each unreachable file that has just turned up in another place, so that it does not show twice."""
     offline = [file for file in files if file.offline]
     if not offline:
@@ -17,7 +17,7 @@ def without_moved(files: list[File], previous: Inventory) -> list[File]:
     moves = dict(_differing_folders(old.path, new.path) for old, new in pairs if new)
     contents = {file.sha256 for file in arrived.values() if file.key}
 
-    def has_moved(file: File) -> bool:
+    def has_moved(file: ScannedFile) -> bool:
         folders = (folder for folder in _folders_above(file.path) if folder in moves)
         return file.sha256 in contents or any(moves[old] + file.path[len(old) :] in arrived for old in folders)
 

@@ -2,10 +2,10 @@
 
 import time
 
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.privacy.folders import in_private_folder
-from jarvis_core.privacy.memory import Memory
-from jarvis_pipeline.fetch.survey import Survey
+from jarvis_core.privacy.store import PrivacyStore
+from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.store.catalog import Catalog
 
 # A sync that nobody watched is found out about this long afterwards.
@@ -15,7 +15,7 @@ _TOLD_FOR_SECONDS = 7 * 24 * 3600
 def turned_public(home: Home) -> list[str]:
     """A line for each document that has lately turned public, latest first."""
     since = time.time() - _TOLD_FOR_SECONDS
-    records = Memory(home).records()
+    records = PrivacyStore(home).records()
     times = {doc_id: record.turned_public for doc_id, record in records.items() if record.turned_public > since}
     entries = Catalog(home).entries_among(list(times)) if times else []
     return [
@@ -25,12 +25,12 @@ def turned_public(home: Home) -> list[str]:
     ]
 
 
-def unmatched_private_dirs(survey: Survey) -> list[str]:
+def unmatched_private_dirs(inputs: CatalogInputs) -> list[str]:
     """A line for each entry of the person's own that covers no file, since it may be misspelt."""
-    files = survey.scan.files.values()
+    files = inputs.scan.files.values()
     return [
         f"`{entry}` in `chat.private_vault_dirs` matches no file of the library. Check its spelling."
-        for entry in survey.settings.chat.private_vault_dirs
+        for entry in inputs.settings.chat.private_vault_dirs
         if files
         and entry.lower() != "private"
         and not any(in_private_folder(file.path, (entry,), file.resolved) for file in files)

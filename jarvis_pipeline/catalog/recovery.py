@@ -2,47 +2,47 @@
 
 import os
 
-from jarvis_core.digests import Digests
-from jarvis_core.documents import NOTE_SUFFIXES
-from jarvis_core.privacy.memory import Mark, Record
-from jarvis_core.sketches import sketch_of
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.catalog.identity import Registry
-from jarvis_pipeline.catalog.note_identity import KnownNote, id_of_path
-from jarvis_pipeline.fetch.survey import Survey
-from jarvis_pipeline.keys import key_of
+from jarvis_core.model.digests import Digests
+from jarvis_core.model.documents import NOTE_SUFFIXES
+from jarvis_core.privacy.store import Mark, Record
+from jarvis_core.text.sketches import sketch_of
+from jarvis_pipeline.catalog.inputs import CatalogInputs
+from jarvis_pipeline.catalog.note_ids import KnownNote, id_of_path
+from jarvis_pipeline.catalog.paper_ids import PaperIds
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.keys import key_of
 
 _EARLIER = [Mark(kind="earlier")]
 
 
-def unrecorded_private(bench: Bench, papers: Registry, records: dict[str, Record]) -> dict[str, Record]:
+def unrecorded_private(stage: StageContext, papers: PaperIds, records: dict[str, Record]) -> dict[str, Record]:
     """A record for each document that is known to have been private, and has none."""
     found = {
         doc_id: Record(marks=_EARLIER)
         for doc_id, known in papers.known.items()
         if known.private and doc_id not in records
     }
-    for entry in Catalog(bench.home).private_entries():
+    for entry in Catalog(stage.home).private_entries():
         if entry.doc_id not in records:
             contents = [entry.content_hash] if entry.files and entry.content_hash else []
             found[entry.doc_id] = Record(marks=_EARLIER, contents=contents)
     return found
 
 
-def unregistered_notes(bench: Bench, survey: Survey, known: dict[str, KnownNote]) -> dict[str, KnownNote]:
+def unregistered_notes(stage: StageContext, inputs: CatalogInputs, known: dict[str, KnownNote]) -> dict[str, KnownNote]:
     """The notes whose ids were the hashes of their paths, so that one that has moved since the last sync keeps its."""
     # A moved folder may be named many syncs after the upgrade, but only the first sync has the old inventory.
-    found = _in_moved_folders(bench, survey)
+    found = _in_moved_folders(stage, inputs)
     if not any(note.content for note in known.values()):
-        found |= _in_the_last_inventory(bench, survey)
+        found |= _in_the_last_inventory(stage, inputs)
     registered = {note.path for note in known.values()}
     return {doc_id: note for doc_id, note in found.items() if doc_id not in known and note.path not in registered}
 
 
-def _in_the_last_inventory(bench: Bench, survey: Survey) -> dict[str, KnownNote]:
-    files = [file for file in survey.previous.files if file.path.lower().endswith(NOTE_SUFFIXES) or not file.sound_key]
-    readings = bench.store.readings.get({file.sound_key for file in files if file.sound_key})
+def _in_the_last_inventory(stage: StageContext, inputs: CatalogInputs) -> dict[str, KnownNote]:
+    files = [file for file in inputs.previous.files if file.path.lower().endswith(NOTE_SUFFIXES) or not file.sound_key]
+    readings = stage.store.readings.get({file.sound_key for file in files if file.sound_key})
     found = {}
     for file in files:
         note = KnownNote(file.path)
@@ -53,19 +53,19 @@ def _in_the_last_inventory(bench: Bench, survey: Survey) -> dict[str, KnownNote]
     return found
 
 
-def _in_moved_folders(bench: Bench, survey: Survey) -> dict[str, KnownNote]:
+def _in_moved_folders(stage: StageContext, inputs: CatalogInputs) -> dict[str, KnownNote]:
     """With no inventory, a choice is traced by trying each note's place under the folders that have gone."""
-    choices = survey.choices
-    folders = [source.path for source in choices.all_sources(survey.settings) if source.kind == "folder"]
+    choices = inputs.choices
+    folders = [source.path for source in choices.all_sources(inputs.settings) if source.kind == "folder"]
     gone = [os.path.realpath(folder) for folder in folders if not os.path.isdir(folder)]
     if not gone:
         return {}
-    chosen = {*choices.edits, *choices.removals, *Digests(bench.home).ratings()}
+    chosen = {*choices.edits, *choices.removals, *Digests(stage.home).ratings()}
     places = (
         (path, old + path.removeprefix(folder))
         for old in gone
         for folder in folders
-        for path, file in survey.scan.files.items()
+        for path, file in inputs.scan.files.items()
         if path.startswith(f"{folder}/") and not file.offline
     )
     ids = {id_of_path(old_path): path for path, old_path in places}

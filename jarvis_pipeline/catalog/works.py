@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from jarvis_core.names import titles_agree
-from jarvis_pipeline.catalog.holdings import Holding
+from jarvis_core.text.names import titles_agree
+from jarvis_pipeline.catalog.source_items import SourceItem
 
 
 @dataclass
 class Work:
-    holdings: list[Holding]
+    items: list[SourceItem]
     doc_id: str = ""
     former_ids: list[str] = field(default_factory=list)
     """Other ids that its files have had. Their edits and removals still apply."""
@@ -22,7 +22,7 @@ class Work:
     @property
     def private(self) -> bool:
         """By its marks as they are now. `privacy.decide` has the last word."""
-        return any(holding.private for holding in self.holdings)
+        return any(item.private for item in self.items)
 
     @property
     def ids(self) -> list[str]:
@@ -30,9 +30,9 @@ class Work:
         return [*self.former_ids, self.doc_id]
 
 
-def group_papers(holdings: list[Holding]) -> list[Work]:
+def group_papers(items: list[SourceItem]) -> list[Work]:
     """Holdings are one paper if they share a proof, or an identifier, a title and their privacy."""
-    leader = list(range(len(holdings)))
+    leader = list(range(len(items)))
 
     def find(index: int) -> int:
         while leader[index] != index:
@@ -42,26 +42,26 @@ def group_papers(holdings: list[Holding]) -> list[Work]:
 
     first_with: dict[str, int] = {}
     sharing: dict[tuple[str, bool], list[int]] = defaultdict(list)
-    for index, holding in enumerate(holdings):
-        for key in holding.proofs:
+    for index, item in enumerate(items):
+        for key in item.proofs:
             leader[find(index)] = find(first_with.setdefault(key, index))
-        for identifier in holding.identifiers:
-            sharing[identifier, holding.private].append(index)
+        for identifier in item.identifiers:
+            sharing[identifier, item.private].append(index)
     for indexes in sharing.values():
         for one, other in combinations(indexes, 2):
-            if find(one) != find(other) and any_titles_agree(holdings[one].titles, holdings[other].titles):
+            if find(one) != find(other) and any_titles_agree(items[one].titles, items[other].titles):
                 leader[find(one)] = find(other)
-    groups: dict[int, list[Holding]] = defaultdict(list)
-    for index, holding in enumerate(holdings):
-        groups[find(index)].append(holding)
+    groups: dict[int, list[SourceItem]] = defaultdict(list)
+    for index, item in enumerate(items):
+        groups[find(index)].append(item)
     return [Work(group) for group in groups.values()]
 
 
-def group_by_file(holdings: list[Holding]) -> list[Work]:
+def group_by_file(items: list[SourceItem]) -> list[Work]:
     """A file and the links to it are one work."""
-    groups: dict[str, list[Holding]] = defaultdict(list)
-    for holding in holdings:
-        groups[holding.file.resolved if holding.file else holding.source].append(holding)
+    groups: dict[str, list[SourceItem]] = defaultdict(list)
+    for item in items:
+        groups[item.file.resolved if item.file else item.source].append(item)
     return [Work(group) for group in groups.values()]
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from jarvis_core.documents import Chunk
-from jarvis_core.workers import Crash
-from jarvis_pipeline.bench import Bench
+from jarvis_core.model.documents import Chunk
+from jarvis_core.process.workers import Crash
 from jarvis_pipeline.chunk.chunks import chunk_set
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.tasks import Changed, read_annotations
-from jarvis_pipeline.records import Annotation, ChunkSet, Entry
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.records import Annotation, CatalogEntry, ChunkSet
 
 _LABELS = {"StrikeOut": "Struck out", "Caret": "Insertion", "Text": "Sticky note", "FreeText": "Text box"}
 
@@ -20,21 +20,21 @@ class AnnotationsReport:
     failed: list[tuple[str, str]]
 
 
-def extract_annotations(bench: Bench) -> AnnotationsReport:
-    if bench.retry:
-        bench.store.annotations.forget_failures()
-    plan = Plan.current(bench)
+def extract_annotations(stage: StageContext) -> AnnotationsReport:
+    if stage.retry:
+        stage.store.annotations.forget_failures()
+    plan = Plan.current(stage)
     entries = {entry.annotations_key or "": entry for entry in plan.entries(plan.missing_annotations()).values()}
     jobs = {tuple((pair.key, pair.value) for pair in entry.annotated_files): key for key, entry in entries.items()}
     jobs.pop((), None)
-    with bench.store.annotations.adding() as done:
+    with stage.store.annotations.adding() as done:
         done += [_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
-        for job, outcome in bench.workers.run(read_annotations, jobs) if jobs else ():
+        for job, outcome in stage.workers.run(read_annotations, jobs) if jobs else ():
             if isinstance(outcome, Crash):
                 done.append(ChunkSet(jobs[job], [], [], outcome.reason))
             elif not isinstance(outcome, Changed):
                 done.append(_chunks(jobs[job], entries[jobs[job]], outcome))
-    sets = Plan.current(bench).rows("""
+    sets = Plan.current(stage).rows("""
         SELECT DISTINCT ON (doc_id) source, len(vector_keys), a.error
         FROM documents JOIN annotations a ON key = annotations_key
     """)
@@ -42,7 +42,7 @@ def extract_annotations(bench: Bench) -> AnnotationsReport:
     return AnnotationsReport(sum(len(one.chunks) for one in done), sum(count for _, count, _ in sets), failed)
 
 
-def _chunks(key: str, entry: Entry, in_files: list[Annotation]) -> ChunkSet:
+def _chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:
     # A copy of a file has the same marks in the same places.
     distinct: dict[object, Annotation] = {}
     for found in (*in_files, *entry.outside_annotations):

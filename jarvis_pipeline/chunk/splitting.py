@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from semantic_text_splitter import TextSplitter
 
-from jarvis_core.documents import Chunk, Role
-from jarvis_core.notes import FENCED_CODE
-from jarvis_core.text import squash
+from jarvis_core.model.documents import Chunk, Role
+from jarvis_core.text.notes import FENCED_CODE
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.chunk.references import is_reference_list
 from jarvis_pipeline.convert import headings
 

@@ -1,18 +1,18 @@
 """The commands."""
 
-from jarvis_core import commands
-from jarvis_pipeline.cli import changing, configuring, digesting, operating, syncing
+from jarvis_core.process import commands
+from jarvis_pipeline.cli import config_commands, digest_commands, operation_commands, request_commands, sync_commands
 
 app = commands.new_app("Build and maintain your research library. `jarvis-query` searches it.")
-app.command()(syncing.sync)
-app.command()(changing.add)
-app.command()(changing.remove)
-app.command("set-meta")(changing.set_meta)
-app.command("import")(syncing.import_references)
-app.command()(digesting.digest)
-app.command()(digesting.rate)
-app.command()(syncing.backfill)
-app.command()(operating.up)
-app.command()(operating.doctor)
-app.add_typer(configuring.config, name="config")
-app.add_typer(configuring.sources, name="sources")
+app.command()(sync_commands.sync)
+app.command()(request_commands.add)
+app.command()(request_commands.remove)
+app.command("set-meta")(request_commands.set_meta)
+app.command("import")(sync_commands.import_references)
+app.command()(digest_commands.digest)
+app.command()(digest_commands.rate)
+app.command()(sync_commands.backfill)
+app.command()(operation_commands.up)
+app.command()(operation_commands.doctor)
+app.add_typer(config_commands.config, name="config")
+app.add_typer(config_commands.sources, name="sources")

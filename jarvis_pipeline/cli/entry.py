@@ -1,11 +1,11 @@
 """The console script."""
 
-from jarvis_core.startup import tune_process
+from jarvis_core.process.startup import tune_process
 
 
 def main() -> None:
     tune_process()
-    from jarvis_core.commands import run
+    from jarvis_core.process.commands import run
     from jarvis_pipeline.cli.app import app
 
     run(app)

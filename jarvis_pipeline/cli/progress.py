@@ -6,8 +6,8 @@ import time
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
-from jarvis_core.commands import warn
-from jarvis_core.text import counted
+from jarvis_core.process.commands import warn
+from jarvis_core.text.strings import counted
 
 _STAGES = {
     "files": ("Reading", "file"),
@@ -23,7 +23,7 @@ _STAGES = {
 _LINE_SECONDS = 15
 
 
-class Bars:
+class ProgressBars:
     """A bar per stage on a terminal, and a line now and then elsewhere."""
 
     def __init__(self) -> None:

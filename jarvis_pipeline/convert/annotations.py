@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import pymupdf
 
-from jarvis_core.text import printable
+from jarvis_core.text.strings import printable
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.pdf import bare_page
-from jarvis_pipeline.records import Annotation
+from jarvis_pipeline.store.records import Annotation
 
 _MARKS_TEXT = ("Highlight", "Underline", "Squiggly", "StrikeOut")
 _NOT_THE_READERS = ("Popup", "Link", "Widget", "Watermark", "PrinterMark", "TrapNet")

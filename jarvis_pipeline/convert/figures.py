@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pymupdf
 
-from jarvis_core.text import one_line
+from jarvis_core.text.strings import one_line
 from jarvis_pipeline.convert.pdf import bare_page
 
 MAX_FIGURES = 40

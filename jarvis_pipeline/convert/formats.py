@@ -5,9 +5,9 @@ import re
 import zipfile
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.text import one_line, printable
-from jarvis_pipeline.keys import key_of
-from jarvis_pipeline.records import Metadata, Reading
+from jarvis_core.text.strings import one_line, printable
+from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Metadata, Reading
 
 MAX_UNPACKED_BYTES = 2**30
 

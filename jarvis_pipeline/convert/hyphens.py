@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from jarvis_core.analysis import CJK
+from jarvis_core.text.analyser import CJK
 
 _BROKEN = re.compile(r"\b(\w+)([-‐]) *\n *(\w+)")
 _CJK_BREAK = re.compile(f"(?<=[{CJK}，。、])(?<![\uac00-\ud7af]) *\n *(?=[{CJK}])")

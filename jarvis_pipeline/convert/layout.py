@@ -6,7 +6,7 @@ from typing import Any
 
 import pymupdf
 
-from jarvis_core.text import coverage, printable, squash
+from jarvis_core.text.strings import coverage, printable, squash
 from jarvis_pipeline.convert import headings
 
 # If layout analysis loses more than this share of a page, the plain text stands. Smaller losses are appended.

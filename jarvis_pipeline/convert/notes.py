@@ -3,15 +3,15 @@
 import datetime
 import re
 
-from jarvis_core.documents import Pair
 from jarvis_core.errors import UnreadableError
-from jarvis_core.frontmatter import Frontmatter
-from jarvis_core.identifiers import as_arxiv_id, as_doi
-from jarvis_core.notes import as_labels, parse_note
+from jarvis_core.model.documents import Pair
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi
 from jarvis_core.privacy.marks import note_mark
-from jarvis_core.text import one_line
-from jarvis_pipeline.keys import key_of
-from jarvis_pipeline.records import Metadata, Reading
+from jarvis_core.text.frontmatter import Frontmatter
+from jarvis_core.text.notes import as_labels, parse_note
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Metadata, Reading
 
 EMPTY = "it is empty."
 _DATE_KEYS = ("date", "event_date", "published", "created")

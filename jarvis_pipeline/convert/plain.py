@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 import pymupdf
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.text import counted, printable, squash
-from jarvis_core.workers import time_limit
+from jarvis_core.process.workers import time_limit
+from jarvis_core.text.strings import counted, printable, squash
 from jarvis_pipeline.convert import headings
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.metadata.paper import paper_metadata
 from jarvis_pipeline.convert.pdf import bare_page, open_pdf
-from jarvis_pipeline.keys import key_of, number_key
-from jarvis_pipeline.records import Reading
+from jarvis_pipeline.store.keys import key_of, number_key
+from jarvis_pipeline.store.records import Reading
 
 PAGE_SECONDS = 20
 METADATA_STEP = 0

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.text import squash
-from jarvis_core.workers import time_limit
+from jarvis_core.process.workers import time_limit
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
-from jarvis_pipeline.records import Annotation, Reading
+from jarvis_pipeline.store.records import Annotation, Reading
 
 if TYPE_CHECKING:
     from jarvis_pipeline.convert.figures import Figure

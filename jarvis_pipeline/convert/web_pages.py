@@ -6,10 +6,10 @@ import trafilatura
 from bs4 import BeautifulSoup
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.identifiers import as_arxiv_id, as_doi
-from jarvis_core.names import given_family
-from jarvis_core.text import one_line
-from jarvis_pipeline.records import Metadata
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi
+from jarvis_core.text.names import given_family
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.store.records import Metadata
 
 _WALL_WORDS = re.compile(
     r"(?:sign|log) ?-?in (?:to|with|via|through|required)|please (?:sign|log) ?in|"

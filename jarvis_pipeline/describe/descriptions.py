@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.faults import BadReplyError, TooLongError, WithheldError
-from jarvis_core.locks import lock
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.describe.due import NO_MODEL, NO_VISION, WITHHELD, Due, due_descriptions
+from jarvis_core.home.locks import lock
+from jarvis_core.llm.errors import BadReplyError, TooLongError, WithheldError
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.describe.due import NO_MODEL, NO_VISION, WITHHELD, DueDescription, due_descriptions
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.descriptions import Descriptions
 
@@ -23,37 +23,37 @@ class DescriptionsReport:
     failed: list[tuple[str, str]]
 
 
-def describe_missing(bench: Bench) -> DescriptionsReport:
-    store = Descriptions(bench.home)
-    with lock(bench.home, "descriptions"):
-        for content_hash, description in store.all().items() if bench.retry else ():
+def describe_missing(stage: StageContext) -> DescriptionsReport:
+    store = Descriptions(stage.home)
+    with lock(stage.home, "descriptions"):
+        for content_hash, description in store.all().items() if stage.retry else ():
             if description.failed:
                 description.failed, description.captions = {}, [one for one in description.captions if one.text]
                 store.save(content_hash, description)
-        due = [] if bench.quick else due_descriptions(bench)
+        due = [] if stage.quick else due_descriptions(stage)
         try:
-            _work_through(bench, due)
+            _work_through(stage, due)
         except JarvisError as error:
-            bench.session.failures[NO_MODEL] = f"Descriptions by a model wait for the next sync: {error}"
+            stage.session.failures[NO_MODEL] = f"Descriptions by a model wait for the next sync: {error}"
     stored = store.all()
     failures = {key: " ".join(one.failed.values()) for key, one in stored.items() if one.failed}
-    entries = Catalog(bench.home).entries() if failures else []
+    entries = Catalog(stage.home).entries() if failures else []
     failed = [(entry.source, failures[entry.content_hash]) for entry in entries if entry.content_hash in failures]
     return DescriptionsReport(len(due), len(stored), failed)
 
 
-def _work_through(bench: Bench, due: list[Due]) -> None:
+def _work_through(stage: StageContext, due: list[DueDescription]) -> None:
     if not due:
         return
-    from jarvis_core.gateway.gateway import Gateway
+    from jarvis_core.llm.gateway import Gateway
     from jarvis_pipeline.describe.tasks import Describer
 
-    gateway, deadline = Gateway(bench.home, bench.settings), time.monotonic() + bench.seconds / 2
-    model = gateway.model(bench.settings.rag.describe_model)
+    gateway, deadline = Gateway(stage.home, stage.settings), time.monotonic() + stage.seconds / 2
+    model = gateway.model(stage.settings.rag.describe_model)
     for position, one in enumerate(due, 1):
         for task in one.tasks:
-            _do(Describer(bench, gateway, model, one.entry, one.description), task, deadline)
-        bench.session.progress("descriptions", 1, len(due) - position)
+            _do(Describer(stage, gateway, model, one.entry, one.description), task, deadline)
+        stage.session.progress("descriptions", 1, len(due) - position)
         if time.monotonic() > deadline:
             return
 
@@ -61,8 +61,8 @@ def _work_through(bench: Bench, due: list[Due]) -> None:
 def _do(describer: "Describer", task: str, deadline: float) -> None:
     from jarvis_pipeline.describe.tasks import NotYetError
 
-    session, entry, description = describer.bench.session, describer.entry, describer.description
-    store, model = Descriptions(describer.bench.home), describer.model
+    session, entry, description = describer.stage.session, describer.entry, describer.description
+    store, model = Descriptions(describer.stage.home), describer.model
     description.private = entry.visibility == "private"
     try:
         if not (model.local or describer.gateway.gate.passes(entry)):

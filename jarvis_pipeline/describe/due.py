@@ -2,48 +2,48 @@
 
 from dataclasses import dataclass
 
-from jarvis_core.documents import Pair
-from jarvis_core.text import counted
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Entry
+from jarvis_core.model.documents import Pair
+from jarvis_core.text.strings import counted
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import load_choices
 from jarvis_pipeline.store.descriptions import Description, Descriptions
+from jarvis_pipeline.store.records import CatalogEntry
 
 NO_MODEL, WITHHELD, NO_VISION = PROBLEMS = ("descriptions", "private descriptions", "captions")
 """Keys of the session's failures."""
 
 
 @dataclass(frozen=True)
-class Due:
-    entry: Entry
+class DueDescription:
+    entry: CatalogEntry
     description: Description
     tasks: list[str]
 
 
-def due_descriptions(bench: Bench) -> list[Due]:
-    rag = bench.settings.rag
-    opted_in = any(addition.figures for addition in load_choices(bench.home).additions.values())
-    if NO_MODEL in bench.session.failures or not (
+def due_descriptions(stage: StageContext) -> list[DueDescription]:
+    rag = stage.settings.rag
+    opted_in = any(addition.figures for addition in load_choices(stage.home).additions.values())
+    if NO_MODEL in stage.session.failures or not (
         rag.figure_captions or rag.summaries or rag.infer_metadata or opted_in
     ):
         return []
-    stored, due = Descriptions(bench.home).all(), []
-    for entry in (one for one in Catalog(bench.home).entries() if one.kind == "paper" and one.file):
+    stored, due = Descriptions(stage.home).all(), []
+    for entry in (one for one in Catalog(stage.home).entries() if one.kind == "paper" and one.file):
         had = stored.get(entry.content_hash, Description())
         wanted = {
             "metadata": rag.infer_metadata and (not entry.authors or Pair("title", "file name") in entry.origins),
             "summary": rag.summaries and not entry.summary,
             "captions": (rag.figure_captions or entry.wants_figures) and bool(entry.page_keys),
         }
-        settled = {*had.done, *had.failed, *(task for one, task in bench.session.put_off if one == entry.doc_id)}
+        settled = {*had.done, *had.failed, *(task for one, task in stage.session.put_off if one == entry.doc_id)}
         if tasks := [task for task, is_wanted in wanted.items() if is_wanted and task not in settled]:
-            due.append(Due(entry, had, tasks))
+            due.append(DueDescription(entry, had, tasks))
     return due
 
 
-def failed_descriptions(bench: Bench) -> list[str]:
+def failed_descriptions(stage: StageContext) -> list[str]:
     """A line for the user, if there are any."""
-    reasons = [reason for one in Descriptions(bench.home).all().values() for reason in one.failed.values()]
+    reasons = [reason for one in Descriptions(stage.home).all().values() for reason in one.failed.values()]
     said = f"{counted(len(reasons), 'description')} by a model failed; `jarvis-pipeline sync --retry` tries again."
     return [f"{said} The first: {reason}" for reason in reasons[:1]]

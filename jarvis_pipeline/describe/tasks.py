@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict
 
-from jarvis_core.gateway.faults import BadReplyError
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.models import Model
-from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
+from jarvis_core.llm.errors import BadReplyError
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.models import Model
+from jarvis_core.llm.prompts.files import Prompts, shipped
+from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, as_data
 from jarvis_core.privacy.sources import Source
-from jarvis_core.prompts.files import Prompts, shipped
-from jarvis_core.text import one_line, squash
-from jarvis_core.workers import Crash
-from jarvis_pipeline.bench import Bench
+from jarvis_core.process.workers import Crash
+from jarvis_core.text.strings import one_line, squash
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.tasks import Changed, read_figures
-from jarvis_pipeline.records import Entry, Metadata
 from jarvis_pipeline.store.descriptions import Caption, Description
+from jarvis_pipeline.store.records import CatalogEntry, Metadata
 
 SUMMARY_CHARACTERS = 60_000
 _OPENING_CHARACTERS = 4000
@@ -37,10 +37,10 @@ class Byline(BaseModel):
 class Describer:
     """Each task yields after each call, so that the caller can save what was paid for and mind the time."""
 
-    bench: Bench
+    stage: StageContext
     gateway: Gateway
     model: Model
-    entry: Entry
+    entry: CatalogEntry
     description: Description
 
     def metadata(self) -> Iterator[None]:
@@ -57,12 +57,12 @@ class Describer:
         yield from ()
 
     def summary(self) -> Iterator[None]:
-        prompt = _prompt(Prompts(self.bench.home).read("summary"), self._text()[:SUMMARY_CHARACTERS])
+        prompt = _prompt(Prompts(self.stage.home).read("summary"), self._text()[:SUMMARY_CHARACTERS])
         self.description.summary = self._say(prompt, "summary")
         yield from ()
 
     def captions(self) -> Iterator[None]:
-        figures = self.bench.workers.run_one(read_figures, (self.entry.file or "", self.entry.reading_key or ""))
+        figures = self.stage.workers.run_one(read_figures, (self.entry.file or "", self.entry.reading_key or ""))
         if isinstance(figures, Changed):
             raise NotYetError
         if isinstance(figures, Crash):
@@ -81,7 +81,7 @@ class Describer:
             raise BadReplyError(f"{self.model.spec} gave no caption for {missed} of its figures.")
 
     def _text(self) -> str:
-        store, keys = self.bench.store, self.entry.page_keys
+        store, keys = self.stage.store, self.entry.page_keys
         reading = store.readings.get([self.entry.reading_key]).get(self.entry.reading_key)
         texts = list(reading.texts) if reading else []
         converted = store.conversions.get(keys) if reading and reading.scanned else {}
@@ -97,8 +97,8 @@ class Describer:
             raise BadReplyError(f"{self.model.spec} gave an empty reply.")
         return self.gateway.redactor.text(one_line(text))
 
-    def _errand(self, purpose: str) -> Errand:
-        return Errand(purpose=purpose, sources=[Source.of(self.entry)])
+    def _errand(self, purpose: str) -> CallContext:
+        return CallContext(purpose=purpose, sources=[Source.of(self.entry)])
 
 
 def _prompt(instructions: str, text: str, png: str | None = None) -> Prompt:

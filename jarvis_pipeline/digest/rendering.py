@@ -5,11 +5,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from jarvis_core.digests import Candidate, Digest
-from jarvis_core.documents import DIGEST_MARK
-from jarvis_core.markdown import escaped, linked
-from jarvis_core.names import abridged
-from jarvis_core.text import counted
+from jarvis_core.model.digests import Candidate, Digest
+from jarvis_core.model.documents import DIGEST_MARK
+from jarvis_core.text.markdown import escaped, linked
+from jarvis_core.text.names import abridged
+from jarvis_core.text.strings import counted
 
 _AUTHORS = 4
 

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot.manifest import current_folder, sound_manifest, stale_stages
-from jarvis_core.text import counted
+from jarvis_core.snapshot.manifest import current_folder, intact_manifest, stale_stages
+from jarvis_core.text.strings import counted
+from jarvis_pipeline.catalog.inputs import gather_inputs
 from jarvis_pipeline.catalog.notices import unmatched_private_dirs
 from jarvis_pipeline.doctor.damage import find_damage
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.doctor.services import check_providers, try_services
 from jarvis_pipeline.doctor.stuck_work import check_stuck_work
 from jarvis_pipeline.doctor.user_data import check_user_data
-from jarvis_pipeline.fetch.survey import take_survey
-from jarvis_pipeline.store.models import load_models
+from jarvis_pipeline.store.encoders import load_encoder_state
 
 MIN_FREE_MB = 200
 _REPAIR = "Run `jarvis-pipeline doctor --repair`."
@@ -47,23 +47,23 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
 
 def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
     try:
-        survey = take_survey(home, settings, reimport=False)
+        inputs = gather_inputs(home, settings, reimport=False)
     except JarvisError as error:
         yield Finding("fault", "your data", str(error))
         return
-    sources = survey.choices.all_sources(settings)
-    gone = [f"{one.source.path} is not there." for one in survey.imports if not os.path.exists(one.source.path)]
-    for problem in (*survey.scan.problems, *gone):
+    sources = inputs.choices.all_sources(settings)
+    gone = [f"{one.source.path} is not there." for one in inputs.imports if not os.path.exists(one.source.path)]
+    for problem in (*inputs.scan.problems, *gone):
         yield Finding("fault", "folders", f"{problem} Mount it, or correct its path or permissions.")
-    for problem in survey.lost_copies:
+    for problem in inputs.lost_copies:
         yield Finding("fault", "your data", problem)
-    for problem in unmatched_private_dirs(survey):
+    for problem in unmatched_private_dirs(inputs):
         yield Finding("fault", "privacy", problem)
     if not sources:
         yield Finding("note", "folders", "There are none yet. Run `jarvis-pipeline sync FOLDER`.")
-    elif not (survey.scan.problems or gone):
+    elif not (inputs.scan.problems or gone):
         yield Finding(
-            "ok", "folders", f"{counted(len(survey.scan.files), 'file')} in {counted(len(sources), 'source')}."
+            "ok", "folders", f"{counted(len(inputs.scan.files), 'file')} in {counted(len(sources), 'source')}."
         )
 
 
@@ -71,7 +71,7 @@ def _models(home: Home, settings: Settings) -> Iterator[Finding]:
     for model in filter(None, (settings.rag.embed_model, settings.rag.rerank_model)):
         if encoder := find_encoder(model):
             yield Finding("note" if encoder.notice else "ok", "models", encoder.notice or f"{model} is exported.")
-        elif failure := load_models(home).failures.get(model):
+        elif failure := load_encoder_state(home).failures.get(model):
             yield Finding("fault", "models", failure)
         elif model.startswith(("/", "~", ".")) and not os.path.isdir(os.path.expanduser(model)):
             yield Finding("fault", "models", f"There is no model folder {model}. Correct the setting.")
@@ -81,7 +81,7 @@ def _models(home: Home, settings: Settings) -> Iterator[Finding]:
 
 def _disk(home: Home) -> Iterator[Finding]:
     place = next(path for path in (home.root, *home.root.parents) if path.exists())
-    free, manifest = shutil.disk_usage(place).free // 2**20, sound_manifest(home)
+    free, manifest = shutil.disk_usage(place).free // 2**20, intact_manifest(home)
     # A rebuilt snapshot stands beside the old one for a moment.
     needed = MIN_FREE_MB + (sum(stored.size for stored in manifest.files.values()) // 2**20 if manifest else 0)
     if not os.access(place, os.W_OK):
@@ -98,7 +98,7 @@ def _stored_data(home: Home, settings: Settings) -> Iterator[Finding]:
         yield Finding("fault", one.subject, f"{one.description} {_REPAIR}")
     if not damage and not current_folder(home):
         yield Finding("note", "snapshot", "There is none yet. Run `jarvis-pipeline sync FOLDER`.")
-    elif not damage and (manifest := sound_manifest(home)):
+    elif not damage and (manifest := intact_manifest(home)):
         yield Finding("ok", "snapshot", f"{counted(manifest.chunks, 'chunk')}; every file matches its checksum.")
         if stale := stale_stages(manifest, settings):
             yield Finding("note", "snapshot", f"Stale: {', '.join(stale)}. Run `jarvis-pipeline backfill`.")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jarvis_core.encoders.cache import find_encoder
-from jarvis_core.files import checksum, stored_files
-from jarvis_core.home import Home
-from jarvis_core.locks import writing
+from jarvis_core.home.files import checksum, stored_files
+from jarvis_core.home.locks import writing
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot.manifest import current_folder, sound_manifest
-from jarvis_pipeline.index.checking import snapshot_faults
+from jarvis_core.snapshot.manifest import current_folder, intact_manifest
+from jarvis_pipeline.index.verification import snapshot_faults
 from jarvis_pipeline.store.catalog import Catalog
 
 
@@ -50,7 +50,7 @@ def _batches(home: Home) -> Iterator[Damage]:
 
 
 def _models(home: Home, settings: Settings) -> Iterator[Damage]:
-    manifest = sound_manifest(home)
+    manifest = intact_manifest(home)
     serving = manifest.encoder if manifest and manifest.vectors else None
     if serving and not serving.is_cached():
         yield Damage("models", f"{serving.model}, which search uses, is missing from {serving.folder}.")

@@ -2,8 +2,8 @@
 
 import shutil
 
-from jarvis_core.home import Home
-from jarvis_core.locks import writing
+from jarvis_core.home.locks import writing
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_pipeline.doctor.damage import Damage, find_damage

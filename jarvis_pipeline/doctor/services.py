@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import requests
 
 from jarvis_core.errors import UsageError
-from jarvis_core.gateway.models import named_model, what_it_lacks
+from jarvis_core.llm.models import named_model, what_it_lacks
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.fetch.feeds import configured_feeds

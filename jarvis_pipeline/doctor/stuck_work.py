@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from jarvis_core.background import JOBS, is_syncing, last_failures
-from jarvis_core.home import Home
-from jarvis_core.locks import is_held
-from jarvis_core.requests import Requests
-from jarvis_core.text import counted
+from jarvis_core.home.locks import is_held
+from jarvis_core.home.paths import Home
+from jarvis_core.model.requests import Requests
+from jarvis_core.process.background import JOBS, is_syncing, last_failures
+from jarvis_core.text.strings import counted
 from jarvis_pipeline.doctor.findings import Finding
 
 # A running sync takes up the requests within a minute, and then needs time for their downloads.

@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from jarvis_core.commands import explain
-from jarvis_core.digests import Digests
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import is_dated_name, read_json, stored_files
-from jarvis_core.gateway.ledger import Ledger
-from jarvis_core.home import Home
+from jarvis_core.home.files import is_dated_name, read_json, stored_files
+from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
-from jarvis_core.privacy.memory import Memory
-from jarvis_core.prompts.files import EDITABLE, Prompts
-from jarvis_core.requests import Requests
-from jarvis_core.text import counted
-from jarvis_pipeline.catalog.identity import Registry
-from jarvis_pipeline.catalog.note_identity import NoteRegistry
+from jarvis_core.llm.ledger import Ledger
+from jarvis_core.llm.prompts.files import EDITABLE, Prompts
+from jarvis_core.model.digests import Digests
+from jarvis_core.model.requests import Requests
+from jarvis_core.privacy.store import PrivacyStore
+from jarvis_core.process.commands import explain
+from jarvis_core.text.strings import counted
+from jarvis_pipeline.catalog.lookups import load_lookups
+from jarvis_pipeline.catalog.note_ids import NoteIds
+from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.doctor.findings import Finding
-from jarvis_pipeline.fetch.lookups import load_lookups
 from jarvis_pipeline.store.descriptions import Descriptions
 from jarvis_pipeline.store.preprints import Preprints
 
@@ -64,10 +64,10 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     for name in EDITABLE:
         yield partial(Prompts(home).read, name)
     yield digests.ratings
-    yield Memory(home).records
-    yield Memory(home).flags
-    yield partial(Registry, home)
-    yield partial(NoteRegistry, home)
+    yield PrivacyStore(home).records
+    yield PrivacyStore(home).flags
+    yield partial(PaperIds, home)
+    yield partial(NoteIds, home)
     yield Preprints(home).states
     yield partial(load_lookups, home)
     yield partial(_read_ledger, home)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from filelock import FileLock
 
 from jarvis_core.encoders.cache import Encoder, cache_folder, find_encoder
+from jarvis_core.encoders.inference import cores
 from jarvis_core.encoders.prompts import with_prompts
-from jarvis_core.encoders.running import cores
-from jarvis_core.files import UNFINISHED
+from jarvis_core.home.files import UNFINISHED
+from jarvis_core.process.workers import Crash, Workers, time_limit
 from jarvis_core.settings.model import Rag
-from jarvis_core.workers import Crash, Workers, time_limit
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.store.models import Models, save_models
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.store.encoders import EncoderState, save_encoder_state
 
 EXPORT_SECONDS = 3600
 
@@ -24,13 +24,13 @@ class ExportJob:
     reranker: bool
 
 
-def prepare_encoders(bench: Bench) -> Models:
-    rag = bench.settings.rag
+def prepare_encoders(stage: StageContext) -> EncoderState:
+    rag = stage.settings.rag
     jobs = [job for job in (ExportJob(rag.embed_model, False), ExportJob(rag.rerank_model, True)) if job.model]
-    export_missing(bench, jobs)
-    failures = {job.model: bench.session.failures[job.model] for job in jobs if job.model in bench.session.failures}
-    models = Models(exported_embedder(rag), failures)
-    save_models(bench.home, models)
+    export_missing(stage, jobs)
+    failures = {job.model: stage.session.failures[job.model] for job in jobs if job.model in stage.session.failures}
+    models = EncoderState(exported_embedder(rag), failures)
+    save_encoder_state(stage.home, models)
     return models
 
 
@@ -40,13 +40,13 @@ def exported_embedder(rag: Rag) -> Encoder | None:
     return with_prompts(encoder, rag) if encoder else None
 
 
-def export_missing(bench: Bench, wanted: list[ExportJob]) -> None:
+def export_missing(stage: StageContext, wanted: list[ExportJob]) -> None:
     """A model that cannot be had is recorded in the session's failures."""
-    jobs = [job for job in wanted if job.model not in bench.session.failures and not find_encoder(job.model)]
+    jobs = [job for job in wanted if job.model not in stage.session.failures and not find_encoder(job.model)]
     if not jobs:
         return
     cache_folder().mkdir(parents=True, exist_ok=True)
-    bench.session.progress("models", 0, len(jobs))
+    stage.session.progress("models", 0, len(jobs))
     # Other libraries share the cache.
     with FileLock(cache_folder() / "lock"):
         for leftover in cache_folder().glob(f"{UNFINISHED}*"):
@@ -56,8 +56,8 @@ def export_missing(bench: Bench, wanted: list[ExportJob]) -> None:
             for left, job in enumerate(jobs, 1 - len(jobs)):
                 outcome = find_encoder(job.model) or workers.run_one(_export, job)
                 if isinstance(outcome, Crash):
-                    bench.session.failures[job.model] = _explained(job, outcome)
-                bench.session.progress("models", 1, -left)
+                    stage.session.failures[job.model] = _explained(job, outcome)
+                stage.session.progress("models", 1, -left)
         finally:
             workers.close()
 

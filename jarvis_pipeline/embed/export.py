@@ -18,10 +18,10 @@ from tokenizers import Tokenizer
 
 from jarvis_core.encoders import cache
 from jarvis_core.encoders.cache import Encoder
+from jarvis_core.encoders.inference import normalised
 from jarvis_core.encoders.onnx import Input, OnnxModel
 from jarvis_core.encoders.original import load_original
-from jarvis_core.encoders.running import normalised
-from jarvis_core.files import UNFINISHED, Stored, fsync, write_json
+from jarvis_core.home.files import UNFINISHED, FileRecord, fsync, write_json
 
 # Of different lengths, since a traced graph can have a length baked in, and one longer than any attention window.
 _PROBES = [
@@ -167,6 +167,6 @@ def _install(encoder: Encoder, folder: Path) -> None:
     write_json(folder / cache.CARD, encoder)
     for path in folder.iterdir():
         fsync(path)
-    write_json(folder / cache.FILES, {path.name: Stored.of(path) for path in folder.iterdir()})
+    write_json(folder / cache.FILES, {path.name: FileRecord.of(path) for path in folder.iterdir()})
     shutil.rmtree(encoder.folder, ignore_errors=True)
     folder.rename(encoder.folder)

@@ -1,1 +1,1 @@
-"""The `documents` stage: from folders, reference managers and requests to one entry per work."""
+"""Getting things from outside: folders, reference managers, feeds and downloads."""

@@ -10,12 +10,12 @@ import tenacity
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.lists import distinct
 from jarvis_core.settings.model import Settings
-from jarvis_core.text import words
-from jarvis_pipeline.bench import Bench
+from jarvis_core.text.strings import words
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services import http
 from jarvis_pipeline.fetch.services.arxiv import arxiv_page
 from jarvis_pipeline.fetch.services.biorxiv import SERVERS, biorxiv_page
-from jarvis_pipeline.records import FeedPage, Preprint
+from jarvis_pipeline.store.records import FeedPage, Preprint
 
 TRIES = 3
 # arXiv fails beyond this many results.
@@ -47,17 +47,17 @@ class Feed:
         text = f" {' '.join(words(preprint.text))}" if self.keywords else ""
         return not self.keywords or any(f" {' '.join(words(keyword))}" in text for keyword in self.keywords)
 
-    def pages(self, bench: Bench, first: datetime.date, last: datetime.date) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, first: datetime.date, last: datetime.date) -> Iterator[list[Preprint]]:
         """Raises, after the pages that did come, unless every paper that the service counted came."""
         seen: set[tuple[str, int]] = set()
         offset = total = received = 0
         while not offset or offset < total:
-            page = self._page(bench, first, last, offset, seen)
+            page = self._page(stage, first, last, offset, seen)
             total = max(total, page.total)
             if total > MOST_RESULTS and first < last and self.server == "arXiv":
                 middle = first + (last - first) // 2
-                yield from self.pages(bench, first, middle)
-                yield from self.pages(bench, middle + datetime.timedelta(days=1), last)
+                yield from self.pages(stage, first, middle)
+                yield from self.pages(stage, middle + datetime.timedelta(days=1), last)
                 return
             if not (fresh := {(one.id, one.version) for one in page.preprints} - seen):
                 break
@@ -70,14 +70,14 @@ class Feed:
             raise ShortError(f"it gave {received:,} of the {total:,} papers that it counted.")
 
     def _page(
-        self, bench: Bench, first: datetime.date, last: datetime.date, offset: int, seen: set[tuple[str, int]]
+        self, stage: StageContext, first: datetime.date, last: datetime.date, offset: int, seen: set[tuple[str, int]]
     ) -> FeedPage:
         """An empty or garbled reply is often a passing fault. `call_service` has already retried a busy service."""
 
         def fetch() -> FeedPage:
             if self.server == "arXiv":
-                return arxiv_page(bench, self.category or "", first, last, offset)
-            return biorxiv_page(bench, self.server, self.category, first, last, offset)
+                return arxiv_page(stage, self.category or "", first, last, offset)
+            return biorxiv_page(stage, self.server, self.category, first, last, offset)
 
         return tenacity.Retrying(
             retry=tenacity.retry_if_result(lambda page: seen >= {(one.id, one.version) for one in page.preprints})

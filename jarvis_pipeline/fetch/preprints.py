@@ -4,8 +4,8 @@ import datetime
 from dataclasses import dataclass, replace
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.locks import lock
-from jarvis_pipeline.bench import Bench
+from jarvis_core.home.locks import lock
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds import Feed, ShortError, require_feeds
 from jarvis_pipeline.store.preprints import FeedState, Preprints
 
@@ -22,23 +22,23 @@ class PreprintsReport:
     failed: list[tuple[str, str]]
 
 
-def first_day(bench: Bench, today: datetime.date) -> datetime.date:
+def first_day(stage: StageContext, today: datetime.date) -> datetime.date:
     """The earliest day that catching up will read."""
-    states = Preprints(bench.home).states()
-    return min(_start(feed, states.get(feed.name, FeedState(today)), today) for feed in require_feeds(bench.settings))
+    states = Preprints(stage.home).states()
+    return min(_start(feed, states.get(feed.name, FeedState(today)), today) for feed in require_feeds(stage.settings))
 
 
-def fetch_preprints(bench: Bench, last: datetime.date, first: datetime.date | None = None) -> PreprintsReport:
+def fetch_preprints(stage: StageContext, last: datetime.date, first: datetime.date | None = None) -> PreprintsReport:
     """Read from `first`, or from each feed's watermark. `last` is today, except in a backfill."""
-    store, states = Preprints(bench.home), {}
-    with lock(bench.home, "preprints"):
+    store, states = Preprints(stage.home), {}
+    with lock(stage.home, "preprints"):
         stored = store.batches.keys()
         before = len(stored)
-        for feed in require_feeds(bench.settings):
+        for feed in require_feeds(stage.settings):
             state = store.states().get(feed.name) or FeedState(max(last, today()) if first else last)
             # Saved now, so that a first read that fails or is killed is not skipped later.
             store.save_state(feed.name, state)
-            states[feed.name] = _read(bench, feed, state, first or _start(feed, state, last), last, stored)
+            states[feed.name] = _read(stage, feed, state, first or _start(feed, state, last), last, stored)
             store.save_state(feed.name, states[feed.name])
     fetched = {one for state in states.values() for one in state.fetched}
     failed = [(name, state.remark or "") for name, state in states.items() if state.failed]
@@ -55,20 +55,20 @@ def _start(feed: Feed, state: FeedState, last: datetime.date) -> datetime.date:
 
 
 def _read(
-    bench: Bench, feed: Feed, old: FeedState, first: datetime.date, last: datetime.date, stored: set[str]
+    stage: StageContext, feed: Feed, old: FeedState, first: datetime.date, last: datetime.date, stored: set[str]
 ) -> FeedState:
     state, rows = replace(old, fetched=[], remark=None, failed=False), 0
     leaves_no_gap = first <= _start(feed, old, last) and last > old.watermark
     try:
-        for page in feed.pages(bench, first, last):
+        for page in feed.pages(stage, first, last):
             wanted = {f"{one.id}v{one.version}": one for one in page if feed.wants(one)}
-            with Preprints(bench.home).batches.adding() as new:
+            with Preprints(stage.home).batches.adding() as new:
                 new += [replace(one, key=key) for key, one in wanted.items() if key not in stored]
             stored |= wanted.keys()
             state.fetched += [one.id for one in wanted.values()]
             state.latest = max(state.latest, *(one.day for one in page))
             rows += len(page)
-            bench.session.progress("preprints", len(page), 0)
+            stage.session.progress("preprints", len(page), 0)
     except JarvisError as error:
         reason = str(error).partition(". ")[0].rstrip(".")
         state.failed, state.remark = True, f"Could not fetch {'all of ' * bool(rows)}{feed.name}: {reason}. {_AGAIN}"

@@ -11,7 +11,7 @@ from jarvis_core.snapshot.tables import literal
 from jarvis_pipeline.index.previous import PLACES
 from jarvis_pipeline.index.rows import NO_LOG, Rows
 from jarvis_pipeline.store.arrow import to_table
-from jarvis_pipeline.store.catalog import Skip
+from jarvis_pipeline.store.catalog import SkippedPath
 from jarvis_pipeline.store.plan import Plan
 
 _COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not in ("state", "error", "waiting")]
@@ -34,7 +34,7 @@ FROM chosen LEFT JOIN placed USING (doc_id)
 """
 
 
-def write_documents(plan: Plan, rows: Rows, skipped: list[Skip], folder: Path) -> int:
+def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], folder: Path) -> int:
     """Returns how many documents have failed."""
     first_rows = np.fromiter(rows.first_rows.values(), np.int32)
     live = rows.array[rows.array["document"] >= 0]
@@ -47,7 +47,7 @@ def write_documents(plan: Plan, rows: Rows, skipped: list[Skip], folder: Path) -
         "placed",
         pa.table({"doc_id": ids, "first_row": first_rows, "embedded": embedded, "lacking": embeddable - embedded}),
     )
-    plan.db.register("skipped", to_table(Skip, skipped))
+    plan.db.register("skipped", to_table(SkippedPath, skipped))
     plan.db.execute(f"""
         ATTACH {literal(folder / DELTA_TABLES)} AS delta ({NO_LOG});
         {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;

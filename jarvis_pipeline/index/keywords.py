@@ -7,13 +7,13 @@ from pathlib import Path
 
 import tantivy
 
-from jarvis_core.analysis import prepare
-from jarvis_core.documents import Chunk, Role
+from jarvis_core.model.documents import Chunk, Role
 from jarvis_core.snapshot.keywords import open_index
 from jarvis_core.snapshot.manifest import KEYWORDS
-from jarvis_core.text import squash
-from jarvis_pipeline.index.previous import Previous
-from jarvis_pipeline.records import Entry
+from jarvis_core.text.analyser import prepare
+from jarvis_core.text.strings import squash
+from jarvis_pipeline.index.previous import PreviousSnapshot
+from jarvis_pipeline.store.records import CatalogEntry
 
 
 class KeywordWriter:
@@ -24,7 +24,7 @@ class KeywordWriter:
         for first_row in first_rows:
             self._writer.delete_documents_by_term("document", first_row)
 
-    def add(self, entry: Entry, first_row: int, chunks: list[Chunk]) -> None:
+    def add(self, entry: CatalogEntry, first_row: int, chunks: list[Chunk]) -> None:
         title = prepare(entry.title)
         for row, chunk in enumerate(chunks, first_row):
             record, text = tantivy.Document(), prepare(chunk.text)
@@ -44,7 +44,7 @@ class KeywordWriter:
 
 
 @contextmanager
-def writing_keywords(folder: Path, previous: Previous | None) -> Iterator[KeywordWriter]:
+def writing_keywords(folder: Path, previous: PreviousSnapshot | None) -> Iterator[KeywordWriter]:
     """tantivy never changes a file in place, so the previous index's files can be shared."""
     share_keywords(folder, previous)
     writer = open_index(folder / KEYWORDS, create=previous is None).writer(heap_size=256_000_000, num_threads=1)
@@ -55,14 +55,14 @@ def writing_keywords(folder: Path, previous: Previous | None) -> Iterator[Keywor
         writer.wait_merging_threads()
 
 
-def share_keywords(folder: Path, previous: Previous | None) -> None:
+def share_keywords(folder: Path, previous: PreviousSnapshot | None) -> None:
     (folder / KEYWORDS).mkdir()
     for name in previous.manifest.files if previous else ():
         if previous and name.startswith(f"{KEYWORDS}/"):
             previous.share(name, folder)
 
 
-def _describe(record: tantivy.Document, entry: Entry) -> list[str]:
+def _describe(record: tantivy.Document, entry: CatalogEntry) -> list[str]:
     """Put what is known about the document on its first chunk."""
     names, authors = [prepare(name) for name in entry.names], [prepare(author) for author in entry.authors]
     exact = [*entry.identifiers, *(squash(name) for name in (entry.title, *entry.aliases, entry.citation_key or ""))]

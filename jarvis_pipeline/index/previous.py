@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jarvis_core.encoders.cache import Encoder
-from jarvis_core.files import read_cached
-from jarvis_core.home import Home
-from jarvis_core.snapshot.manifest import MANIFEST, Manifest, current_folder, sound_manifest
+from jarvis_core.home.files import read_cached
+from jarvis_core.home.paths import Home
+from jarvis_core.snapshot.manifest import MANIFEST, Manifest, current_folder, intact_manifest
 
 PLACES = "places.parquet"
 CONDEMNED = "condemned"
@@ -16,14 +16,14 @@ CONDEMNED = "condemned"
 
 
 @dataclass(frozen=True)
-class Previous:
+class PreviousSnapshot:
     folder: Path
     manifest: Manifest
 
     @classmethod
-    def of(cls, home: Home) -> "Previous | None":
+    def of(cls, home: Home) -> "PreviousSnapshot | None":
         """None also where it is damaged, so that everything is rebuilt from the batches."""
-        folder, manifest = current_folder(home), sound_manifest(home)
+        folder, manifest = current_folder(home), intact_manifest(home)
         return cls(folder, manifest) if folder and manifest and not (folder / CONDEMNED).exists() else None
 
     def share(self, name: str, target: Path) -> None:
@@ -35,7 +35,7 @@ class Previous:
 
 
 @dataclass(frozen=True)
-class Limits:
+class RebuildLimits:
     """When a base is rebuilt instead of shared."""
 
     small: int = 1_000
@@ -50,7 +50,7 @@ class Limits:
         return base + delta - dead <= self.small or dead > self.share * (base + delta)
 
 
-LIMITS = Limits()
+LIMITS = RebuildLimits()
 
 
 def recorded_encoder(home: Home) -> Encoder | None:

@@ -11,16 +11,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from jarvis_core.documents import Chunk
+from jarvis_core.model.documents import Chunk
 from jarvis_core.snapshot.columns import CHUNK_FIELDS
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, ROW, ROWS
 from jarvis_core.snapshot.tables import connect, literal
-from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.index.keywords import share_keywords, writing_keywords
-from jarvis_pipeline.index.previous import Limits, Previous
-from jarvis_pipeline.records import ChunkSet, Entry
+from jarvis_pipeline.index.previous import PreviousSnapshot, RebuildLimits
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.records import CatalogEntry, ChunkSet
 
 # A snapshot that is cut short is never published, so DuckDB need not write everything twice.
 NO_LOG = "RECOVERY_MODE no_wal_writes"
@@ -34,7 +34,9 @@ class Rows:
     first_rows: dict[str, int]
 
 
-def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path, limits: Limits) -> Rows:
+def write_rows(
+    stage: StageContext, plan: Plan, previous: PreviousSnapshot | None, folder: Path, limits: RebuildLimits
+) -> Rows:
     """Write the `chunks` tables and the keyword index for the plan's `chosen` documents."""
     kept = dict(
         plan.rows("SELECT doc_id, first_row FROM chosen JOIN old USING (doc_id, fingerprint) WHERE first_row >= 0")
@@ -62,7 +64,7 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
         parts, table = [array], "delta.chunks" if previous else "base.chunks"
         with writing_keywords(folder, previous) as keywords:
             keywords.drop(dropped)
-            for group in _groups(_contents(bench, plan, set(kept))):
+            for group in _groups(_contents(stage, plan, set(kept))):
                 start = first_row = sum(map(len, parts))
                 for entry, content in group:
                     kept[entry.doc_id] = first_row
@@ -74,7 +76,7 @@ def write_rows(bench: Bench, plan: Plan, previous: Previous | None, folder: Path
     return Rows(array, base if previous else len(array), kept)
 
 
-def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: Previous) -> bool:
+def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: PreviousSnapshot) -> bool:
     """Whether the previous snapshot's chunks were stored with other fields, so that none of its rows can be kept."""
     wanted = db.from_arrow(_chunk_table([], np.empty(0, ROW), 0))
     db.execute(f"ATTACH {literal(previous.folder / DELTA_TABLES)} AS previous (READ_ONLY)")
@@ -85,7 +87,7 @@ def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: Previous) -> boo
         db.execute("DETACH previous")
 
 
-def _tables(folder: Path, previous: Previous | None, array: NDArray[Any]) -> duckdb.DuckDBPyConnection:
+def _tables(folder: Path, previous: PreviousSnapshot | None, array: NDArray[Any]) -> duckdb.DuckDBPyConnection:
     db = connect()
     db.register("shape", _chunk_table([], np.empty(0, ROW), 0))
     for name, file in (("delta", DELTA_TABLES), *([] if previous else [("base", BASE_TABLES)])):
@@ -98,22 +100,22 @@ def _tables(folder: Path, previous: Previous | None, array: NDArray[Any]) -> duc
     return db
 
 
-def _contents(bench: Bench, plan: Plan, kept: set[str]) -> Iterator[tuple[Entry, ChunkSet]]:
+def _contents(stage: StageContext, plan: Plan, kept: set[str]) -> Iterator[tuple[CatalogEntry, ChunkSet]]:
     """Each document that needs rows, with its body's chunks followed by its annotations'."""
     chosen = plan.rows("SELECT doc_id, body_key, annotations_key FROM chosen WHERE row_count > 0 ORDER BY doc_id")
     wanted = [row for row in chosen if row[0] not in kept]
     entries = plan.entries([doc_id for doc_id, _, _ in wanted])
-    annotations = bench.store.annotations.get({key for _, _, key in wanted if key})
+    annotations = stage.store.annotations.get({key for _, _, key in wanted if key})
     by_body = defaultdict(list)
     for doc_id, body_key, annotations_key in wanted:
         by_body[body_key].append((entries[doc_id], annotations.get(annotations_key, ChunkSet("", [], []))))
     yield from by_body.pop(None, [])
-    for body in bench.store.chunks.stream(by_body):
+    for body in stage.store.chunks.stream(by_body):
         for entry, marks in by_body[body.key]:
             yield entry, ChunkSet("", body.vector_keys + marks.vector_keys, body.chunks + marks.chunks)
 
 
-def _groups(contents: Iterator[tuple[Entry, ChunkSet]]) -> Iterator[list[tuple[Entry, ChunkSet]]]:
+def _groups(contents: Iterator[tuple[CatalogEntry, ChunkSet]]) -> Iterator[list[tuple[CatalogEntry, ChunkSet]]]:
     group, size = [], 0
     for entry, content in contents:
         group.append((entry, content))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jarvis_core.encoders.cache import Encoder
-from jarvis_core.encoders.running import cores
+from jarvis_core.encoders.inference import cores
 from jarvis_core.snapshot.manifest import BASE_VECTORS, DELTA_VECTORS, GRAPH, VECTOR_KEYS
 from jarvis_core.snapshot.tables import connect
-from jarvis_pipeline.index.previous import Limits, Previous
+from jarvis_pipeline.index.previous import PreviousSnapshot, RebuildLimits
 from jarvis_pipeline.store.batches import Batches
 
 _LINKS, _BUILD_EFFORT = 16, 100
@@ -23,10 +23,10 @@ Matrix = NDArray[np.float32]
 def write_vectors(
     batches: Batches,
     encoder: Encoder | None,
-    previous: Previous | None,
+    previous: PreviousSnapshot | None,
     folder: Path,
     rows: NDArray[Any],
-    limits: Limits,
+    limits: RebuildLimits,
 ) -> int:
     """Write the vector files, fill in each row's `slot`, and return how many vectors are in use."""
     dimension = encoder.dimension if encoder else 1

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from jarvis_core.digests import Closest, Rating
-from jarvis_core.documents import Document, Role
-from jarvis_core.encoders.running import normalised
-from jarvis_core.links import link_to
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import one_line
+from jarvis_core.encoders.inference import normalised
+from jarvis_core.model.digests import Closest, Rating
+from jarvis_core.model.documents import Document, Role
+from jarvis_core.model.links import link_to
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import one_line
 
 _OPENING_CHUNKS = 4
 _HIGHLIGHTS = 5

@@ -4,15 +4,15 @@ import datetime
 from itertools import count
 from pathlib import Path
 
-from jarvis_core.analysis import terms
-from jarvis_core.digests import Candidate, Digest, Digests
-from jarvis_core.files import checksum
-from jarvis_core.home import Home
-from jarvis_core.identifiers import canonical, canonical_ids
-from jarvis_core.requests import Requests
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import squash
-from jarvis_pipeline.records import Preprint
+from jarvis_core.home.files import checksum
+from jarvis_core.home.paths import Home
+from jarvis_core.model.digests import Candidate, Digest, Digests
+from jarvis_core.model.identifiers import canonical, canonical_ids
+from jarvis_core.model.requests import Requests
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.analyser import terms
+from jarvis_core.text.strings import squash
+from jarvis_pipeline.store.records import Preprint
 
 # Shorter titles, such as "Introduction", are shared by different works.
 _TELLING_TITLE = 20

@@ -7,18 +7,18 @@ from itertools import chain
 from pydantic import BaseModel, ConfigDict
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import read_json, write_json
-from jarvis_core.gateway.faults import BadReplyError, TooLongError
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.models import Model, named_model
-from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
-from jarvis_core.identifiers import canonical
+from jarvis_core.home.files import read_json, write_json
+from jarvis_core.llm.errors import BadReplyError, TooLongError
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.models import Model, named_model
+from jarvis_core.llm.prompts.files import Prompts
+from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, as_data
+from jarvis_core.model.identifiers import canonical
 from jarvis_core.privacy.sources import Source
-from jarvis_core.prompts.files import Prompts
-from jarvis_core.text import one_line
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.keys import key_of
-from jarvis_pipeline.records import Preprint
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Preprint
 
 BATCH = 5
 _FRUITLESS_CALLS = 8
@@ -57,16 +57,16 @@ class Judgement:
     problem: str | None = None
 
 
-def judge(bench: Bench, shortlist: list[Preprint], day: datetime.date) -> Judgement:
-    spec = bench.settings.digest.judge_model
+def judge(stage: StageContext, shortlist: list[Preprint], day: datetime.date) -> Judgement:
+    spec = stage.settings.digest.judge_model
     try:
-        model = None if spec.lower() == "none" else named_model(bench.settings, spec)
+        model = None if spec.lower() == "none" else named_model(stage.settings, spec)
     except JarvisError as error:
         return Judgement("", problem=str(error))
     # Chat falls back on any model that Ollama has. An unattended job does so only if asked to.
     if not model or (model.spec == "ollama" and not spec):
         return Judgement()
-    judging = _Judging(bench, model.spec, day)
+    judging = _Judging(stage, model.spec, day)
     try:
         judging.work_through([one for one in shortlist if judging.key(one) not in judging.cache])
     except JarvisError as error:
@@ -77,12 +77,12 @@ def judge(bench: Bench, shortlist: list[Preprint], day: datetime.date) -> Judgem
 
 
 class _Judging:
-    def __init__(self, bench: Bench, spec: str, day: datetime.date) -> None:
-        self._bench, self._spec, self._day, self.result = bench, spec, day, Judgement(spec)
-        self._gateway, self._path = Gateway(bench.home, bench.settings), bench.home.user / "digests" / "verdicts.json"
-        interests = "".join(f"\n- {interest}" for interest in bench.settings.digest.interests) or " none stated."
+    def __init__(self, stage: StageContext, spec: str, day: datetime.date) -> None:
+        self._stage, self._spec, self._day, self.result = stage, spec, day, Judgement(spec)
+        self._gateway, self._path = Gateway(stage.home, stage.settings), stage.home.user / "digests" / "verdicts.json"
+        interests = "".join(f"\n- {interest}" for interest in stage.settings.digest.interests) or " none stated."
         form = "Reply with one entry for every paper, under its id."
-        self._system = f"{Prompts(bench.home).read('scoring')}\n\n{form} {DATA_RULE}\n\nTheir interests:{interests}"
+        self._system = f"{Prompts(stage.home).read('scoring')}\n\n{form} {DATA_RULE}\n\nTheir interests:{interests}"
         stored = read_json(self._path, dict[str, Judged], {}).items()
         self.cache = {key: one for key, one in stored if one.day == day or (one.verdict and day - one.day < _KEPT)}
 
@@ -102,16 +102,18 @@ class _Judging:
             verdicts = self._ask(model, batch)
             fruitless = 0 if verdicts else fruitless + 1
             self._keep({key: Judged(self._day, verdict) for key, verdict in verdicts.items()})
-            self._bench.session.progress("verdicts", len(verdicts), sum(self.key(p) not in self.cache for p in waiting))
+            self._stage.session.progress("verdicts", len(verdicts), sum(self.key(p) not in self.cache for p in waiting))
         self._keep({key: Judged(self._day, None) for key in map(self.key, waiting) if key not in self.cache})
 
     def _ask(self, model: Model, batch: list[Preprint]) -> dict[str, Verdict]:
         papers = "\n\n".join(f"id: {one.id}\ntitle: {one.title}\nabstract: {one.metadata.abstract}" for one in batch)
         prompt = Prompt(system=self._system, messages=[Message(role="user", text=as_data(papers))])
-        errand = Errand(purpose="digest", sources=[Source(one.id, one.title, one.url, False, "", []) for one in batch])
+        call_context = CallContext(
+            purpose="digest", sources=[Source(one.id, one.title, one.url, False, "", []) for one in batch]
+        )
         self.result.calls += 1
         try:
-            given = self._gateway.structured(model, prompt, errand, Verdicts).papers
+            given = self._gateway.structured(model, prompt, call_context, Verdicts).papers
         except (BadReplyError, TooLongError):
             return {}
         valid = {canonical(one.id) or one.id: one for one in given if 1 <= one.score <= 10 and one.summary.strip()}

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jarvis_core.digests import Closest, Digests
 from jarvis_core.errors import JarvisError
-from jarvis_core.names import may_be_same_person
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Preprint
+from jarvis_core.model.digests import Closest, Digests
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.names import may_be_same_person
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.anchors import Anchor, library_anchors, stated_anchors
 from jarvis_pipeline.score.taste import Matrix, Space, Taste, fit
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
+from jarvis_pipeline.store.records import Preprint
 
 # In standard deviations: an average paper by a followed author ranks with the best few in a thousand.
 FOLLOWED_BONUS = 3
@@ -33,17 +33,17 @@ class Ranking:
     notices: list[str]
 
 
-def rank(bench: Bench, snapshot: Snapshot | None, preprints: list[Preprint]) -> Ranking:
+def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprint]) -> Ranking:
     if not preprints:
         return Ranking([], 0, [])
-    settings, ratings = bench.settings.digest, Digests(bench.home).ratings()
+    settings, ratings = stage.settings.digest, Digests(stage.home).ratings()
     preprints = sorted(preprints, key=lambda one: (one.day, one.id), reverse=True)
     anchors = stated_anchors(settings.interests, ratings) + (library_anchors(snapshot, ratings) if snapshot else [])
     texts = [one.text for one in anchors] + [one.text for one in preprints]
     notices = [] if anchors else [_NO_TASTE]
     vectors, embedded = np.zeros((len(texts), 1), np.float32), 0
     try:
-        vectors, embedded = _vectors(bench, snapshot, anchors, texts) if anchors else (vectors, 0)
+        vectors, embedded = _vectors(stage, snapshot, anchors, texts) if anchors else (vectors, 0)
     except JarvisError as error:
         notices.append(f"Ranked by shared words alone. {error}")
     roles = {role: [row for row, one in enumerate(anchors) if one.role == role] for role in Taste.__annotations__}
@@ -56,12 +56,14 @@ def rank(bench: Bench, snapshot: Snapshot | None, preprints: list[Preprint]) -> 
     return Ranking([papers[index] for index in order], embedded, notices)
 
 
-def _vectors(bench: Bench, snapshot: Snapshot | None, anchors: list[Anchor], texts: list[str]) -> tuple[Matrix, int]:
-    if not (encoder := taste_encoder(bench, snapshot)):
-        raise JarvisError(f"The model {bench.settings.rag.embed_model} is not available.")
+def _vectors(
+    stage: StageContext, snapshot: Snapshot | None, anchors: list[Anchor], texts: list[str]
+) -> tuple[Matrix, int]:
+    if not (encoder := taste_encoder(stage, snapshot)):
+        raise JarvisError(f"The model {stage.settings.rag.embed_model} is not available.")
     known = {row: one.vector for row, one in enumerate(anchors) if one.vector is not None}
     lacking = [row for row in range(len(texts)) if row not in known]
-    made, embedded = vectors_for(bench, encoder, [texts[row] for row in lacking])
+    made, embedded = vectors_for(stage, encoder, [texts[row] for row in lacking])
     known.update(zip(lacking, made, strict=True))
     return np.stack([known[row] for row in range(len(texts))]), embedded
 

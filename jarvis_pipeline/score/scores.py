@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jarvis_core.background import DIGEST, forget_failures
-from jarvis_core.digests import TIERS, Candidate, Coverage, Digests
-from jarvis_core.files import write_json
-from jarvis_core.home import Home
+from jarvis_core.home.files import write_json
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
-from jarvis_core.locks import lock
+from jarvis_core.model.digests import TIERS, Candidate, Coverage, Digests
+from jarvis_core.process.background import DIGEST, forget_failures
 from jarvis_core.snapshot.manifest import current_folder
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted
-from jarvis_pipeline.bench import Bench
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import counted
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds import configured_feeds
-from jarvis_pipeline.records import Preprint
 from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unsettled
 from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.records import Preprint
 
 if TYPE_CHECKING:
     from jarvis_pipeline.score.judge import Judgement
@@ -41,21 +41,21 @@ def scores_file(home: Home) -> Path:
     return home.derived / "scores" / "latest.json"
 
 
-def score_preprints(bench: Bench, day: datetime.date, since: datetime.date | None = None) -> ScoresReport:
+def score_preprints(stage: StageContext, day: datetime.date, since: datetime.date | None = None) -> ScoresReport:
     # scikit-learn and the gateway would slow every sync's start.
     from jarvis_pipeline.score.judge import judge
     from jarvis_pipeline.score.ranking import rank
 
-    home, settings = bench.home, bench.settings.digest
+    home, settings = stage.home, stage.settings.digest
     with lock(home, "digest"):
         snapshot = Snapshot.current(home) if current_folder(home) else None
         digest = open_digest(Digests(home), day)
         preprints = unsettled(Digests(home), digest, Preprints(home).all(), since)
         exclusions = Exclusions(snapshot, digest, settings.muted)
         excluded = {one.id: reason for one in preprints if (reason := exclusions.reason(one))}
-        ranking = rank(bench, snapshot, [one for one in preprints if one.id not in excluded])
+        ranking = rank(stage, snapshot, [one for one in preprints if one.id not in excluded])
         shortlist = ranking.papers[: max(SHORTLIST, 2 * settings.max_results)]
-        judgement = judge(bench, [one.preprint for one in shortlist], day)
+        judgement = judge(stage, [one.preprint for one in shortlist], day)
         papers = _picked([_shortlisted(*placed, judgement) for placed in enumerate(shortlist, 1)], settings.max_results)
         for place, one in enumerate(ranking.papers[len(shortlist) :], len(shortlist) + 1):
             why = f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist."
@@ -66,7 +66,7 @@ def score_preprints(bench: Bench, day: datetime.date, since: datetime.date | Non
         earlier_judge = digest.judge if any(pick.score for pick in kept) else None
         digest.judge, digest.papers = judgement.model if judgement.verdicts else earlier_judge, papers
         digest.notices = ranking.notices + _judge_notices(judgement, len(shortlist))
-        digest.coverage = _coverage(bench, papers)
+        digest.coverage = _coverage(stage, papers)
         write_json(scores_file(home), digest)
         forget_failures(home, DIGEST)
     return ScoresReport(len(papers), ranking.embedded, judgement.calls, digest.notices)
@@ -131,8 +131,8 @@ def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:
     return [f"{missed} of {shortlisted} shortlisted papers were not judged: {cause}"]
 
 
-def _coverage(bench: Bench, papers: list[Candidate]) -> list[Coverage]:
-    states, feeds, lines = Preprints(bench.home).states(), configured_feeds(bench.settings), []
+def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
+    states, feeds, lines = Preprints(stage.home).states(), configured_feeds(stage.settings), []
     new, shortlisted, picked = (
         Counter(one.server for one in papers if flag is None or getattr(one, flag))
         for flag in (None, "shortlisted", "picked")

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from jarvis_core.analysis import content_terms
-from jarvis_core.encoders.running import normalised
+from jarvis_core.encoders.inference import normalised
+from jarvis_core.text.analyser import content_terms
 
 Matrix = NDArray[np.float32]
 _NEIGHBOURS = 10

@@ -5,35 +5,35 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from jarvis_core.encoders.cache import Encoder
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_pipeline.bench import Bench
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.embed.embeddings import warm_embedder
 from jarvis_pipeline.embed.encoders import ExportJob, export_missing, exported_embedder
-from jarvis_pipeline.keys import number_key
 from jarvis_pipeline.store.batches import Store
+from jarvis_pipeline.store.keys import number_key
 
 _AT_ONCE = 256
 
 
-def taste_encoder(bench: Bench, snapshot: Snapshot | None) -> Encoder | None:
+def taste_encoder(stage: StageContext, snapshot: Snapshot | None) -> Encoder | None:
     """The one that the library's vectors are from, if it has any."""
     if snapshot and snapshot.manifest.vectors and snapshot.manifest.encoder:
         return snapshot.manifest.encoder
-    export_missing(bench, [ExportJob(bench.settings.rag.embed_model, reranker=False)])
-    return exported_embedder(bench.settings.rag)
+    export_missing(stage, [ExportJob(stage.settings.rag.embed_model, reranker=False)])
+    return exported_embedder(stage.settings.rag)
 
 
-def vectors_for(bench: Bench, encoder: Encoder, texts: list[str]) -> tuple[list[NDArray[np.float32]], int]:
+def vectors_for(stage: StageContext, encoder: Encoder, texts: list[str]) -> tuple[list[NDArray[np.float32]], int]:
     """Also returns how many had to be made."""
-    batches, keys = Store(bench.home.derived / "scores").embeddings(encoder), [number_key(text) for text in texts]
+    batches, keys = Store(stage.home.derived / "scores").embeddings(encoder), [number_key(text) for text in texts]
     known: dict[int, bytes] = {}
     for table in batches.scan(keys):
         known.update(zip(table["key"].to_pylist(), table["vector"].to_pylist(), strict=True))
     missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
     for start in range(0, len(missing), _AT_ONCE):
         group = dict(missing[start : start + _AT_ONCE])
-        made = [vector.tobytes() for vector in warm_embedder(bench, encoder, len(missing)).embed(list(group.values()))]
+        made = [vector.tobytes() for vector in warm_embedder(stage, encoder, len(missing)).embed(list(group.values()))]
         batches.write(pa.table([list(group), made], schema=batches.schema))
         known.update(zip(group, made, strict=True))
-        bench.session.progress("abstracts", len(group), len(missing) - start - len(group))
+        stage.session.progress("abstracts", len(group), len(missing) - start - len(group))
     return [np.frombuffer(known[key], np.float32) for key in keys], len(missing)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 from pydantic import TypeAdapter
 
-from jarvis_core.files import adapter
+from jarvis_core.home.files import adapter
 
 T = TypeVar("T")
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.errors import DamagedError
-from jarvis_core.files import aside, checksum, commit
+from jarvis_core.home.files import checksum, commit, scratch_file
 from jarvis_core.lists import distinct
-from jarvis_pipeline.records import ChunkSet, Conversion, Reading
 from jarvis_pipeline.store.arrow import from_table, schema_of, to_table, upgraded
+from jarvis_pipeline.store.records import ChunkSet, Conversion, Reading
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Batches:
     def write(self, table: pa.Table) -> None:
         if not table.num_rows:
             return
-        with aside(self.folder) as scratch:
+        with scratch_file(self.folder) as scratch:
             pq.write_table(table, scratch, row_group_size=self._rows_per_group, compression="zstd")
             commit(scratch, self.folder / f"{time.time_ns()}-{scratch.stat().st_size}-{checksum(scratch)}.parquet")
 

@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from jarvis_core.files import aside, checksum, commit, read_cached, write_json
-from jarvis_core.home import Home
-from jarvis_pipeline.records import Entry
+from jarvis_core.home.files import checksum, commit, read_cached, scratch_file, write_json
+from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.arrow import from_table, schema_of, to_table, upgraded
 from jarvis_pipeline.store.batches import reading_batch
+from jarvis_pipeline.store.records import CatalogEntry
 
 
 @dataclass(frozen=True, kw_only=True)
-class File:
+class ScannedFile:
     path: str
     resolved: str
     stamp: str = ""
@@ -40,32 +40,32 @@ class File:
 
 
 @dataclass(frozen=True)
-class Skip:
+class SkippedPath:
     path: str
     reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Inventory:
-    files: list[File] = field(default_factory=list)
+    files: list[ScannedFile] = field(default_factory=list)
     folders: dict[str, tuple[int, int]] = field(default_factory=dict)
     """Device and inode, to tell an emptied folder from a bare mount point."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Summary:
+class ScanSummary:
     """What the last scan found, apart from the files."""
 
     basis: str = ""
     catalog: str = ""
     """The catalog's checksum."""
     seen: str = ""
-    """The `Survey.signature` that it acted on."""
+    """The `CatalogInputs.signature` that it acted on."""
     unread: int = 0
     lookups: int = 0
     descriptions: int = 0
     sources: list[str] = field(default_factory=list)
-    skipped: list[Skip] = field(default_factory=list)
+    skipped: list[SkippedPath] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
@@ -79,9 +79,9 @@ class Catalog:
     def inventory(self) -> Inventory:
         return read_cached(self._inventory, Inventory, Inventory())
 
-    def summary(self) -> Summary:
+    def summary(self) -> ScanSummary:
         """A catalog with other fields than today's counts as made from nothing known, so a sync writes it again."""
-        summary = read_cached(self._summary, Summary, Summary())
+        summary = read_cached(self._summary, ScanSummary, ScanSummary())
         return replace(summary, basis="", seen="") if self._has_other_fields() else summary
 
     def checksum(self) -> str:
@@ -93,16 +93,16 @@ class Catalog:
     def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
         return connection.from_arrow(self._table(self.path))
 
-    def entries(self) -> list[Entry]:
-        return from_table(Entry, self._table(self.path))
+    def entries(self) -> list[CatalogEntry]:
+        return from_table(CatalogEntry, self._table(self.path))
 
-    def private_entries(self) -> list[Entry]:
-        return from_table(Entry, self._table(self.path).filter(pc.field("visibility") == "private"))
+    def private_entries(self) -> list[CatalogEntry]:
+        return from_table(CatalogEntry, self._table(self.path).filter(pc.field("visibility") == "private"))
 
-    def entries_among(self, doc_ids: list[str]) -> list[Entry]:
-        return from_table(Entry, self._table(self.path).filter(pc.field("doc_id").isin(doc_ids)))
+    def entries_among(self, doc_ids: list[str]) -> list[CatalogEntry]:
+        return from_table(CatalogEntry, self._table(self.path).filter(pc.field("doc_id").isin(doc_ids)))
 
-    def entry(self, doc_id: str) -> Entry | None:
+    def entry(self, doc_id: str) -> CatalogEntry | None:
         """The document that has this id now, or else the one that had it before two documents were merged."""
         found = self.entries_among([doc_id]) or [entry for entry in self.entries() if doc_id in entry.former_ids]
         return found[0] if found else None
@@ -112,35 +112,35 @@ class Catalog:
         table = self._table(self.path)
         return list(zip(table["source"].to_pylist(), table["error"].to_pylist(), strict=True))
 
-    def write_entries(self, entries: list[Entry]) -> None:
-        self._write(to_table(Entry, entries))
+    def write_entries(self, entries: list[CatalogEntry]) -> None:
+        self._write(to_table(CatalogEntry, entries))
 
-    def replace_entries(self, sources: set[str], entries: list[Entry]) -> None:
+    def replace_entries(self, sources: set[str], entries: list[CatalogEntry]) -> None:
         old = self._table(self.path)
         kept = old.filter(pc.invert(pc.is_in(old["source"], pa.array(sources, pa.string()))))
-        self._write(pa.concat_tables([kept, to_table(Entry, entries).cast(kept.schema)]))
+        self._write(pa.concat_tables([kept, to_table(CatalogEntry, entries).cast(kept.schema)]))
 
     def write_inventory(self, inventory: Inventory) -> None:
         write_json(self._inventory, inventory)
 
-    def write_summary(self, summary: Summary) -> None:
+    def write_summary(self, summary: ScanSummary) -> None:
         write_json(self._summary, summary)
 
     def _has_other_fields(self) -> bool:
         try:
-            return not pq.read_schema(self.path).equals(schema_of(Entry))
+            return not pq.read_schema(self.path).equals(schema_of(CatalogEntry))
         except (pa.ArrowInvalid, OSError):
             # The checksum tells of a catalog that is missing or damaged.
             return False
 
     def _write(self, table: pa.Table) -> None:
-        with aside(self.path.parent) as scratch:
+        with scratch_file(self.path.parent) as scratch:
             pq.write_table(table.sort_by([("source", "ascending"), ("doc_id", "ascending")]), scratch)
             commit(scratch, self.path)
 
     @staticmethod
     def _table(path: Path) -> pa.Table:
         if not path.exists():
-            return schema_of(Entry).empty_table()
+            return schema_of(CatalogEntry).empty_table()
         with reading_batch(path), pq.ParquetFile(path) as file:
-            return upgraded(Entry, file.read())
+            return upgraded(CatalogEntry, file.read())

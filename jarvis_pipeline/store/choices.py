@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from jarvis_core.home import Home
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
-from jarvis_core.locks import lock
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.records import Reference
+from jarvis_pipeline.store.records import Reference
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jarvis_core.files import read_json, stored_files, write_json
-from jarvis_core.home import Home
-from jarvis_pipeline.records import Metadata
+from jarvis_core.home.files import read_json, stored_files, write_json
+from jarvis_core.home.paths import Home
+from jarvis_pipeline.store.records import Metadata
 
 
 @dataclass

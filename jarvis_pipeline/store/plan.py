@@ -8,12 +8,12 @@ from typing import Any
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.snapshot.manifest import chunker_id
 from jarvis_core.snapshot.tables import connect
-from jarvis_pipeline.bench import Bench
-from jarvis_pipeline.records import Entry
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.arrow import from_table
 from jarvis_pipeline.store.batches import CONVERTER_VERSION
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.models import load_models, target_encoder
+from jarvis_pipeline.store.encoders import load_encoder_state, target_encoder
+from jarvis_pipeline.store.records import CatalogEntry
 
 OPENING_CHUNKS = 2
 _FEW_VECTORS = 100
@@ -76,38 +76,38 @@ class MissingVector:
 class Plan:
     """The state of the work when it was made. Its tables stay open to the stages' own queries."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, stage: StageContext) -> None:
+        self._stage = stage
         self._vector_files: list[Path] | None = None
         self.db = connect()
-        Catalog(bench.home).relation(self.db).to_view("catalog")
-        index, count = bench.shard
-        share = f"('0x' || md5(doc_id)[:7])::INT % {count} = {index}" if bench.is_shard else "true"
+        Catalog(stage.home).relation(self.db).to_view("catalog")
+        index, count = stage.shard
+        share = f"('0x' || md5(doc_id)[:7])::INT % {count} = {index}" if stage.is_shard else "true"
         self.db.execute(f"CREATE VIEW documents AS FROM catalog WHERE {share}")
-        bench.store.conversions.relation(self.db).to_view("conversions")
+        stage.store.conversions.relation(self.db).to_view("conversions")
         # As tables, since many queries read these columns, and each would open every file again.
         for name in ("annotations", "chunks"):
-            getattr(bench.store, name).relation(self.db).select("key, vector_keys, error").to_table(name)
-        self.db.execute(_PLAN, {"chunker": chunker_id(bench.settings)})
+            getattr(stage.store, name).relation(self.db).select("key, vector_keys, error").to_table(name)
+        self.db.execute(_PLAN, {"chunker": chunker_id(stage.settings)})
 
     @classmethod
-    def current(cls, bench: Bench) -> "Plan":
+    def current(cls, stage: StageContext) -> "Plan":
         """The session's last plan if nothing that it was made from has changed, or else a new one."""
-        models = (load_models(bench.home), target_encoder(bench.home, bench.settings))
-        batches = [one.files() for one in (bench.store.conversions, bench.store.annotations, bench.store.chunks)]
-        inputs = (bench.settings, bench.shard, models, batches, Catalog(bench.home).checksum())
-        if bench.session.plan is None or bench.session.plan[0] != inputs:
-            bench.session.plan = (inputs, cls(bench))
-        plan: Plan = bench.session.plan[1]
+        models = (load_encoder_state(stage.home), target_encoder(stage.home, stage.settings))
+        batches = [one.files() for one in (stage.store.conversions, stage.store.annotations, stage.store.chunks)]
+        inputs = (stage.settings, stage.shard, models, batches, Catalog(stage.home).checksum())
+        if stage.session.plan is None or stage.session.plan[0] != inputs:
+            stage.session.plan = (inputs, cls(stage))
+        plan: Plan = stage.session.plan[1]
         return plan
 
     @cached_property
     def encoder(self) -> Encoder | None:
-        return target_encoder(self._bench.home, self._bench.settings)
+        return target_encoder(self._stage.home, self._stage.settings)
 
     @cached_property
     def can_embed(self) -> bool:
-        return self.encoder is not None and self.encoder.model not in load_models(self._bench.home).failures
+        return self.encoder is not None and self.encoder.model not in load_encoder_state(self._stage.home).failures
 
     def vectors_come_first(self) -> bool:
         """Notes and opening chunks go before conversion, unless they are so few that a slice has time for both."""
@@ -119,12 +119,13 @@ class Plan:
     def count(self, source: str) -> int:
         return int(self.rows(f"SELECT count(*) FROM ({source})")[0][0])
 
-    def entries(self, doc_ids: list[str]) -> dict[str, Entry]:
+    def entries(self, doc_ids: list[str]) -> dict[str, CatalogEntry]:
         if not doc_ids:
             return {}
         query = "FROM documents WHERE doc_id IN (SELECT unnest(?::VARCHAR[]))"
         return {
-            entry.doc_id: entry for entry in from_table(Entry, self.db.sql(query, params=[doc_ids]).to_arrow_table())
+            entry.doc_id: entry
+            for entry in from_table(CatalogEntry, self.db.sql(query, params=[doc_ids]).to_arrow_table())
         }
 
     def missing_pages(self) -> list[MissingPage]:
@@ -158,7 +159,7 @@ class Plan:
 
     def find_vectors(self) -> "Plan":
         """Bring the table `missing` up to date."""
-        batches = self._bench.store.embeddings(self.encoder)
+        batches = self._stage.store.embeddings(self.encoder)
         if (files := batches.files()) != self._vector_files:
             batches.relation(self.db).to_view("embeddings")
             self.db.execute(_MISSING)

@@ -3,10 +3,10 @@
 import datetime
 from dataclasses import dataclass, field
 
-from jarvis_core.files import read_json, write_json
-from jarvis_core.home import Home
-from jarvis_pipeline.records import Preprint
+from jarvis_core.home.files import read_json, write_json
+from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.batches import Records
+from jarvis_pipeline.store.records import Preprint
 
 
 @dataclass

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from jarvis_core.gateway.faults import BadReplyError, NoToolsError
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.models import Model
-from jarvis_core.gateway.stopping import Stop
-from jarvis_core.gateway.transcript import Message, Prompt, ToolCall, as_data
-from jarvis_core.text import one_line, printable
-from jarvis_query.chat.desk import Desk
+from jarvis_core.llm.cancellation import Stop
+from jarvis_core.llm.errors import BadReplyError, NoToolsError
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.models import Model
+from jarvis_core.llm.transcript import Message, Prompt, ToolCall, as_data
+from jarvis_core.text.strings import one_line, printable
+from jarvis_query.chat.desk import ToolContext
 from jarvis_query.chat.prompting import compact, history, needs_compaction, system_prompt
 from jarvis_query.chat.tools.calling import Tool, run_call
 from jarvis_query.evidence.citations import check_answer, settled
@@ -30,7 +30,7 @@ class Watcher:
 
 @dataclass
 class Answering:
-    desk: Desk
+    desk: ToolContext
     gateway: Gateway
     model: Model
     tools: Sequence[Tool]
@@ -87,8 +87,8 @@ class Answering:
 
     def _call(self, start: Prompt, messages: list[Message]) -> Message:
         self._text = self._text.rstrip() + "\n\n"
-        errand = replace(self._errand("chat"), on_text=self._write)
-        reply = self.gateway.call(self.model, replace(start, messages=start.messages + messages), errand)
+        call_context = replace(self._errand("chat"), on_text=self._write)
+        reply = self.gateway.call(self.model, replace(start, messages=start.messages + messages), call_context)
         self.desk.turn.served = reply.served if reply.served != self.model.spec else None
         if reply.stop == "length":
             self.desk.tell("The answer was cut off at the model's length limit.")
@@ -102,9 +102,9 @@ class Answering:
         self._note(": ".join(filter(None, (one_line(call.name).replace("_", " ").capitalize(), ", ".join(values)))))
         return run_call(self.tools, self.desk, call, self.gateway.redactor)
 
-    def _errand(self, purpose: str) -> Errand:
+    def _errand(self, purpose: str) -> CallContext:
         conversation = self.desk.conversation
-        return Errand(
+        return CallContext(
             purpose=purpose,
             sources=conversation.sources,
             conversation=conversation.id,

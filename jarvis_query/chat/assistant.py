@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.gateway.faults import UnreachableError, WithheldError
-from jarvis_core.gateway.gateway import Gateway
-from jarvis_core.gateway.models import Model
+from jarvis_core.llm.errors import UnreachableError, WithheldError
+from jarvis_core.llm.gateway import Gateway
+from jarvis_core.llm.models import Model
 from jarvis_core.privacy.gate import Verdict
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.text import one_line, printable
+from jarvis_core.text.strings import one_line, printable
 from jarvis_query.chat.answering import Answering, Watcher
 from jarvis_query.chat.conversation import Confirmation, Conversation, Turn, now
-from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.desk import ToolContext
 from jarvis_query.chat.store import Conversations
 from jarvis_query.chat.tools.calling import Tool
 from jarvis_query.chat.tools.changing import CHANGING_TOOLS
@@ -50,7 +50,7 @@ class Assistant:
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
             model = self._allowed_model(gateway, conversation)
             turn = Turn(question=question, model=model.spec, local=model.local)
-            desk = Desk(self.searcher, gateway.gate, conversation, turn)
+            desk = ToolContext(self.searcher, gateway.gate, conversation, turn)
             self._take(Answering(desk, gateway, model, self._tools, watcher))
             return turn
 

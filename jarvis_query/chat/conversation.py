@@ -4,11 +4,11 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Literal
 
-from jarvis_core.documents import Pair
-from jarvis_core.files import dated_name
-from jarvis_core.gateway.transcript import Message, Usage
+from jarvis_core.home.files import dated_name
+from jarvis_core.llm.transcript import Message, Usage
+from jarvis_core.model.documents import Pair
+from jarvis_core.model.requests import Request
 from jarvis_core.privacy.sources import Source
-from jarvis_core.requests import Request
 from jarvis_query.evidence.citations import Citation, Passage
 
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.faults import WithheldError
-from jarvis_core.gateway.transcript import inert
-from jarvis_core.links import link_to
+from jarvis_core.llm.errors import WithheldError
+from jarvis_core.llm.transcript import inert
+from jarvis_core.model.documents import Document
+from jarvis_core.model.links import link_to
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
-from jarvis_core.snapshot.finding import matching_documents
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted, squash
+from jarvis_core.snapshot.lookup import matching_documents
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import counted, squash
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Passage
 from jarvis_query.search.filters import Filters, Selection, document_condition, select
@@ -31,7 +31,7 @@ class ToolError(JarvisError):
 
 
 @dataclass
-class Desk:
+class ToolContext:
     searcher: Searcher
     gate: Gate
     conversation: Conversation

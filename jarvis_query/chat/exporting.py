@@ -1,7 +1,7 @@
 """A conversation as a Markdown note."""
 
-from jarvis_core.markdown import PRIVATE_FRONTMATTER, escaped, linked, without_embeds
 from jarvis_core.privacy.gate import Gate, Verdict
+from jarvis_core.text.markdown import PRIVATE_FRONTMATTER, escaped, linked, without_embeds
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Citation
 

@@ -2,12 +2,12 @@
 
 import datetime
 
-from jarvis_core.gateway.fitting import size_of
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.models import Model
-from jarvis_core.gateway.transcript import DATA_RULE, Message, Prompt, as_data
-from jarvis_core.home import Home
-from jarvis_core.prompts.files import Prompts, shipped
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.context_window import size_of
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.models import Model
+from jarvis_core.llm.prompts.files import Prompts, shipped
+from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, as_data
 from jarvis_core.settings.model import Chat
 from jarvis_query.chat.conversation import Conversation, Turn
 
@@ -36,12 +36,12 @@ def needs_compaction(conversation: Conversation, chat: Chat, *, tools: bool) -> 
     return len(_recent(conversation)) > 1 and size_of(history(conversation, tools=tools)) > chat.compact_after_tokens
 
 
-def compact(conversation: Conversation, gateway: Gateway, model: Model, errand: Errand) -> None:
+def compact(conversation: Conversation, gateway: Gateway, model: Model, call_context: CallContext) -> None:
     """Every answered turn but the last gives way to a summary, for the model only."""
     *older, last = _recent(conversation)
     said = [conversation.summary, *(f"{one.role}: {one.text}" for turn in older for one in _plain(turn))]
     asked = Message(role="user", text=as_data("\n\n".join(filter(None, said))))
-    reply = gateway.call(model, Prompt(system=f"{shipped('compaction')}\n{DATA_RULE}", messages=[asked]), errand)
+    reply = gateway.call(model, Prompt(system=f"{shipped('compaction')}\n{DATA_RULE}", messages=[asked]), call_context)
     if summary := reply.message.text.strip():
         conversation.summary, conversation.summarised = summary, conversation.turns.index(last)
 

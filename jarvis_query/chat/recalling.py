@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from jarvis_core.analysis import telling_terms, terms
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.text.analyser import telling_terms, terms
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.chat.store import Conversations
 from jarvis_query.evidence.citations import resolved

@@ -9,12 +9,12 @@ from pathlib import Path
 from filelock import Timeout
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.files import adapter, is_dated_name, write_bytes
-from jarvis_core.home import Home
+from jarvis_core.home.files import adapter, is_dated_name, write_bytes
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, relative, write_portable
-from jarvis_core.locks import lock
-from jarvis_core.redaction import Redactor
-from jarvis_core.text import one_line
+from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Conversation
 
 TITLE_LENGTH = 120

@@ -1,6 +1,6 @@
 """The commands."""
 
-from jarvis_core import commands
+from jarvis_core.process import commands
 from jarvis_query.cli import asking, checking, conversations, inspecting, prompts, reading, searching
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.process.commands import AsJson
 from jarvis_query.searcher import Searcher
 
 Spec = Annotated[

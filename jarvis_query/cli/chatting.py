@@ -4,9 +4,9 @@ import re
 import sys
 from collections.abc import Callable
 
-from jarvis_core.commands import say, warn
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.gateway.faults import UnreachableError
+from jarvis_core.llm.errors import UnreachableError
+from jarvis_core.process.commands import say, warn
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.cli.conversations import print_conversations
 from jarvis_query.cli.dialogue import Dialogue

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, print_json, say, warn
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.text import counted
+from jarvis_core.text.strings import counted
 
 if TYPE_CHECKING:
     from jarvis_query.chat.conversation import Conversation

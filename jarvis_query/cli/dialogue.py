@@ -2,9 +2,9 @@
 
 import sys
 
-from jarvis_core.commands import print_json, warn
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.faults import UnreachableError, WithheldError
+from jarvis_core.llm.errors import UnreachableError, WithheldError
+from jarvis_core.process.commands import print_json, warn
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.cli.streaming import Screen

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, print_json, say, warn
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted, one_line
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import counted, one_line
 from jarvis_query.search.engine import Engine
 from jarvis_query.sql import run_sql
 from jarvis_query.status import Counts, library_status
@@ -76,7 +76,7 @@ def sql(query: str, as_json: AsJson = False) -> None:
 
 def ledger(as_json: AsJson = False) -> None:
     """Show every call to a cloud model: when, where, why, and with which documents."""
-    from jarvis_core.gateway.ledger import Ledger
+    from jarvis_core.llm.ledger import Ledger
 
     calls = Ledger(Home.locate()).calls()
     if as_json:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, print_json, say, warn
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
+from jarvis_core.process.commands import AsJson, print_json, say, warn
 
 if TYPE_CHECKING:
-    from jarvis_core.prompts.files import Prompts
+    from jarvis_core.llm.prompts.files import Prompts
 
 prompts = typer.Typer(help="List, edit or revert the prompts.", invoke_without_command=True)
 Name = Annotated[str, typer.Argument(metavar="system|summary|scoring")]
@@ -19,7 +19,7 @@ Name = Annotated[str, typer.Argument(metavar="system|summary|scoring")]
 
 @prompts.callback()
 def list_prompts(context: typer.Context, as_json: AsJson = False) -> None:
-    from jarvis_core.prompts.files import EDITABLE
+    from jarvis_core.llm.prompts.files import EDITABLE
 
     if context.invoked_subcommand is None:
         files = _prompts()
@@ -53,6 +53,6 @@ def revert(name: Name) -> None:
 
 
 def _prompts() -> "Prompts":
-    from jarvis_core.prompts.files import Prompts
+    from jarvis_core.llm.prompts.files import Prompts
 
     return Prompts(Home.locate())

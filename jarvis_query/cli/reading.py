@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from jarvis_core.commands import AsJson, Doc, print_json, say, warn
-from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.home import Home
-from jarvis_core.links import link_to
-from jarvis_core.snapshot.finding import find_document
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.home.paths import Home
+from jarvis_core.model.documents import Document
+from jarvis_core.model.links import link_to
+from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
+from jarvis_core.snapshot.lookup import find_document
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.bibtex import bibtex_entry
 from jarvis_query.cli.searching import document_json
 from jarvis_query.cli.styling import bold, dim, flags
@@ -84,7 +84,7 @@ def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
 
 def digest(as_json: AsJson = False) -> None:
     """Show the latest digest."""
-    from jarvis_core.digests import Digests
+    from jarvis_core.model.digests import Digests
 
     if not (latest := Digests(Home.locate()).latest()):
         raise JarvisError("There is no digest yet. Run `jarvis-pipeline digest`.")

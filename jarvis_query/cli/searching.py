@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from jarvis_core.commands import AsJson, Doc, print_json, warn
-from jarvis_core.documents import STATES, Document
-from jarvis_core.home import Home
-from jarvis_core.snapshot.finding import find_document
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.home.paths import Home
+from jarvis_core.model.documents import STATES, Document
+from jarvis_core.process.commands import AsJson, Doc, print_json, warn
+from jarvis_core.snapshot.lookup import find_document
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styling import bold, byline, dim, flags, print_hit
 from jarvis_query.hits import Hit

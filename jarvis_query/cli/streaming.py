@@ -13,8 +13,8 @@ from rich.segment import Segment
 from rich.spinner import Spinner
 from rich.text import Text
 
-from jarvis_core.commands import say, warn
-from jarvis_core.text import one_line
+from jarvis_core.process.commands import say, warn
+from jarvis_core.text.strings import one_line
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.conversation import Turn
 from jarvis_query.cli.styling import dim, in_colour

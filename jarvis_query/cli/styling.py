@@ -7,8 +7,8 @@ import textwrap
 
 import typer
 
-from jarvis_core.documents import Document
-from jarvis_core.text import one_line
+from jarvis_core.model.documents import Document
+from jarvis_core.text.strings import one_line
 from jarvis_query.hits import Hit
 from jarvis_query.search.snippets import snippet
 

@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from jarvis_core.analysis import content_terms
-from jarvis_core.documents import Document
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import squash
+from jarvis_core.model.documents import Document
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.analyser import content_terms
+from jarvis_core.text.strings import squash
 from jarvis_query.reading import own_chunks
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.filters import Filters, select

@@ -2,10 +2,10 @@
 
 import re
 
-from jarvis_core.documents import Document
 from jarvis_core.lists import distinct
-from jarvis_core.notes import FENCED_CODE
+from jarvis_core.model.documents import Document
 from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text.notes import FENCED_CODE
 
 _KEY = r"(?<![\w@./])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
 _COMMAND = (

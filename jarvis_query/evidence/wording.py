@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from jarvis_core.lists import distinct
-from jarvis_core.text import fold
+from jarvis_core.text.strings import fold
 
 _WITHIN = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}"
 QUOTATION = re.compile(

@@ -2,9 +2,9 @@
 
 import re
 
-from jarvis_core.analysis import terms
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import fold
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.analyser import terms
+from jarvis_core.text.strings import fold
 
 _SHORTEST = 3
 

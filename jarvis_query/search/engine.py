@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from jarvis_core.encoders.cache import Encoder, find_encoder
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import counted
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import MAX_CHARACTERS, parse_query
 from jarvis_query.search.picking import pick
@@ -16,7 +16,7 @@ from jarvis_query.search.ranking import Ranker, Scored, reranked
 from jarvis_query.search.vectors import Graph, Vector
 
 if TYPE_CHECKING:
-    from jarvis_core.encoders.running import Embedder, Reranker
+    from jarvis_core.encoders.inference import Embedder, Reranker
 
 RERANKED = 10
 log = logging.getLogger("jarvis")
@@ -65,7 +65,7 @@ class Engine:
             return None
         loaded = self._embedder
         if loaded is None or loaded[0] != encoder:
-            from jarvis_core.encoders.running import Embedder
+            from jarvis_core.encoders.inference import Embedder
 
             try:
                 loaded = self._embedder = (encoder, Embedder(encoder, "query"))
@@ -78,7 +78,7 @@ class Engine:
         return vector
 
     def _load_reranker(self) -> "Reranker | None":
-        from jarvis_core.encoders.running import Reranker
+        from jarvis_core.encoders.inference import Reranker
 
         model = self.settings.rag.rerank_model
         try:

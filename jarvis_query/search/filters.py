@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from jarvis_core.documents import KINDS, OWN_KINDS, VISIBILITIES, Role
 from jarvis_core.errors import UsageError
-from jarvis_core.home import absolute
-from jarvis_core.snapshot.finding import as_on_disk, find_document
+from jarvis_core.home.paths import absolute
+from jarvis_core.model.documents import KINDS, OWN_KINDS, VISIBILITIES, Role
 from jarvis_core.snapshot.keywords import schema
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import composed, one_line, printable, words
+from jarvis_core.snapshot.lookup import as_on_disk, find_document
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import composed, one_line, printable, words
 
 Several = str | Iterable[str] | None
 Condition = tuple[str, list[Any]]

@@ -2,11 +2,11 @@
 
 from tantivy import Occur, Query
 
-from jarvis_core.analysis import terms
-from jarvis_core.documents import Role
+from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.keywords import schema
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import squash
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.analyser import terms
+from jarvis_core.text.strings import squash
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.parsing import ParsedQuery
 

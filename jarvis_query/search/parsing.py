@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from jarvis_core.analysis import telling_terms, terms
-from jarvis_core.identifiers import canonical
-from jarvis_core.text import one_line
+from jarvis_core.model.identifiers import canonical
+from jarvis_core.text.analyser import telling_terms, terms
+from jarvis_core.text.strings import one_line
 
 MAX_CHARACTERS = 4000
 _QUOTED = re.compile(r"[\"“„]([^\"“”„]+)[\"”“]")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jarvis_core.documents import Role
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import coverage, squash
+from jarvis_core.model.documents import Role
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import coverage, squash
 from jarvis_query.search.filters import Selection
 from jarvis_query.search.keywords import KeywordSearch, Scores
 from jarvis_query.search.parsing import ParsedQuery

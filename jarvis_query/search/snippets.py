@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from jarvis_core.analysis import CJK, terms
+from jarvis_core.text.analyser import CJK, terms
 
 LENGTH = 280
 _WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[\u0300-\u036f])+")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jarvis_core.snapshot.manifest import GRAPH
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.keywords import Scores
 
 # Up to this many candidates, a scan is as fast as the graph.

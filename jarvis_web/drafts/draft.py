@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jarvis_core.errors import JarvisError, StaleError, UnreadableError, UsageError
-from jarvis_core.files import is_dated_name, write_bytes
-from jarvis_core.home import Home
+from jarvis_core.home.files import is_dated_name, write_bytes
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
-from jarvis_core.locks import lock
 from jarvis_core.privacy.sources import Source
 
 SUFFIXES = (".md", ".tex", ".bib", ".txt", ".csv")

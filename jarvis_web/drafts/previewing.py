@@ -5,7 +5,7 @@ import html
 import io
 import re
 
-from jarvis_core.documents import Document
+from jarvis_core.model.documents import Document
 from jarvis_query.evidence.keys import CITATION, keys_in
 from jarvis_web.rendering import render
 

@@ -2,12 +2,12 @@
 
 import re
 
-from jarvis_core.documents import Pair
-from jarvis_core.markdown import PRIVATE_FRONTMATTER
-from jarvis_core.notes import parse_note
+from jarvis_core.model.documents import Pair
 from jarvis_core.privacy.marks import declares_private
 from jarvis_core.privacy.sources import Source
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.markdown import PRIVATE_FRONTMATTER
+from jarvis_core.text.notes import parse_note
 from jarvis_query.chat.conversation import Conversation
 from jarvis_web.drafts.bibliography import cited_papers, texts_of
 from jarvis_web.drafts.draft import Draft

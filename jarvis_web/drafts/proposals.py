@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from jarvis_core.errors import JarvisError, StaleError
-from jarvis_core.files import read_json, write_json
+from jarvis_core.home.files import read_json, write_json
 from jarvis_web.drafts.draft import Content, Draft
 from jarvis_web.drafts.privacy import marked_private
 

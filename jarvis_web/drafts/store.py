@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import dated_name
-from jarvis_core.home import Home
-from jarvis_core.text import one_line
+from jarvis_core.home.files import dated_name
+from jarvis_core.home.paths import Home
+from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Conversation
 from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.privacy import inherit

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jarvis_core.documents import Pair
-from jarvis_core.text import one_line
-from jarvis_query.chat.desk import Desk, ToolError
+from jarvis_core.model.documents import Pair
+from jarvis_core.text.strings import one_line
+from jarvis_query.chat.desk import ToolContext, ToolError
 from jarvis_query.chat.tools.calling import Tool
 from jarvis_query.chat.tools.reading import Doc, Part
 from jarvis_web.drafts.draft import Draft
@@ -19,7 +19,7 @@ _LISTED = 30
 
 
 def create_draft(
-    desk: Desk,
+    desk: ToolContext,
     file: Annotated[str, Field(description="A .md, .tex, .bib, .txt or .csv name")],
     text: str,
     title: str = "",
@@ -43,7 +43,7 @@ def create_draft(
     return f"Created {file} in draft {made.id}."
 
 
-def read_draft(desk: Desk, draft: str | None = None, file: str | None = None, part: Part = 1) -> str:
+def read_draft(desk: ToolContext, draft: str | None = None, file: str | None = None, part: Part = 1) -> str:
     """Read a draft's file, or list the drafts."""
     if not draft:
         listed = [_admitted(desk, one) for one in Drafts(desk.searcher.home).all() if _may_see(desk, one)][:_LISTED]
@@ -55,7 +55,7 @@ def read_draft(desk: Desk, draft: str | None = None, file: str | None = None, pa
 
 
 def propose_edit(
-    desk: Desk,
+    desk: ToolContext,
     draft: Doc,
     new: str,
     old: Annotated[str | None, Field(description="Exact text to replace. Leave out to replace the file.")] = None,
@@ -79,7 +79,7 @@ def propose_edit(
     return "Proposed. The file is unchanged until the researcher accepts."
 
 
-def _find(desk: Desk, name: str) -> Draft:
+def _find(desk: ToolContext, name: str) -> Draft:
     drafts = Drafts(desk.searcher.home).all()
     matching = [one for one in drafts if name == one.id or name.casefold() in one.title.casefold()]
     visible = [one for one in matching if _may_see(desk, one)]
@@ -96,16 +96,16 @@ def _file(draft: Draft, name: str | None) -> str:
     return name
 
 
-def _may_see(desk: Desk, draft: Draft) -> bool:
+def _may_see(desk: ToolContext, draft: Draft) -> bool:
     return desk.may_use(sources_of(draft, desk.searcher.snapshot_if_any()))
 
 
-def _admitted(desk: Desk, draft: Draft) -> Draft:
+def _admitted(desk: ToolContext, draft: Draft) -> Draft:
     desk.admit_sources(sources_of(draft, desk.searcher.snapshot_if_any()))
     return draft
 
 
-def _link(desk: Desk, draft: Draft, name: str) -> None:
+def _link(desk: ToolContext, draft: Draft, name: str) -> None:
     if Pair(draft.id, name) not in desk.turn.drafts:
         desk.turn.drafts.append(Pair(draft.id, name))
 

@@ -9,15 +9,15 @@ from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
 from pydantic import StrictBool
 
-from jarvis_core.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
 from jarvis_core.errors import UsageError
-from jarvis_core.files import aside, commit
-from jarvis_core.loopback import up_url
-from jarvis_core.names import split_names
-from jarvis_core.requests import Request, Requests, checked_fields, privacy_field, target_to_add
-from jarvis_core.text import one_line
+from jarvis_core.home.files import commit, scratch_file
+from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
+from jarvis_core.process.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
+from jarvis_core.process.loopback import up_url
+from jarvis_core.text.names import split_names
+from jarvis_core.text.strings import one_line
 from jarvis_query.requesting import file_request
-from jarvis_web.workspace import Here
+from jarvis_web.workspace import WorkspaceDep
 
 _REQUESTS_SHOWN = 8
 _PROBLEMS_SHOWN = 20
@@ -25,7 +25,7 @@ router = APIRouter()
 
 
 @router.get("/status")
-def status(here: Here) -> Any:
+def status(here: WorkspaceDep) -> Any:
     resume_requests(here.home)
     manifest = here.snapshot and here.snapshot.manifest
     problems = [*manifest.problems, *manifest.notices] if manifest else []
@@ -46,13 +46,15 @@ def status(here: Here) -> Any:
 
 
 @router.post("/sync")
-def sync(here: Here) -> None:
+def sync(here: WorkspaceDep) -> None:
     if not is_running(here.home, SYNC):
         start_job(here.home, SYNC)
 
 
 @router.post("/documents")
-def add(here: Here, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False) -> Any:
+def add(
+    here: WorkspaceDep, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False
+) -> Any:
     if os.path.isabs(wanted := target_to_add(target)) or not wanted:
         raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
     made = Request(action="add", target=wanted, origin="person", fields=privacy_field(private or None))
@@ -60,13 +62,13 @@ def add(here: Here, target: Annotated[str, Body(max_length=4000)], private: Anno
 
 
 @router.put("/uploads")
-async def upload(here: Here, request: HttpRequest, name: str, private: bool = False) -> Any:
+async def upload(here: WorkspaceDep, request: HttpRequest, name: str, private: bool = False) -> Any:
     """A browser does not say which folder a file came from, so the person says whether it is private."""
     name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), here.home.user / "uploads"
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
     folder /= secrets.token_hex(4)
-    with aside(folder) as scratch:
+    with scratch_file(folder) as scratch:
         with scratch.open("wb") as file:
             async for piece in request.stream():
                 file.write(piece)
@@ -76,12 +78,12 @@ async def upload(here: Here, request: HttpRequest, name: str, private: bool = Fa
 
 
 @router.patch("/documents/{doc_id}")
-def set_metadata(here: Here, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
+def set_metadata(here: WorkspaceDep, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
     texts = {name: str(value) for name, value in typed.items()}
     fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in texts.items()})
     return file_request(here.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
 
 
 @router.delete("/documents/{doc_id}")
-def remove(here: Here, doc_id: str) -> Any:
+def remove(here: WorkspaceDep, doc_id: str) -> Any:
     return file_request(here.home, Request(action="remove", target=doc_id, origin="person"))

@@ -6,25 +6,27 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.models import PROVIDERS, named_model, what_it_lacks
+from jarvis_core.llm.models import PROVIDERS, named_model, what_it_lacks
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.exporting import answer_markdown, conversation_markdown
 from jarvis_web.rendering import render, with_citations, with_pending_citations
-from jarvis_web.workspace import Here, Workspace
+from jarvis_web.workspace import Workspace, WorkspaceDep
 
 Optional = Annotated[str | None, Body()]
 router = APIRouter()
 
 
 @router.get("/conversations")
-def conversations(here: Here) -> Any:
+def conversations(here: WorkspaceDep) -> Any:
     busy, names = here.turns.busy(), ("id", "title", "pinned", "private", "updated")
     found = here.assistant.conversations.all()
     return [{name: getattr(one, name) for name in names} | {"busy": one.id in busy} for one in found]
 
 
 @router.post("/turns")
-def ask(here: Here, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None) -> Any:
+def ask(
+    here: WorkspaceDep, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None
+) -> Any:
     found = _load(here, conversation)
     found.model = model or found.model
     here.turns.start(found, question)
@@ -32,7 +34,7 @@ def ask(here: Here, question: Annotated[str, Body()], conversation: Optional = N
 
 
 @router.get("/conversations/{conversation_id}")
-def conversation(here: Here, conversation_id: str) -> Any:
+def conversation(here: WorkspaceDep, conversation_id: str) -> Any:
     # Asked first, so that a turn that ends in between shows as still running and not as interrupted.
     running, busy = here.turns.latest(conversation_id), conversation_id in here.turns.busy()
     found = _load(here, conversation_id)
@@ -47,25 +49,25 @@ def conversation(here: Here, conversation_id: str) -> Any:
 
 
 @router.get("/conversations/{conversation_id}/live")
-def live(here: Here, conversation_id: str) -> Any:
+def live(here: WorkspaceDep, conversation_id: str) -> Any:
     if not (running := here.turns.latest(conversation_id)) or running.done.is_set():
         return None
     return {"html": render(running.text, inline=with_pending_citations), "activity": running.activity}
 
 
 @router.post("/conversations/{conversation_id}/stop")
-def stop(here: Here, conversation_id: str) -> None:
+def stop(here: WorkspaceDep, conversation_id: str) -> None:
     here.turns.stop(conversation_id)
 
 
 @router.delete("/conversations/{conversation_id}/setback")
-def dismiss(here: Here, conversation_id: str) -> None:
+def dismiss(here: WorkspaceDep, conversation_id: str) -> None:
     here.turns.forget(conversation_id)
 
 
 @router.patch("/conversations/{conversation_id}")
 def change(
-    here: Here, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
+    here: WorkspaceDep, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
 ) -> None:
     if title is not None:
         here.assistant.conversations.rename(conversation_id, title)
@@ -75,23 +77,25 @@ def change(
 
 
 @router.delete("/conversations/{conversation_id}")
-def delete(here: Here, conversation_id: str) -> None:
+def delete(here: WorkspaceDep, conversation_id: str) -> None:
     here.assistant.conversations.delete(conversation_id)
     here.turns.forget(conversation_id)
 
 
 @router.get("/conversations/{conversation_id}/markdown")
-def export(here: Here, conversation_id: str) -> str:
+def export(here: WorkspaceDep, conversation_id: str) -> str:
     return conversation_markdown(here.assistant.conversations.load(conversation_id), here.assistant.gateway().gate)
 
 
 @router.post("/conversations/{conversation_id}/requests/{request_id}")
-def decide(here: Here, conversation_id: str, request_id: str, confirmed: Annotated[bool, Body(embed=True)]) -> None:
+def decide(
+    here: WorkspaceDep, conversation_id: str, request_id: str, confirmed: Annotated[bool, Body(embed=True)]
+) -> None:
     here.assistant.decide(conversation_id, request_id, confirmed=confirmed)
 
 
 @router.get("/models")
-def models(here: Here) -> Any:
+def models(here: WorkspaceDep) -> Any:
     """Ollama is asked what it has. No cloud is contacted."""
     gateway, settings, found = here.assistant.gateway(), here.settings, []
     with suppress(JarvisError):
@@ -101,7 +105,7 @@ def models(here: Here) -> Any:
 
 
 @router.post("/model")
-def choose_model(here: Here, spec: Optional = None, conversation: Optional = None) -> Any:
+def choose_model(here: WorkspaceDep, spec: Optional = None, conversation: Optional = None) -> Any:
     """What a SPEC is, or why this conversation may not use it. With a SPEC, the choice is kept."""
     found, store = _load(here, conversation), here.assistant.conversations
     try:

@@ -4,18 +4,18 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 
-from jarvis_core.background import DIGEST, is_running, start_job
-from jarvis_core.digests import Candidate, Digests
-from jarvis_core.locks import is_held
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.locks import is_held
+from jarvis_core.model.digests import Candidate, Digests
+from jarvis_core.model.requests import Request, Requests
+from jarvis_core.process.background import DIGEST, is_running, start_job
 from jarvis_query.requesting import file_request
-from jarvis_web.workspace import Here
+from jarvis_web.workspace import WorkspaceDep
 
 router = APIRouter()
 
 
 @router.get("/digest")
-def digest(here: Here, name: str = "") -> Any:
+def digest(here: WorkspaceDep, name: str = "") -> Any:
     digests, settings = Digests(here.home), here.settings.digest
     names, sources = digests.names(), (value for key, value in settings if key.endswith(("categories", "keywords")))
     known = {"names": names, "has_sources": any(sources), "enabled": settings.enabled, "running": _is_running(here)}
@@ -45,15 +45,17 @@ def digest(here: Here, name: str = "") -> Any:
 
 
 @router.post("/digest")
-def write_now(here: Here) -> None:
+def write_now(here: WorkspaceDep) -> None:
     if not _is_running(here):
         start_job(here.home, DIGEST)
 
 
 @router.post("/ratings")
-def rate(here: Here, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]) -> Any:
+def rate(
+    here: WorkspaceDep, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]
+) -> Any:
     return file_request(here.home, Request(action="rate", target=paper, origin="person", fields={"rating": [rating]}))
 
 
-def _is_running(here: Here) -> bool:
+def _is_running(here: WorkspaceDep) -> bool:
     return is_running(here.home, DIGEST) or is_held(here.home, "preprints") or is_held(here.home, "digest")

@@ -11,7 +11,7 @@ from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.privacy import sources_of
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.revealing import reveal
-from jarvis_web.workspace import Here
+from jarvis_web.workspace import WorkspaceDep
 
 Text = Annotated[str, Body()]
 FILE = "/drafts/{draft_id}/files/{name}"
@@ -19,7 +19,7 @@ router = APIRouter()
 
 
 @router.get("/drafts")
-def drafts(here: Here) -> Any:
+def drafts(here: WorkspaceDep) -> Any:
     gate, snapshot = here.assistant.gateway().gate, here.snapshot
 
     def shown(draft: Draft) -> dict[str, Any]:
@@ -38,7 +38,7 @@ def drafts(here: Here) -> Any:
 
 
 @router.post("/drafts")
-def create(here: Here, name: Text, title: Text = "", text: Text = "", draft: Text = "") -> Any:
+def create(here: WorkspaceDep, name: Text, title: Text = "", text: Text = "", draft: Text = "") -> Any:
     if not draft:
         return {"id": here.drafts.create(title, name, text).id}
     here.drafts.get(draft).create(name, text)
@@ -46,25 +46,25 @@ def create(here: Here, name: Text, title: Text = "", text: Text = "", draft: Tex
 
 
 @router.post("/drafts/prune")
-def prune(here: Here, dry_run: Annotated[bool, Body(embed=True)]) -> Any:
+def prune(here: WorkspaceDep, dry_run: Annotated[bool, Body(embed=True)]) -> Any:
     days = here.settings.drafts.retention_days
     return {"days": days, "drafts": here.drafts.prune(days, dry_run=dry_run)}
 
 
 @router.patch("/drafts/{draft_id}")
-def change(here: Here, draft_id: str, title: Text = "", keep: Annotated[bool | None, Body()] = None) -> None:
+def change(here: WorkspaceDep, draft_id: str, title: Text = "", keep: Annotated[bool | None, Body()] = None) -> None:
     here.drafts.rename(draft := here.drafts.get(draft_id), title)
     with draft.changing() as about:
         about.keep = about.keep if keep is None else keep
 
 
 @router.delete("/drafts/{draft_id}")
-def delete(here: Here, draft_id: str) -> None:
+def delete(here: WorkspaceDep, draft_id: str) -> None:
     here.drafts.delete(here.drafts.get(draft_id))
 
 
 @router.get(FILE)
-def read(here: Here, draft_id: str, name: str) -> Any:
+def read(here: WorkspaceDep, draft_id: str, name: str) -> Any:
     draft = here.drafts.get(draft_id)
     content, proposal = draft.read(name), Proposals(draft).all().get(name)
     waiting = proposal and {"id": proposal.id, "reason": proposal.reason, "hunks": proposal.hunks}
@@ -73,38 +73,40 @@ def read(here: Here, draft_id: str, name: str) -> Any:
 
 
 @router.put(FILE)
-def save(here: Here, draft_id: str, name: str, text: Text, based_on: Text) -> Any:
+def save(here: WorkspaceDep, draft_id: str, name: str, text: Text, based_on: Text) -> Any:
     return here.drafts.get(draft_id).save(name, text, based_on)
 
 
 @router.get(f"{FILE}/versions")
-def versions(here: Here, draft_id: str, name: str) -> Any:
+def versions(here: WorkspaceDep, draft_id: str, name: str) -> Any:
     return here.drafts.get(draft_id).versions(name)
 
 
 @router.get(f"{FILE}/versions/{{version}}")
-def version(here: Here, draft_id: str, name: str, version: str) -> Any:
+def version(here: WorkspaceDep, draft_id: str, name: str, version: str) -> Any:
     return here.drafts.get(draft_id).version(name, version)
 
 
 @router.post(f"{FILE}/restore")
-def restore(here: Here, draft_id: str, name: str, version: Text, based_on: Text) -> Any:
+def restore(here: WorkspaceDep, draft_id: str, name: str, version: Text, based_on: Text) -> Any:
     """A save like any other, so it keeps what it replaces."""
     draft = here.drafts.get(draft_id)
     return draft.save(name, draft.version(name, version).text, based_on)
 
 
 @router.post(f"{FILE}/proposal")
-def accept(here: Here, draft_id: str, name: str, proposal: Text, accepted: Annotated[list[int], Body()]) -> None:
+def accept(
+    here: WorkspaceDep, draft_id: str, name: str, proposal: Text, accepted: Annotated[list[int], Body()]
+) -> None:
     Proposals(here.drafts.get(draft_id)).apply(name, proposal, accepted)
 
 
 @router.delete(f"{FILE}/proposal")
-def discard(here: Here, draft_id: str, name: str) -> None:
+def discard(here: WorkspaceDep, draft_id: str, name: str) -> None:
     Proposals(here.drafts.get(draft_id)).put(name, None)
 
 
 @router.post(f"{FILE}/reveal")
-def show_in_file_manager(here: Here, draft_id: str, name: str) -> None:
+def show_in_file_manager(here: WorkspaceDep, draft_id: str, name: str) -> None:
     (draft := here.drafts.get(draft_id)).read(name)
     reveal(draft.path(name))

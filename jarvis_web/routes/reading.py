@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.responses import FileResponse
 
-from jarvis_core.documents import Document
 from jarvis_core.errors import JarvisError
-from jarvis_core.links import link_to
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import fold, one_line
+from jarvis_core.model.documents import Document
+from jarvis_core.model.links import link_to
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.strings import fold, one_line
 from jarvis_query.highlights import highlights_of
 from jarvis_query.hits import Hit
 from jarvis_query.reading import backlink_ids, documents_with_ids, pages_of
@@ -23,7 +23,7 @@ from jarvis_query.search.parsing import parse_query
 from jarvis_query.search.snippets import snippet
 from jarvis_query.searcher import as_hits
 from jarvis_web.rendering import render
-from jarvis_web.workspace import Here, Workspace
+from jarvis_web.workspace import Workspace, WorkspaceDep
 
 PAGE_SIZE = 50
 _HIGHLIGHTS_PAGE_SIZE = 200
@@ -43,7 +43,7 @@ PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
 @router.get("/search")
-def search(here: Here, q: str, filters: Filtered, rerank: bool = False) -> Any:
+def search(here: WorkspaceDep, q: str, filters: Filtered, rerank: bool = False) -> Any:
     if not (snapshot := here.snapshot):
         return []
     query = completed(snapshot, q)
@@ -52,7 +52,7 @@ def search(here: Here, q: str, filters: Filtered, rerank: bool = False) -> Any:
 
 
 @router.get("/documents")
-def documents(here: Here, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
+def documents(here: WorkspaceDep, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
     if not (snapshot := here.snapshot):
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
     where, values = document_condition(snapshot, filters)
@@ -66,7 +66,7 @@ def documents(here: Here, filters: Filtered, q: str = "", state: str = "", page:
 
 
 @router.get("/documents/{doc_id}")
-def document(here: Here, doc_id: str) -> Any:
+def document(here: WorkspaceDep, doc_id: str) -> Any:
     """The document, with the first page of its highlights and of its backlinks."""
     snapshot, found = here.searcher.snapshot(), _find(here, doc_id)
     near = related(snapshot, found, select(snapshot, Filters()), _RELATED)
@@ -85,18 +85,18 @@ def document(here: Here, doc_id: str) -> Any:
 
 
 @router.get("/documents/{doc_id}/highlights")
-def highlights(here: Here, doc_id: str, page: PageNumber = 1) -> Any:
+def highlights(here: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
     return _highlights(here.searcher.snapshot(), _find(here, doc_id), page)
 
 
 @router.get("/documents/{doc_id}/backlinks")
-def backlinks(here: Here, doc_id: str, page: PageNumber = 1) -> Any:
+def backlinks(here: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
     return _backlinks(here.searcher.snapshot(), _find(here, doc_id), page)
 
 
 @router.post("/documents/{doc_id}/view")
 def view(
-    here: Here,
+    here: WorkspaceDep,
     doc_id: str,
     page: Annotated[int, Body(ge=1)] = 1,
     passage: Annotated[str, Body()] = "",
@@ -118,7 +118,7 @@ def view(
 
 
 @router.get("/documents/{doc_id}/pdf")
-def pdf(here: Here, doc_id: str) -> FileResponse:
+def pdf(here: WorkspaceDep, doc_id: str) -> FileResponse:
     if not (path := _pdf_of(_find(here, doc_id))):
         raise JarvisError("The library has no PDF of it.")
     return FileResponse(path, filename=os.path.basename(path))

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 
-from jarvis_core.gateway.ledger import Ledger
-from jarvis_core.prompts.files import EDITABLE, Prompts
-from jarvis_core.prompts.history import text_hash
+from jarvis_core.llm.ledger import Ledger
+from jarvis_core.llm.prompts.files import EDITABLE, Prompts
+from jarvis_core.llm.prompts.history import text_hash
 from jarvis_core.settings.editing import set_response_style, stored_response_style
 from jarvis_core.settings.loading import describe_settings
 from jarvis_core.settings.model import meaning_of
-from jarvis_web.workspace import Here
+from jarvis_web.workspace import WorkspaceDep
 
 Text = Annotated[str, Body(embed=True)]
 BasedOn = Annotated[str | None, Body()]
@@ -20,7 +20,7 @@ router = APIRouter()
 
 
 @router.get("/settings")
-def settings(here: Here) -> Any:
+def settings(here: WorkspaceDep) -> Any:
     # Read first, so that an edit in between makes the next save stale rather than blind.
     style_hash = text_hash(stored_response_style(here.home))
     described = [vars(one) | {"meaning": meaning_of(one.key)} for one in describe_settings(here.home)]
@@ -28,14 +28,14 @@ def settings(here: Here) -> Any:
 
 
 @router.put("/settings/response_style")
-def set_style(here: Here, text: Text, based_on: BasedOn = None) -> Any:
+def set_style(here: WorkspaceDep, text: Text, based_on: BasedOn = None) -> Any:
     """The one setting that the page changes. The others decide what is read and where it is sent."""
     set_response_style(here.home, text, based_on)
     return {"hash": text_hash(text)}
 
 
 @router.get("/prompts")
-def prompts(here: Here) -> Any:
+def prompts(here: WorkspaceDep) -> Any:
     files = Prompts(here.home)
     listed = []
     for name, meaning in EDITABLE.items():
@@ -45,16 +45,16 @@ def prompts(here: Here) -> Any:
 
 
 @router.put("/prompts/{name}")
-def save_prompt(here: Here, name: str, text: Text, based_on: BasedOn = None) -> None:
+def save_prompt(here: WorkspaceDep, name: str, text: Text, based_on: BasedOn = None) -> None:
     Prompts(here.home).write(name, text, based_on)
 
 
 @router.delete("/prompts/{name}")
-def revert_prompt(here: Here, name: str, based_on: str | None = None) -> None:
+def revert_prompt(here: WorkspaceDep, name: str, based_on: str | None = None) -> None:
     Prompts(here.home).revert(name, based_on)
 
 
 @router.get("/ledger")
-def ledger(here: Here, page: Annotated[int, Query(ge=1)] = 1) -> Any:
+def ledger(here: WorkspaceDep, page: Annotated[int, Query(ge=1)] = 1) -> Any:
     calls = Ledger(here.home).calls()[::-1]
     return {"total": len(calls), "size": _CALLS, "calls": calls[(page - 1) * _CALLS : page * _CALLS]}

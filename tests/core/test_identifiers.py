@@ -1,6 +1,6 @@
 import pytest
 
-from jarvis_core.identifiers import canonical
+from jarvis_core.model.identifiers import canonical
 
 
 @pytest.mark.parametrize(

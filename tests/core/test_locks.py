@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from jarvis_core import locks
-from jarvis_core.home import Home
+from jarvis_core.home import locks
+from jarvis_core.home.paths import Home
 
 
 def test_probes_of_a_free_lock_do_not_see_each_other(tmp_path):

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from jarvis_core.commands import DISK_FULL
-from jarvis_core.digests import Digests
 from jarvis_core.errors import JarvisError
-from jarvis_core.files import UNFINISHED
-from jarvis_core.home import Home, paths
+from jarvis_core.home.files import UNFINISHED
 from jarvis_core.home.migrations import USER_FORMAT, stored_format
+from jarvis_core.home.paths import Home, paths
+from jarvis_core.model.digests import Digests
+from jarvis_core.process.commands import DISK_FULL
 from jarvis_pipeline.store.choices import Source, changing_choices
 from jarvis_web.drafts.store import Drafts
 from tests.support.processes import require
@@ -26,7 +26,7 @@ DRAFT = "drafts/20261226-9e945a"
 RELEASED_ID_OF_PLANS = "fcdc003b191f"
 LOCATE_ON_CUE = """
 import sys
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 print(flush=True)
 input()
 Home.locate(sys.argv[1])

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.notes import parse_note
 from jarvis_core.privacy.folders import in_private_folder
 from jarvis_core.privacy.marks import declares_private
+from jarvis_core.text.notes import parse_note
 
 NOTE = "---\ntitle: Café “notes”\ntags: [a, b/c]\n---\n# Müller\n\nSee [[Other|the other]]. #inline\n"
 

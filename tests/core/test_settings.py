@@ -1,7 +1,7 @@
 import pytest
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
 
 

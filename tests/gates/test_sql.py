@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
-from jarvis_core.digests import Digest, Digests
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.model.digests import Digest, Digests
+from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_query.search.filters import Filters, select
 from jarvis_web.app import create_app

@@ -8,9 +8,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from jarvis_core.digests import Digests
-from jarvis_core.home import Home
-from jarvis_core.privacy.memory import Memory
+from jarvis_core.home.paths import Home
+from jarvis_core.model.digests import Digests
+from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.store.choices import Source, changing_choices
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.store import Drafts
@@ -22,7 +22,7 @@ UNTOUCHED, SYNCED, REBUILT = "untouched", "synced", "rebuilt"
 
 
 @dataclass
-class Stored:
+class FileRecord:
     format: int
     since: str
     shelf: Shelf
@@ -52,7 +52,7 @@ def opened(number, since, root, session):
         with changing_choices(shelf.home) as choices:
             choices.remember(Source("folder", str(shelf.folder)))
         work = shelf.sync()
-    return Stored(number, since, shelf, released, unembedded, work)
+    return FileRecord(number, since, shelf, released, unembedded, work)
 
 
 @pytest.fixture(scope="module")
@@ -159,14 +159,14 @@ def test_a_public_conversation_goes_on_with_a_cloud_model(number, since, tmp_pat
 def test_a_note_that_has_only_lost_its_mark_is_still_private(stored):
     diary = stored.document("Diary")
     assert diary.visibility == "private"
-    assert Memory(stored.shelf.home).records()[diary.doc_id].private
+    assert PrivacyStore(stored.shelf.home).records()[diary.doc_id].private
 
 
 @from_format_2
 def test_a_flagged_note_is_still_private(stored):
     salary = stored.document("Salary")
     assert salary.visibility == "private"
-    assert Memory(stored.shelf.home).flags()[salary.doc_id].private
+    assert PrivacyStore(stored.shelf.home).flags()[salary.doc_id].private
 
 
 @from_format_2

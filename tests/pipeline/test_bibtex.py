@@ -4,8 +4,8 @@ import shutil
 import bibtexparser
 import pytest
 
-from jarvis_pipeline.fetch.references.bibtex import read_bibtex
-from jarvis_pipeline.fetch.references.file_fields import attachment_paths
+from jarvis_pipeline.fetch.bibliographies.bibtex import read_bibtex
+from jarvis_pipeline.fetch.bibliographies.file_fields import attachment_paths
 from tests.support.pdfs import FILLER
 
 BIB = r"""

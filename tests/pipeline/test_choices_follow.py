@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from jarvis_core.digests import Digests
+from jarvis_core.model.digests import Digests
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.pdfs import FILLER
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jarvis_core.documents import Role
+from jarvis_core.model.documents import Role
 from jarvis_pipeline.chunk.splitting import Chunker
 from tests.support.pdfs import FILLER
 

@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from jarvis_pipeline.bench import Bench
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert import pages as pages_stage
 from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.layout import assemble
@@ -69,7 +69,7 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
     shelf.pdf("a.pdf", [f"One. {FILLER}", f"Quokkas. {FILLER}", f"Three. {FILLER}"])
     monkeypatch.setattr(pages_stage, "convert_page", crash_on_page_two)
     shelf.sync()
-    assert [failure[1:] for failure in pages_stage.convert_pages(shelf.bench()).failed] == [
+    assert [failure[1:] for failure in pages_stage.convert_pages(shelf.stage()).failed] == [
         (2, "it crashed the reader")
     ]
     assert (shelf.document().state, shelf.search("quokkas")[0].page) == ("complete", 2)
@@ -78,7 +78,7 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
 
 
 def test_a_job_whose_worker_is_killed_from_outside_gets_another_try(shelf, tmp_path):
-    assert shelf.bench().workers.run_one(killed_once, tmp_path / "marker") == "done"
+    assert shelf.stage().workers.run_one(killed_once, tmp_path / "marker") == "done"
 
 
 def test_plain_text_stands_where_layout_loses_much():
@@ -115,7 +115,7 @@ def test_a_scan_names_the_ocr_extra_and_is_read_once_that_is_installed(shelf, tm
     original = shelf.pdf("../original.pdf", [f"Lichens colonise limestone gravestones first. {FILLER}"])
     rasterise(original, shelf.folder / "scan.pdf")
     with monkeypatch.context() as patch:
-        patch.setattr(Bench, "has_ocr", False)
+        patch.setattr(StageContext, "has_ocr", False)
         shelf.sync()
     assert (shelf.document().state, "`ocr` extra" in shelf.document().error) == ("failed", True)
     shelf.sync()

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.definitions import defs
-from jarvis_pipeline.digest.timing import is_due
-from jarvis_pipeline.orchestration.digesting import missed_digest
+from jarvis_pipeline.digest.schedule import is_due
+from jarvis_pipeline.runtime.digesting import missed_digest
 from jarvis_pipeline.store.preprints import Preprints
 from tests.support.feeds import verdicts
 from tests.support.pdfs import FILLER, highlight, write_pdf

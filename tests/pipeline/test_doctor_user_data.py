@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from jarvis_core.locks import lock
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.locks import lock
+from jarvis_core.model.requests import Request, Requests
 from jarvis_query.requesting import file_request
 from tests.support.processes import eventually, processes_of
 

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from jarvis_core.names import titles_agree
-from jarvis_pipeline.fetch import reading
+from jarvis_core.text.names import titles_agree
+from jarvis_pipeline.convert import quick_read
 from tests.support.pdfs import FILLER, highlight
 
 TITLE = "Attention Is All You Need"
@@ -85,7 +85,7 @@ def test_a_file_that_becomes_unreadable_keeps_its_text_and_id(shelf, monkeypatch
         path.write_bytes(whole[:900] if fault == "truncated" else whole)
         if fault == "denied":
             # Permissions do not stop root, which CI runs as.
-            patch.setattr(reading, "open", lambda *_: open(shelf.folder, "rb"), raising=False)  # noqa: SIM115
+            patch.setattr(quick_read, "open", lambda *_: open(shelf.folder, "rb"), raising=False)  # noqa: SIM115
         shelf.sync()
     assert (shelf.document().doc_id, shelf.document().state, shelf.found("quokkas")) == (doc_id, "failed", ["a.pdf"])
     path.write_bytes(whole)

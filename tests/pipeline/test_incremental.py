@@ -6,8 +6,8 @@ import time
 import pytest
 
 from jarvis_core.snapshot.manifest import BASE_TABLES, GRAPH, current_folder
-from jarvis_pipeline.index.previous import Limits
-from jarvis_pipeline.store import tidying
+from jarvis_pipeline.index.previous import RebuildLimits
+from jarvis_pipeline.store import compaction
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER, highlight
 from tests.support.shelf import Shelf
@@ -42,9 +42,9 @@ def change_something(shelf, chance, number):
 @pytest.mark.parametrize("seed", range(3))
 def test_after_any_changes_the_library_equals_a_clean_build(shelf, tmp_path, session, monkeypatch, seed):
     # Limits this low make a short run pass through deltas, rebuilt bases, compaction and pruning.
-    shelf.limits = Limits(small=3, share=0.5)
-    monkeypatch.setattr(tidying, "MAX_FILES", 3)
-    monkeypatch.setattr(tidying, "GRACE_SECONDS", 1)
+    shelf.limits = RebuildLimits(small=3, share=0.5)
+    monkeypatch.setattr(compaction, "MAX_FILES", 3)
+    monkeypatch.setattr(compaction, "GRACE_SECONDS", 1)
     chance = random.Random(seed)
     for number in range(30):
         change_something(shelf, chance, number)
@@ -60,7 +60,7 @@ def test_a_small_change_shares_the_base_by_link_or_by_copy(shelf, monkeypatch, l
     def refuse(*_):
         raise PermissionError
 
-    shelf.limits = Limits(small=2)
+    shelf.limits = RebuildLimits(small=2)
     for number in range(20):
         shelf.note(f"{number}.md", f"Note {number}.")
     shelf.sync()
@@ -85,7 +85,7 @@ def test_old_snapshots_and_unused_rows_are_pruned_but_not_recent_ones(shelf):
     for number in range(8):
         shelf.note("a.md", f"Version {number}.")
         shelf.sync()
-    store = shelf.bench().store
+    store = shelf.stage().store
     tables = (store.readings, store.chunks, store.embeddings(shelf.manifest.encoder))
     os.utime(shelf.home.derived / "tidied", (0, 0))
     shelf.sync()

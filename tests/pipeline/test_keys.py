@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jarvis_core.documents import Pair, Role
-from jarvis_pipeline.keys import key_of, number_key, signature_of
-from jarvis_pipeline.records import Annotation, Metadata
+from jarvis_core.model.documents import Pair, Role
 from jarvis_pipeline.store.arrow import from_table, to_table
+from jarvis_pipeline.store.keys import key_of, number_key, signature_of
+from jarvis_pipeline.store.records import Annotation, Metadata
 from scripts.make_stored_library import ROOT
 
 MARK = Annotation(file="/z/a.pdf", page=2, type="Highlight", text="It glows", comment='it\'s "new"', order=4)

@@ -3,8 +3,8 @@ import json
 import pymupdf
 import pytest
 
-from jarvis_core.identifiers import unversioned
-from jarvis_core.text import squash
+from jarvis_core.model.identifiers import unversioned
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
 from jarvis_pipeline.convert.metadata.lines import with_accents
 from jarvis_pipeline.convert.plain import read_pdf

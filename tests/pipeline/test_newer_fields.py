@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jarvis_core.snapshot.tables import Tables
-from jarvis_pipeline.index.previous import Limits
+from jarvis_pipeline.index.previous import RebuildLimits
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.pdfs import FILLER, highlight
@@ -29,8 +29,8 @@ NEW_FIELDS = {
         "editors: list[Pair] = field(default_factory=list)",
         "patron: Pair | None = None",
     ],
-    "Handles": ["nicknames: list[str] = field(default_factory=list)"],
-    "Entry": ["nicknames: list[str] = field(default_factory=list)"],
+    "LookupFields": ["nicknames: list[str] = field(default_factory=list)"],
+    "CatalogEntry": ["nicknames: list[str] = field(default_factory=list)"],
     "Metadata": ["edition: int = 1"],
     "Reading": ['script: str = "Latin"'],
     "Chunk": ["depth: int = 3"],
@@ -40,14 +40,14 @@ SYNC = """
 import json, sys
 from contextlib import closing
 from pathlib import Path
-from jarvis_pipeline.bench import Session
-from jarvis_pipeline.index.previous import Limits
-from jarvis_pipeline.store import tidying
+from jarvis_pipeline.context import Session
+from jarvis_pipeline.index.previous import RebuildLimits
+from jarvis_pipeline.store import compaction
 from tests.support.shelf import Shelf
 
 with closing(Session()) as session:
     shelf = Shelf(Path(sys.argv[1]), session)
-    shelf.limits, tidying.MAX_FILES = Limits(small=2, share=0.9), int(sys.argv[2])
+    shelf.limits, compaction.MAX_FILES = RebuildLimits(small=2, share=0.9), int(sys.argv[2])
     print(json.dumps(+shelf.sync()))
 """
 
@@ -69,7 +69,7 @@ def later_code(tmp_path_factory):
 def _older(tmp_path_factory, session):
     """Its snapshot has rows in both its base and its delta."""
     shelf = Shelf(tmp_path_factory.mktemp("older"), session)
-    shelf.limits = Limits(small=2, share=0.9)
+    shelf.limits = RebuildLimits(small=2, share=0.9)
     highlight(shelf.pdf("dough.pdf", [f"Cold dough rises slowly. {FILLER}"], title="On Dough"), "Cold dough")
     for number in range(4):
         shelf.note(f"{number}.md", f"Note {number}.")
@@ -143,9 +143,9 @@ def test_older_and_newer_batches_are_read_together_and_merged(later, shelf):
     assert later.sync() == {"read": 1, "chunked": 1, "embedded": 1}
     shelf.note("Spelt.md", "Spelt tears easily.")
     assert later.sync(max_files=1) == {"read": 1, "chunked": 1, "embedded": 1}
-    (readings,) = shelf.bench().store.readings.files()
+    (readings,) = shelf.stage().store.readings.files()
     assert set(pq.read_table(readings)["script"].to_pylist()) == {"Latin"}
-    assert len(shelf.bench().store.chunks.files()) == 1
+    assert len(shelf.stage().store.chunks.files()) == 1
     assert [hit["title"] for hit in later.query("search", '"stone oven"')] == ["Ovens"]
 
 

@@ -4,11 +4,11 @@ import time
 import dagster as dg
 import pytest
 
-from jarvis_core.locks import is_held, writing
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.locks import is_held, writing
+from jarvis_core.model.requests import Request, Requests
 from jarvis_pipeline.definitions import defs
-from jarvis_pipeline.orchestration import history, sensors
-from jarvis_pipeline.orchestration.versions import code_versions
+from jarvis_pipeline.runtime import history, sensors
+from jarvis_pipeline.runtime.versions import code_versions
 from tests.support.pdfs import FILLER
 
 ASSETS = ["documents", "annotations", "pages", "chunks", "encoders", "embeddings", "index"]

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from jarvis_core.requests import Request, Requests
+from jarvis_core.model.requests import Request, Requests
 from jarvis_pipeline.fetch.services import guard, http
 from tests.support.pdfs import FILLER, edit_pdf, highlight, write_pdf
 from tests.support.server import Answer, arxiv_feed

@@ -3,7 +3,7 @@
 import shutil
 
 from jarvis_core.settings.loading import load_settings
-from jarvis_pipeline.fetch.survey import take_survey
+from jarvis_pipeline.catalog.inputs import gather_inputs
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.counting import lines_run
 from tests.support.shelf import Shelf
@@ -29,7 +29,7 @@ def without_storage_folders(shelf, number):
 
 def work_of_a_scan(shelf):
     settings = load_settings(shelf.home)
-    return lines_run(lambda: take_survey(shelf.home, settings))
+    return lines_run(lambda: gather_inputs(shelf.home, settings))
 
 
 def test_four_times_the_deleted_storage_folders_take_at_most_four_times_the_work(tmp_path, session):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from jarvis_pipeline.fetch.references.zotero import read_zotero
+from jarvis_pipeline.fetch.bibliographies.zotero import read_zotero
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.zotero import GROUP, GROUP_ID, SCHEMA, Zotero

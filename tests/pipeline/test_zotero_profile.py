@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from jarvis_pipeline.fetch.references.zotero import read_zotero
-from jarvis_pipeline.fetch.references.zotero_profile import find_database
+from jarvis_pipeline.fetch.bibliographies.zotero import read_zotero
+from jarvis_pipeline.fetch.bibliographies.zotero_profile import find_database
 from tests.support.zotero import Zotero
 
 LINUX, MACOS = ".zotero/zotero", "Library/Application Support/Zotero"

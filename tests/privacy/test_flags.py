@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from jarvis_core.requests import Request, Requests
+from jarvis_core.model.requests import Request, Requests
 from tests.support.browser import open_page, running_web
 from tests.support.pdfs import FILLER, highlight
 from tests.support.privacy import GRANT, MARK, RECIPE, move, review, set_private, visibilities

@@ -2,7 +2,7 @@
 
 import pytest
 
-from jarvis_core.gateway.faults import WithheldError
+from jarvis_core.llm.errors import WithheldError
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation

@@ -2,8 +2,8 @@
 
 import pytest
 
-from jarvis_core.notes import parse_note
 from jarvis_core.privacy.marks import declares_private
+from jarvis_core.text.notes import parse_note
 from tests.support.mcp_client import McpClient
 from tests.support.privacy import GRANT
 from tests.support.shelf import Shelf

@@ -1,6 +1,6 @@
 import re
 
-from jarvis_core.requests import Requests
+from jarvis_core.model.requests import Requests
 from jarvis_query.chat.store import Conversations
 from tests.support.processes import eventually, processes_of
 from tests.support.providers import SPECS, Say, call

@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_pipeline.index.previous import Limits
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_pipeline.index.previous import RebuildLimits
 from jarvis_query import JarvisError, Library
 from jarvis_query.search import vectors
 
@@ -40,7 +40,7 @@ def test_a_snapshot_keeps_answering_after_it_is_removed(shelf):
 
 
 def test_the_graph_agrees_with_the_scan_over_a_base_with_dead_rows_and_a_delta(shelf, monkeypatch):
-    shelf.limits = Limits(small=10)
+    shelf.limits = RebuildLimits(small=10)
     paths = [shelf.note(f"{number}.md", f"Sample {number} weighed {number * 37} grams.") for number in range(120)]
     shelf.sync()
     for path in paths[:5]:

@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from jarvis_core.documents import Document
-from jarvis_core.gateway.transcript import ToolCall
+from jarvis_core.llm.transcript import ToolCall
+from jarvis_core.model.documents import Document
 from jarvis_query.mcp_server import _answer
 from jarvis_query.searcher import Searcher
 from tests.support.shelf import Shelf

@@ -6,7 +6,7 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from jarvis_core.gateway.models import is_local, named_model
+from jarvis_core.llm.models import is_local, named_model
 from jarvis_core.settings.model import Chat, Services, Settings
 from jarvis_query.chat.assistant import TOOLS
 from jarvis_query.chat.store import Conversations

@@ -2,8 +2,8 @@
 
 import pytest
 
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.transcript import Message, Prompt, as_data
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.transcript import Message, Prompt, as_data
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.store import Conversations
 from tests.support.providers import Say, call
@@ -21,7 +21,7 @@ def send_long_prompt(shelf, spec, times=1):
     gateway = Gateway(shelf.home, load_settings(shelf.home))
     prompt = Prompt(system="Be brief.", messages=[Message(role="user", text=f"{LONG_DATA}\n{QUESTION}")])
     for _ in range(times):
-        gateway.call(gateway.model(spec), prompt, Errand(purpose="test", sources=[]))
+        gateway.call(gateway.model(spec), prompt, CallContext(purpose="test", sources=[]))
 
 
 @pytest.mark.parametrize("spec", ["openrouter:anthropic/claude", "openai:deepseek", "openai:gemini-3"])

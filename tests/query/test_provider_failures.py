@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from jarvis_core.gateway.faults import ModelError, NoToolsError
-from jarvis_core.gateway.gateway import Errand, Gateway
-from jarvis_core.gateway.transcript import Message, Prompt
+from jarvis_core.llm.errors import ModelError, NoToolsError
+from jarvis_core.llm.gateway import CallContext, Gateway
+from jarvis_core.llm.transcript import Message, Prompt
 from jarvis_core.settings.loading import load_settings
 from tests.support.loopback import RetryAfter
 from tests.support.providers import KEYS, SPECS, Say
@@ -17,15 +17,17 @@ every_provider = pytest.mark.parametrize("spec", SPECS)
 OLLAMA, ANTHROPIC, OPENROUTER, OPENAI = SPECS
 
 
-def answer_of(shelf, spec, **errand):
+def answer_of(shelf, spec, **call_context):
     gateway = Gateway(shelf.home, load_settings(shelf.home))
     prompt = Prompt(system="Be brief.", messages=[Message(role="user", text="Hello.")])
-    return gateway.call(gateway.model(spec), prompt, Errand(purpose="test", sources=[], **errand)).message.text
+    return gateway.call(
+        gateway.model(spec), prompt, CallContext(purpose="test", sources=[], **call_context)
+    ).message.text
 
 
-def failure_of(shelf, spec, **errand):
+def failure_of(shelf, spec, **call_context):
     with pytest.raises(ModelError) as raised:
-        answer_of(shelf, spec, **errand)
+        answer_of(shelf, spec, **call_context)
     return str(raised.value)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import replace
 
-from jarvis_core.snapshot.opened import Snapshot
+from jarvis_core.snapshot.snapshot import Snapshot
 
 
 def contents(home):

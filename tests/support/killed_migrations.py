@@ -10,7 +10,7 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 
 _CHANGES = ("os.chmod", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.utime")
 

@@ -1,6 +1,6 @@
 """What `jarvis-query mcp` answers, without a process or the protocol."""
 
-from jarvis_core.gateway.transcript import ToolCall
+from jarvis_core.llm.transcript import ToolCall
 from jarvis_query.mcp_server import _answer
 from jarvis_query.searcher import Searcher
 

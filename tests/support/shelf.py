@@ -12,29 +12,29 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest import mock
 
-from jarvis_core.commands import run
-from jarvis_core.home import Home
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.paths import Home
+from jarvis_core.model.requests import Request, Requests
+from jarvis_core.process.commands import run
 from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.snapshot.manifest import sound_manifest
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_pipeline.bench import Bench
+from jarvis_core.snapshot.manifest import intact_manifest
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_pipeline.catalog.lookups import look_up
+from jarvis_pipeline.catalog.update import update_documents
 from jarvis_pipeline.chunk.annotations import extract_annotations
 from jarvis_pipeline.chunk.chunks import chunk_missing
 from jarvis_pipeline.cli.app import app as pipeline_app
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.pages import convert_pages
 from jarvis_pipeline.describe.descriptions import describe_missing
-from jarvis_pipeline.digest.writing import write_digest
+from jarvis_pipeline.digest.write import write_digest
 from jarvis_pipeline.embed.embeddings import embed_missing
 from jarvis_pipeline.embed.encoders import prepare_encoders
-from jarvis_pipeline.fetch.documents import update_documents
-from jarvis_pipeline.fetch.lookups import look_up
 from jarvis_pipeline.fetch.preprints import fetch_preprints
-from jarvis_pipeline.fetch.requests import apply_requests
-from jarvis_pipeline.index.checking import snapshot_faults
 from jarvis_pipeline.index.previous import LIMITS
-from jarvis_pipeline.index.publishing import publish
+from jarvis_pipeline.index.publish import publish
+from jarvis_pipeline.index.verification import snapshot_faults
+from jarvis_pipeline.requests.apply import apply_requests
 from jarvis_pipeline.score.scores import score_preprints
 from jarvis_pipeline.store.choices import Source, changing_choices
 from jarvis_pipeline.store.plan import Plan
@@ -79,25 +79,25 @@ class Shelf:
     def pdf(self, name, pages, **options):
         return write_pdf(self.folder / name, pages, **options)
 
-    def bench(self, **options):
-        return Bench(self.home, load_settings(self.home), self.session, **options)
+    def stage(self, **options):
+        return StageContext(self.home, load_settings(self.home), self.session, **options)
 
     def slice(self, **options):
         """The stages in the order of the Dagster job, without its second or so of overhead. Counts the work done."""
-        bench = self.bench(**options)
-        apply_requests(bench)
-        if not bench.quick:
-            prepare_encoders(bench)
-        work = Counter(read=update_documents(bench).read)
-        if not bench.quick and look_up(bench):
-            update_documents(replace(bench, retry=False))
-        if describe_missing(bench).tried or bench.retry:
-            update_documents(replace(bench, retry=False))
-        work["annotations"] = extract_annotations(bench).extracted
-        work["converted"] = convert_pages(bench).converted
-        work["chunked"] = chunk_missing(bench, Plan.current(bench)).documents
-        work["embedded"] = 0 if bench.quick else embed_missing(bench).embedded
-        publish(bench, self.limits)
+        stage = self.stage(**options)
+        apply_requests(stage)
+        if not stage.quick:
+            prepare_encoders(stage)
+        work = Counter(read=update_documents(stage).read)
+        if not stage.quick and look_up(stage):
+            update_documents(replace(stage, retry=False))
+        if describe_missing(stage).tried or stage.retry:
+            update_documents(replace(stage, retry=False))
+        work["annotations"] = extract_annotations(stage).extracted
+        work["converted"] = convert_pages(stage).converted
+        work["chunked"] = chunk_missing(stage, Plan.current(stage)).documents
+        work["embedded"] = 0 if stage.quick else embed_missing(stage).embedded
+        publish(stage, self.limits)
         assert snapshot_faults(self.home, read_everything=True) == []
         return work
 
@@ -123,15 +123,15 @@ class Shelf:
     def digest(self, day, since=None):
         """The digest's stages on this day. `work` counts what the last one did."""
         self.quick()
-        fetch_preprints(self.bench(), day, since)
-        self.work = score_preprints(self.bench(), day, since)
-        written = write_digest(self.bench())
+        fetch_preprints(self.stage(), day, since)
+        self.work = score_preprints(self.stage(), day, since)
+        written = write_digest(self.stage())
         self.quick()
         return written
 
     @property
     def manifest(self):
-        return sound_manifest(self.home)
+        return intact_manifest(self.home)
 
     def documents(self):
         return Snapshot.current(self.home).tables.documents()

@@ -11,10 +11,10 @@ from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 
-from jarvis_core.files import UNFINISHED
+from jarvis_core.home.files import UNFINISHED
 from jarvis_core.snapshot.manifest import BASE_TABLES
-from jarvis_pipeline.bench import Session
-from jarvis_pipeline.orchestration import history
+from jarvis_pipeline.context import Session
+from jarvis_pipeline.runtime import history
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.processes import eventually, processes_of

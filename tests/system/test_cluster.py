@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from jarvis_pipeline.orchestration import history
+from jarvis_pipeline.runtime import history
 from jarvis_pipeline.shards import SHARDS
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER

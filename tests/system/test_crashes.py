@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from jarvis_core.commands import DISK_FULL
+from jarvis_core.process.commands import DISK_FULL
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.processes import eventually, processes_of

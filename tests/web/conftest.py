@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from fastapi.testclient import TestClient
 
-from jarvis_core.locks import lock
+from jarvis_core.home.locks import lock
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 

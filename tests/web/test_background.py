@@ -4,8 +4,8 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
-from jarvis_core.locks import lock
-from jarvis_core.requests import Request, Requests
+from jarvis_core.home.locks import lock
+from jarvis_core.model.requests import Request, Requests
 from jarvis_query.requesting import file_request
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from jarvis_core.digests import Digests
+from jarvis_core.model.digests import Digests
 from jarvis_web.drafts.store import Drafts
 from tests.support.browser import open_page, running_web, serious_findings
 from tests.support.pdfs import FILLER, write_pdf

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.gateway.faults import WithheldError
+from jarvis_core.llm.errors import WithheldError
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation

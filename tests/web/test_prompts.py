@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from jarvis_core.prompts.files import Prompts
+from jarvis_core.llm.prompts.files import Prompts
 from jarvis_core.settings.loading import load_settings
 from tests.support.browser import open_page, running_web, serious_findings
 
@@ -43,8 +43,8 @@ def test_a_second_revert_keeps_the_text_of_the_first(shelf, web):
 def test_an_editor_that_overwrites_a_save_made_meanwhile_is_told_where_that_text_is(shelf, monkeypatch):
     editor = """
 import pathlib, sys
-from jarvis_core.home import Home
-from jarvis_core.prompts.files import Prompts
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.prompts.files import Prompts
 Prompts(Home.locate()).write("system", "From Settings.")
 pathlib.Path(sys.argv[1]).write_text("From the editor.")
 """

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from jarvis_core.digests import Digests
-from jarvis_core.gateway.ledger import Ledger
+from jarvis_core.llm.ledger import Ledger
+from jarvis_core.model.digests import Digests
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation

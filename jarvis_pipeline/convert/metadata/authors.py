@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from jarvis_core.lists import distinct
-from jarvis_core.names import given_family
-from jarvis_core.text import one_line, squash
+from jarvis_core.text.names import given_family
+from jarvis_core.text.strings import one_line, squash
 from jarvis_pipeline.convert.metadata.lines import Line
 
 _PARTICLES = frozenset("al bin da das de del della den der di do dos du el la le ten ter van von y zu".split())  # noqa: SIM905

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from jarvis_core.identifiers import ARXIV, as_arxiv_id, trim_doi
-from jarvis_core.text import squash
+from jarvis_core.model.identifiers import ARXIV, as_arxiv_id, trim_doi
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.headings import REFERENCES
 
 _DOI = re.compile(r"(?<![\d.])10\. ?\n?\d{4,9}\n?/ ?\n?[!#-~]+")

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import pymupdf
 
-from jarvis_core.text import one_line
+from jarvis_core.text.strings import one_line
 
 _ACCENTS = dict(
     zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)

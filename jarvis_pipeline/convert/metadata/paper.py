@@ -7,13 +7,13 @@ from functools import cache
 
 import pymupdf
 
-from jarvis_core.text import one_line, squash
+from jarvis_core.text.strings import one_line, squash
 from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.metadata.authors import embedded_authors, find_authors
 from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
 from jarvis_pipeline.convert.metadata.lines import Line, page_lines
 from jarvis_pipeline.convert.metadata.titles import Title, embedded_title, find_title
-from jarvis_pipeline.records import Metadata
+from jarvis_pipeline.store.records import Metadata
 
 _COVER_SHEET = re.compile(
     r"to cite this (?:version|article)|HAL (?:Id|is a multi)|jstor\.org/stable|researchgate\.net/publication|"

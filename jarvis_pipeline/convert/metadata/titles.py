@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from jarvis_core.text import one_line, squash
+from jarvis_core.text.strings import one_line, squash
 from jarvis_pipeline.convert.headings import looks_like_heading
 from jarvis_pipeline.convert.metadata.authors import names_in
 from jarvis_pipeline.convert.metadata.lines import Line, body_size

@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.identifiers import arxiv_version, as_arxiv_id, as_doi, unversioned
+from jarvis_core.model.identifiers import arxiv_version, as_arxiv_id, as_doi, unversioned
 from jarvis_core.settings.model import Services
-from jarvis_core.text import one_line
-from jarvis_pipeline.bench import Bench
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Reply, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked, without_tex
-from jarvis_pipeline.records import FeedPage, Metadata, Preprint, Reference
+from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
 
 PAUSE_SECONDS = 3.0
 PAGE_SIZE = 500
@@ -22,17 +22,17 @@ _NAMES = {
 }
 
 
-def arxiv_paper(bench: Bench, arxiv_id: str) -> Paper | None:
+def arxiv_paper(stage: StageContext, arxiv_id: str) -> Paper | None:
     try:
-        found = parse_feed(_get(bench, f"/api/query?{urlencode({'id_list': arxiv_id})}").body).preprints
+        found = parse_feed(_get(stage, f"/api/query?{urlencode({'id_list': arxiv_id})}").body).preprints
     except StatusError as error:
         if error.status == 400:
             return None
         raise
-    return next((as_paper(bench, one) for one in found if one.id == unversioned(arxiv_id)), None)
+    return next((as_paper(stage, one) for one in found if one.id == unversioned(arxiv_id)), None)
 
 
-def arxiv_page(bench: Bench, category: str, first: datetime.date, last: datetime.date, offset: int) -> FeedPage:
+def arxiv_page(stage: StageContext, category: str, first: datetime.date, last: datetime.date, offset: int) -> FeedPage:
     # Oldest first, so that an announcement between two pages moves few papers.
     query = {
         "search_query": f"cat:{category} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]",
@@ -41,14 +41,14 @@ def arxiv_page(bench: Bench, category: str, first: datetime.date, last: datetime
         "sortBy": "submittedDate",
         "sortOrder": "ascending",
     }
-    return parse_feed(_get(bench, f"/api/query?{urlencode(query)}").body)
+    return parse_feed(_get(stage, f"/api/query?{urlencode(query)}").body)
 
 
-def as_paper(bench: Bench, preprint: Preprint) -> Paper:
+def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
     versioned = preprint.metadata.arxiv_id
     reference = Reference(key=preprint.id, source=f"https://arxiv.org/abs/{versioned}", metadata=preprint.metadata)
-    url = pdf_url(bench.settings.services, versioned or preprint.id)
-    return Paper(reference, lambda: call_service(bench.home, "arxiv", url, pause=PAUSE_SECONDS))
+    url = pdf_url(stage.settings.services, versioned or preprint.id)
+    return Paper(reference, lambda: call_service(stage.home, "arxiv", url, pause=PAUSE_SECONDS))
 
 
 def pdf_url(services: Services, arxiv_id: str) -> str:
@@ -73,8 +73,8 @@ def parse_feed(body: bytes) -> FeedPage:
     return FeedPage(preprints, int(total) if total.isdecimal() else len(preprints))
 
 
-def _get(bench: Bench, path: str) -> Reply:
-    return call_service(bench.home, "arxiv", bench.settings.services.arxiv_url.rstrip("/") + path, pause=PAUSE_SECONDS)
+def _get(stage: StageContext, path: str) -> Reply:
+    return call_service(stage.home, "arxiv", stage.settings.services.arxiv_url.rstrip("/") + path, pause=PAUSE_SECONDS)
 
 
 def _preprint(entry: ElementTree.Element) -> Preprint | None:

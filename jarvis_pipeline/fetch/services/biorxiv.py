@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.identifiers import as_doi
-from jarvis_core.names import given_family
+from jarvis_core.model.identifiers import as_doi
 from jarvis_core.settings.model import Services
-from jarvis_core.text import one_line
-from jarvis_pipeline.bench import Bench
+from jarvis_core.text.names import given_family
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, call_service, download
 from jarvis_pipeline.fetch.services.markup import plain_abstract
-from jarvis_pipeline.records import FeedPage, Metadata, Preprint, Reference
+from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
 
 PREFIXES = ("10.1101/", "10.64898/")
 SERVERS = ("bioRxiv", "medRxiv")
@@ -22,23 +22,23 @@ PAUSE_SECONDS = 0.2
 _NOTHING = re.compile(r"no \w+ found|not recognizable", re.I)
 
 
-def biorxiv_paper(bench: Bench, doi: str) -> Paper | None:
+def biorxiv_paper(stage: StageContext, doi: str) -> Paper | None:
     """The latest version. The two servers share their DOI prefixes, so both may have to be asked."""
     for server in SERVERS:
-        if found := _details(bench, server, f"{doi}/na/json").preprints:
-            return as_paper(bench, max(found, key=lambda one: one.version))
+        if found := _details(stage, server, f"{doi}/na/json").preprints:
+            return as_paper(stage, max(found, key=lambda one: one.version))
     return None
 
 
 def biorxiv_page(
-    bench: Bench, server: str, category: str | None, first: datetime.date, last: datetime.date, offset: int
+    stage: StageContext, server: str, category: str | None, first: datetime.date, last: datetime.date, offset: int
 ) -> FeedPage:
     query = f"?{urlencode({'category': '_'.join(category.lower().split())})}" if category else ""
-    return _details(bench, server, f"{first}/{last}/{offset}/json{query}")
+    return _details(stage, server, f"{first}/{last}/{offset}/json{query}")
 
 
-def as_paper(bench: Bench, preprint: Preprint) -> Paper:
-    api = bench.settings.services.biorxiv_url.rstrip("/")
+def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
+    api = stage.settings.services.biorxiv_url.rstrip("/")
     host = f"https://www.{preprint.server.lower()}.org" if api == Services().biorxiv_url else api
     reference = Reference(key=preprint.id, source=preprint.url, metadata=preprint.metadata)
     return Paper(reference, lambda: download(f"{host}/content/{preprint.id}v{preprint.version}.full.pdf"))
@@ -58,9 +58,9 @@ def parse_details(body: bytes, server: str) -> FeedPage:
     return FeedPage(preprints, total)
 
 
-def _details(bench: Bench, server: str, path: str) -> FeedPage:
-    url = f"{bench.settings.services.biorxiv_url.rstrip('/')}/details/{server.lower()}/{path}"
-    return parse_details(call_service(bench.home, "biorxiv", url, pause=PAUSE_SECONDS).body, server)
+def _details(stage: StageContext, server: str, path: str) -> FeedPage:
+    url = f"{stage.settings.services.biorxiv_url.rstrip('/')}/details/{server.lower()}/{path}"
+    return parse_details(call_service(stage.home, "biorxiv", url, pause=PAUSE_SECONDS).body, server)
 
 
 def _preprint(row: dict[str, Any], server: str) -> Preprint:

@@ -4,13 +4,13 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from jarvis_core.documents import Pair
 from jarvis_core.errors import JarvisError
-from jarvis_core.text import one_line
-from jarvis_pipeline.bench import Bench
+from jarvis_core.model.documents import Pair
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked
-from jarvis_pipeline.records import Metadata, Reference
+from jarvis_pipeline.store.records import Metadata, Reference
 
 _TYPES = {
     "journal-article": "article",
@@ -21,10 +21,10 @@ _TYPES = {
 _WHOLE_BOOKS = ("book", "monograph", "edited-book", "reference-book")
 
 
-def crossref_paper(bench: Bench, doi: str) -> Paper | None:
-    url = f"{bench.settings.services.crossref_url.rstrip('/')}/works/{quote(doi)}"
+def crossref_paper(stage: StageContext, doi: str) -> Paper | None:
+    url = f"{stage.settings.services.crossref_url.rstrip('/')}/works/{quote(doi)}"
     try:
-        metadata = _metadata(json.loads(call_service(bench.home, "crossref", url, pause=0.2).body)["message"], doi)
+        metadata = _metadata(json.loads(call_service(stage.home, "crossref", url, pause=0.2).body)["message"], doi)
     except StatusError as error:
         if error.status in (400, 404):
             return None

@@ -11,12 +11,12 @@ import requests
 import urllib3
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.home import Home
-from jarvis_core.locks import lock
+from jarvis_core.home.locks import lock
+from jarvis_core.home.paths import Home
 from jarvis_core.retry_after import LONGEST_WAIT_SECONDS, seconds_to_wait, when_to_try_again
 from jarvis_pipeline.fetch.services.charsets import declared_text
 from jarvis_pipeline.fetch.services.guard import GuardedAdapter, require_public
-from jarvis_pipeline.records import Reference
+from jarvis_pipeline.store.records import Reference
 
 MAX_MB = 200
 MAX_SECONDS = 300

@@ -4,7 +4,7 @@ import html
 import html.entities
 import re
 
-from jarvis_core.text import one_line
+from jarvis_core.text.strings import one_line
 
 _HEADING = re.compile(r"<(jats:)?title>\s*(abstract|summary)\s*</(jats:)?title>", re.I)
 # Every attribute must have a value, which is what tells `<b class="x">` from the middle of `a<b and c>d`.

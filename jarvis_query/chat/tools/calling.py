@@ -9,11 +9,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.gateway.faults import WithheldError
-from jarvis_core.gateway.transcript import Json, Message, ToolCall, ToolDefinition, as_data
-from jarvis_core.redaction import Redactor
-from jarvis_core.text import printable
-from jarvis_query.chat.desk import Desk, ToolError
+from jarvis_core.llm.errors import WithheldError
+from jarvis_core.llm.transcript import Json, Message, ToolCall, ToolDefinition, as_data
+from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.text.strings import printable
+from jarvis_query.chat.desk import ToolContext, ToolError
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Tool:
         return ToolDefinition(self.name, " ".join((self.function.__doc__ or "").split()), parameters)
 
 
-def run_call(tools: Sequence[Tool], desk: Desk, call: ToolCall, redactor: Redactor) -> Message:
+def run_call(tools: Sequence[Tool], desk: ToolContext, call: ToolCall, redactor: Redactor) -> Message:
     """The message that answers the call. Only a refusal on privacy gets past it."""
     try:
         text, failed = _run(tools, desk, call), False
@@ -55,7 +55,7 @@ def run_call(tools: Sequence[Tool], desk: Desk, call: ToolCall, redactor: Redact
     return Message(role="tool", text=as_data(redactor.text(printable(text))), answers=call, failed=failed)
 
 
-def _run(tools: Sequence[Tool], desk: Desk, call: ToolCall) -> str:
+def _run(tools: Sequence[Tool], desk: ToolContext, call: ToolCall) -> str:
     if not (tool := next((tool for tool in tools if tool.name == call.name), None)):
         raise ToolError(f"there is no such tool. The tools are {', '.join(tool.name for tool in tools)}.")
     if call.arguments is None:

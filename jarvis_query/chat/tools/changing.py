@@ -5,16 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jarvis_core.names import split_names
-from jarvis_core.requests import Request, checked_fields, target_to_add
-from jarvis_core.text import one_line
+from jarvis_core.model.requests import Request, checked_fields, target_to_add
+from jarvis_core.text.names import split_names
+from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Confirmation
-from jarvis_query.chat.desk import Desk, ToolError
+from jarvis_query.chat.desk import ToolContext, ToolError
 from jarvis_query.chat.tools.calling import Tool
 from jarvis_query.chat.tools.reading import Doc
 
 
-def request_add(desk: Desk, target: Annotated[str, Field(description="arXiv id, DOI, URL or file path")]) -> str:
+def request_add(desk: ToolContext, target: Annotated[str, Field(description="arXiv id, DOI, URL or file path")]) -> str:
     """Ask the researcher to add something to the library."""
     wanted = target_to_add(one_line(target))
     how = "" if os.path.isabs(wanted) else " It will be downloaded."
@@ -22,7 +22,7 @@ def request_add(desk: Desk, target: Annotated[str, Field(description="arXiv id, 
 
 
 def request_metadata(
-    desk: Desk,
+    desk: ToolContext,
     document: Doc,
     title: str | None = None,
     authors: Annotated[str | None, Field(description="Separated by ;")] = None,
@@ -39,14 +39,14 @@ def request_metadata(
     return _ask(desk, request, f"For “{found.title}”, set {changes}.")
 
 
-def request_removal(desk: Desk, document: Doc) -> str:
+def request_removal(desk: ToolContext, document: Doc) -> str:
     """Ask the researcher to remove a document from the library. Its file stays."""
     found = desk.find(desk.searcher.snapshot(), document)
     request = Request(action="remove", target=found.doc_id, origin="model")
     return _ask(desk, request, f"Remove “{found.title}” from the library. No file is touched: {found.source}")
 
 
-def _ask(desk: Desk, request: Request, description: str) -> str:
+def _ask(desk: ToolContext, request: Request, description: str) -> str:
     if all(one.description != description for one in desk.turn.confirmations):
         desk.turn.confirmations.append(Confirmation(request, description))
     return "The researcher will be asked to confirm after your answer. Nothing has changed yet."

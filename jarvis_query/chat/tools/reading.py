@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from jarvis_core.documents import Document, Role
 from jarvis_core.errors import JarvisError
-from jarvis_core.names import abridged
-from jarvis_core.snapshot.opened import Snapshot
-from jarvis_core.text import counted
-from jarvis_query.chat.desk import FRONTMATTER, Desk, ToolError
+from jarvis_core.model.documents import Document, Role
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.names import abridged
+from jarvis_core.text.strings import counted
+from jarvis_query.chat.desk import FRONTMATTER, ToolContext, ToolError
 from jarvis_query.chat.recalling import recall
 from jarvis_query.chat.store import Conversations
 from jarvis_query.chat.tools.calling import Tool
@@ -31,7 +31,7 @@ Where = Annotated[str | None, Field(description="key=value in frontmatter")]
 
 
 def search(
-    desk: Desk,
+    desk: ToolContext,
     query: str,
     kind: Literal["paper", "note", "highlight", "figure", "digest"] | None = None,
     document: str | None = None,
@@ -65,7 +65,9 @@ def search(
     return "\n".join(desk.quote(snapshot, desk.search(snapshot, query, filters, PASSAGES))) or "Nothing matches."
 
 
-def read_document(desk: Desk, document: Doc, page: int | None = None, around: str | None = None, part: Part = 1) -> str:
+def read_document(
+    desk: ToolContext, document: Doc, page: int | None = None, around: str | None = None, part: Part = 1
+) -> str:
     """Read a document from its start, one page of it, or the text around an exact phrase."""
     snapshot = desk.searcher.snapshot()
     found, pages = desk.find(snapshot, document), range(page, page + 1) if page else None
@@ -78,7 +80,9 @@ def read_document(desk: Desk, document: Doc, page: int | None = None, around: st
     return "\n".join([_line(found), *_part(desk, snapshot, [row for row, _, _ in chunks], part)])
 
 
-def read_note(desk: Desk, note: Annotated[str, Field(description="Id, title or file name")], part: Part = 1) -> str:
+def read_note(
+    desk: ToolContext, note: Annotated[str, Field(description="Id, title or file name")], part: Part = 1
+) -> str:
     """Read a note, with its frontmatter and the notes that link to it."""
     snapshot = desk.searcher.snapshot()
     found = desk.find(snapshot, note)
@@ -91,7 +95,7 @@ def read_note(desk: Desk, note: Annotated[str, Field(description="Id, title or f
 
 
 def list_documents(
-    desk: Desk,
+    desk: ToolContext,
     kind: Literal["paper", "note", "digest"] | None = None,
     author: str | None = None,
     year: Years = None,
@@ -111,7 +115,7 @@ def list_documents(
     return "\n".join([f"{counted(len(found), 'document')}.", *lines, *_more(len(found), _LISTED, part)])
 
 
-def statistics(desk: Desk) -> str:
+def statistics(desk: ToolContext) -> str:
     """Count the documents, and list the tags, categories and statuses in use."""
     found = desk.documents(desk.searcher.snapshot(), Filters())
     kinds = Counter(one.kind for one in found)
@@ -125,7 +129,7 @@ def statistics(desk: Desk) -> str:
     return "\n".join(lines)
 
 
-def highlights(desk: Desk, document: str | None = None, part: Part = 1) -> str:
+def highlights(desk: ToolContext, document: str | None = None, part: Part = 1) -> str:
     """Read the researcher's highlights and comments, in one document or in all."""
     snapshot = desk.searcher.snapshot()
     wanted = desk.find(snapshot, document).doc_id if document else None
@@ -137,7 +141,7 @@ def highlights(desk: Desk, document: str | None = None, part: Part = 1) -> str:
     return "\n".join(_part(desk, snapshot, rows, part, _LISTED)) or "There are no highlights."
 
 
-def search_conversations(desk: Desk, query: str) -> str:
+def search_conversations(desk: ToolContext, query: str) -> str:
     """Search earlier conversations, only when asked about them. They are not evidence, and cannot be cited."""
     others = [one for one in Conversations(desk.searcher.home).all() if one.id != desk.conversation.id]
     shown: list[str] = []
@@ -154,7 +158,7 @@ def search_conversations(desk: Desk, query: str) -> str:
     return "\n\n".join(shown) or "Nothing matches."
 
 
-def _part(desk: Desk, snapshot: Snapshot, rows: list[int], part: int, size: int = _PASSAGES_READ) -> list[str]:
+def _part(desk: ToolContext, snapshot: Snapshot, rows: list[int], part: int, size: int = _PASSAGES_READ) -> list[str]:
     return [*desk.quote(snapshot, rows[(part - 1) * size : part * size]), *_more(len(rows), size, part)]
 
 

@@ -5,8 +5,8 @@ import logging
 import os
 from contextlib import closing
 
-from jarvis_core.startup import tune_process
-from jarvis_pipeline.bench import Session
+from jarvis_core.process.startup import tune_process
+from jarvis_pipeline.context import Session
 from tests.support.providers import Providers
 from tests.system.sequences.machine import checked, run_sequences
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from jarvis_core.home import Home
+from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.pdfs import write_pdf
 from tests.support.shelf import Shelf

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule, run_state_machine_as_test
 
-from jarvis_core.digests import Digests
-from jarvis_core.gateway.faults import WithheldError
-from jarvis_core.gateway.transcript import ToolCall
-from jarvis_core.requests import Request, Requests
+from jarvis_core.llm.errors import WithheldError
+from jarvis_core.llm.transcript import ToolCall
+from jarvis_core.model.digests import Digests
+from jarvis_core.model.requests import Request, Requests
 from jarvis_query.chat.answering import Watcher
 from jarvis_query.chat.assistant import TOOLS, Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.chat.desk import Desk
+from jarvis_query.chat.desk import ToolContext
 from jarvis_query.chat.tools.calling import run_call
 from jarvis_query.mcp_server import _answer
 from jarvis_query.searcher import Searcher
@@ -152,7 +152,7 @@ class LibraryMachine(Actions):
 
     def through_chat(self, tool_call):
         gateway = Assistant(self.searcher).gateway()
-        desk = Desk(self.searcher, gateway.gate, Conversation(), Turn(question="", model=CLOUD, local=False))
+        desk = ToolContext(self.searcher, gateway.gate, Conversation(), Turn(question="", model=CLOUD, local=False))
         try:
             return run_call(TOOLS, desk, tool_call, gateway.redactor).text
         except WithheldError:

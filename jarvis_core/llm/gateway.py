@@ -1,0 +1,197 @@
+"""Every call to a model passes here: the gate, the ledger, the fitting, the retries and the redaction."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from itertools import count
+from typing import TypeVar
+
+import httpx2
+import socksio
+from pydantic import BaseModel, ValidationError
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home.paths import Home
+from jarvis_core.llm.cancellation import Stop
+from jarvis_core.llm.context_window import fitted, prompt_budget, prompt_size
+from jarvis_core.llm.errors import (
+    BadReplyError,
+    BusyError,
+    DemandError,
+    MalformedReplyError,
+    ModelError,
+    TooLongError,
+    UnreachableError,
+)
+from jarvis_core.llm.ledger import Call, Ledger, Sent
+from jarvis_core.llm.models import Model, configured_context, is_local, named_model, what_it_lacks
+from jarvis_core.llm.providers import ollama
+from jarvis_core.llm.transcript import Prompt, Reply, Usage
+from jarvis_core.privacy.gate import Gate
+from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.privacy.sources import Source
+from jarvis_core.retry_after import LONGEST_WAIT_SECONDS, when_to_try_again
+from jarvis_core.settings.model import ENVIRONMENT, Settings
+from jarvis_core.text.strings import one_line
+
+T = TypeVar("T", bound=BaseModel)
+ATTEMPTS = 4
+RETRY_SECONDS = 1.0
+_ADAPTERS = {"ollama": "ollama", "anthropic": "anthropic", "openrouter": "openai", "openai": "openai"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallContext:
+    """Why a call is made, and what its prompt was made from."""
+
+    purpose: str
+    sources: Sequence[Source]
+    conversation: str | None = None
+    stop: Stop = field(default_factory=Stop)
+    on_text: Callable[[str], None] = lambda text: None
+    on_usage: Callable[[str, Usage], None] = lambda spec, usage: None
+
+
+class Gateway:
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self.settings, self._ledger = settings, Ledger(home)
+        self.gate, self.redactor = Gate(home, settings), Redactor(home)
+        self._home = home
+        self._learned: dict[Model, Model] = {}
+        """Each model with what its server's refusals have told, so that later calls are not refused too."""
+
+    def model(self, spec: str | None = None) -> Model:
+        """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
+        model, chat = named_model(self.settings, spec), self.settings.chat
+        if lack := what_it_lacks(model):
+            raise UnreachableError(lack)
+        if model.provider != "ollama":
+            return replace(model, local=is_local(model, chat), context=configured_context(model, chat))
+        with self._explained(model):
+            if model.name:
+                return ollama.examined(model, chat)
+            if found := next((one for one in ollama.installed(model, chat) if one.local), None):
+                return found
+            raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
+
+    def ollama_models(self) -> list[Model]:
+        model = named_model(self.settings, "ollama")
+        with self._explained(model):
+            return list(ollama.installed(model, self.settings.chat))
+
+    def local_model(self) -> Model | None:
+        """The model to offer where a cloud one may not go on."""
+        for spec in ("ollama", *["openai"] * self.settings.chat.openai_runs_locally):
+            try:
+                if is_local(named_model(self.settings, spec), self.settings.chat) and (one := self.model(spec)).local:
+                    return one
+            except ModelError:
+                continue
+        return None
+
+    def call(self, model: Model, prompt: Prompt, call_context: CallContext) -> Reply:
+        """A reply that is finished or cut off at the length limit. Anything else raises."""
+        with self._explained(model):
+            reply = self._with_retries(model, prompt, call_context)
+            call_context.on_usage(reply.served, reply.usage)
+            if reply.stop is None:
+                raise ModelError("its reply broke off before the end. Try again.")
+            if reply.stop == "refusal":
+                raise BadReplyError("it refused to answer. Reword the request, or use another model.")
+            return reply
+
+    def structured(self, model: Model, prompt: Prompt, call_context: CallContext, kind: type[T]) -> T:
+        """`kind` must forbid other keys and have no bounds, which providers reject. The caller checks ranges."""
+        text = self.call(model, replace(prompt, schema=kind.model_json_schema()), call_context).message.text
+        try:
+            # A provider that ignores the schema tends to put a code fence around the object.
+            return kind.model_validate_json(text[text.find("{") : text.rfind("}") + 1], extra="ignore")
+        except ValidationError:
+            raise BadReplyError(f"{model.spec}: its reply did not have the form that was asked for.") from None
+
+    def _with_retries(self, model: Model, prompt: Prompt, call_context: CallContext) -> Reply:
+        adapter = import_module(f"jarvis_core.llm.providers.{_ADAPTERS[model.provider]}")
+        given, model = model, self._learned.get(model, model)
+        budget = prompt_budget(model.context) if model.context else None
+        begun = False
+
+        def on_text(text: str) -> None:
+            nonlocal begun
+            if text:
+                begun = True
+                call_context.on_text(text)
+
+        for attempt in count(1):
+            call_context.stop.check()
+            sent = fitted(prompt, budget) if budget else prompt
+            self._clear(model, call_context)
+            try:
+                reply: Reply = call_context.stop.run(
+                    adapter.send(model, sent, self.settings.chat.timeout_seconds, on_text)
+                )
+                return reply
+            except DemandError as error:
+                if begun or not error.demand or error.demand in model.demands:
+                    raise
+                model = self._learned[given] = replace(model, demands=model.demands | {error.demand})
+            except TooLongError as error:
+                # Claude signs its reasoning over the whole prompt, which therefore cannot be cut between two calls.
+                if begun or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
+                    raise
+                context = self._context_after(error, model)
+                model = self._learned[given] = replace(model, context=context)
+                # Our count of tokens is an estimate, so the prompt shrinks even if it seemed to fit.
+                budget = min(prompt_budget(context), prompt_size(sent) * 7 // 10)
+            except BusyError as error:
+                # Text that has been shown cannot be taken back.
+                if begun or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                    raise BusyError(f"{error} {when_to_try_again(error.wait)}") from None
+                call_context.stop.sleep(error.wait or RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.25))
+        raise AssertionError
+
+    def _context_after(self, refusal: TooLongError, model: Model) -> int:
+        """The smallest limit that is known, or the setting if none is."""
+        known = [limit for limit in (refusal.context, model.context) if limit]
+        return min(known, default=self.settings.chat.context_tokens)
+
+    def _clear(self, model: Model, call_context: CallContext) -> None:
+        if not model.local:
+            self.gate.require_public(call_context.sources)
+            documents = dict.fromkeys(Sent(one.doc_id, one.title, one.source) for one in call_context.sources)
+            call = Call(
+                model=model.spec, host=model.host, purpose=call_context.purpose, conversation=call_context.conversation
+            )
+            self._ledger.record(replace(call, documents=list(documents)))
+
+    @contextmanager
+    def _explained(self, model: Model) -> Iterator[None]:
+        """The cause is cut off, because a provider's words may quote the key and tracebacks are logged."""
+        try:
+            yield
+            return
+        except MalformedReplyError:
+            kind: type[ModelError] = MalformedReplyError
+            said = f"its reply could not be read. Check that {model.host} is the right server."
+        except ModelError as error:
+            kind, said = type(error), str(error)
+        except (httpx2.ProxyError, socksio.SOCKSError):
+            kind, said = ModelError, "the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY."
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
+            variable = ENVIRONMENT[f"services.{model.provider}_url"]
+            kind, said = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
+        except httpx2.TimeoutException:
+            seconds = self.settings.chat.timeout_seconds
+            kind, said = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
+        except httpx2.HTTPError:
+            kind, said = ModelError, "the connection broke. Try again."
+        except httpx2.InvalidURL:
+            kind, said = ModelError, f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY."
+        except (JarvisError, OSError):
+            raise
+        except Exception as error:
+            self.redactor.log(f"The call to {model.spec}", error)
+            kind = ModelError
+            said = f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
+        raise kind(f"{model.spec}: {one_line(self.redactor.error(said))[:600]}") from None

@@ -1,0 +1,152 @@
+"""Anthropic's Messages API."""
+
+import re
+from collections.abc import Callable
+
+import anthropic
+import httpx2
+from pydantic import Field
+
+from jarvis_core.llm.errors import MalformedReplyError
+from jarvis_core.llm.models import Model
+from jarvis_core.llm.providers.common import client_options, error_in, tool_call
+from jarvis_core.llm.providers.replies import Received, sdk_events
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, ToolCall, Usage
+
+# Thinking counts towards it.
+MAX_TOKENS = 16_000
+_STOPS: dict[str | None, Stopping | None] = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
+    "schema_enforcement_failed": "refusal",
+    None: None,
+}
+_GROWING = ("text", "thinking", "signature", "partial_json")
+
+
+class _Delta(Received):
+    text: str = ""
+    thinking: str = ""
+    signature: str = ""
+    partial_json: str = ""
+    stop_reason: str | None = None
+
+
+class _Block(_Delta):
+    type: str
+
+
+class _ToolUse(Received):
+    id: str
+    name: str
+
+
+class _Start(Received):
+    usage: Json = Field(default_factory=dict)
+
+
+class _Event(Received):
+    type: str
+    index: int = 0
+    message: _Start | None = None
+    usage: Json = Field(default_factory=dict)
+    content_block: Json | None = None
+    """Left as it came, since it may have to go back intact."""
+    delta: _Delta = Field(default_factory=_Delta)
+
+
+async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
+    options = client_options(model, seconds)
+    blocks: dict[int, Json] = {}
+    counts: Json = {}
+    stop = None
+    # The gateway retries: the SDK would obey a `retry-after` of any length, and its tries would miss the ledger.
+    client = anthropic.AsyncAnthropic(
+        api_key=model.key,
+        base_url=model.url,
+        max_retries=0,
+        timeout=options["timeout"],
+        open_telemetry=False,
+        http_client=httpx2.AsyncClient(**options),
+    )
+    try:
+        async with client, await client.messages.create(**_request(model, prompt), stream=True) as stream:
+            async for event in sdk_events(stream):
+                stop = _absorb(_Event.of(event), blocks, counts, on_text) or stop
+    except anthropic.APIStatusError as error:
+        raise error_in(error.body, error.status_code, error.response.headers) from None
+    except anthropic.APIConnectionError as error:
+        raise error.__cause__ or httpx2.NetworkError("") from None
+    cached = counts.get("cache_read_input_tokens", 0)
+    read = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0) + cached
+    usage = Usage(1, read, cached, counts.get("output_tokens", 0))
+    return Reply(_neutral(list(blocks.values())), _STOPS.get(stop, "done"), usage, model.spec)
+
+
+def _absorb(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
+    """Returns the stop reason, if this event has it."""
+    usage = (event.message or event).usage
+    counts.update({name: value for name, value in usage.items() if isinstance(value, int)})
+    if event.type == "content_block_start":
+        started = _Block.of(event.content_block)
+        if started.type == "tool_use":
+            _ToolUse.of(event.content_block)
+        blocks[event.index] = event.content_block or {}
+        on_text(started.text)
+    elif event.type == "content_block_delta":
+        if event.index not in blocks:
+            raise MalformedReplyError
+        block = blocks[event.index]
+        for name in _GROWING:
+            if piece := getattr(event.delta, name):
+                block[name] = (block.get(name) or "") + piece
+        on_text(event.delta.text)
+    return event.delta.stop_reason
+
+
+def _neutral(blocks: list[Json]) -> Message:
+    for block in (block for block in blocks if block["type"] == "tool_use"):
+        block["input"] = tool_call(block["name"], block.pop("partial_json", block.get("input"))).arguments
+    calls = [ToolCall(one["id"], one["name"], one["input"]) for one in blocks if one["type"] == "tool_use"]
+    # A signature covers everything before it, so a message that thought goes back whole and in order.
+    whole = [one | {"input": one["input"] or {}} if "input" in one else one for one in blocks if one.get("text") != ""]
+    thought = any("thinking" in block["type"] for block in blocks)
+    text = "".join(block.get("text") or "" for block in blocks if block["type"] == "text")
+    return Message(role="assistant", text=text, calls=calls, reasoning=whole if thought else [])
+
+
+def _request(model: Model, prompt: Prompt) -> Json:
+    messages: list[Json] = []
+    for message in prompt.messages:
+        role = "assistant" if message.role == "assistant" else "user"
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"] += _blocks(message)
+        elif blocks := _blocks(message):
+            messages.append({"role": role, "content": blocks})
+    request: Json = {"model": model.name, "max_tokens": MAX_TOKENS, "system": prompt.system, "messages": messages}
+    if prompt.tools:
+        request["tools"] = [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+            for tool in prompt.tools
+        ]
+        # Only a tool loop sends its prefix again, and writing the cache costs extra.
+        request["cache_control"] = {"type": "ephemeral"}
+    if prompt.schema:
+        request["output_config"] = {"format": {"type": "json_schema", "schema": prompt.schema}}
+    return request
+
+
+def _blocks(message: Message) -> list[Json]:
+    if message.answers:
+        result = {"tool_use_id": _id(message.answers.id), "content": message.text, "is_error": message.failed}
+        return [{"type": "tool_result", **result}]
+    image = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": message.png}}
+    uses = ({"type": "tool_use", "id": _id(c.id), "name": c.name, "input": c.arguments or {}} for c in message.calls)
+    text = {"type": "text", "text": message.text}
+    return list(message.reasoning) or [*[image] * bool(message.png), *[text] * bool(message.text.strip()), *uses]
+
+
+def _id(call_id: str) -> str:
+    """Another provider's ids can hold characters that this one rejects."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", call_id)

@@ -1,0 +1,169 @@
+"""Ollama. Its client drops `remote_host` and nested tool parameters, and cannot send `truncate`, so most is HTTP."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import httpx2
+from pydantic import Field
+
+from jarvis_core.llm.context_window import room_to_answer
+from jarvis_core.llm.errors import MalformedReplyError, ModelError, UnreachableError
+from jarvis_core.llm.models import Model, is_local
+from jarvis_core.llm.providers.common import as_function, client_options, error_in, tool_call
+from jarvis_core.llm.providers.replies import Received, parsed_json, parsing
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Usage
+from jarvis_core.settings.model import Chat
+
+_SHOW_SECONDS = 30
+
+
+class _Function(Received):
+    name: str
+    arguments: Any = None
+
+
+class _Call(Received):
+    function: _Function
+
+
+class _Piece(Received):
+    content: str = ""
+    thinking: str = ""
+    tool_calls: list[_Call] = Field(default_factory=list)
+
+
+class _Line(Received):
+    message: _Piece = Field(default_factory=_Piece)
+    error: Any = None
+    done: bool = False
+    done_reason: str = ""
+    prompt_eval_count: int = 0
+    eval_count: int = 0
+
+
+class _Shown(Received):
+    capabilities: list[str] = Field(default=["completion", "tools"])
+    model_info: Json = Field(default_factory=dict)
+    remote_host: str = ""
+    remote_model: str = ""
+
+
+def examined(model: Model, chat: Chat) -> Model:
+    if found := _shown(model, chat):
+        return found
+    raise UnreachableError("it is not a chat model. Choose another.")
+
+
+def installed(server: Model, chat: Chat) -> Iterator[Model]:
+    """Its chat models, newest first."""
+    import httpx
+    import ollama
+
+    options = client_options(replace(server, local=is_local(server, chat)), _SHOW_SECONDS) | {"timeout": _SHOW_SECONDS}
+    try:
+        with ollama.Client(server.url, headers=_headers(server), **options) as client, parsing():
+            listed = client.list()
+    except ollama.ResponseError as error:
+        raise error_in(error.error, error.status_code) from None
+    except httpx.HTTPError as error:
+        raise ConnectionError from error
+    return filter(None, (_shown(replace(server, name=one.model), chat) for one in listed.models if one.model))
+
+
+async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
+    text, thinking, calls = "", "", []
+    last = _Line()
+    async with (
+        httpx2.AsyncClient(headers=_headers(model), **client_options(model, seconds)) as client,
+        client.stream("POST", f"{model.url}/api/chat", json=_request(model, prompt)) as response,
+    ):
+        if response.status_code != 200:
+            await response.aread()
+            raise _refusal(response, model)
+        async for line in _lines(response):
+            last = _Line.of(parsed_json(line))
+            if last.error:
+                raise error_in(last.error)
+            on_text(last.message.content)
+            text, thinking = text + last.message.content, thinking + last.message.thinking
+            calls += [tool_call(call.function.name, call.function.arguments) for call in last.message.tool_calls]
+    return Reply(
+        Message(role="assistant", text=text, calls=calls, reasoning=[{"thinking": thinking}] if thinking else []),
+        None if not last.done else "length" if last.done_reason == "length" else "done",
+        Usage(1, last.prompt_eval_count, 0, last.eval_count),
+        model.spec,
+    )
+
+
+async def _lines(response: httpx2.Response) -> AsyncIterator[bytes]:
+    """Split as bytes, since `aiter_lines` also breaks at Unicode's line separators inside a JSON string."""
+    rest = b""
+    async for piece in response.aiter_bytes():
+        *lines, rest = (rest + piece).split(b"\n")
+        for line in filter(bytes.strip, lines):
+            yield line
+    if rest.strip():
+        yield rest
+
+
+def _shown(model: Model, chat: Chat) -> Model | None:
+    options = client_options(replace(model, local=is_local(model, chat)), _SHOW_SECONDS)
+    with httpx2.Client(headers=_headers(model), **options) as client:
+        response = client.post(f"{model.url}/api/show", json={"model": model.name})
+    if response.status_code != 200:
+        raise _refusal(response, model)
+    shown = _Shown.of(parsed_json(response.content))
+    can, facts = shown.capabilities, shown.model_info
+    longest = facts.get(f"{facts.get('general.architecture')}.context_length") or chat.context_tokens
+    if not isinstance(longest, int):
+        raise MalformedReplyError
+    described = replace(
+        model,
+        local=is_local(model, chat, forwarded=bool(shown.remote_host or shown.remote_model)),
+        tools="tools" in can,
+        vision="vision" in can,
+        context=min(longest, chat.context_tokens),
+        think=chat.ollama_think if "thinking" in can else None,
+    )
+    return described if "completion" in can else None
+
+
+def _request(model: Model, prompt: Prompt) -> Json:
+    request: Json = {
+        "model": model.name,
+        "messages": [{"role": "system", "content": prompt.system}, *map(_message, prompt.messages)],
+        "stream": True,
+        # Left to itself, Ollama takes a small context and silently drops what does not fit.
+        "options": {"num_ctx": model.context, "num_predict": 2 * room_to_answer(model.context or 0)},
+        "truncate": False,
+        "shift": False,
+        "think": model.think,
+        "tools": [as_function(tool) for tool in prompt.tools] or None,
+        "format": prompt.schema,
+    }
+    if prompt.schema and not model.local:
+        # Ollama's cloud takes no schema.
+        request["messages"][0]["content"] += f"\nReply with one JSON object of this schema: {request.pop('format')}"
+    return {key: value for key, value in request.items() if value is not None}
+
+
+def _message(message: Message) -> Json:
+    extras = {
+        "tool_calls": [{"function": {"name": call.name, "arguments": call.arguments or {}}} for call in message.calls],
+        "tool_name": message.answers and message.answers.name,
+        "images": message.png and [message.png],
+        "thinking": "".join(block["thinking"] for block in message.reasoning),
+    }
+    return {"role": message.role, "content": message.text} | {key: value for key, value in extras.items() if value}
+
+
+def _headers(model: Model) -> dict[str, str]:
+    return {"Authorization": f"Bearer {model.key}"} if model.key else {}
+
+
+def _refusal(response: httpx2.Response, model: Model) -> ModelError:
+    if response.status_code == 404:
+        return UnreachableError(f"Ollama does not have it. Run `ollama pull {model.name}`.")
+    body = parsed_json(response.content) if response.text.startswith("{") else response.text
+    return error_in(body, response.status_code, response.headers)

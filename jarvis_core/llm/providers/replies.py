@@ -1,0 +1,50 @@
+"""Checking the shape of what a provider sends. Past these checks, a TypeError or KeyError is a bug of ours."""
+
+import json
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from jarvis_core.llm.errors import MalformedReplyError
+from jarvis_core.llm.transcript import Json
+
+
+class Received(BaseModel):
+    """A part of a reply. A subclass names the fields that we read, and a null counts as absent."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+    @classmethod
+    def of(cls, given: Any) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError:
+            raise MalformedReplyError from None
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Goes around a library's parser and none of our code, so that whatever fails inside is the reply's fault."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise MalformedReplyError from None
+
+
+def parsed_json(data: bytes) -> Any:
+    with parsing():
+        return json.loads(data)
+
+
+async def sdk_events(stream: AsyncIterable[Any]) -> AsyncIterator[Json]:
+    """The events of an SDK's stream as they were sent. An error in the caller's loop does not come through here."""
+    with parsing():
+        async for event in stream:
+            yield event.to_dict(warnings=False)

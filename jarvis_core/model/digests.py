@@ -1,0 +1,150 @@
+"""What each digest decided, and the reader's ratings. The pipeline writes them, and both sides read them."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jarvis_core.home.files import read_json, write_json
+from jarvis_core.home.paths import Home
+from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.privacy.sources import Source
+
+TIERS = ((9, "Must read"), (7, "Worth reading"), (5, "Skim"))
+_NAME = re.compile(r"\d{4}-\d\d-\d\d(-\d+)?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closest:
+    """What of the reader's own a preprint is most like."""
+
+    kind: str
+    """`paper`, `highlight`, `note`, `interest` or `rating`."""
+    title: str
+    quote: str | None = None
+    doc_id: str | None = None
+    link: str | None = None
+
+    @property
+    def label(self) -> str:
+        named = {"highlight": "your highlight in", "interest": "your interest in", "rating": "a paper that you liked,"}
+        return named.get(self.kind, f"your {self.kind}")
+
+
+@dataclass(kw_only=True)
+class Candidate:
+    id: str
+    title: str
+    doi: str | None
+    score: float | None = None
+    picked: bool = False
+    why: str = ""
+    """For a pick, the reason to read it. For any other, the reason that it is not one."""
+    rank: int | None = None
+    """Its place in the local ranking."""
+    shortlisted: bool = False
+    server: str
+    url: str
+    authors: list[str] = field(default_factory=list)
+    """This and what follows are kept for the shortlist only."""
+    abstract: str | None = None
+    followed: list[str] = field(default_factory=list)
+    closest: Closest | None = None
+    track: str | None = None
+    summary: str | None = None
+    matters: str | None = None
+    weak: bool = False
+
+
+@dataclass(frozen=True)
+class Coverage:
+    server: str
+    fetched: int
+    new: int
+    shortlisted: int
+    picked: int
+    remarks: list[str]
+    failed: bool
+
+    def __str__(self) -> str:
+        counts = f"{self.fetched:,} fetched, {self.new:,} new, {self.shortlisted} shortlisted, {self.picked} picked."
+        return " ".join([f"{self.server}: {counts}", *self.remarks])
+
+
+@dataclass(kw_only=True)
+class Digest:
+    name: str
+    """Its date, with a number if the day has several."""
+    judge: str | None = None
+    private: bool = False
+    notices: list[str] = field(default_factory=list)
+    coverage: list[Coverage] = field(default_factory=list)
+    papers: list[Candidate] = field(default_factory=list)
+    """Best first."""
+    path: str = ""
+    written: dict[str, list[str]] = field(default_factory=dict)
+    """The checksums that we have given each of its files. Any other content is the reader's."""
+    requested: list[str] = field(default_factory=list)
+
+    @property
+    def fetched_nothing(self) -> bool:
+        return bool(self.coverage) and all(line.failed and not line.fetched for line in self.coverage)
+
+    def sections(self) -> list[tuple[str, list[Candidate]]]:
+        found: dict[str, list[Candidate]] = {}
+        for pick in (one for one in self.papers if one.picked):
+            unjudged = "Not judged" if self.judge else "Picks"
+            found.setdefault(next((name for low, name in TIERS if (pick.score or 0) >= low), unjudged), []).append(pick)
+        return list(found.items())
+
+    def as_json(self) -> dict[str, object]:
+        shown = ("id", "title", "doi", "score", "picked", "why", "rank", "url", "track", "summary", "weak")
+        papers = [{name: getattr(one, name) for name in shown} for one in self.papers]
+        return {name: getattr(self, name) for name in ("path", "judge", "notices", "coverage")} | {"papers": papers}
+
+
+@dataclass(frozen=True)
+class Rating:
+    up: bool
+    title: str
+    abstract: str = ""
+
+
+class Digests:
+    def __init__(self, home: Home) -> None:
+        self._root = home.root
+        self.folder = home.user / "digests"
+        self._ratings = home.user / "ratings.json"
+
+    def names(self) -> list[str]:
+        """Latest first."""
+        found = (path.stem for path in (self.folder / "records").glob("*.json") if _NAME.fullmatch(path.stem))
+        return sorted(found, key=lambda name: (name[:10], len(name), name), reverse=True)
+
+    def load(self, name: str) -> Digest:
+        return read_portable(self._root, self._file("records", name), Digest, Digest(name=name))
+
+    def latest(self) -> Digest | None:
+        return next(map(self.load, self.names()), None)
+
+    def save(self, digest: Digest, named: list[Source]) -> None:
+        """The sources are added to, since an earlier text of this digest may still be in the index."""
+        known = self.sources_of(digest.name) or []
+        sources = known + [source for source in named if source not in known]
+        write_portable(self._root, self._file("sources", digest.name), sources)
+        write_portable(self._root, self._file("records", digest.name), digest)
+
+    def sources_of(self, name: str) -> list[Source] | None:
+        """The reader's documents that a digest names, or None if this library has no record of that digest."""
+        if not (_NAME.fullmatch(name) and self._file("sources", name).exists()):
+            return None
+        return read_portable(self._root, self._file("sources", name), list[Source], [])
+
+    def ratings(self) -> dict[str, Rating]:
+        """By a preprint's id or a `doc_id`."""
+        return read_json(self._ratings, dict[str, Rating], {})
+
+    def save_ratings(self, ratings: dict[str, Rating]) -> None:
+        write_json(self._ratings, ratings)
+
+    def _file(self, kind: str, name: str) -> Path:
+        return self.folder / kind / f"{name}.json"

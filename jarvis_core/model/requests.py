@@ -1,0 +1,136 @@
+"""Requests: the only way that anything but a sync changes the library."""
+
+import os
+import re
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+from urllib.parse import unquote, urlsplit
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.home.files import stored_files
+from jarvis_core.home.paths import Home, absolute
+from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
+from jarvis_core.text.strings import one_line, printable
+
+_CHECKS = {
+    "title": (one_line, "text"),
+    "authors": (one_line, "a name"),
+    "abstract": (one_line, "text"),
+    "year": (lambda text: text if len(text) == 4 and text.isascii() and text.isdigit() else None, "a year"),
+    "doi": (as_doi, "a DOI"),
+    "arxiv_id": (as_arxiv_id, "an arXiv id"),
+    "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
+    "private": (lambda text: text.lower() if text.lower() in ("true", "false") else None, "true or false"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    action: Literal["add", "remove", "set-meta", "rate"]
+    target: str
+    """An identifier, URL or absolute path to add, or a `doc_id`."""
+    origin: Literal["person", "model", "digest"]
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    """For `set-meta`, where an empty list drops an earlier edit. The other actions keep their options here."""
+    id: str = field(default_factory=lambda: f"{time.time_ns()}-{secrets.token_hex(3)}")
+    made: float = field(default_factory=time.time)
+    state: Literal["pending", "done", "failed"] = "pending"
+    message: str = ""
+    source: str | None = None
+    """Where an added document can be found."""
+
+    @property
+    def private(self) -> bool | None:
+        """What an `add` or a `set-meta` says of privacy, if anything."""
+        values = self.fields.get("private")
+        return values[0] == "true" if values else None
+
+
+def privacy_field(private: bool | None) -> dict[str, list[str]]:
+    """The reverse of `Request.private`."""
+    return {} if private is None else {"private": ["true" if private else "false"]}
+
+
+def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The fields of a `set-meta`, in their stored form."""
+    checked: dict[str, list[str]] = {}
+    for name, values in fields.items():
+        if name not in _CHECKS:
+            raise UsageError(f"`{name}` cannot be set. The fields are {', '.join(_CHECKS)}.")
+        clean, expected = _CHECKS[name]
+        checked[name] = []
+        for value in filter(None, map(str.strip, values)):
+            if not (cleaned := clean(value)):
+                raise UsageError(f"`{value}` is not {expected}.")
+            checked[name].append(cleaned)
+    return checked
+
+
+def target_to_add(typed: str) -> str:
+    """An identifier or URL as it is, and a path made absolute."""
+    typed = printable(typed).strip()
+    if re.match(r"https?://[^/]*@", typed, re.I):
+        raise UsageError("That URL holds a user name or password, which would be stored. Download the file and add it.")
+    if typed.startswith("file://"):
+        return unquote(urlsplit(typed).path)
+    is_remote = canonical(typed) or "://" in typed
+    looks_like_path = os.path.exists(absolute(typed)) or (not is_remote and re.search(r"/|\.[a-z]{2,8}$", typed, re.I))
+    return str(absolute(typed)) if looks_like_path else typed
+
+
+class Requests:
+    def __init__(self, home: Home) -> None:
+        self._root = home.root
+        self._pending = home.user / "requests" / "pending"
+        self._finished = home.user / "requests" / "finished"
+
+    def submit(self, request: Request) -> Request:
+        write_portable(self._root, self._pending / f"{request.id}.json", request)
+        return request
+
+    def pending_files(self) -> list[Path]:
+        """Oldest first."""
+        return stored_files(self._pending, "*.json")
+
+    def read(self, path: Path) -> Request:
+        """The file's name is the id, so that finishing a copy of a request removes that copy."""
+        blank = Request(action="add", target="", origin="model")
+        return replace(read_portable(self._root, path, Request, blank), id=path.stem)
+
+    def finished_files(self) -> list[Path]:
+        """Oldest first."""
+        return stored_files(self._finished, "*.json")
+
+    def finish(self, request: Request, message: str, *, failed: bool = False, source: str | None = None) -> None:
+        outcome = replace(request, state="failed" if failed else "done", message=message, source=source)
+        write_portable(self._root, self._finished / f"{request.id}.json", outcome)
+        (self._pending / f"{request.id}.json").unlink(missing_ok=True)
+
+    def outcome(self, request: Request) -> Request:
+        return read_portable(self._root, self._finished / f"{request.id}.json", Request, request)
+
+    def recent(self, count: int) -> list[Request]:
+        """Latest first, whether pending or finished."""
+        paths = {path.name: path for path in (*self.pending_files(), *self.finished_files())}
+        return self._readable([paths[name] for name in sorted(paths, reverse=True)[:count]])
+
+    def pending(self) -> list[Request]:
+        """Oldest first."""
+        return self._readable(self.pending_files())
+
+    def prune(self, keep: int) -> None:
+        for path in self.finished_files()[:-keep]:
+            path.unlink(missing_ok=True)
+
+    def _readable(self, paths: list[Path]) -> list[Request]:
+        """These are only shown, so a damaged record is passed over here and named by `doctor`."""
+        found = []
+        for path in paths:
+            with suppress(JarvisError):
+                found.append(self.read(path))
+        return [request for request in found if request.target or request.message]

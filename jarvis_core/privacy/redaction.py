@@ -1,0 +1,55 @@
+"""Keeping keys out of everything that is shown, logged or stored."""
+
+import re
+import time
+import traceback
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home.paths import Home
+from jarvis_core.settings.loading import HIDDEN, environment_secrets, known_secrets
+
+# Servers that need no key get stand-ins such as `none`, and hiding those would blank ordinary words.
+_SHORTEST = 8
+# Providers quote a rejected key cut short or starred out.
+_LIKE_A_KEY = re.compile(r"\bsk-[\w*.…-]{8,}|(?<=Bearer )[\w*.…-]{8,}")
+_LOG_BYTES = 2**20
+
+
+class Redactor:
+    def __init__(self, home: Home, secrets: list[str] | None = None) -> None:
+        self._log = home.root / "errors.log"
+        given = known_secrets(home) if secrets is None else secrets
+        self._secrets = sorted((one for one in given if len(one) >= _SHORTEST), key=len, reverse=True)
+
+    @classmethod
+    def for_errors(cls, home: Home) -> "Redactor":
+        """A redactor for reporting a failure, whose cause may be that config.toml cannot be read."""
+        try:
+            return cls(home)
+        except (JarvisError, OSError):
+            return cls(home, environment_secrets())
+
+    def text(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, HIDDEN)
+        return text
+
+    def without_unfinished(self, text: str) -> str:
+        """For a stream, whose next piece may complete a secret."""
+        begun = (secret[:end] for secret in self._secrets for end in range(len(secret), 0, -1))
+        return text.removesuffix(next((start for start in begun if text.endswith(start)), ""))
+
+    def error(self, text: str) -> str:
+        return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
+
+    def explain(self, what: str, error: Exception) -> str:
+        """Our own errors are written for the user. Any other is logged."""
+        return self.error(str(error)) if isinstance(error, JarvisError) else self.log(what, error)
+
+    def log(self, what: str, error: BaseException) -> str:
+        """Write the traceback to the log, and return a sentence that says so."""
+        if self._log.exists() and self._log.stat().st_size > _LOG_BYTES:
+            self._log.replace(self._log.with_suffix(".log.1"))
+        with self._log.open("a", encoding="utf-8", errors="replace") as log:
+            log.write(self.error(f"{time.strftime('%F %T')} {what}\n{''.join(traceback.format_exception(error))}\n"))
+        return f"{what} failed. {self._log} has the details."

@@ -1,0 +1,86 @@
+"""What is remembered of privacy: the marks that documents have had, and the flags that the person has set."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from jarvis_core.home.files import read_json, write_json
+from jarvis_core.home.paths import Home
+from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.privacy.marks import NoteMark
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """One reason for a document to be private."""
+
+    kind: Literal["flag", "folder", "note", "entry", "earlier"]
+    """`earlier` is for a document that was found private, with no record of why."""
+    place: str = ""
+    """The private folder, or the bibliography."""
+    entry: str = ""
+    """The file in that folder, or the key of the entry in that bibliography."""
+    inode: int = 0
+    """The private folder's, by which it is known after it has been renamed."""
+    note: NoteMark | None = None
+    """The version of the note that was last seen with the mark."""
+    lost: bool = False
+    """Whether a sync has found the mark gone, with no sign that the person took it off."""
+
+
+@dataclass(frozen=True)
+class Flag:
+    """The person's last `--private` or `--no-private` on a document."""
+
+    private: bool
+    at: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """A document that is private, or has been."""
+
+    private: bool = True
+    marks: list[Mark] = field(default_factory=list)
+    """A private document with none holds, or has held, another's private text."""
+    contents: list[str] = field(default_factory=list)
+    """The keys of every content that it has had since it turned private."""
+    earlier_contents: list[str] = field(default_factory=list)
+    """Contents that it no longer had when it turned public. They stay private wherever they turn up."""
+    paths: list[str] = field(default_factory=list)
+    known_as: list[str] = field(default_factory=list)
+    flag_seen: float = 0
+    """The time of the last flag that was acted on, so that `--no-private` acts once."""
+    turned_public: float = 0
+
+
+class PrivacyStore:
+    """Both files are the user's data, so damage to either is an error and never an empty memory."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self.records_path = home.user / "privacy" / "records.json"
+        self.flags_path = home.user / "privacy" / "flags.json"
+
+    def records(self) -> dict[str, Record]:
+        """By `doc_id`."""
+        return read_portable(self._home.root, self.records_path, dict[str, Record], {})
+
+    def save_records(self, records: dict[str, Record]) -> None:
+        write_portable(self._home.root, self.records_path, records)
+
+    def flags(self) -> dict[str, Flag]:
+        """By `doc_id`."""
+        return read_json(self.flags_path, dict[str, Flag], {})
+
+    def set_flag(self, doc_id: str, flag: Flag) -> None:
+        """For the holder of the requests' lock."""
+        write_json(self.flags_path, self.flags() | {doc_id: flag})
+
+
+def latest_flag(flags: Iterable[Flag | None]) -> Flag | None:
+    return max(filter(None, flags), key=lambda flag: flag.at, default=None)
+
+
+def private_contents(records: Iterable[Record]) -> set[str]:
+    return {key for record in records for key in (*record.contents, *record.earlier_contents)}

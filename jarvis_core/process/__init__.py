@@ -1,0 +1,1 @@
+"""What a running command needs: start-up, output, workers, background jobs and loopback servers."""

@@ -1,0 +1,81 @@
+"""What the commands share: results on stdout, warnings on stderr, and errors without tracebacks."""
+
+import dataclasses
+import errno
+import gc
+import json
+import logging
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.text.strings import printable
+
+DISK_FULL = "The disk is full or refuses to write. Nothing is lost: free some space and run the command again."
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Doc = Annotated[
+    str, typer.Argument(metavar="DOC", help="An id, path, DOI, arXiv id, citation key or unique part of a title.")
+]
+
+
+def new_app(description: str) -> typer.Typer:
+    return typer.Typer(help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    def plain(item: Any) -> Any:
+        return vars(item) if dataclasses.is_dataclass(item) else str(item)
+
+    print(json.dumps(value, default=plain, indent=2))
+
+
+def causes_of(error: BaseException) -> list[BaseException]:
+    """The error and those that led to it."""
+    causes = [error]
+    # Dagster's wrapping makes the chain a loop.
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    return causes
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return any(isinstance(cause, OSError) and cause.errno in _NO_ROOM for cause in causes_of(error))
+
+
+def explain(error: OSError) -> str:
+    if is_disk_full(error):
+        return DISK_FULL
+    return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+def run(app: typer.Typer) -> None:
+    logger = logging.getLogger("jarvis")
+    logger.handlers, logger.propagate = [_Warnings()], False
+    try:
+        app()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (JarvisError, OSError) as error:
+        warn(explain(error) if isinstance(error, OSError) else str(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        # Spares the sweep at exit.
+        gc.freeze()

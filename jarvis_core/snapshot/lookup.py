@@ -1,0 +1,74 @@
+"""Finding the document that a person means by DOC."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home.paths import absolute
+from jarvis_core.model.documents import Document
+from jarvis_core.model.identifiers import canonical
+from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text.strings import composed, printable, squash
+
+_SHOWN = 8
+
+
+def matching_documents(tables: Tables, name: str, visible: Callable[[Document], bool] | None = None) -> list[Document]:
+    """The matches of the first reading of `name` that has any: id, path, identifier, citation key, title, file name.
+
+    A document that is not `visible` has no effect on the result.
+    """
+    name = printable(name).strip()
+    path, title, nfc = str(absolute(name)), squash(name) or None, composed(name)
+    is_named = "ends_with(nfc_normalize(f), '/' || $1) OR ends_with(nfc_normalize(f), '/' || $1 || '.md')"
+    readings: list[tuple[str, str | None]] = [
+        ("doc_id = $1 OR source = $1", name),
+        ("list_contains(files, $1)", path),
+        ("list_contains(resolved_files, $1)", os.path.realpath(path)),
+        # After the exact spellings, since two files' names can differ in nothing but the form of an accent.
+        (_has_composed("files"), composed(path)),
+        (_has_composed("resolved_files"), composed(os.path.realpath(as_on_disk(path)))),
+        # A note about a paper often carries its DOI.
+        ("list_contains(identifiers, $1) AND kind = 'paper'", canonical(name)),
+        ("list_contains(identifiers, $1)", canonical(name)),
+        ("nfc_normalize(citation_key) = $1", nfc.removeprefix("@")),
+        ("lower(nfc_normalize(title)) = lower($1)", nfc),
+        (_has_composed("aliases"), nfc.removeprefix("@")),
+        ("plain_title = $1", title),
+        (f"len(list_filter(files, lambda f: {is_named})) > 0", nfc),
+        ("contains(plain_title, $1)", title),
+    ]
+    for where, value in readings:
+        if value and (found := list(filter(visible, tables.documents(where, [value])))):
+            return found
+    return []
+
+
+def find_document(tables: Tables, name: str) -> Document:
+    found = matching_documents(tables, name)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise JarvisError(f"No document matches `{name}`. `jarvis-query list` shows what the library holds.")
+    lines = "".join(f"\n  {document.doc_id}  {document.title}" for document in found[:_SHOWN])
+    raise JarvisError(f"`{name}` matches {len(found)} documents. Give one's id or more of its title:{lines}")
+
+
+def as_on_disk(path: str) -> str:
+    """The absolute path with its accents in the form that the file system has them, as far as it exists."""
+    if path.isascii() or os.path.lexists(path):
+        return path
+    found = Path()
+    for part in Path(path).parts:
+        spellings = []
+        if not os.path.lexists(found / part):
+            with suppress(OSError):
+                spellings = [name for name in os.listdir(found) if composed(name) == composed(part)]
+        found /= spellings[0] if spellings else part
+    return str(found)
+
+
+def _has_composed(column: str) -> str:
+    return f"list_contains(list_transform({column}, lambda text: nfc_normalize(text)), $1)"

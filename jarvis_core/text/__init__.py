@@ -1,0 +1,1 @@
+"""Text: comparing it, splitting it into terms, and reading Markdown notes and names."""

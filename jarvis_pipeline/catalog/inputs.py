@@ -1,0 +1,76 @@
+"""Everything that the catalog is made from, as it is now."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_core.home.paths import Home
+from jarvis_core.privacy.store import Flag, PrivacyStore
+from jarvis_core.settings.model import Settings
+from jarvis_pipeline.fetch.bibliographies.imports import Imported, follow, without_moved_entries
+from jarvis_pipeline.fetch.folders import Scan
+from jarvis_pipeline.store.catalog import Catalog, Inventory
+from jarvis_pipeline.store.choices import Addition, Choices, load_choices
+from jarvis_pipeline.store.keys import signature_of
+
+
+@dataclass
+class CatalogInputs:
+    choices: Choices
+    imports: list[Imported]
+    previous: Inventory
+    scan: Scan
+    settings: Settings
+    flags: dict[str, Flag]
+    lost_copies: list[str]
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes when a sync would have something new to look at."""
+        files = sorted((f.path, f.resolved, f.stamp, f.offline, f.in_vault) for f in self.scan.files.values())
+        return signature_of(files, self.instructions)
+
+    @property
+    def private_dirs_are_set(self) -> bool:
+        return "private_vault_dirs" in self.settings.chat.model_fields_set
+
+    @property
+    def instructions(self) -> str:
+        """A key of everything but the files."""
+        imports = [(imported.source, imported.stamp) for imported in self.imports]
+        rag = self.settings.rag
+        opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
+        settings = (self.settings.chat.private_vault_dirs, self.private_dirs_are_set, opted_in)
+        return signature_of(imports, self.choices, self.flags, self.choices.all_sources(self.settings), settings)
+
+
+def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> CatalogInputs:
+    choices, previous = load_choices(home), Catalog(home).inventory()
+    sources = choices.all_sources(settings)
+    imports = [follow(home, source, reread=reimport) for source in sources if source.kind != "folder"]
+    imports = without_moved_entries(imports)
+    scan = Scan(previous, str(home.root), settle)
+    for source in sources:
+        if source.kind == "folder":
+            scan.add_folder(source.path, is_vault=source.path == str(settings.chat.vault_path))
+    added = (added_file(home, addition) for addition in choices.additions.values())
+    attached = (path for imported in imports for item in imported.references for path in item.attachments)
+    scan.add_files(filter(None, (*added, *attached)))
+    return CatalogInputs(
+        choices, imports, previous, scan, settings, PrivacyStore(home).flags(), _lost_copies(home, choices)
+    )
+
+
+def _lost_copies(home: Home, choices: Choices) -> list[str]:
+    """A line for each download or upload that has gone, since the library had the only copy."""
+    own = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
+    paths = filter(None, (added_file(home, addition) for addition in choices.additions.values()))
+    return [
+        f"{path} is missing. Restore it from a backup, or drop it with `jarvis-pipeline sources forget`."
+        for path in paths
+        if path.startswith(own) and not os.path.exists(path)
+    ]
+
+
+def added_file(home: Home, addition: Addition) -> str | None:
+    return addition.file and os.path.join(home.user / "downloads", addition.file)

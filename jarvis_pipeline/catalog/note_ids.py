@@ -1,0 +1,172 @@
+"""Which `doc_id` each note had before. A file that cannot be read, and so has no text to go by, counts as a note."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from jarvis_core.home.paths import Home
+from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.lists import distinct
+from jarvis_core.text.sketches import likeness, overlap, samples
+from jarvis_pipeline.catalog.works import Work
+from jarvis_pipeline.store.keys import key_of
+
+_EDITED_IN_PLACE = 0.8
+_EDITED_AND_MOVED = 0.6
+_STAYING_COUNTS = 0.25
+# A word pair that more of the changed notes share comes from a template, and tells nothing.
+_TELLING = 50
+
+
+@dataclass(frozen=True)
+class KnownNote:
+    """A note as the last sync that could read it found it."""
+
+    path: str
+    content: str = ""
+    sketch: str = ""
+    present: bool = True
+    added: float = 0
+    former_ids: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+
+def id_of_path(resolved: str, attempt: int = 0) -> str:
+    """The id of a note that is first seen at this path."""
+    return (key_of("path", resolved, attempt) if attempt else key_of("path", resolved))[:12]
+
+
+class NoteIds:
+    """The ids given to notes so far. It is the user's data: their edits, and conversations, attach to these ids."""
+
+    def __init__(self, home: Home) -> None:
+        self._root, self.path = home.root, home.user / "notes.json"
+        self._stored = read_portable(home.root, self.path, dict[str, KnownNote], {})
+        self.known = dict(self._stored)
+
+    def unread_ids(self) -> dict[str, str]:
+        """By path, the files that have never been read."""
+        return {known.path: doc_id for doc_id, known in self.known.items() if not known.sketch}
+
+    def identify(self, works: list[Work], taken: set[str], among: Collection[str] | None = None) -> None:
+        """Give each work its id, which is none of `taken`. With `among`, notes at other paths are known to be there."""
+        for doc_id in taken & self.known.keys():
+            del self.known[doc_id]
+        free = {
+            doc_id: known
+            for doc_id, known in self.known.items()
+            if among is None or known.path in among or not known.present
+        }
+        notes = [_as_known(work) for work in works]
+        matching = _Matching(notes, free)
+        for doc_id in matching.free:
+            self.known[doc_id] = replace(self.known[doc_id], present=False)
+        for index, (work, note) in enumerate(zip(works, notes, strict=True)):
+            work.doc_id = matching.ids.get(index, "")
+            if not work.doc_id:
+                work.doc_id, work.split_from = self._fresh_id(work, taken), matching.resembles[index]
+            old = self.known.get(work.doc_id, note)
+            former_ids = distinct(old.former_ids + matching.twins[index])
+            work.former_ids = [doc_id for doc_id in former_ids if doc_id in matching.free]
+            work.added = max(old.added, note.added)
+            read = note if note.sketch or not old.sketch else replace(old, path=note.path, present=True)
+            self.known[work.doc_id] = replace(read, added=work.added, former_ids=work.former_ids)
+
+    def save(self) -> None:
+        if self.known != self._stored or not self.path.exists():
+            write_portable(self._root, self.path, self.known)
+
+    def _fresh_id(self, work: Work, taken: set[str]) -> str:
+        file = work.items[0].file
+        options = (id_of_path(file.resolved if file else "", attempt) for attempt in count())
+        return next(doc_id for doc_id in options if doc_id not in self.known and doc_id not in taken)
+
+
+class _Matching:
+    """Pairs the notes that are there now with those that were, on the surest evidence first."""
+
+    def __init__(self, notes: list[KnownNote], free: dict[str, KnownNote]) -> None:
+        self._notes, self._waiting = notes, dict(enumerate(notes))
+        self.free = dict(free)
+        self.ids: dict[int, str] = {}
+        self.resembles: dict[int, list[str]] = defaultdict(list)
+        self.twins: dict[int, list[str]] = defaultdict(list)
+
+        self._pair_by(lambda note: (note.path, note.content))
+        self._pair_by(lambda note: note.path, lambda now, old: likeness(now.sketch, old.sketch) >= _EDITED_IN_PLACE)
+        self._pair_by(lambda note: note.content and (note.content, *note.path.split("/")[-2:]))
+        self._pair_by(lambda note: note.content and (note.content, note.name))
+        self._pair_by(lambda note: note.content)
+        self._pair_edited()
+        self._pair_by(lambda note: note.path)
+        self._pair_in_moved_folders(free)
+        self._find_twins()
+
+    def _pair(self, index: int, doc_id: str) -> None:
+        self.ids[index] = doc_id
+        del self._waiting[index], self.free[doc_id]
+
+    def _pair_by(
+        self, key: Callable[[KnownNote], Hashable], agree: Callable[[KnownNote, KnownNote], bool] = lambda *_: True
+    ) -> None:
+        """Pair notes with the same key, unless it is empty. A note that was there last time goes first."""
+        by_key: dict[Hashable, list[str]] = defaultdict(list)
+        for doc_id in sorted(self.free, key=lambda doc_id: self.free[doc_id].present) if self._waiting else ():
+            by_key[key(self.free[doc_id])].append(doc_id)
+        for index, note in list(self._waiting.items()):
+            options = by_key.get(key(note)) if key(note) else None
+            if options and agree(note, self.free[options[-1]]):
+                self._pair(index, options.pop())
+
+    def _pair_edited(self) -> None:
+        """A note that was both changed and moved since the last sync is known by the words that it has kept."""
+        having: dict[str, list[str]] = defaultdict(list)
+        for doc_id, known in self.free.items():
+            for sample in samples(known.sketch) if known.present else ():
+                having[sample].append(doc_id)
+        scored = []
+        for index, note in self._waiting.items():
+            groups = [having[sample] for sample in samples(note.sketch) if len(having[sample]) <= _TELLING]
+            for doc_id in sorted({doc_id for group in groups for doc_id in group}):
+                old = self.free[doc_id]
+                if overlap(note.sketch, old.sketch) >= _EDITED_AND_MOVED:
+                    bonus = _STAYING_COUNTS if note.path == old.path else 0
+                    scored.append((likeness(note.sketch, old.sketch) + bonus, index, doc_id))
+                    self.resembles[index].append(doc_id)
+        for _, index, doc_id in sorted(scored, reverse=True):
+            if index in self._waiting and doc_id in self.free:
+                self._pair(index, doc_id)
+
+    def _pair_in_moved_folders(self, before: dict[str, KnownNote]) -> None:
+        """A note that was rewritten or emptied has gone where the others of its folder went."""
+        moves = {
+            os.path.dirname(before[doc_id].path): os.path.dirname(self._notes[index].path)
+            for index, doc_id in self.ids.items()
+            if before[doc_id].path != self._notes[index].path
+        }
+        moved = {old: new for old, new in moves.items() if not os.path.isdir(old)}
+        self._pair_by(lambda note: (moved.get(os.path.dirname(note.path), os.path.dirname(note.path)), note.name))
+
+    def _find_twins(self) -> None:
+        """Where a folder was copied, synced and then deleted, each copy takes over from its original."""
+        copies = {(note.content, note.name): index for index, note in enumerate(self._notes) if note.content}
+        for doc_id, known in self.free.items():
+            index = copies.get((known.content, known.name))
+            if index is not None and known.present and not os.path.isdir(os.path.dirname(known.path)):
+                self.twins[index].append(doc_id)
+
+
+def _as_known(work: Work) -> KnownNote:
+    item = min(work.items, key=lambda item: item.source)
+    note = item.reading.note if item.reading else None
+    return KnownNote(
+        path=item.file.path if item.file else item.source,
+        content=next(iter(item.contents), ""),
+        sketch=note.sketch if note else "",
+        added=max(item.added for item in work.items),
+    )

@@ -1,0 +1,107 @@
+"""`add`, `remove` and `set-meta`: each files a request, and runs the quick sync that applies it."""
+
+from typing import Annotated
+
+import typer
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.home.paths import Home
+from jarvis_core.model.documents import Document
+from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
+from jarvis_core.process.commands import Doc, say, warn
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.text.names import split_names
+
+Text = Annotated[str | None, typer.Option(show_default=False)]
+
+
+def add(
+    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")],
+    figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Keep it from cloud models.")] = False,
+) -> None:
+    """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
+    options = {"figures": ["yes"]} if figures else {}
+    options |= privacy_field(private or None)
+    made = [Request(action="add", target=target_to_add(one), origin="person", fields=options) for one in targets]
+    apply_now(made, complete=figures)
+
+
+def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+    """Drop a document from the library for good. Its files are never touched; `add` brings it back."""
+    document = _find(doc)
+    warn(f"This drops {document.title} ({document.doc_id}) and its highlights from the library.")
+    for path in document.files:
+        warn(f"  Left as it is: {path}")
+    if not (yes or typer.confirm("Remove it?", err=True)):
+        raise JarvisError("Nothing was removed.")
+    apply_now([Request(action="remove", target=document.doc_id, origin="person")])
+
+
+def set_meta(
+    doc: Doc,
+    title: Text = None,
+    authors: Annotated[
+        list[str] | None, typer.Option("--authors", "--author", help="Repeat it, or separate by `;`.")
+    ] = None,
+    year: Text = None,
+    doi: Text = None,
+    arxiv_id: Text = None,
+    abstract: Text = None,
+    citation_key: Text = None,
+    private: Annotated[
+        bool | None,
+        typer.Option(
+            "--private/--no-private",
+            help="Keep it from cloud models, or take that back. A folder or a tag still counts.",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Correct a document's metadata. Your value outranks every other source; an empty one takes your edit back."""
+    given = {
+        "title": title,
+        "year": year,
+        "doi": doi,
+        "arxiv_id": arxiv_id,
+        "abstract": abstract,
+        "citation_key": citation_key,
+    }
+    fields = {name: [value] for name, value in given.items() if value is not None} | privacy_field(private)
+    if authors:
+        fields["authors"] = [name for typed in authors for name in split_names(typed)]
+    if not fields:
+        raise UsageError("Give at least one field to set, such as --title.")
+    fields = checked_fields(fields)
+    doc_id = _find(doc).doc_id
+    apply_now([Request(action="set-meta", target=doc_id, origin="person", fields=fields)])
+    if private is False and (reason := _find(doc_id).private_because):
+        warn(f"It is still private, because {reason}.")
+
+
+def _find(doc: str) -> Document:
+    from jarvis_core.snapshot.lookup import find_document
+    from jarvis_core.snapshot.tables import Tables
+
+    return find_document(Tables.current(Home.locate()), doc)
+
+
+def apply_now(made: list[Request], *, complete: bool = False) -> None:
+    from jarvis_pipeline.cli.sync_output import watched_runner
+
+    home = Home.locate()
+    load_settings(home)
+    requests = Requests(home.create())
+    for request in made:
+        requests.submit(request)
+    with watched_runner(home) as runner:
+        manifest = runner.drain(runner.quick()) if complete else runner.quick()
+    for problem in manifest.problems if complete else ():
+        warn(problem)
+    outcomes = [requests.outcome(request) for request in made]
+    for outcome in outcomes:
+        (say if outcome.state == "done" else warn)(outcome.message)
+    if manifest.backlog and any(outcome.action == "add" and outcome.state == "done" for outcome in outcomes):
+        say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
+    if any(outcome.state != "done" for outcome in outcomes):
+        raise typer.Exit(1)

@@ -1,0 +1,143 @@
+"""`sync`, `import` and `backfill`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.home.paths import Home, absolute
+from jarvis_core.process.commands import AsJson, print_json, say, warn
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.manifest import Manifest, current_folder, require_folder
+from jarvis_core.text.strings import counted
+
+_MISSING_SHOWN = 20
+
+
+def sync(
+    folders: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FOLDER]...", help="Folders to read from now on.", readable=False)
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Stop once everything is searchable by keyword.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Try failed files and pages again.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring the library up to date with your folders. Ctrl-C keeps what is done."""
+    from jarvis_pipeline.cli.sync_output import watched_runner
+
+    home = Home.locate()
+    _remember(home, [absolute(folder) for folder in folders or ()])
+    with watched_runner(home, repeat_failures=retry) as runner:
+        manifest = runner.quick(retry=retry, few_vectors=not quick)
+        if not quick:
+            if manifest.backlog.pages or manifest.backlog.vectors > 100:
+                warn(f"Searchable by keyword now. Still to do: {manifest.backlog}.")
+            manifest = runner.drain(manifest)
+    report(manifest, as_json=as_json)
+
+
+def import_references(
+    source: Annotated[str, typer.Argument(metavar="zotero|FILE.bib")],
+    folder: Annotated[Path | None, typer.Argument(help="Zotero's data directory, if Jarvis cannot find it.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read Zotero's database or a BibTeX export. Later syncs follow it."""
+    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.fetch.bibliographies.imports import follow
+    from jarvis_pipeline.fetch.bibliographies.zotero_profile import find_database
+    from jarvis_pipeline.store.choices import Source, changing_choices
+
+    home = Home.locate()
+    load_settings(home)
+    if source.lower() == "zotero":
+        origin = Source("zotero", str(find_database(absolute(folder) if folder else None)))
+    elif folder is None and source.lower().endswith((".bib", ".bibtex")):
+        origin = Source("bibtex", str(absolute(source)))
+    else:
+        raise UsageError("Give `zotero`, or one file that ends in .bib.")
+    imported = follow(home.create(), origin)
+    if imported.problem:
+        raise JarvisError(imported.problem)
+    with changing_choices(home) as choices:
+        choices.remember(origin)
+    with watched_runner(home) as runner:
+        manifest = runner.quick()
+    attachments = dict.fromkeys(path for reference in imported.references for path in reference.attachments)
+    missing = [path for path in attachments if not os.path.isfile(path)]
+    for line in imported.warnings:
+        warn(line)
+    if as_json:
+        found = len(attachments) - len(missing)
+        return print_json({"entries": len(imported.references), "attachments": found, "missing_attachments": missing})
+    for path in missing[:_MISSING_SHOWN]:
+        warn(f"Missing attachment: {path}")
+    if len(missing) > _MISSING_SHOWN:
+        warn(f"… and {len(missing) - _MISSING_SHOWN:,} more. `--json` names them all.")
+    say(
+        f"Imported {counted(len(imported.references), 'reference')} from {origin.path}: "
+        f"{counted(len(attachments) - len(missing), 'attachment')} found, {len(missing):,} missing."
+    )
+    return report(manifest)
+
+
+def backfill(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be redone.")] = False,
+    shards: Annotated[
+        bool, typer.Option("--shards", help="Spread the work over the runs or machines of `up`.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Redo the stages that a change of chunker settings or embedding model has made stale."""
+    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.index.backlog import preview_backfill
+
+    home = Home.locate()
+    require_folder(home)
+    preview = preview_backfill(home, load_settings(home))
+    if dry_run and as_json:
+        return print_json(preview)
+    for line in preview.lines():
+        (say if dry_run else warn)(line)
+    if dry_run:
+        return None
+    with watched_runner(home) as runner:
+        manifest = runner.quick()
+        if shards:
+            from jarvis_pipeline.runtime.shards import run_shards
+
+            run_shards(home, warn)
+            manifest = runner.quick()
+        manifest = runner.drain(manifest)
+    return report(manifest, as_json=as_json)
+
+
+def report(manifest: Manifest, *, as_json: bool = False) -> None:
+    for problem in manifest.problems:
+        warn(problem)
+    if as_json:
+        names = ("documents", "failed", "chunks", "vectors", "backlog", "problems", "notices")
+        return print_json({name: getattr(manifest, name) for name in names})
+    failed = f" {manifest.failed:,} failed: see `jarvis-query list --state failed`." * bool(manifest.failed)
+    say(f"The library has {counted(manifest.documents, 'document')} in {counted(manifest.chunks, 'chunk')}.{failed}")
+    if manifest.backlog:
+        say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
+    return None
+
+
+def _remember(home: Home, folders: list[Path]) -> None:
+    from jarvis_pipeline.store.choices import Source, changing_choices, load_choices
+
+    known = load_choices(home).all_sources(load_settings(home))
+    new = [source for folder in folders if (source := Source("folder", str(folder))) not in known]
+    for source in new:
+        if not os.path.isdir(source.path):
+            hint = "For one file, run `jarvis-pipeline add`." if os.path.exists(source.path) else "Check the path."
+            raise UsageError(f"{source.path} is not a folder. {hint}")
+    if new:
+        with changing_choices(home) as choices:
+            for source in new:
+                choices.remember(source)
+    elif not (known or current_folder(home) or (home.user / "requests").exists()):
+        raise UsageError("There are no folders to read yet. Run `jarvis-pipeline sync FOLDER`.")

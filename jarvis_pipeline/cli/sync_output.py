@@ -1,0 +1,124 @@
+"""A sync as the person at the terminal sees it: progress, and each new failure once."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, redirect_stderr
+from typing import TYPE_CHECKING, Any, TextIO, cast
+
+from jarvis_core.errors import DamagedError, JarvisError
+from jarvis_core.home.locks import writing
+from jarvis_core.home.paths import Home
+from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.process.background import SYNCS, forget_failures
+from jarvis_core.process.commands import DISK_FULL, causes_of, explain, warn
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot.manifest import Manifest, current_folder, intact_manifest
+from jarvis_core.snapshot.tables import Tables
+from jarvis_pipeline.cli.progress import ProgressBars
+
+if TYPE_CHECKING:
+    from jarvis_pipeline.context import Session
+    from jarvis_pipeline.runtime.runner import Runner
+
+_NO_ROOM = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
+
+
+class Notices:
+    """Failures, warnings and changes of privacy that the previous snapshot did not have."""
+
+    def __init__(self, home: Home, *, repeat: bool) -> None:
+        self._home = home
+        previous = intact_manifest(home)
+        self._told = set() if repeat else {*self._of_documents(), *(previous.notices if previous else ())}
+
+    def tell(self, manifest: Manifest) -> None:
+        slow = manifest.encoder and manifest.encoder.notice
+        for notice in (*self._of_documents(), *manifest.notices, *([slow] if slow else [])):
+            if notice not in self._told:
+                self._told.add(notice)
+                warn(notice)
+
+    def _of_documents(self) -> list[str]:
+        query = """
+            SELECT if(error NOT NULL, 'Skipped ' || source || ': ' || error, source || ': ' || warning)
+            FROM documents WHERE error NOT NULL OR warning NOT NULL ORDER BY source
+        """
+        try:
+            rows = Tables.current(self._home).rows(query) if current_folder(self._home) else []
+        except DamagedError:
+            return []
+        return [notice for (notice,) in rows]
+
+
+@contextmanager
+def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
+    from jarvis_pipeline.context import Session
+
+    bars, notices = ProgressBars(), Notices(home, repeat=repeat_failures)
+    try:
+        with bars.display, _without_event_log_errors(), closing(Session(progress=bars.advance)) as session:
+            if not current_folder(home):
+                _read_while_dagster_loads(home, session)
+            from jarvis_pipeline.runtime.runner import open_runner
+
+            with open_runner(home, session, notices.tell) as runner:
+                yield runner
+        forget_failures(home, *SYNCS)
+    except KeyboardInterrupt:
+        warn("Stopped. What is done is kept; `jarvis-pipeline sync` goes on from there.")
+        raise
+    except JarvisError:
+        raise
+    except Exception as error:
+        raise _explained(home, error) from error
+
+
+class _FilteredStream:
+    def __init__(self, stream: TextIO, unwanted_start: str) -> None:
+        self._stream, self._unwanted_start = stream, unwanted_start
+
+    def write(self, text: str) -> int:
+        return len(text) if text.startswith(self._unwanted_start) else self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def _without_event_log_errors() -> Iterator[None]:
+    """Dagster prints a failure to store an event, with its SQL, before it raises the error that we explain."""
+    filtered = _FilteredStream(sys.stderr, "Exception while writing logger call to event log")
+    with redirect_stderr(cast(TextIO, filtered)):
+        yield
+
+
+def _read_while_dagster_loads(home: Home, session: "Session") -> None:
+    """Loading Dagster and making its instance keep one core busy for seconds, and a first sync should use the rest."""
+    from jarvis_pipeline.catalog.inputs import gather_inputs
+    from jarvis_pipeline.context import StageContext
+    from jarvis_pipeline.convert.quick_read import read_ahead
+
+    def load() -> None:
+        from jarvis_pipeline.runtime.history import open_instance
+
+        open_instance(home).dispose()
+
+    stage = StageContext(home.create(), load_settings(home), session)
+    with ThreadPoolExecutor(1) as background:
+        loading = background.submit(load)
+        with writing(home):
+            read_ahead(stage, list(gather_inputs(home, stage.settings, reimport=False).scan.files.values()))
+        loading.result()
+
+
+def _explained(home: Home, error: Exception) -> JarvisError:
+    """Each storage library has its own way to report a full disk or a damaged file."""
+    text = " ".join(map(str, causes_of(error)))
+    if any(words in text for words in _NO_ROOM) or shutil.disk_usage(home.root).free < 2**20:
+        return JarvisError(DISK_FULL)
+    redactor = Redactor.for_errors(home)
+    if isinstance(error, OSError):
+        return JarvisError(f"The sync failed. {redactor.error(explain(error))} Run `jarvis-pipeline doctor`.")
+    return JarvisError(f"{redactor.log('The sync', error)} Run `jarvis-pipeline doctor`.")

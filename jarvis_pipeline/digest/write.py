@@ -1,0 +1,108 @@
+"""The `digest` stage: write the files, and ask for the best picks to be added to the library."""
+
+import os
+import time
+from itertools import count
+from pathlib import Path
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home.files import checksum_of, read_cached, write_bytes
+from jarvis_core.home.locks import lock
+from jarvis_core.model.digests import Digest, Digests
+from jarvis_core.model.requests import Request, Requests
+from jarvis_core.privacy.gate import Gate
+from jarvis_core.privacy.sources import Source
+from jarvis_core.snapshot.manifest import current_folder
+from jarvis_core.snapshot.tables import Tables
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.score.candidates import is_edited
+from jarvis_pipeline.score.scores import scores_file
+
+FULL_TEXT_FROM = 9
+SUMMARY_FROM = 8
+_KEPT_SECONDS = 120 * 24 * 3600
+
+
+def write_digest(stage: StageContext) -> Digest:
+    from jarvis_pipeline.digest.rendering import as_html, as_markdown
+
+    digests = Digests(stage.home)
+    with lock(stage.home, "digest"):
+        digest = read_cached(scores_file(stage.home), Digest, Digest(name=""))
+        if not digest.name:
+            raise JarvisError("Nothing has been scored yet. Run `jarvis-pipeline digest`.")
+        stored, latest = digests.load(digest.name), digests.latest()
+        if is_edited(stored):
+            return stored
+        if latest and latest.name != digest.name and latest.name[:10] == digest.name[:10] and _is_blank(digest):
+            # The reader has edited today's digest, and there is nothing to add to it.
+            return latest
+        digest.written, digest.requested = stored.written, stored.requested
+        named = _mark_private(stage, digest)
+        path = _free_path(stage.settings.digest.output_dir or digests.folder, digest)
+        files = {path: as_markdown(digest).encode(), path.with_suffix(".html"): as_html(digest).encode()}
+        digest.path = str(path)
+        # The record comes first, so that after a crash neither the old files nor the new look edited.
+        for file, content in files.items():
+            digest.written[str(file)] = [
+                *digest.written.get(str(file), [])[-3:],
+                checksum_of(content),
+            ]
+        _make_folder(path.parent)
+        digests.save(digest, named)
+        for file, content in files.items():
+            write_bytes(file, content)
+        _request_additions(stage, digest)
+        digests.save(digest, named)
+        _prune(stage)
+    return digest
+
+
+def _is_blank(digest: Digest) -> bool:
+    return not digest.papers and not any(line.failed for line in digest.coverage)
+
+
+def _mark_private(stage: StageContext, digest: Digest) -> list[Source]:
+    """Returns the reader's documents that the digest names."""
+    ids = list({one.closest.doc_id for one in digest.papers if one.picked and one.closest and one.closest.doc_id})
+    tables = Tables.current(stage.home) if ids and current_folder(stage.home) else None
+    named = tables.documents("list_contains(?, doc_id)", [ids]) if tables else []
+    digest.private = len(named) < len(ids) or not all(map(Gate(stage.home, stage.settings).passes, named))
+    return [Source.of(document) for document in named]
+
+
+def _free_path(folder: Path, digest: Digest) -> Path:
+    """Never a name that some other file has."""
+    options = (folder / f"Digest {digest.name}{f' ({number})' * (number > 1)}.md" for number in count(1))
+    return next(
+        path
+        for path in options
+        if all(str(file) in digest.written or not file.exists() for file in (path, path.with_suffix(".html")))
+    )
+
+
+def _make_folder(folder: Path) -> None:
+    """Before the record is saved, since papers that a record lists are not offered again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        raise JarvisError(f"The digest cannot be written in {folder}. Correct `digest.output_dir`.")
+
+
+def _request_additions(stage: StageContext, digest: Digest) -> None:
+    """Each once, so that revising a digest does not bring back what the reader has removed."""
+    wanted: dict[str, tuple[str, dict[str, list[str]]]] = {digest.path: (digest.path, {})}
+    for pick in (one for one in digest.papers if one.picked and (one.score or 0) >= SUMMARY_FROM):
+        whole = {"pdf": ["yes"]} if (pick.score or 0) >= FULL_TEXT_FROM else {}
+        wanted[f"{pick.id}{' pdf' * bool(whole)}"] = (pick.id, {"summary": [pick.summary or ""]} | whole)
+    for key, (target, fields) in wanted.items():
+        if key not in digest.requested:
+            Requests(stage.home).submit(Request(action="add", target=target, origin="digest", fields=fields))
+            digest.requested.append(key)
+
+
+def _prune(stage: StageContext) -> None:
+    """Every stored preprint has now been considered, and old ones are past any overlap."""
+    for folder in ("preprints", "scores"):
+        for path in (stage.home.derived / folder).rglob("*.parquet"):
+            if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+                path.unlink()

@@ -1,0 +1,218 @@
+"""Reading Zotero's database from a copy, since a running Zotero holds it locked."""
+
+import os
+import re
+import shutil
+import sqlite3
+import tempfile
+from collections import defaultdict
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tenacity
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.model.documents import Pair
+from jarvis_core.text.strings import one_line
+from jarvis_pipeline.fetch.bibliographies.fields import address, identifiers_in, readable_attachments, year_in
+from jarvis_pipeline.fetch.bibliographies.zotero_annotations import annotation_of
+from jarvis_pipeline.fetch.bibliographies.zotero_profile import linked_files_folder
+from jarvis_pipeline.fetch.services.markup import unmarked
+from jarvis_pipeline.store.records import Annotation, Metadata, Reference
+
+# A row of `retractedItems` has this flag once the reader has hidden the notice, as for a paper that was republished.
+_RETRACTION_HIDDEN = 1
+_ENTRY_TYPES = {
+    "journalArticle": "article",
+    "conferencePaper": "inproceedings",
+    "book": "book",
+    "bookSection": "incollection",
+    "thesis": "phdthesis",
+    "report": "techreport",
+}
+_BIBTEX_FIELDS = {
+    "publicationTitle": "journal",
+    "proceedingsTitle": "booktitle",
+    "bookTitle": "booktitle",
+    "volume": "volume",
+    "issue": "number",
+    "pages": "pages",
+    "publisher": "publisher",
+    "university": "school",
+    "institution": "institution",
+    "ISBN": "isbn",
+}
+Row = dict[str, Any]
+
+
+def read_zotero(database: Path) -> list[Reference]:
+    with tempfile.TemporaryDirectory(prefix="jarvis-") as scratch:
+        try:
+            with closing(sqlite3.connect(_copy(database, Path(scratch)))) as connection:
+                connection.row_factory = sqlite3.Row
+                return _Zotero(connection, database.parent).references()
+        except (sqlite3.Error, KeyError) as error:
+            raise JarvisError(f"it is not a database of Zotero 5 or later ({error}).") from error
+
+
+@tenacity.retry(stop=tenacity.stop_after_attempt(5), wait=tenacity.wait_fixed(0.3), reraise=True)
+def _copy(database: Path, folder: Path) -> Path:
+    """With its log or journal, from which SQLite restores the last committed state."""
+
+    def parts() -> dict[str, int]:
+        paths = {suffix: f"{database}{suffix}" for suffix in ("-wal", "-journal")}
+        present = {suffix: os.stat(path).st_mtime_ns for suffix, path in paths.items() if os.path.exists(path)}
+        return {"": database.stat().st_mtime_ns} | present
+
+    copy, before = Path(tempfile.mkdtemp(dir=folder), "zotero.sqlite"), parts()
+    for suffix in before:
+        shutil.copyfile(f"{database}{suffix}", f"{copy}{suffix}")
+    if parts() != before:
+        raise JarvisError("Zotero is writing to it. The next sync tries again.")
+    return copy
+
+
+class _Zotero:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._connection, self._folder = connection, folder
+        self._tables = {row["name"] for row in self._rows("SELECT name FROM sqlite_master")}
+        self._linked_base = linked_files_folder(folder)
+        self._trashed = {row["itemID"] for row in self._optional("deletedItems")}
+        self._fields = self._by("itemID", "itemData JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)")
+        self._creators = self._by("itemID", "itemCreators JOIN creators USING (creatorID) ORDER BY orderIndex")
+        self._tags = self._by("itemID", "itemTags JOIN tags USING (tagID)")
+        self._memberships = self._by("itemID", "collectionItems")
+        self._attachments: dict[int, list[Row]] = defaultdict(list)
+        for row in self._rows("SELECT * FROM itemAttachments JOIN items USING (itemID) ORDER BY itemID"):
+            if row["itemID"] not in self._trashed:
+                self._attachments[row["parentItemID"] or row["itemID"]].append(row)
+        self._annotations = self._by("parentItemID", "itemAnnotations") if "itemAnnotations" in self._tables else {}
+        self._groups = {row["libraryID"]: row["groupID"] for row in self._optional("groups")}
+        retractions = self._optional("retractedItems")
+        self._retracted = {row["itemID"] for row in retractions if row.get("flag") != _RETRACTION_HIDDEN}
+        self._roles = {row["creatorTypeID"]: row["creatorType"] for row in self._optional("creatorTypes")}
+        deleted = {row["collectionID"] for row in self._optional("deletedCollections")}
+        self._collections = {
+            r["collectionID"]: r for r in self._optional("collections") if r["collectionID"] not in deleted
+        }
+
+    def references(self) -> list[Reference]:
+        feeds = {row["libraryID"] for row in self._optional("libraries") if row.get("type") == "feed"}
+        found = []
+        for item in self._rows("SELECT * FROM items JOIN itemTypes USING (itemTypeID) ORDER BY itemID"):
+            if (
+                item["itemID"] in self._trashed
+                or item["libraryID"] in feeds
+                or item["typeName"] in ("note", "annotation")
+            ):
+                continue
+            reference = self._reference(item)
+            if item["typeName"] != "attachment":
+                found.append(reference)
+            elif reference.attachments:
+                # A file with no parent item: its "title" is only its file name.
+                found.append(replace(reference, metadata=Metadata(origin="zotero")))
+        return found
+
+    def _reference(self, item: Row) -> Reference:
+        item_id = item["itemID"]
+        fields = self._fields_of(item_id)
+        extra = {key.lower(): value for key, value in re.findall(r"^([\w ]+): *(\S+)", fields["extra"], re.M)}
+        candidates = (fields["DOI"], extra.get("doi", ""), fields["archiveID"], extra.get("arxiv", ""), fields["url"])
+        doi, arxiv_id = identifiers_in(*candidates)
+        kept = [Pair(name, one_line(fields[field])) for field, name in _BIBTEX_FIELDS.items() if fields[field]]
+        metadata = Metadata(
+            origin="zotero",
+            title=unmarked(fields["title"] or fields["caseName"] or fields["nameOfAct"] or fields["subject"]),
+            authors=self._authors(item_id),
+            year=year_in(fields["date"]),
+            abstract=unmarked(fields["abstractNote"]),
+            doi=doi,
+            arxiv_id=arxiv_id,
+            retracted=item_id in self._retracted,
+            bibliography=[Pair("type", _ENTRY_TYPES.get(item["typeName"], "misc")), *kept],
+        )
+        attachments = self._ranked_attachments(item_id, fields["url"])
+        files = {row["itemID"]: path for row in attachments if (path := self._path(row))}
+        parts = [*attachments, *(mark for row in attachments for mark in self._annotation_rows(row["itemID"]))]
+        return Reference(
+            key=f"zotero:{item['libraryID']}/{item['key']}",
+            source=address(metadata, fields["url"], self._link(item)),
+            metadata=metadata,
+            citation_key=fields["citationKey"] or extra.get("citation key"),
+            tags=self._tags_of([item]),
+            part_tags=self._tags_of(parts),
+            collections=list(
+                filter(None, (self._collection(row["collectionID"]) for row in self._memberships.get(item_id, [])))
+            ),
+            attachments=readable_attachments(list(files.values())),
+            annotations=[found for attachment, path in files.items() for found in self._marks(attachment, path)],
+        )
+
+    def _fields_of(self, item_id: int) -> dict[str, str]:
+        return defaultdict(str, {row["fieldName"]: str(row["value"]) for row in self._fields.get(item_id, [])})
+
+    def _tags_of(self, items: list[Row]) -> list[str]:
+        return sorted({one_line(tag["name"]).lower() for item in items for tag in self._tags.get(item["itemID"], [])})
+
+    def _link(self, item: Row) -> str:
+        """A link names a group by its id on zotero.org, which is not this database's `libraryID`."""
+        group = self._groups.get(item["libraryID"])
+        library = f"groups/{group}" if group else "library"
+        return f"zotero://select/{library}/items/{item['key']}"
+
+    def _ranked_attachments(self, item_id: int, url: str) -> list[Row]:
+        """One that came from the item's own URL is first, then the oldest, as when Zotero opens an item."""
+
+        def rank(attachment: Row) -> tuple[bool, str]:
+            is_from_url = bool(url) and self._fields_of(attachment["itemID"])["url"] == url
+            return not is_from_url, str(attachment.get("dateAdded") or "")
+
+        return sorted(self._attachments.get(item_id, []), key=rank)
+
+    def _authors(self, item_id: int) -> list[str]:
+        creators = self._creators.get(item_id, [])
+        authors = [row for row in creators if self._roles.get(row.get("creatorTypeID")) == "author"] or creators
+        return [one_line(f"{row['firstName'] or ''} {row['lastName'] or ''}") for row in authors]
+
+    def _collection(self, collection_id: int | None) -> str:
+        names: list[str] = []
+        while (row := self._collections.get(collection_id)) and len(names) < 100:
+            names.insert(0, one_line(row["collectionName"]))
+            collection_id = row.get("parentCollectionID")
+        return "/".join(names)
+
+    def _path(self, attachment: Row) -> str | None:
+        path: str = attachment["path"] or ""
+        if path.startswith("storage:"):
+            return str(self._folder / "storage" / attachment["key"] / path.removeprefix("storage:"))
+        if path.startswith("attachments:"):
+            # Links are synced between computers, and one made on Windows may have its backslashes.
+            relative = path.removeprefix("attachments:").replace("\\", "/").lstrip("/")
+            return os.path.join(self._linked_base or self._folder, relative)
+        return path if os.path.isabs(path) else None
+
+    def _annotation_rows(self, attachment_id: int) -> list[Row]:
+        """An attachment's annotations that are not in the trash, in reading order."""
+        rows = (row for row in self._annotations.get(attachment_id, []) if row["itemID"] not in self._trashed)
+        return sorted(rows, key=lambda row: row.get("sortIndex") or "")
+
+    def _marks(self, attachment_id: int, path: str) -> list[Annotation]:
+        # An external annotation is Zotero's copy of one inside the PDF, which we read there.
+        own = (row for row in self._annotation_rows(attachment_id) if not row.get("isExternal"))
+        marks = (annotation_of(row, path, self._tags_of([row])) for row in own)
+        return [mark for mark in marks if mark.text or mark.comment or mark.tags]
+
+    def _rows(self, query: str) -> list[Row]:
+        return [dict(row) for row in self._connection.execute(query)]
+
+    def _optional(self, table: str) -> list[Row]:
+        return self._rows(f'SELECT * FROM "{table}"') if table in self._tables else []
+
+    def _by(self, column: str, source: str) -> dict[int, list[Row]]:
+        grouped = defaultdict(list)
+        for row in self._rows(f"SELECT * FROM {source}"):
+            grouped[row[column]].append(row)
+        return grouped

@@ -1,0 +1,1 @@
+"""Applying the requests by which anything but a sync changes the library."""

@@ -1,0 +1,92 @@
+"""Running Dagster's webserver and daemon."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.home.locks import try_lock
+from jarvis_core.home.paths import Home
+from jarvis_core.process.loopback import HOST, listen, record_up, up_url
+from jarvis_core.process.workers import signal_when_orphaned
+from jarvis_pipeline.digest.schedule import cron
+from jarvis_pipeline.runtime.graphql import ask
+from jarvis_pipeline.runtime.history import fail_dead_runs, open_instance
+from jarvis_pipeline.runtime.versions import code_versions, settings_in_force
+
+_LOG_BYTES = 5 * 2**20
+_STOP_SECONDS = 30
+
+
+def serve(home: Home, port: int, tell: Callable[[str], None]) -> None:
+    """Until interrupted."""
+    with try_lock(home, "up") as taken:
+        if not taken:
+            raise JarvisError(f"`jarvis-pipeline up` is already running, at {up_url(home)}.")
+        listen(port).close()
+        with open_instance(home) as instance:
+            fail_dead_runs(home, instance)
+        record_up(home, port)
+        _supervise(home, port, tell)
+
+
+def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
+    log = home.dagster / "up.log"
+    workspace = Path(__file__).with_name("workspace.yaml")
+    command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), "-h", HOST, "-p", str(port)]
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    with log.open("ab") as output:
+        server = subprocess.Popen(
+            [*command, "--log-level", "warning"],
+            env=os.environ | {"DAGSTER_HOME": str(home.dagster), "JARVIS_HOME": str(home.root)},
+            cwd=home.dagster,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            preexec_fn=_stop_with_parent,
+        )
+    try:
+        _watch(server, f"http://{HOST}:{port}", log, tell)
+        raise JarvisError(f"Dagster stopped by itself. {log} says why.")
+    except KeyboardInterrupt:
+        tell("Stopping.")
+    finally:
+        with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+            server.terminate()
+            server.wait(_STOP_SECONDS)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+def _stop_with_parent() -> None:
+    # A shell starts `up &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal_when_orphaned(signal.SIGTERM)
+
+
+def _watch(server: "subprocess.Popen[bytes]", url: str, log: Path, tell: Callable[[str], None]) -> None:
+    loaded, announced = _definitions_basis(), False
+    while server.poll() is None:
+        time.sleep(1)
+        with suppress(JarvisError, OSError):
+            if not announced and ask(url, "{ version }"):
+                announced = True
+                tell(f"Watching your folders. The Dagster UI is at {url}. Ctrl-C stops both.")
+            if announced and (versions := _definitions_basis()) != loaded:
+                ask(url, "mutation { reloadWorkspace { __typename } }")
+                loaded = versions
+            if log.stat().st_size > _LOG_BYTES:
+                os.truncate(log, 0)
+
+
+def _definitions_basis() -> object:
+    """Dagster reads the assets' code versions and the schedule only when it loads the definitions."""
+    settings = settings_in_force()
+    return code_versions(), cron(settings), settings.digest.enabled

@@ -1,0 +1,174 @@
+"""The records that pass between stages."""
+
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from jarvis_core.model.documents import Chunk, Document, Pair, Role
+from jarvis_core.privacy.marks import NoteMark
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metadata:
+    origin: str = "page"
+    title: str | None = None
+    authors: list[str] = field(default_factory=list)
+    year: int | None = None
+    abstract: str | None = None
+    doi: str | None = None
+    arxiv_id: str | None = None
+    retracted: bool = False
+    bibliography: list[Pair] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What the quick pass found in one file's content. Nothing in it depends on the file's name or place."""
+
+    key: str = ""
+    error: str | None = None
+    warnings: list[str] = field(default_factory=list)
+    text_key: str = ""
+    """Equal for files with the same text, whatever is drawn on them."""
+    metadata: list[Metadata] = field(default_factory=list)
+    """The most trusted first."""
+    private: bool = False
+    note: NoteMark | None = None
+    header: str = ""
+    """A note's frontmatter as a line of prose."""
+    date: str | None = None
+    tags: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    properties: list[Pair] = field(default_factory=list)
+    page_keys: list[int] = field(default_factory=list)
+    """One per page of a PDF; 0 for a blank page."""
+    scanned: list[int] = field(default_factory=list)
+    annotated: bool = False
+    texts: list[str] = field(default_factory=list)
+    """Plain text by page, or the whole text of a file without pages."""
+    margins: list[str] = field(default_factory=list)
+    """By page, the text at its edges that other pages repeat."""
+
+    @property
+    def title(self) -> str | None:
+        return next((found.title for found in self.metadata if found.title), None)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """One page after layout analysis or OCR. With no text, the plain text stands."""
+
+    key: int
+    text: str | None
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Annotation:
+    file: str = ""
+    page: int | None
+    type: str
+    text: str | None = None
+    comment: str | None = None
+    order: float = 0
+    """Its place in the page's reading order."""
+    role: int = Role.HIGHLIGHT
+    color: str | None = None
+    """As `#rrggbb`."""
+    tags: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ChunkSet:
+    """The chunks of one document's body, or of its annotations."""
+
+    key: str
+    vector_keys: list[int]
+    """One per chunk; 0 for one that is not embedded."""
+    chunks: list[Chunk]
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatalogEntry(Document):
+    """A document in the catalog, with what the later stages need to work on it."""
+
+    reading_key: str | None = None
+    content_key: str | None = None
+    """Of everything that its chunks are made from, the chunker's settings aside."""
+    own_title: str = ""
+    """The title as the document itself gives it."""
+    header: str = ""
+    file: str | None = None
+    """Where the bytes of `reading_key` are now, if they can be read."""
+    page_keys: list[int] = field(default_factory=list)
+    annotations_key: str | None = None
+    annotated_files: list[Pair] = field(default_factory=list)
+    """Path and reading key."""
+    outside_annotations: list[Annotation] = field(default_factory=list)
+    """From a reference manager, and what a model wrote."""
+    wants_figures: bool = False
+    names: list[str] = field(default_factory=list)
+    """Its title, aliases, file name and field values, for keyword search."""
+    identifiers: list[str] = field(default_factory=list)
+    resolved_files: list[str] = field(default_factory=list)
+    plain_title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference:
+    """A work as a reference manager or a service describes it."""
+
+    key: str
+    source: str
+    metadata: Metadata
+    citation_key: str | None = None
+    tags: list[str] = field(default_factory=list)
+    part_tags: list[str] = field(default_factory=list)
+    """The tags of its attachments and of their annotations, in lower case."""
+    collections: list[str] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)
+    """Absolute paths, the work itself first."""
+    annotations: list[Annotation] = field(default_factory=list)
+    private: bool = False
+    """Whether anything but its tags and collections marks it."""
+    checksum: str | None = None
+    """Of a `.bib` entry as it is written."""
+
+    @property
+    def entry(self) -> str:
+        """Its key within its bibliography, wherever that is."""
+        return self.citation_key or "" if self.key.startswith("/") else self.key
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preprint:
+    """One version of a paper, as a feed gives it."""
+
+    key: str = ""
+    id: str
+    """An arXiv id without its version, or a DOI."""
+    version: int
+    server: str
+    day: str
+    metadata: Metadata
+    published_doi: str | None = None
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title or self.id
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.metadata.abstract or ''}"
+
+    @property
+    def url(self) -> str:
+        return f"https://arxiv.org/abs/{self.id}" if self.server == "arXiv" else f"https://doi.org/{quote(self.id)}"
+
+
+@dataclass(frozen=True)
+class FeedPage:
+    preprints: list[Preprint]
+    total: int
+    """How many the service says that there are on all pages."""
