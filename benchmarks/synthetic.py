@@ -13,8 +13,10 @@ from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import intact_manifest
 from jarvis_pipeline.context import Session, StageContext
+from jarvis_pipeline.embed.embeddings import missing_vectors
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
 
 def write_notes(folder, sizes):
@@ -43,9 +45,9 @@ def add_synthetic_vectors(home):
     """Clustered, because a graph over uniform noise is slower to build and to search than any real one."""
     stage, chance = StageContext(home, load_settings(home), Session()), np.random.default_rng(0)
     encoder = prepare_encoders(stage).embedder
-    keys = [one.key for one in Plan(stage).missing_vectors(10**9)]
+    keys = [vector.key for vector in missing_vectors(Plan.current(stage), 10**9)]
     centres = chance.standard_normal((500, encoder.dimension), np.float32)
-    batches = stage.store.embeddings(encoder)
+    batches = stage.batches(embeddings_of(encoder))
     for start in range(0, len(keys), 10_000):
         part = keys[start : start + 10_000]
         noise = chance.standard_normal((len(part), encoder.dimension), np.float32)

@@ -1,33 +1,38 @@
-"""What every stage works with."""
+"""What every stage is given, and what it gives back."""
 
 import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.inference import Embedder, cores
 from jarvis_core.home.paths import Home
 from jarvis_core.process.workers import Workers
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.store.batches import Store
+from jarvis_pipeline.store.batches import Records, open_table
+from jarvis_pipeline.store.tables.table import Table
+
+if TYPE_CHECKING:
+    from jarvis_pipeline.store.plan import Plan
+
+T = TypeVar("T")
 
 SLICE_SECONDS = 20.0
+SHARDS = 16
 
 
 @dataclass
 class Session:
     """What outlives a slice within one process: warm workers and models, and who is watching."""
 
-    progress: Callable[[str, int, int], None] = lambda stage, done, left: None
-    """Told of each step: the stage, the units just done, and the units left."""
+    progress: Callable[[str, int, int], None] = lambda unit, done, left: None
+    """Called after each step with what is counted, such as `pages`, how many were just done, and how many are left."""
     workers: Workers | None = None
-    plan: tuple[object, Any] | None = None
-    """The last plan, with what it was made from."""
+    plan: "Plan | None" = None
     embedders: dict[Encoder, Embedder] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
-    """Models and services that have failed, so that each slice does not wait for them again."""
+    """Why each model or service has failed, by its name, so that later slices do not wait for it again."""
     put_off: set[tuple[str, str]] = field(default_factory=set)
     """The `doc_id` and task of each description that cannot be made now."""
 
@@ -43,16 +48,20 @@ class StageContext:
     settings: Settings
     session: Session
     quick: bool = False
+    """Whether to publish soon: no page is converted, no service is asked, and only a small edit is embedded."""
     retry: bool = False
+    """Whether to forget stored failures and try them again."""
     seconds: float = SLICE_SECONDS
+    """The length of a slice. A stage stops within it, and leaves the rest waiting."""
+    until_done: bool = False
+    """Whether this stage will be called again until it is done, with no other stage in between."""
     settle: float = 0
-    """Leave alone the files that changed within this many seconds: they may still be being copied."""
-    shard: tuple[int, int] = (0, 1)
-    """This share of the documents, out of so many."""
+    """Files that changed within this many seconds are left alone, since they may still be being copied."""
+    shard: int | None = None
+    """Which of the `SHARDS` shares of the documents to work on, or None for all."""
 
-    @cached_property
-    def store(self) -> Store:
-        return Store(self.home.derived / "batches")
+    def batches(self, table: Table[T]) -> Records[T]:
+        return open_table(self.home.derived / "batches", table)
 
     @property
     def workers(self) -> Workers:
@@ -64,6 +73,19 @@ class StageContext:
     def has_ocr(self) -> bool:
         return importlib.util.find_spec("rapidocr") is not None
 
-    @property
-    def is_shard(self) -> bool:
-        return self.shard[1] > 1
+
+@dataclass(frozen=True)
+class Failure:
+    file: str
+    reason: str
+    page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StageReport:
+    """What one slice of a stage did."""
+
+    done: int
+    waiting: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    """Every failure that stands in the library, and not only those of this slice."""

@@ -2,21 +2,31 @@
 
 import dagster as dg
 
-from jarvis_pipeline.runtime.assets import library_assets
-from jarvis_pipeline.runtime.digesting import digest_assets, digest_schedule, missed_digest, weekly_digest
-from jarvis_pipeline.runtime.jobs import backfill_shards, quick_sync, sync
-from jarvis_pipeline.runtime.resources import LibraryResource
-from jarvis_pipeline.runtime.sensors import backlog, folders, requests
-from jarvis_pipeline.runtime.versions import settings_in_force, with_code_versions
+from jarvis_core.home.paths import Home
+from jarvis_core.settings.loading import load_settings
+from jarvis_pipeline.defs.digest import assets as digest_assets
+from jarvis_pipeline.defs.digest.jobs import weekly_digest
+from jarvis_pipeline.defs.digest.schedules import digest_schedule, missed_digest
+from jarvis_pipeline.defs.resources import LibraryResource
+from jarvis_pipeline.defs.search import assets as search_assets
+from jarvis_pipeline.defs.search.sensors import publishing
+from jarvis_pipeline.defs.sync.jobs import backfill_shards, compaction, quick_sync, sync
+from jarvis_pipeline.defs.sync.sensors import backlog, folders, requests
+from jarvis_pipeline.defs.text import assets as text_assets
+from jarvis_pipeline.defs.versions import with_settings_in_code_version
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
+    """A broken `config.toml` raises here, so the UI shows its error on the code location."""
+    settings = load_settings(Home.locate())
+    found = dg.load_assets_from_modules([text_assets, search_assets, digest_assets])
+    assets = [asset for asset in found if isinstance(asset, dg.AssetsDefinition)]
     return dg.Definitions(
-        assets=with_code_versions([*library_assets, *digest_assets]),
-        jobs=[sync, quick_sync, backfill_shards, weekly_digest],
-        sensors=[folders, requests, backlog, missed_digest],
-        schedules=[digest_schedule(settings_in_force())],
+        assets=[with_settings_in_code_version(asset, settings) for asset in assets],
+        jobs=[sync, quick_sync, backfill_shards, compaction, weekly_digest],
+        sensors=[folders, requests, backlog, publishing, missed_digest],
+        schedules=[digest_schedule(settings)],
         resources={"library": LibraryResource()},
         executor=dg.in_process_executor,
     )

@@ -84,7 +84,7 @@ class Document:
     error: str | None = None
     warning: str | None = None
     waiting: str | None = None
-    """The stage that it waits for: `conversion` or `embedding`."""
+    """The stage that it waits for: `conversion`, `chunking` or `embedding`."""
     holds: str = "full text"
     """`full text`, `abstract only` or `metadata only`."""
     authors: list[str] = field(default_factory=list)

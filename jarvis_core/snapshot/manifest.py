@@ -65,7 +65,9 @@ class Manifest:
     format: int = DERIVED_FORMAT
     published: str
     fingerprint: str
-    """Of everything that the snapshot was made from: an equal one means there is nothing to publish."""
+    """A signature of everything that the snapshot was made from. An equal one means there is nothing to publish."""
+    data_version: str = ""
+    """A signature of its documents, chunks and vectors alone."""
     catalog: str
     """The checksum of the pipeline's catalog at the time."""
     encoder: Encoder | None

@@ -17,7 +17,6 @@ from jarvis_pipeline.catalog.works import Work, group_by_file, group_papers
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog, ScannedFile, SkippedPath
 from jarvis_pipeline.store.choices import Choices
-from jarvis_pipeline.store.descriptions import Descriptions
 from jarvis_pipeline.store.records import CatalogEntry
 
 
@@ -94,7 +93,6 @@ def _entries(
     stage: StageContext, choices: Choices, works: list[Work], private: dict[str, Ruling]
 ) -> tuple[list[CatalogEntry], list[SkippedPath]]:
     lookups, has_ocr = load_lookups(stage.home), stage.has_ocr
-    descriptions = Descriptions(stage.home).all() if any(not work.items[0].is_note for work in works) else {}
     present = {work.doc_id for work in works}
     entries, removed = [], []
     for work in works:
@@ -104,7 +102,7 @@ def _entries(
         ruling = private.get(work.doc_id)
         # What was typed about a private version must not show on a public one that has split from it.
         edits = choices.edits_of([doc_id for doc_id in work.ids if ruling or doc_id not in private])
-        entry = entry_of(work, edits, lookups, descriptions, ruling, has_ocr=has_ocr)
+        entry = entry_of(work, edits, lookups, ruling, has_ocr=has_ocr)
         former_ids = [doc_id for doc_id in work.former_ids if doc_id not in present]
         entries.append(replace(entry, former_ids=former_ids) if former_ids else entry)
     return entries, removed

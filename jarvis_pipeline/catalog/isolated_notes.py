@@ -4,6 +4,7 @@ from jarvis_core.model.documents import NOTE_SUFFIXES
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import ScannedFile
+from jarvis_pipeline.store.tables.readings import READINGS
 
 
 def isolated_notes(stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile]) -> set[str] | None:
@@ -20,7 +21,7 @@ def isolated_notes(stage: StageContext, inputs: CatalogInputs, files: list[Scann
     if not all(path.lower().endswith(NOTE_SUFFIXES) for path in changed) or changed & attached:
         return None
     versions = [*files, *(before[path] for path in changed if path in before)]
-    text_keys = stage.store.readings.column("text_key")
+    text_keys = stage.batches(READINGS).column("text_key")
 
     def traits(file: ScannedFile) -> set[str]:
         return file.traits(text_keys.get(file.key), text_keys.get(file.sound_key))

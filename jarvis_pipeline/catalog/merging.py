@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from jarvis_core.lists import distinct
-from jarvis_core.model.documents import DIGEST_MARK, Pair, Role
+from jarvis_core.model.documents import DIGEST_MARK, Pair
 from jarvis_core.model.identifiers import arxiv_version, canonical_ids
 from jarvis_core.privacy.decision import Ruling
 from jarvis_core.text.names import titles_agree
@@ -12,10 +12,10 @@ from jarvis_core.text.strings import counted, squash
 from jarvis_pipeline.catalog.lookups import Lookup
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER, SourceItem
 from jarvis_pipeline.catalog.works import Work
-from jarvis_pipeline.store.batches import READER_VERSION
-from jarvis_pipeline.store.descriptions import Description
+from jarvis_pipeline.store.described import annotations_key, summary_annotations
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Annotation, CatalogEntry, Metadata, Reading
+from jarvis_pipeline.store.records import CatalogEntry, Metadata
+from jarvis_pipeline.store.tables.readings import READINGS, Reading
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
 _TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
@@ -26,7 +26,6 @@ def entry_of(
     work: Work,
     edits: dict[str, list[str]],
     lookups: dict[str, Lookup],
-    descriptions: dict[str, Description],
     ruling: Ruling | None,
     *,
     has_ocr: bool,
@@ -36,8 +35,6 @@ def entry_of(
     references = [reference for item in items for reference in item.references]
     accounts = [_edited(edits), *(found for item in items for found in item.metadata)]
     content_hash = main.text_key or reading.key.partition(".")[0]
-    written = descriptions.get(content_hash, Description())
-    accounts += [written.metadata] if written.metadata else []
     accounts.append(Metadata(origin="file name", title=main.file_name if main.file else reading.title))
     values, origins = _merge(accounts)
     # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
@@ -49,8 +46,8 @@ def entry_of(
     keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
     names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
     additions = [item.addition for item in items if item.addition]
-    summary = written.summary or next((one.summary for one in additions if one.summary), None)
-    content = _content(main, items, _by_a_model(written, summary), has_ocr=has_ocr)
+    summary = next((one.summary for one in additions if one.summary), None)
+    content = _content(main, items, summary, has_ocr=has_ocr)
     if ruling and ruling.warning:
         content["warning"] = " ".join(filter(None, (ruling.warning, content.get("warning"))))
     return CatalogEntry(
@@ -107,18 +104,7 @@ def _read_from(item: SourceItem) -> list[Pair]:
     return own + [Pair(path, "") for path in item.bibliographies]
 
 
-def _by_a_model(written: Description, summary: str | None) -> list[Annotation]:
-    figures = [
-        Annotation(page=one.page, type="Figure, described by a model", text=one.text, order=order, role=Role.FIGURE)
-        for order, one in enumerate(written.captions)
-        if one.text
-    ]
-    return figures + [Annotation(page=None, type="Summary by a model", text=summary, role=Role.SUMMARY)] * bool(summary)
-
-
-def _content(
-    main: SourceItem, items: list[SourceItem], by_a_model: list[Annotation], *, has_ocr: bool
-) -> dict[str, Any]:
+def _content(main: SourceItem, items: list[SourceItem], summary: str | None, *, has_ocr: bool) -> dict[str, Any]:
     """The fields that say what to index, and what is wrong."""
     if not (reading := main.reading):
         return {"error": main.error}
@@ -127,7 +113,7 @@ def _content(
         Pair(one.file.path, one.reading.key) for one in items if one.file and one.reading and one.reading.annotated
     ]
     outside = [found for one in items for reference in one.references for found in reference.annotations]
-    outside += by_a_model
+    outside += summary_annotations(summary)
     error = main.error and f"{main.error} The text that it had before stays searchable."
     warnings = list(reading.warnings)
     if reading.scanned and not any(page_keys):
@@ -140,7 +126,7 @@ def _content(
         "error": error,
         "warning": " ".join(warnings) or None,
         "reading_key": reading.key,
-        "content_key": key_of(READER_VERSION, reading.text_key, own_title, reading.header),
+        "content_key": key_of(READINGS.version, reading.text_key, own_title, reading.header),
         "own_title": own_title,
         "header": reading.header,
         "file": main.readable_path,
@@ -148,7 +134,7 @@ def _content(
         "page_keys": page_keys,
         "annotated_files": annotated,
         "outside_annotations": outside,
-        "annotations_key": key_of(annotated, outside, own_title) if annotated or outside else None,
+        "annotations_key": annotations_key(annotated, outside, own_title),
     }
 
 

@@ -1,12 +1,16 @@
 """Telling a folder that has been moved from one that cannot be reached."""
 
 import os
+from collections import Counter
 
 from jarvis_pipeline.store.catalog import Inventory, ScannedFile
 
 
 def without_moved(files: list[ScannedFile], previous: Inventory) -> list[ScannedFile]:
-    """Leave out each unreachable file that has just turned up in another place, so that it does not show twice."""
+    """Leave out each unreachable file that has just turned up in another place, so that it does not show twice.
+
+    Where half of a folder's files have, the folder has moved, and the rest were renamed, edited or deleted.
+    """
     offline = [file for file in files if file.offline]
     if not offline:
         return files
@@ -17,11 +21,19 @@ def without_moved(files: list[ScannedFile], previous: Inventory) -> list[Scanned
     moves = dict(_differing_folders(old.path, new.path) for old, new in pairs if new)
     contents = {file.sha256 for file in arrived.values() if file.key}
 
-    def has_moved(file: ScannedFile) -> bool:
-        folders = (folder for folder in _folders_above(file.path) if folder in moves)
-        return file.sha256 in contents or any(moves[old] + file.path[len(old) :] in arrived for old in folders)
+    def moved_folders(file: ScannedFile) -> list[str]:
+        return [folder for folder in _folders_above(file.path) if folder in moves]
 
-    return [file for file in files if not (file.offline and has_moved(file))]
+    def has_turned_up(file: ScannedFile) -> bool:
+        new_paths = (moves[old] + file.path[len(old) :] for old in moved_folders(file))
+        return file.sha256 in contents or any(path in arrived for path in new_paths)
+
+    gone = {file.path for file in offline if has_turned_up(file)}
+    held = Counter(folder for file in offline for folder in moved_folders(file))
+    turned_up = Counter(folder for file in offline if file.path in gone for folder in moved_folders(file))
+    moved_whole = {folder for folder, count in turned_up.items() if 2 * count >= held[folder] and count > 1}
+    gone |= {file.path for file in offline if not moved_whole.isdisjoint(moved_folders(file))}
+    return [file for file in files if file.path not in gone]
 
 
 def _differing_folders(old: str, new: str) -> tuple[str, str]:

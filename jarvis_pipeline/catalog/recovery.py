@@ -12,6 +12,7 @@ from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.tables.readings import READINGS
 
 _EARLIER = [Mark(kind="earlier")]
 
@@ -42,7 +43,7 @@ def unregistered_notes(stage: StageContext, inputs: CatalogInputs, known: dict[s
 
 def _in_the_last_inventory(stage: StageContext, inputs: CatalogInputs) -> dict[str, KnownNote]:
     files = [file for file in inputs.previous.files if file.path.lower().endswith(NOTE_SUFFIXES) or not file.sound_key]
-    readings = stage.store.readings.get({file.sound_key for file in files if file.sound_key})
+    readings = stage.batches(READINGS).get({file.sound_key for file in files if file.sound_key})
     found = {}
     for file in files:
         note = KnownNote(file.path)

@@ -17,7 +17,8 @@ from jarvis_pipeline.convert.notes import EMPTY
 from jarvis_pipeline.store.catalog import ScannedFile
 from jarvis_pipeline.store.choices import Addition, Source
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Metadata, Reading, Reference
+from jarvis_pipeline.store.records import Metadata, Reference
+from jarvis_pipeline.store.tables.readings import READINGS, Reading
 
 NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis-pipeline sync` again."
 
@@ -95,7 +96,7 @@ class SourceItem:
 
 def collect_items(stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile]) -> list[SourceItem]:
     keys = {key for file in files for key in (file.key, file.sound_key) if key}
-    readings = stage.store.readings.get(keys, without=("texts", "margins"))
+    readings = stage.batches(READINGS).get(keys, without=("texts", "margins"))
     by_path = {file.path: item for file in files if (item := _of_file(stage, file, readings))}
     records = []
     for record, paths in _references(stage, inputs):
@@ -106,8 +107,8 @@ def collect_items(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
             source = addition.url if addition.url and path.endswith(".html") else held.source
             urls = [addition.url] if addition.url else []
             by_path[path] = replace(held, source=source, added=addition.at, addition=addition, urls=urls)
-    stored = stage.store.readings.keys() if records else set()
-    with stage.store.readings.adding() as new:
+    stored = stage.batches(READINGS).keys() if records else set()
+    with stage.batches(READINGS).adding() as new:
         new += {r.reading.key: r.reading for r in records if r.reading and r.reading.key not in stored}.values()
     return _with_private_copies([*by_path.values(), *records])
 

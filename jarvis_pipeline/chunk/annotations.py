@@ -1,45 +1,46 @@
 """The `annotations` stage: each highlight or comment becomes a chunk of its own, apart from the body's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from jarvis_core.model.documents import Chunk
 from jarvis_core.process.workers import Crash
 from jarvis_pipeline.chunk.chunks import chunk_set
-from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.context import Failure, StageContext, StageReport
 from jarvis_pipeline.convert.tasks import Changed, read_annotations
 from jarvis_pipeline.store.plan import Plan
-from jarvis_pipeline.store.records import Annotation, CatalogEntry, ChunkSet
+from jarvis_pipeline.store.records import Annotation, CatalogEntry
+from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
+from jarvis_pipeline.store.tables.chunks import ChunkSet
 
 _LABELS = {"StrikeOut": "Struck out", "Caret": "Insertion", "Text": "Sticky note", "FreeText": "Text box"}
+_MISSING = "SELECT doc_id FROM plan ANTI JOIN annotations ON key = annotations_key WHERE annotations_key NOT NULL"
+_FAILURES = """
+    SELECT DISTINCT ON (doc_id) source, annotations.error FROM documents JOIN annotations ON key = annotations_key
+    WHERE annotations.error NOT NULL
+"""
 
 
-@dataclass(frozen=True)
-class AnnotationsReport:
-    extracted: int
-    total: int
-    failed: list[tuple[str, str]]
-
-
-def extract_annotations(stage: StageContext) -> AnnotationsReport:
+def extract_annotations(stage: StageContext) -> StageReport:
     if stage.retry:
-        stage.store.annotations.forget_failures()
+        stage.batches(ANNOTATIONS).forget_failures()
     plan = Plan.current(stage)
-    entries = {entry.annotations_key or "": entry for entry in plan.entries(plan.missing_annotations()).values()}
-    jobs = {tuple((pair.key, pair.value) for pair in entry.annotated_files): key for key, entry in entries.items()}
-    jobs.pop((), None)
-    with stage.store.annotations.adding() as done:
+    missing = plan.entries([doc_id for (doc_id,) in plan.rows(_MISSING)])
+    entries = {entry.annotations_key or "": entry for entry in missing.values()}
+    keys_by_files = {_files_of(entry): key for key, entry in entries.items() if entry.annotated_files}
+    with stage.batches(ANNOTATIONS).adding() as done:
         done += [_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
-        for job, outcome in stage.workers.run(read_annotations, jobs) if jobs else ():
+        for files, outcome in stage.workers.run(read_annotations, keys_by_files) if keys_by_files else ():
+            key = keys_by_files[files]
             if isinstance(outcome, Crash):
-                done.append(ChunkSet(jobs[job], [], [], outcome.reason))
+                done.append(ChunkSet(key, [], [], outcome.reason))
             elif not isinstance(outcome, Changed):
-                done.append(_chunks(jobs[job], entries[jobs[job]], outcome))
-    sets = Plan.current(stage).rows("""
-        SELECT DISTINCT ON (doc_id) source, len(vector_keys), a.error
-        FROM documents JOIN annotations a ON key = annotations_key
-    """)
-    failed = [(source, error) for source, _, error in sets if error]
-    return AnnotationsReport(sum(len(one.chunks) for one in done), sum(count for _, count, _ in sets), failed)
+                done.append(_chunks(key, entries[key], outcome))
+    failures = [Failure(*row) for row in Plan.current(stage).rows(_FAILURES)]
+    return StageReport(done=sum(len(extracted.chunks) for extracted in done), failures=failures)
+
+
+def _files_of(entry: CatalogEntry) -> tuple[tuple[str, str], ...]:
+    return tuple((file.key, file.value) for file in entry.annotated_files)
 
 
 def _chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:

@@ -13,6 +13,7 @@ from jarvis_core.model.requests import Request, target_to_add
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.text.strings import counted, one_line
+from jarvis_pipeline import calendar_days
 from jarvis_pipeline.cli.request_commands import apply_now
 
 
@@ -54,12 +55,13 @@ def rate(
 
 
 def _day(typed: str) -> datetime.date:
-    from jarvis_pipeline.fetch.preprints import MAX_DAYS, today
+    from jarvis_pipeline.fetch.preprints import MAX_DAYS
 
+    today = calendar_days.today_in_utc()
     try:
         day = datetime.date.fromisoformat(typed.strip())
     except ValueError:
         raise UsageError(f"`{typed}` is not a date. Write YYYY-MM-DD.") from None
-    if not -1 <= (today() - day).days <= MAX_DAYS:
+    if not -1 <= (today - day).days <= MAX_DAYS:
         raise UsageError(f"--since must be within the last {MAX_DAYS} days.")
-    return min(day, today())
+    return min(day, today)

@@ -7,7 +7,8 @@ import zipfile
 from jarvis_core.errors import UnreadableError
 from jarvis_core.text.strings import one_line, printable
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Metadata, Reading
+from jarvis_pipeline.store.records import Metadata
+from jarvis_pipeline.store.tables.readings import Reading
 
 MAX_UNPACKED_BYTES = 2**30
 

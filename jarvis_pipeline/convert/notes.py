@@ -11,7 +11,8 @@ from jarvis_core.text.frontmatter import Frontmatter
 from jarvis_core.text.notes import as_labels, parse_note
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Metadata, Reading
+from jarvis_pipeline.store.records import Metadata
+from jarvis_pipeline.store.tables.readings import Reading
 
 EMPTY = "it is empty."
 _DATE_KEYS = ("date", "event_date", "published", "created")

@@ -6,43 +6,50 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from jarvis_core.process.workers import Crash
-from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.context import Failure, StageContext, StageReport
 from jarvis_pipeline.convert.tasks import Changed, PageJob, convert_page
-from jarvis_pipeline.store.plan import MissingPage, Plan
-from jarvis_pipeline.store.records import Conversion
+from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS, Conversion
+from jarvis_pipeline.store.tables.readings import READINGS
 
 _PAGES_AT_ONCE = 2000
+# Short papers come first, so that as many as possible are complete early.
+_MISSING = """
+    SELECT DISTINCT ON (key) doc_id, page, key FROM pages JOIN plan USING (doc_id)
+    WHERE pages.pending AND file IS NOT NULL ORDER BY plan.pending, doc_id, page
+"""
+_FAILURES = """
+    SELECT source, pages.error, page FROM pages JOIN documents USING (doc_id)
+    WHERE pages.error NOT NULL ORDER BY source, page
+"""
 
 
 @dataclass(frozen=True)
-class PagesReport:
-    converted: int
-    waiting: int
-    total: int
-    failed: list[tuple[str, int, str]]
-    """Source, page and reason."""
+class MissingPage:
+    doc_id: str
+    page: int
+    key: int
 
 
-def convert_pages(stage: StageContext) -> PagesReport:
+def convert_pages(stage: StageContext) -> StageReport:
     if stage.retry:
-        stage.store.conversions.forget_failures()
+        stage.batches(CONVERSIONS).forget_failures()
     plan = Plan.current(stage)
-    missing = plan.missing_pages()
+    missing = [MissingPage(*row) for row in plan.rows(_MISSING)]
     converted = 0
-    if missing and not stage.quick and not plan.vectors_come_first():
+    if missing and not stage.quick and (stage.until_done or not plan.vectors_come_first()):
         converted = _convert(stage, plan, missing)
         plan = Plan.current(stage)
-    failed = plan.rows("SELECT source, page, p.error FROM pages p JOIN documents USING (doc_id) WHERE p.error NOT NULL")
-    return PagesReport(converted, len(missing) - converted, plan.count("FROM pages"), sorted(failed))
+    failures = [Failure(*row) for row in plan.rows(_FAILURES)]
+    return StageReport(done=converted, waiting=len(missing) - converted, failures=failures)
 
 
 def _convert(stage: StageContext, plan: Plan, missing: list[MissingPage]) -> int:
     deadline = time.monotonic() + stage.seconds / 2
-    with stage.store.conversions.adding() as done:
-        jobs = takewhile(
-            lambda _: not done or time.monotonic() < deadline, _jobs(stage, plan, missing[:_PAGES_AT_ONCE])
-        )
-        for job, outcome in stage.workers.run(convert_page, jobs):
+    with stage.batches(CONVERSIONS).adding() as done:
+        jobs = _jobs(stage, plan, missing[:_PAGES_AT_ONCE])
+        in_time = takewhile(lambda _: not done or time.monotonic() < deadline, jobs)
+        for job, outcome in stage.workers.run(convert_page, in_time):
             if isinstance(outcome, Crash):
                 done.append(Conversion(job.key, None, outcome.reason))
             elif not isinstance(outcome, Changed):
@@ -53,7 +60,7 @@ def _convert(stage: StageContext, plan: Plan, missing: list[MissingPage]) -> int
 
 def _jobs(stage: StageContext, plan: Plan, missing: list[MissingPage]) -> Iterator[PageJob]:
     entries = plan.entries(list({page.doc_id for page in missing}))
-    readings = stage.store.readings.get({entry.reading_key for entry in entries.values()})
+    readings = stage.batches(READINGS).get({entry.reading_key for entry in entries.values()})
     for doc_id, pages in groupby(missing, lambda page: page.doc_id):
         path, reading = entries[doc_id].file, readings.get(entries[doc_id].reading_key)
         if path and reading:

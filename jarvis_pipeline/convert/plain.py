@@ -17,7 +17,7 @@ from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.metadata.paper import paper_metadata
 from jarvis_pipeline.convert.pdf import bare_page, open_pdf
 from jarvis_pipeline.store.keys import key_of, number_key
-from jarvis_pipeline.store.records import Reading
+from jarvis_pipeline.store.tables.readings import Reading
 
 PAGE_SECONDS = 20
 METADATA_STEP = 0

@@ -15,11 +15,12 @@ from jarvis_core.process.workers import Crash
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.tasks import Changed, ReadJob, read_file
 from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
-from jarvis_pipeline.store.batches import NOTE_READER_VERSION
 from jarvis_pipeline.store.catalog import ScannedFile
-from jarvis_pipeline.store.records import Reading
+from jarvis_pipeline.store.tables.readings import READINGS, Reading
 
 SUFFIXES = (".pdf", *NOTE_SUFFIXES, ".html", ".htm", ".docx", ".epub")
+NOTE_READER_VERSION = 2
+"""Raising this reads the notes again, and keeps whatever was made from text that comes out the same."""
 MAX_TEXT_MB = 50
 MAX_FILE_MB = 1000
 MAX_BAD_PAGES = 5
@@ -50,7 +51,7 @@ def read_files(stage: StageContext, files: list[ScannedFile]) -> int:
     notes = [key for key in waiting if key.endswith(NOTE_SUFFIXES)]
     others = [key for key in waiting if not key.endswith(NOTE_SUFFIXES)]
     left = len(waiting)
-    with stage.store.readings.adding() as done:
+    with stage.batches(READINGS).adding() as done:
         outcomes = (_read_note(waiting[key], key) for key in notes)
         for group in (outcomes, _read_in_workers(stage, [(waiting[key], key) for key in others])):
             for outcome in group:
@@ -62,7 +63,7 @@ def read_files(stage: StageContext, files: list[ScannedFile]) -> int:
 def read_ahead(stage: StageContext, files: list[ScannedFile]) -> None:
     """Read the first PDFs of a new library. It only adds batches, which the first run then finds."""
     pdfs = [with_key(file) for file in [file for file in files if file.path.lower().endswith(".pdf")][:_READ_AHEAD]]
-    stored = stage.store.readings.keys()
+    stored = stage.batches(READINGS).keys()
     read_files(stage, [file for file in pdfs if file.key not in stored])
 
 
@@ -75,7 +76,7 @@ def read_one(stage: StageContext, path: str) -> Reading:
     reading = _read_note(path, file.key) if is_note else next(_read_in_workers(stage, [(path, file.key)]))
     if isinstance(reading, Changed) or reading.error:
         raise UnreadableError("it is still being written." if isinstance(reading, Changed) else reading.error)
-    with stage.store.readings.adding() as done:
+    with stage.batches(READINGS).adding() as done:
         done.append(reading)
     return reading
 

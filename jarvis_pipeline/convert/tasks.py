@@ -8,7 +8,8 @@ from jarvis_core.errors import UnreadableError
 from jarvis_core.process.workers import time_limit
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
-from jarvis_pipeline.store.records import Annotation, Reading
+from jarvis_pipeline.store.records import Annotation
+from jarvis_pipeline.store.tables.readings import Reading
 
 if TYPE_CHECKING:
     from jarvis_pipeline.convert.figures import Figure

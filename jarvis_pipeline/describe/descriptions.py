@@ -1,13 +1,12 @@
 """The `descriptions` stage: one slice of model calls, outside the writer's lock."""
 
 import time
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import lock
 from jarvis_core.llm.errors import BadReplyError, TooLongError, WithheldError
-from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.context import Failure, StageContext, StageReport
 from jarvis_pipeline.describe.due import NO_MODEL, NO_VISION, WITHHELD, DueDescription, due_descriptions
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.descriptions import Descriptions
@@ -16,46 +15,46 @@ if TYPE_CHECKING:
     from jarvis_pipeline.describe.tasks import Describer
 
 
-@dataclass(frozen=True)
-class DescriptionsReport:
-    tried: int
-    total: int
-    failed: list[tuple[str, str]]
-
-
-def describe_missing(stage: StageContext) -> DescriptionsReport:
+def describe_papers(stage: StageContext) -> StageReport:
     store = Descriptions(stage.home)
     with lock(stage.home, "descriptions"):
-        for content_hash, description in store.all().items() if stage.retry else ():
-            if description.failed:
-                description.failed, description.captions = {}, [one for one in description.captions if one.text]
-                store.save(content_hash, description)
-        due = [] if stage.quick else due_descriptions(stage)
-        try:
-            _work_through(stage, due)
-        except JarvisError as error:
-            stage.session.failures[NO_MODEL] = f"Descriptions by a model wait for the next sync: {error}"
-    stored = store.all()
-    failures = {key: " ".join(one.failed.values()) for key, one in stored.items() if one.failed}
-    entries = Catalog(stage.home).entries() if failures else []
-    failed = [(entry.source, failures[entry.content_hash]) for entry in entries if entry.content_hash in failures]
-    return DescriptionsReport(len(due), len(stored), failed)
+        if stage.retry:
+            _forget_failures(store)
+        due = due_descriptions(stage)
+        done = _work_through(stage, due) if due and not stage.quick else 0
+    failed = {key: " ".join(stored.failed.values()) for key, stored in store.all().items() if stored.failed}
+    entries = Catalog(stage.home).entries() if failed else []
+    failures = [Failure(entry.source, failed[entry.content_hash]) for entry in entries if entry.content_hash in failed]
+    return StageReport(done=done, waiting=len(due_descriptions(stage)) if done else len(due), failures=failures)
 
 
-def _work_through(stage: StageContext, due: list[DueDescription]) -> None:
-    if not due:
-        return
+def _forget_failures(store: Descriptions) -> None:
+    for content_hash, description in store.all().items():
+        if description.failed:
+            description.failed = {}
+            description.captions = [caption for caption in description.captions if caption.text]
+            store.save(content_hash, description)
+
+
+def _work_through(stage: StageContext, due: list[DueDescription]) -> int:
+    """Returns how many papers were worked on."""
     from jarvis_core.llm.gateway import Gateway
     from jarvis_pipeline.describe.tasks import Describer
 
     gateway, deadline = Gateway(stage.home, stage.settings), time.monotonic() + stage.seconds / 2
-    model = gateway.model(stage.settings.rag.describe_model)
-    for position, one in enumerate(due, 1):
-        for task in one.tasks:
-            _do(Describer(stage, gateway, model, one.entry, one.description), task, deadline)
-        stage.session.progress("descriptions", 1, len(due) - position)
-        if time.monotonic() > deadline:
-            return
+    done = 0
+    try:
+        model = gateway.model(stage.settings.rag.describe_model)
+        for paper in due:
+            for task in paper.tasks:
+                _do(Describer(stage, gateway, model, paper.entry, paper.description), task, deadline)
+            done += 1
+            stage.session.progress("descriptions", 1, len(due) - done)
+            if time.monotonic() > deadline:
+                break
+    except JarvisError as error:
+        stage.session.failures[NO_MODEL] = f"Descriptions by a model wait for the next sync: {error}"
+    return done
 
 
 def _do(describer: "Describer", task: str, deadline: float) -> None:

@@ -42,8 +42,12 @@ def due_descriptions(stage: StageContext) -> list[DueDescription]:
     return due
 
 
-def failed_descriptions(stage: StageContext) -> list[str]:
-    """A line for the user, if there are any."""
-    reasons = [reason for one in Descriptions(stage.home).all().values() for reason in one.failed.values()]
-    said = f"{counted(len(reasons), 'description')} by a model failed; `jarvis-pipeline sync --retry` tries again."
-    return [f"{said} The first: {reason}" for reason in reasons[:1]]
+def description_problems(stage: StageContext) -> list[str]:
+    """Lines for the user on why descriptions are waiting or have failed."""
+    problems = [reason for name, reason in stage.session.failures.items() if name in PROBLEMS]
+    reasons = [reason for stored in Descriptions(stage.home).all().values() for reason in stored.failed.values()]
+    if reasons:
+        failed = counted(len(reasons), "description")
+        advice = "`jarvis-pipeline sync --retry` tries again"
+        problems.append(f"{failed} by a model failed; {advice}. The first: {reasons[0]}")
+    return problems

@@ -17,6 +17,8 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.tasks import Changed, read_figures
 from jarvis_pipeline.store.descriptions import Caption, Description
 from jarvis_pipeline.store.records import CatalogEntry, Metadata
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.readings import READINGS
 
 SUMMARY_CHARACTERS = 60_000
 _OPENING_CHARACTERS = 4000
@@ -81,10 +83,10 @@ class Describer:
             raise BadReplyError(f"{self.model.spec} gave no caption for {missed} of its figures.")
 
     def _text(self) -> str:
-        store, keys = self.stage.store, self.entry.page_keys
-        reading = store.readings.get([self.entry.reading_key]).get(self.entry.reading_key)
+        keys = self.entry.page_keys
+        reading = self.stage.batches(READINGS).get([self.entry.reading_key]).get(self.entry.reading_key)
         texts = list(reading.texts) if reading else []
-        converted = store.conversions.get(keys) if reading and reading.scanned else {}
+        converted = self.stage.batches(CONVERSIONS).get(keys) if reading and reading.scanned else {}
         for index, key in enumerate(keys if converted else ()):
             texts[index] = (converted[key].text if key in converted else None) or texts[index]
         if not any(map(str.strip, texts)):

@@ -19,7 +19,7 @@ from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.doctor.services import check_providers, try_services
 from jarvis_pipeline.doctor.stuck_work import check_stuck_work
 from jarvis_pipeline.doctor.user_data import check_user_data
-from jarvis_pipeline.store.encoders import load_encoder_state
+from jarvis_pipeline.store.encoders import model_failures
 
 MIN_FREE_MB = 200
 _REPAIR = "Run `jarvis-pipeline doctor --repair`."
@@ -71,7 +71,7 @@ def _models(home: Home, settings: Settings) -> Iterator[Finding]:
     for model in filter(None, (settings.rag.embed_model, settings.rag.rerank_model)):
         if encoder := find_encoder(model):
             yield Finding("note" if encoder.notice else "ok", "models", encoder.notice or f"{model} is exported.")
-        elif failure := load_encoder_state(home).failures.get(model):
+        elif failure := model_failures(home).get(model):
             yield Finding("fault", "models", failure)
         elif model.startswith(("/", "~", ".")) and not os.path.isdir(os.path.expanduser(model)):
             yield Finding("fault", "models", f"There is no model folder {model}. Correct the setting.")

@@ -40,8 +40,8 @@ def _snapshot(home: Home) -> Iterator[Damage]:
 
 
 def _batches(home: Home) -> Iterator[Damage]:
-    kinds = ("batches/*", "preprints", "scores/*")
-    for path in sorted(path for kind in kinds for path in stored_files(home.derived, f"{kind}/*.parquet")):
+    """A batch is known by its name, `time-size-checksum.parquet`, so those of any table are checked."""
+    for path in stored_files(home.derived, "**/[0-9]*-*-*.parquet"):
         if not path.stem.endswith(f"-{checksum(path)}"):
             yield Damage("batches", f"{path} has changed since it was written.", path)
     catalog = Catalog(home)
@@ -64,9 +64,9 @@ def _models(home: Home, settings: Settings) -> Iterator[Damage]:
 
 
 def _history(home: Home) -> Iterator[Damage]:
-    for path in (
-        home.dagster / name for name in ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
-    ):
+    from jarvis_pipeline.runtime.dagster_compat import DATABASES
+
+    for path in (home.dagster / name for name in DATABASES):
         try:
             if path.exists():
                 with closing(sqlite3.connect(path, timeout=30)) as database:

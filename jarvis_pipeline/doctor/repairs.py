@@ -7,7 +7,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_pipeline.doctor.damage import Damage, find_damage
-from jarvis_pipeline.index.previous import CONDEMNED
+from jarvis_pipeline.store.previous import CONDEMNED
 
 
 def discard_damage(home: Home, settings: Settings) -> list[Damage]:

@@ -9,42 +9,54 @@ import pyarrow as pa
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.inference import Embedder, cores
 from jarvis_core.errors import JarvisError
-from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.context import StageContext, StageReport
 from jarvis_pipeline.embed.devices import WORTH_A_GPU, best_device
-from jarvis_pipeline.store.encoders import EncoderState, load_encoder_state, save_encoder_state
-from jarvis_pipeline.store.plan import MissingVector, Plan
+from jarvis_pipeline.embed.encoders import ExportJob, export_missing
+from jarvis_pipeline.store.encoders import save_loading_failures
+from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
+from jarvis_pipeline.store.tables.chunks import CHUNKS
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
 _CHUNKS_AT_ONCE = 50_000
 _TEXTS_AT_ONCE = 1000
 _SMALL_EDIT = 24
+# Urgent chunks come first, and among those the documents that lack the fewest, such as a note just edited.
+_MISSING = """
+    SELECT DISTINCT ON (key) key, set_key, position
+    FROM (SELECT *, count(*) OVER (PARTITION BY doc_id) AS lacking FROM missing)
+    ORDER BY urgent DESC, lacking, doc_id, position LIMIT ?
+"""
 
 
 @dataclass(frozen=True)
-class EmbeddingsReport:
-    model: str | None
-    embedded: int
-    waiting: int
+class MissingVector:
+    key: int
+    set_key: str
+    """The key of the record, in `chunks` or `annotations`, that holds its chunk."""
+    position: int
 
 
-def embed_missing(stage: StageContext) -> EmbeddingsReport:
+def missing_vectors(plan: Plan, limit: int) -> list[MissingVector]:
+    plan.find_missing_vectors()
+    return [MissingVector(*row) for row in plan.rows(_MISSING, limit)]
+
+
+def embed_chunks(stage: StageContext) -> StageReport:
+    if stage.shard is not None:
+        # A shard may run on a machine where `encoders` never has.
+        export_missing(stage, [ExportJob(stage.settings.rag.embed_model, reranker=False)])
     plan = Plan.current(stage)
     waiting, encoder = plan.count_missing_vectors(), plan.encoder
-    embedded = 0
-    in_scope = waiting <= _SMALL_EDIT or not stage.quick
-    if waiting and in_scope and encoder and encoder.model not in stage.session.failures:
-        try:
-            embedded = _embed(stage, plan, encoder, waiting)
-        except JarvisError as error:
-            if encoder in stage.session.embedders:
-                raise
-            stage.session.failures[encoder.model] = (
-                f"{error} Keyword search works. Run `jarvis-pipeline doctor --repair`."
-            )
-            if not stage.is_shard:
-                save_encoder_state(
-                    stage.home, EncoderState(encoder, load_encoder_state(stage.home).failures | stage.session.failures)
-                )
-    return EmbeddingsReport(encoder.model if encoder else None, embedded, waiting - embedded)
+    is_put_off = stage.quick and waiting > _SMALL_EDIT
+    if is_put_off or not encoder or encoder.model in stage.session.failures:
+        return StageReport(done=0, waiting=waiting)
+    failures = _load_or_explain(stage, encoder, waiting) if waiting else {}
+    stage.session.failures |= failures
+    if stage.shard is None:
+        save_loading_failures(stage.home, failures)
+    embedded = _embed(stage, plan, encoder, waiting) if waiting and not failures else 0
+    return StageReport(done=embedded, waiting=waiting - embedded)
 
 
 def warm_embedder(stage: StageContext, encoder: Encoder, waiting: int) -> Embedder:
@@ -53,25 +65,32 @@ def warm_embedder(stage: StageContext, encoder: Encoder, waiting: int) -> Embedd
     return stage.session.embedders[encoder]
 
 
-def _embed(stage: StageContext, plan: Plan, encoder: Encoder, waiting: int) -> int:
-    embedder = warm_embedder(stage, encoder, waiting)
-    # Conversion has the other half of the slice, if it has anything to do.
-    shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
-    deadline = time.monotonic() + stage.seconds / (2 if shared else 1)
-    batches, keys, vectors = stage.store.embeddings(encoder), [], []
+def _load_or_explain(stage: StageContext, encoder: Encoder, waiting: int) -> dict[str, str]:
+    """Returns why the model does not load, by its name, or nothing if it does."""
     try:
-        for group in _texts(
-            stage, plan.missing_vectors(_CHUNKS_AT_ONCE), 8 * cores() if embedder.device == "cpu" else 256
-        ):
+        warm_embedder(stage, encoder, waiting)
+    except JarvisError as error:
+        return {encoder.model: f"{error} Keyword search works. Run `jarvis-pipeline doctor --repair`."}
+    return {}
+
+
+def _embed(stage: StageContext, plan: Plan, encoder: Encoder, waiting: int) -> int:
+    embedder, batches = stage.session.embedders[encoder], stage.batches(embeddings_of(encoder))
+    # Conversion has the other half of the slice, if it has anything to do.
+    is_shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
+    deadline = time.monotonic() + (stage.seconds / 2 if is_shared else stage.seconds)
+    group_size = 8 * cores() if embedder.device == "cpu" else 256
+    vectors: dict[int, bytes] = {}
+    try:
+        for group in _texts(stage, missing_vectors(plan, _CHUNKS_AT_ONCE), group_size):
             made = embedder.embed(list(group.values()))
-            vectors += [vector.tobytes() for vector in made]
-            keys += list(group)
-            stage.session.progress("vectors", len(group), waiting - len(keys))
+            vectors |= {key: vector.tobytes() for key, vector in zip(group, made, strict=True)}
+            stage.session.progress("vectors", len(group), waiting - len(vectors))
             if time.monotonic() > deadline:
                 break
     finally:
-        batches.write(pa.table([keys, vectors[: len(keys)]], schema=batches.schema))
-    return len(keys)
+        batches.write(pa.table([list(vectors), list(vectors.values())], schema=batches.schema))
+    return len(vectors)
 
 
 def _load(encoder: Encoder, device: str) -> Embedder:
@@ -84,11 +103,16 @@ def _load(encoder: Encoder, device: str) -> Embedder:
         return Embedder(encoder, "document")
 
 
-def _texts(stage: StageContext, missing: list[MissingVector], size: int) -> Iterator[dict[int, str]]:
+def _texts(stage: StageContext, missing: list[MissingVector], group_size: int) -> Iterator[dict[int, str]]:
+    """The texts to embed, in groups, by the keys of their vectors."""
     for start in range(0, len(missing), _TEXTS_AT_ONCE):
         part = missing[start : start + _TEXTS_AT_ONCE]
-        set_keys = {one.set_key for one in part}
-        sets = stage.store.chunks.get(set_keys) | stage.store.annotations.get(set_keys)
-        texts = [(one.key, sets[one.set_key].chunks[one.position].embedded_text) for one in part if one.set_key in sets]
-        for offset in range(0, len(texts), size):
-            yield dict(texts[offset : offset + size])
+        set_keys = {vector.set_key for vector in part}
+        sets = stage.batches(CHUNKS).get(set_keys) | stage.batches(ANNOTATIONS).get(set_keys)
+        texts = [
+            (vector.key, sets[vector.set_key].chunks[vector.position].embedded_text)
+            for vector in part
+            if vector.set_key in sets
+        ]
+        for offset in range(0, len(texts), group_size):
+            yield dict(texts[offset : offset + group_size])

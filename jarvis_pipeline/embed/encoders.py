@@ -29,9 +29,9 @@ def prepare_encoders(stage: StageContext) -> EncoderState:
     jobs = [job for job in (ExportJob(rag.embed_model, False), ExportJob(rag.rerank_model, True)) if job.model]
     export_missing(stage, jobs)
     failures = {job.model: stage.session.failures[job.model] for job in jobs if job.model in stage.session.failures}
-    models = EncoderState(exported_embedder(rag), failures)
-    save_encoder_state(stage.home, models)
-    return models
+    state = EncoderState(exported_embedder(rag), failures)
+    save_encoder_state(stage.home, state)
+    return state
 
 
 def exported_embedder(rag: Rag) -> Encoder | None:
@@ -53,11 +53,11 @@ def export_missing(stage: StageContext, wanted: list[ExportJob]) -> None:
             shutil.rmtree(leftover, ignore_errors=True)
         workers = Workers(1)
         try:
-            for left, job in enumerate(jobs, 1 - len(jobs)):
+            for number, job in enumerate(jobs, 1):
                 outcome = find_encoder(job.model) or workers.run_one(_export, job)
                 if isinstance(outcome, Crash):
                     stage.session.failures[job.model] = _explained(job, outcome)
-                stage.session.progress("models", 1, -left)
+                stage.session.progress("models", 1, len(jobs) - number)
         finally:
             workers.close()
 

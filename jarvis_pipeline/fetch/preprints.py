@@ -1,13 +1,14 @@
 """The `preprints` stage. Each feed has a watermark of its own, which only a whole read moves."""
 
 import datetime
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import lock
+from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds import Feed, ShortError, require_feeds
-from jarvis_pipeline.store.preprints import FeedState, Preprints
+from jarvis_pipeline.store.preprints import Days, FeedState, Preprints
 
 MAX_DAYS = 366
 # bioRxiv can overstate its total for good. Days that came short this often, on different days, count as read.
@@ -15,73 +16,95 @@ SHORT_READS = 3
 _AGAIN = "The next digest asks for these days again."
 
 
-@dataclass(frozen=True)
+@dataclass
 class PreprintsReport:
-    fetched: int
-    stored: int
-    failed: list[tuple[str, str]]
+    fetched: set[str] = field(default_factory=set)
+    """The ids of the papers that the feeds gave."""
+    new: int = 0
+    asked_days: set[datetime.date] = field(default_factory=set)
+    failed_days: set[datetime.date] = field(default_factory=set)
+    """The days for which some feed could not be read whole."""
+    failures: list[str] = field(default_factory=list)
 
 
 def first_day(stage: StageContext, today: datetime.date) -> datetime.date:
-    """The earliest day that catching up will read."""
+    """The earliest day that catching up will read, apart from days that are owed."""
     states = Preprints(stage.home).states()
     return min(_start(feed, states.get(feed.name, FeedState(today)), today) for feed in require_feeds(stage.settings))
 
 
-def fetch_preprints(stage: StageContext, last: datetime.date, first: datetime.date | None = None) -> PreprintsReport:
-    """Read from `first`, or from each feed's watermark. `last` is today, except in a backfill."""
-    store, states = Preprints(stage.home), {}
+def fetch_preprints(stage: StageContext, days: Days | None = None) -> PreprintsReport:
+    """Read these days from every feed. With none, catch up: read from its watermark until today, and what it owes."""
+    store, report, today = Preprints(stage.home), PreprintsReport(), calendar_days.today_in_utc()
     with lock(stage.home, "preprints"):
         stored = store.batches.keys()
-        before = len(stored)
+        stored_before = len(stored)
         for feed in require_feeds(stage.settings):
-            state = store.states().get(feed.name) or FeedState(max(last, today()) if first else last)
+            state = store.states().get(feed.name) or FeedState(today)
             # Saved now, so that a first read that fails or is killed is not skipped later.
             store.save_state(feed.name, state)
-            states[feed.name] = _read(stage, feed, state, first or _start(feed, state, last), last, stored)
-            store.save_state(feed.name, states[feed.name])
-    fetched = {one for state in states.values() for one in state.fetched}
-    failed = [(name, state.remark or "") for name, state in states.items() if state.failed]
-    return PreprintsReport(len(fetched), len(stored) - before, failed)
-
-
-def today() -> datetime.date:
-    """In UTC, as arXiv counts."""
-    return datetime.datetime.now(datetime.UTC).date()
+            wanted = [days] if days else [*state.owed, Days(_start(feed, state, today), today)]
+            store.save_state(feed.name, _read_all(stage, feed, state, wanted, stored, report))
+    report.new = len(stored) - stored_before
+    return report
 
 
 def _start(feed: Feed, state: FeedState, last: datetime.date) -> datetime.date:
     return max(min(state.watermark, last) - feed.overlap, last - datetime.timedelta(days=MAX_DAYS))
 
 
-def _read(
-    stage: StageContext, feed: Feed, old: FeedState, first: datetime.date, last: datetime.date, stored: set[str]
+def _read_all(
+    stage: StageContext, feed: Feed, state: FeedState, wanted: list[Days], stored: set[str], report: PreprintsReport
 ) -> FeedState:
+    """Adds to `stored` and `report`, and returns the feed's new state."""
+    fetched, failure = [], None
+    for days in wanted:
+        state = _read(stage, feed, state, days, stored)
+        state.owed = _owed_after(feed, state, days)
+        fetched += state.fetched
+        report.asked_days.update(days)
+        if state.failed:
+            failure = state.remark
+            report.failed_days.update(days)
+    report.fetched.update(fetched)
+    if failure:
+        report.failures.append(failure)
+    return replace(state, fetched=fetched, failed=failure is not None, remark=failure or state.remark)
+
+
+def _owed_after(feed: Feed, state: FeedState, days: Days) -> list[Days]:
+    others = [owed for owed in state.owed if not days.covers(owed)]
+    is_out_of_reach = days.first < state.watermark - feed.overlap
+    return [*others, days] if state.failed and is_out_of_reach else others
+
+
+def _read(stage: StageContext, feed: Feed, old: FeedState, days: Days, stored: set[str]) -> FeedState:
     state, rows = replace(old, fetched=[], remark=None, failed=False), 0
-    leaves_no_gap = first <= _start(feed, old, last) and last > old.watermark
+    leaves_no_gap = days.first <= _start(feed, old, days.last) and days.last > old.watermark
     try:
-        for page in feed.pages(stage, first, last):
-            wanted = {f"{one.id}v{one.version}": one for one in page if feed.wants(one)}
+        for page in feed.pages(stage, days.first, days.last):
+            wanted = {f"{preprint.id}v{preprint.version}": preprint for preprint in page if feed.wants(preprint)}
             with Preprints(stage.home).batches.adding() as new:
-                new += [replace(one, key=key) for key, one in wanted.items() if key not in stored]
-            stored |= wanted.keys()
-            state.fetched += [one.id for one in wanted.values()]
-            state.latest = max(state.latest, *(one.day for one in page))
+                new += [replace(preprint, key=key) for key, preprint in wanted.items() if key not in stored]
+            stored.update(wanted)
+            state.fetched += [preprint.id for preprint in wanted.values()]
+            state.latest = max(state.latest, *(preprint.day for preprint in page))
             rows += len(page)
             stage.session.progress("preprints", len(page), 0)
     except JarvisError as error:
         reason = str(error).partition(". ")[0].rstrip(".")
-        state.failed, state.remark = True, f"Could not fetch {'all of ' * bool(rows)}{feed.name}: {reason}. {_AGAIN}"
+        what = f"all of {feed.name}" if rows else feed.name
+        state.failed, state.remark = True, f"Could not fetch {what}: {reason}. {_AGAIN}"
         if isinstance(error, ShortError) and rows and leaves_no_gap:
-            state.short_on = sorted({*old.short_on, last})
+            state.short_on = sorted({*old.short_on, days.last})
             if len(state.short_on) >= SHORT_READS:
                 state.watermark = state.short_on.pop(0)
         return state
-    if not rows and first.isoformat() <= old.latest <= last.isoformat():
+    if not rows and days.first.isoformat() <= old.latest <= days.last.isoformat():
         state.failed = True
         state.remark = f"Could not fetch {feed.name}: it gave nothing for days that had papers before. {_AGAIN}"
     elif not rows:
-        state.remark = f"Nothing announced in {feed.name} since {first}. If that is odd, check its spelling."
+        state.remark = f"Nothing announced in {feed.name} since {days.first}. If that is odd, check its spelling."
     elif leaves_no_gap:
-        state.watermark, state.short_on = last, []
+        state.watermark, state.short_on = days.last, []
     return state

@@ -1,4 +1,4 @@
-"""What a backfill would redo."""
+"""The work that is still to do, and what a backfill would redo."""
 
 from dataclasses import dataclass
 
@@ -6,25 +6,39 @@ from jarvis_core.home.locks import writing
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import Backlog, intact_manifest, stale_stages
+from jarvis_pipeline.chunk.chunks import missing_chunks
 from jarvis_pipeline.context import Session, StageContext
-from jarvis_pipeline.index.publish import measure_backlog
-from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.describe.due import due_descriptions
+from jarvis_pipeline.store.catalog import Catalog, ScanSummary
+from jarvis_pipeline.store.encoders import model_failures
 from jarvis_pipeline.store.plan import Plan
 
 
 @dataclass(frozen=True)
-class Preview:
+class BackfillPreview:
     stale: dict[str, str]
     backlog: Backlog
 
     def lines(self) -> list[str]:
-        stale = [f"`{stage}` is stale: {reason}." for stage, reason in self.stale.items()] or ["No stage is stale."]
-        then = ", and then the chunks that change to embed" * bool(self.backlog.rechunks)
-        return [*stale, f"To do: {self.backlog}{then}."]
+        stale = [f"`{name}` is stale: {reason}." for name, reason in self.stale.items()] or ["No stage is stale."]
+        afterwards = ", and then the chunks that change to embed" if self.backlog.rechunks else ""
+        return [*stale, f"To do: {self.backlog}{afterwards}."]
 
 
-def preview_backfill(home: Home, settings: Settings) -> Preview:
+def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Backlog:
+    lacks_model = stage.settings.rag.embed_model in model_failures(stage.home)
+    return Backlog(
+        files=summary.unread,
+        lookups=summary.lookups,
+        descriptions=len(due_descriptions(stage)),
+        pages=plan.count("SELECT DISTINCT key FROM pages WHERE pending AND file NOT NULL"),
+        rechunks=len(missing_chunks(plan)),
+        vectors=0 if lacks_model else plan.count_missing_vectors(),
+    )
+
+
+def preview_backfill(home: Home, settings: Settings) -> BackfillPreview:
     stage, manifest = StageContext(home, settings, Session()), intact_manifest(home)
     with writing(home):
         backlog = measure_backlog(stage, Plan.current(stage), Catalog(home).summary())
-    return Preview(stale_stages(manifest, settings) if manifest else {"index": "it is damaged"}, backlog)
+    return BackfillPreview(stale_stages(manifest, settings) if manifest else {"index": "it is damaged"}, backlog)

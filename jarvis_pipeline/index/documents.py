@@ -8,11 +8,11 @@ import pyarrow as pa
 from jarvis_core.snapshot.columns import DOCUMENT_COLUMNS, DOCUMENT_FIELDS
 from jarvis_core.snapshot.manifest import DELTA_TABLES
 from jarvis_core.snapshot.tables import literal
-from jarvis_pipeline.index.previous import PLACES
 from jarvis_pipeline.index.rows import NO_LOG, Rows
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.catalog import SkippedPath
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.previous import PLACES
 
 _COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not in ("state", "error", "waiting")]
 # `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
@@ -21,9 +21,10 @@ CREATE TABLE delta.documents AS
 SELECT *, to_json(struct_pack({DOCUMENT_COLUMNS}))::VARCHAR AS record FROM (
 SELECT {", ".join(_COPIED)}, first_row, row_count,
     coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
-    CASE WHEN pending > 0 THEN 'conversion' WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
-    CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0) THEN 'failed'
-        WHEN pending > 0 OR lacking > 0 OR outdated THEN 'keyword' ELSE 'complete' END AS state
+    CASE WHEN pending > 0 THEN 'conversion' WHEN pending = 0 AND body_key IS NULL THEN 'chunking'
+        WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
+    CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0 AND body_key NOT NULL) THEN 'failed'
+        WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state
 FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
 )
 """

@@ -12,7 +12,7 @@ from jarvis_core.snapshot.keywords import open_index
 from jarvis_core.snapshot.manifest import KEYWORDS
 from jarvis_core.text.analyser import prepare
 from jarvis_core.text.strings import squash
-from jarvis_pipeline.index.previous import PreviousSnapshot
+from jarvis_pipeline.store.previous import PreviousSnapshot
 from jarvis_pipeline.store.records import CatalogEntry
 
 

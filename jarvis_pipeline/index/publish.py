@@ -10,75 +10,75 @@ from pathlib import Path
 
 import numpy as np
 
+from jarvis_core.encoders.cache import Encoder
 from jarvis_core.home.files import UNFINISHED, FileRecord, fsync, write_bytes, write_json
 from jarvis_core.model.documents import Chunk, Document
 from jarvis_core.snapshot.columns import LookupFields
-from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Backlog, Manifest
-from jarvis_pipeline.chunk.chunks import chunk_missing
+from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Manifest
 from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.describe.due import description_problems
+from jarvis_pipeline.index.backlog import measure_backlog
 from jarvis_pipeline.index.documents import write_documents
-from jarvis_pipeline.index.previous import LIMITS, PreviousSnapshot, RebuildLimits, recorded_encoder
 from jarvis_pipeline.index.rows import write_rows
-from jarvis_pipeline.index.selection import choose_chunks, serving_encoder
+from jarvis_pipeline.index.selection import choose_chunks, serving_encoder, would_drop_a_document
 from jarvis_pipeline.index.vectors import write_vectors
 from jarvis_pipeline.store.arrow import schema_of
 from jarvis_pipeline.store.catalog import Catalog, ScanSummary
-from jarvis_pipeline.store.compaction import tidy_batches
-from jarvis_pipeline.store.encoders import load_encoder_state
+from jarvis_pipeline.store.encoders import model_failures
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits, recorded_encoder
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
+
+LIMITS = RebuildLimits()
+_CHOSEN_CHECKSUM = "SELECT md5(string_agg(chosen::VARCHAR, '' ORDER BY doc_id)) FROM chosen"
+_CHUNKERS = """
+    SELECT split_part(body_key, '.', 3) AS chunker, count(*) FROM chosen WHERE chunker NOT NULL GROUP BY chunker
+"""
 
 
-def publish(stage: StageContext, limits: RebuildLimits = LIMITS) -> Manifest:
-    plan = Plan.current(stage)
-    # Another sync may have changed the catalog since our `chunks` ran, and no document may drop out meanwhile.
-    if chunk_missing(stage, plan, rechunk=False).documents:
-        plan = Plan.current(stage)
-    previous, summary = PreviousSnapshot.of(stage.home), Catalog(stage.home).summary()
+def publish(stage: StageContext) -> Manifest | None:
+    """Returns None, and leaves the last snapshot in place, if `chunks` is behind `documents`.
+
+    That happens when another sync has changed the catalog since this one chunked it. That sync will publish.
+    """
+    plan, previous, summary = Plan.current(stage), PreviousSnapshot.of(stage.home), Catalog(stage.home).summary()
     encoder = serving_encoder(plan, recorded_encoder(stage.home))
     choose_chunks(plan, previous, encoder)
+    if would_drop_a_document(plan):
+        return None
+    manifest = _planned_manifest(stage, plan, summary, encoder)
+    if previous and previous.manifest.fingerprint == manifest.fingerprint:
+        return previous.manifest
+    return _build(stage, plan, previous, manifest, summary)
+
+
+def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, encoder: Encoder | None) -> Manifest:
+    """The next snapshot's manifest, without what only building it can tell."""
     backlog, problems = measure_backlog(stage, plan, summary), _problems(stage, summary)
-    chosen = plan.rows("SELECT md5(string_agg(c::VARCHAR, '' ORDER BY doc_id)) FROM chosen c")
-    vector_files = [path.name for path in stage.store.embeddings(encoder).files()]
-    described = (summary.catalog, summary.sources, summary.skipped, summary.notices)
+    rows = signature_of(plan.catalog_contents().version, plan.descriptions, plan.rows(_CHOSEN_CHECKSUM), encoder)
+    vector_files = [path.name for path in stage.batches(embeddings_of(encoder)).files()]
+    scan = (summary.catalog, summary.sources, summary.skipped, summary.notices)
     columns = [f"{column.name} {column.type}" for kind in (Document, LookupFields, Chunk) for column in schema_of(kind)]
-    manifest = Manifest(
+    return Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=signature_of(described, columns, chosen, encoder, vector_files, backlog, problems),
+        fingerprint=signature_of(rows, scan, columns, vector_files, backlog, problems),
+        data_version=rows,
         catalog=summary.catalog,
         encoder=encoder,
-        documents=plan.count("FROM documents"),
-        chunkers=dict(
-            plan.rows("SELECT split_part(body_key, '.', 3) c, count(*) FROM chosen WHERE c NOT NULL GROUP BY c")
-        ),
+        documents=plan.catalog_contents().rows,
+        chunkers=dict(plan.rows(_CHUNKERS)),
         backlog=backlog,
         sources=summary.sources,
         problems=problems,
         notices=summary.notices,
     )
-    if previous and previous.manifest.fingerprint == manifest.fingerprint:
-        manifest = previous.manifest
-    else:
-        manifest = _build(stage, plan, previous, manifest, summary, limits)
-    tidy_batches(stage, plan, encoder)
-    return manifest
-
-
-def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Backlog:
-    blocked = stage.settings.rag.embed_model in load_encoder_state(stage.home).failures
-    return Backlog(
-        files=summary.unread,
-        lookups=summary.lookups,
-        descriptions=summary.descriptions,
-        pages=plan.count("SELECT DISTINCT key FROM pages WHERE pending AND file NOT NULL"),
-        rechunks=len(plan.missing_chunks),
-        vectors=0 if blocked else plan.count_missing_vectors(),
-    )
 
 
 def _problems(stage: StageContext, summary: ScanSummary) -> list[str]:
-    models = (stage.settings.rag.embed_model, stage.settings.rag.rerank_model)
-    return summary.problems + [why for model, why in load_encoder_state(stage.home).failures.items() if model in models]
+    configured = (stage.settings.rag.embed_model, stage.settings.rag.rerank_model)
+    of_models = [reason for model, reason in model_failures(stage.home).items() if model in configured]
+    return [*summary.problems, *description_problems(stage), *of_models]
 
 
 def _build(
@@ -87,25 +87,26 @@ def _build(
     previous: PreviousSnapshot | None,
     manifest: Manifest,
     summary: ScanSummary,
-    limits: RebuildLimits,
 ) -> Manifest:
     snapshots, name = stage.home.snapshots, f"{time.time_ns()}-{secrets.token_hex(2)}"
     _remove_all_but(snapshots, previous, None)
     scratch = snapshots / f"{UNFINISHED}{name}"
     scratch.mkdir(parents=True)
     try:
-        rows = write_rows(stage, plan, previous, scratch, limits)
-        batches = stage.store.embeddings(manifest.encoder)
-        vectors = write_vectors(batches, manifest.encoder, previous, scratch, rows.array, limits)
+        rows = write_rows(stage, plan, previous, scratch, LIMITS)
+        batches = stage.batches(embeddings_of(manifest.encoder))
+        vectors = write_vectors(batches, manifest.encoder, previous, scratch, rows.array, LIMITS)
         np.save(scratch / ROWS, rows.array)
         live = rows.array[rows.array["document"] >= 0]
+        without_vectors = int(((live["slot"] < 0) & (live["vector_key"] != 0)).sum())
         manifest = replace(
             manifest,
+            data_version=signature_of(manifest.data_version, without_vectors),
             base_rows=rows.base,
             failed=write_documents(plan, rows, summary.skipped, scratch),
             chunks=len(live),
             vectors=vectors,
-            chunks_without_vectors=int(((live["slot"] < 0) & (live["vector_key"] != 0)).sum()),
+            chunks_without_vectors=without_vectors,
             files=_seal(scratch, previous),
         )
         write_json(scratch / MANIFEST, manifest)

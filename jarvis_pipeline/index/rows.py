@@ -17,10 +17,12 @@ from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, ROW, ROWS
 from jarvis_core.snapshot.tables import connect, literal
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.index.keywords import share_keywords, writing_keywords
-from jarvis_pipeline.index.previous import PreviousSnapshot, RebuildLimits
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.plan import Plan
-from jarvis_pipeline.store.records import CatalogEntry, ChunkSet
+from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits
+from jarvis_pipeline.store.records import CatalogEntry
+from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
+from jarvis_pipeline.store.tables.chunks import CHUNKS, ChunkSet
 
 # A snapshot that is cut short is never published, so DuckDB need not write everything twice.
 NO_LOG = "RECOVERY_MODE no_wal_writes"
@@ -105,12 +107,12 @@ def _contents(stage: StageContext, plan: Plan, kept: set[str]) -> Iterator[tuple
     chosen = plan.rows("SELECT doc_id, body_key, annotations_key FROM chosen WHERE row_count > 0 ORDER BY doc_id")
     wanted = [row for row in chosen if row[0] not in kept]
     entries = plan.entries([doc_id for doc_id, _, _ in wanted])
-    annotations = stage.store.annotations.get({key for _, _, key in wanted if key})
+    annotations = stage.batches(ANNOTATIONS).get({key for _, _, key in wanted if key})
     by_body = defaultdict(list)
     for doc_id, body_key, annotations_key in wanted:
         by_body[body_key].append((entries[doc_id], annotations.get(annotations_key, ChunkSet("", [], []))))
     yield from by_body.pop(None, [])
-    for body in stage.store.chunks.stream(by_body):
+    for body in stage.batches(CHUNKS).stream(by_body):
         for entry, marks in by_body[body.key]:
             yield entry, ChunkSet("", body.vector_keys + marks.vector_keys, body.chunks + marks.chunks)
 

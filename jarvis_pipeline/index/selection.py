@@ -2,9 +2,11 @@
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.snapshot.tables import literal
-from jarvis_pipeline.index.previous import PLACES, PreviousSnapshot
-from jarvis_pipeline.store.batches import ANNOTATOR_VERSION, CHUNKER_VERSION
+from jarvis_pipeline.chunk.chunks import missing_chunks
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.previous import PLACES, PreviousSnapshot
+from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
+from jarvis_pipeline.store.tables.chunks import CHUNKS
 
 _NO_PLACES = """
 SELECT '' AS doc_id, '' AS content_key, '' AS body_key, '' AS annotations_key, '' AS fingerprint, false AS is_plain,
@@ -36,7 +38,7 @@ WITH sets AS (
 SELECT picked.* REPLACE (body.key AS body_key, marks.key AS annotations_key),
     coalesce(body.size, 0) + coalesce(marks.size, 0) AS row_count,
     md5(to_json([
-        '{CHUNKER_VERSION}.{ANNOTATOR_VERSION}', body.key, marks.key, d.title, d.citation_key,
+        '{CHUNKS.version}.{ANNOTATIONS.version}', body.key, marks.key, d.title, d.citation_key,
         d.names::VARCHAR, d.authors::VARCHAR, d.identifiers::VARCHAR
     ])) AS fingerprint
 FROM picked JOIN documents d USING (doc_id)
@@ -48,7 +50,7 @@ def serving_encoder(plan: Plan, old: Encoder | None) -> Encoder | None:
     """The old embedder, until the new one has a vector for every chunk."""
     if old is None or plan.encoder is None:
         return plan.encoder or old
-    complete = not plan.count_missing_vectors() and not plan.missing_chunks
+    complete = not plan.count_missing_vectors() and not missing_chunks(plan)
     return plan.encoder if complete or old.id == plan.encoder.id or not old.is_cached() else old
 
 
@@ -57,5 +59,11 @@ def choose_chunks(plan: Plan, previous: PreviousSnapshot | None, encoder: Encode
     places = (
         f"FROM read_parquet({literal(previous.folder / PLACES)}, hive_partitioning = false)" if previous else _NO_PLACES
     )
-    plan.find_vectors().db.execute(f"CREATE OR REPLACE TABLE old AS {places}")
+    plan.find_missing_vectors()
+    plan.db.execute(f"CREATE OR REPLACE TABLE old AS {places}")
     plan.db.execute(_CHOSEN, {"serves_target": encoder == plan.encoder, "can_embed": plan.can_embed})
+
+
+def would_drop_a_document(plan: Plan) -> bool:
+    """Whether a document that can be searched now has changed, and has not been chunked since."""
+    return bool(plan.count("FROM chosen JOIN old USING (doc_id) WHERE chosen.body_key IS NULL AND old.row_count > 0"))

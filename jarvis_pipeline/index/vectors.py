@@ -12,8 +12,8 @@ from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.inference import cores
 from jarvis_core.snapshot.manifest import BASE_VECTORS, DELTA_VECTORS, GRAPH, VECTOR_KEYS
 from jarvis_core.snapshot.tables import connect
-from jarvis_pipeline.index.previous import PreviousSnapshot, RebuildLimits
 from jarvis_pipeline.store.batches import Batches
+from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits
 
 _LINKS, _BUILD_EFFORT = 16, 100
 Keys = NDArray[np.int64]

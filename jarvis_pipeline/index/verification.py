@@ -29,5 +29,7 @@ def snapshot_faults(home: Home, *, read_everything: bool = False) -> list[str]:
         }
     except (DamagedError, ValueError) as error:
         return [str(error)]
-    disagreement = f"The snapshot's parts count different chunks: {', '.join(f'{k} {v}' for k, v in counts.items())}."
-    return [disagreement] * (len(set(counts.values())) > 1)
+    if len(set(counts.values())) == 1:
+        return []
+    listed = ", ".join(f"{part} {count}" for part, count in counts.items())
+    return [f"The snapshot's parts count different chunks: {listed}."]

@@ -18,7 +18,7 @@ from jarvis_pipeline.fetch.services.crossref import crossref_paper
 from jarvis_pipeline.fetch.services.http import Paper, Reply, download
 from jarvis_pipeline.store.choices import Addition, changing_choices
 from jarvis_pipeline.store.preprints import Preprints
-from jarvis_pipeline.store.records import Reading
+from jarvis_pipeline.store.tables.readings import Reading
 
 _SUFFIX_BY_TYPE = {"html": ".html", "epub": ".epub", "wordprocessingml": ".docx", "pdf": ".pdf", "text/": ".txt"}
 

@@ -1,1 +1,1 @@
-"""Everything that knows about Dagster."""
+"""Running Dagster: its instance, its jobs in this process, and its webserver and daemon."""

@@ -7,7 +7,7 @@ nux:
 
 # Capturing a step's output would take the terminal from the command line's progress bars.
 compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
+  module: jarvis_pipeline.runtime.dagster_compat
   class: NoOpComputeLogManager
 
 run_coordinator:

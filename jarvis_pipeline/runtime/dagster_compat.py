@@ -1,11 +1,27 @@
-"""Making Dagster's SQLite event log cheap enough for runs that take a second."""
+"""Everything that relies on Dagster's internals. Each use has a test in `test_dagster_compat.py`."""
 
+import shutil
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+import dagster as dg
 import sqlalchemy
+from dagster._core.definitions.data_version import (
+    CODE_VERSION_TAG,
+    DATA_VERSION_IS_USER_PROVIDED_TAG,
+    DATA_VERSION_TAG,
+)
+from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION
+from dagster._core.errors import DagsterAssetCheckFailedError
 from dagster._core.storage.event_log.sqlite import sqlite_event_log
+from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 
+__all__ = ["DagsterAssetCheckFailedError", "NoOpComputeLogManager"]
+"""The runner catches the first, and `dagster.yaml` names the second."""
+
+DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
+"""The SQLite files of an instance, apart from each run's own."""
 _BUSY_SECONDS = 60
 
 
@@ -16,6 +32,30 @@ def reuse_connections() -> None:
     process only.
     """
     sqlite_event_log.create_engine = lambda url, **_: _engine(url)  # type: ignore[attr-defined]
+
+
+def delete_run_files(dagster_home: Path, run_id: str) -> None:
+    """Deleting a run empties its own event log, and leaves that file and the run's storage folder behind."""
+    for path in (dagster_home / "history" / "runs").glob(f"{run_id}.db*"):
+        path.unlink(missing_ok=True)
+    shutil.rmtree(dagster_home / "storage" / run_id, ignore_errors=True)
+
+
+def partition_materialisation(
+    context: dg.AssetExecutionContext, partition: str, data_version: str, metadata: dict[str, Any]
+) -> dg.AssetMaterialization:
+    """An asset's output materialises every partition of the run, with one version. This records a single partition."""
+    tags = {
+        DATA_VERSION_TAG: data_version,
+        DATA_VERSION_IS_USER_PROVIDED_TAG: "true",
+        CODE_VERSION_TAG: str(context.assets_def.get_asset_spec().code_version),
+    }
+    return dg.AssetMaterialization(context.asset_key, partition=partition, metadata=metadata, tags=tags)
+
+
+def output_without_materialisation() -> dg.Output[None]:
+    """It lets the next step run, for an asset that has recorded its partitions by `partition_materialisation`."""
+    return dg.Output(None, metadata={SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION: True})
 
 
 @lru_cache(maxsize=2)

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from jarvis_core.home.locks import is_held, lock
 from jarvis_core.home.paths import Home
+from jarvis_pipeline.runtime.dagster_compat import delete_run_files
 
 RUNS_KEPT = 100
 HOST_TAG, PROCESS_TAG = "jarvis/host", "jarvis/process"
@@ -59,9 +60,11 @@ def fail_dead_runs(home: Home, instance: dg.DagsterInstance) -> None:
             dead = not is_held(home, Path(process).name)
         else:
             # A cluster's run can wait for a worker for as long as it likes.
-            is_local = type(instance.run_launcher).__name__ == "DefaultRunLauncher"
+            is_local = isinstance(instance.run_launcher, dg.DefaultRunLauncher)
             dead = is_local and time.time() - record.update_timestamp.timestamp() > _STARTUP_SECONDS
-        if dead and (now := instance.get_run_by_id(run.run_id)) and not now.is_finished:
+        # It may have finished since it was listed.
+        latest = instance.get_run_by_id(run.run_id) if dead else None
+        if latest and not latest.is_finished:
             instance.report_run_failed(run, "Its process ended before the run did. What it had finished is kept.")
 
 
@@ -73,10 +76,7 @@ def prune_history(home: Home, instance: dg.DagsterInstance) -> None:
         for run in instance.get_runs()[RUNS_KEPT:]:
             if run.is_finished and run.run_id not in needed:
                 instance.delete_run(run.run_id)
-                # Dagster empties a run's own log file and leaves it there.
-                for path in (home.dagster / "history" / "runs").glob(f"{run.run_id}.db*"):
-                    path.unlink(missing_ok=True)
-                shutil.rmtree(home.dagster / "storage" / run.run_id, ignore_errors=True)
+                delete_run_files(home.dagster, run.run_id)
     with lock(home, "processes"):
         for path in home.locks.glob("process-*"):
             if not is_held(home, path.name):

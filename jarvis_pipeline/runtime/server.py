@@ -14,10 +14,10 @@ from jarvis_core.home.locks import try_lock
 from jarvis_core.home.paths import Home
 from jarvis_core.process.loopback import HOST, listen, record_up, up_url
 from jarvis_core.process.workers import signal_when_orphaned
-from jarvis_pipeline.digest.schedule import cron
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.settings.model import Settings
 from jarvis_pipeline.runtime.graphql import ask
 from jarvis_pipeline.runtime.history import fail_dead_runs, open_instance
-from jarvis_pipeline.runtime.versions import code_versions, settings_in_force
 
 _LOG_BYTES = 5 * 2**20
 _STOP_SECONDS = 30
@@ -36,7 +36,7 @@ def serve(home: Home, port: int, tell: Callable[[str], None]) -> None:
 
 
 def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
-    log = home.dagster / "up.log"
+    log = _log(home)
     workspace = Path(__file__).with_name("workspace.yaml")
     command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), "-h", HOST, "-p", str(port)]
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -53,7 +53,7 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
             preexec_fn=_stop_with_parent,
         )
     try:
-        _watch(server, f"http://{HOST}:{port}", log, tell)
+        _watch(server, home, f"http://{HOST}:{port}", tell)
         raise JarvisError(f"Dagster stopped by itself. {log} says why.")
     except KeyboardInterrupt:
         tell("Stopping.")
@@ -71,22 +71,31 @@ def _stop_with_parent() -> None:
     signal_when_orphaned(signal.SIGTERM)
 
 
-def _watch(server: "subprocess.Popen[bytes]", url: str, log: Path, tell: Callable[[str], None]) -> None:
-    loaded, announced = _definitions_basis(), False
+def _watch(server: "subprocess.Popen[bytes]", home: Home, url: str, tell: Callable[[str], None]) -> None:
+    """Dagster reads the assets' code versions and the schedule only as it loads, so new settings need a reload."""
+    loaded, is_announced = _settings_or_error(home), False
     while server.poll() is None:
         time.sleep(1)
         with suppress(JarvisError, OSError):
-            if not announced and ask(url, "{ version }"):
-                announced = True
+            if not is_announced and ask(url, "{ version }"):
+                is_announced = True
                 tell(f"Watching your folders. The Dagster UI is at {url}. Ctrl-C stops both.")
-            if announced and (versions := _definitions_basis()) != loaded:
+            settings = _settings_or_error(home)
+            if is_announced and settings != loaded:
                 ask(url, "mutation { reloadWorkspace { __typename } }")
-                loaded = versions
-            if log.stat().st_size > _LOG_BYTES:
-                os.truncate(log, 0)
+                loaded = settings
+                if isinstance(settings, str):
+                    tell(f"{settings} Nothing is synced until that is corrected.")
+            if _log(home).stat().st_size > _LOG_BYTES:
+                os.truncate(_log(home), 0)
 
 
-def _definitions_basis() -> object:
-    """Dagster reads the assets' code versions and the schedule only when it loads the definitions."""
-    settings = settings_in_force()
-    return code_versions(), cron(settings), settings.digest.enabled
+def _settings_or_error(home: Home) -> Settings | str:
+    try:
+        return load_settings(home)
+    except JarvisError as error:
+        return str(error)
+
+
+def _log(home: Home) -> Path:
+    return home.dagster / "up.log"

@@ -31,7 +31,7 @@ _LOCAL_ONLY = "The picks come from the local ranking, with no tiers and no autom
 
 @dataclass(frozen=True)
 class ScoresReport:
-    candidates: int
+    candidates: list[Candidate]
     embedded: int
     calls: int
     notices: list[str]
@@ -69,7 +69,7 @@ def score_preprints(stage: StageContext, day: datetime.date, since: datetime.dat
         digest.coverage = _coverage(stage, papers)
         write_json(scores_file(home), digest)
         forget_failures(home, DIGEST)
-    return ScoresReport(len(papers), ranking.embedded, judgement.calls, digest.notices)
+    return ScoresReport(papers, ranking.embedded, judgement.calls, digest.notices)
 
 
 def _candidate(preprint: Preprint) -> Candidate:

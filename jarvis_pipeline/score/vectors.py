@@ -9,8 +9,9 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.embed.embeddings import warm_embedder
 from jarvis_pipeline.embed.encoders import ExportJob, export_missing, exported_embedder
-from jarvis_pipeline.store.batches import Store
+from jarvis_pipeline.store.batches import open_table
 from jarvis_pipeline.store.keys import number_key
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
 _AT_ONCE = 256
 
@@ -25,7 +26,8 @@ def taste_encoder(stage: StageContext, snapshot: Snapshot | None) -> Encoder | N
 
 def vectors_for(stage: StageContext, encoder: Encoder, texts: list[str]) -> tuple[list[NDArray[np.float32]], int]:
     """Also returns how many had to be made."""
-    batches, keys = Store(stage.home.derived / "scores").embeddings(encoder), [number_key(text) for text in texts]
+    batches = open_table(stage.home.derived / "scores", embeddings_of(encoder))
+    keys = [number_key(text) for text in texts]
     known: dict[int, bytes] = {}
     for table in batches.scan(keys):
         known.update(zip(table["key"].to_pylist(), table["vector"].to_pylist(), strict=True))

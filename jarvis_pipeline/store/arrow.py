@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from jarvis_core.home.files import adapter
 
 T = TypeVar("T")
-_SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+_SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_(), bytes: pa.binary()}
 
 
 def to_table(kind: type[T], records: Sequence[T]) -> pa.Table:

@@ -1,9 +1,8 @@
-"""Each stage's output: immutable Parquet files with one row per key."""
+"""How a table is stored: immutable Parquet files with one row per key."""
 
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -14,30 +13,19 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from jarvis_core.encoders.cache import Encoder
 from jarvis_core.errors import DamagedError
 from jarvis_core.home.files import checksum, commit, scratch_file
 from jarvis_core.lists import distinct
 from jarvis_pipeline.store.arrow import from_table, schema_of, to_table, upgraded
-from jarvis_pipeline.store.records import ChunkSet, Conversion, Reading
+from jarvis_pipeline.store.tables.table import Table
 
 T = TypeVar("T")
-
-# Raise a stage's version when its code gives other output: the next sync then redoes that stage and those after it.
-READER_VERSION = 1
-NOTE_READER_VERSION = 2
-"""Raising this reads the notes again, and keeps whatever was made from text that comes out the same."""
-CONVERTER_VERSION = 1
-ANNOTATOR_VERSION = 1
-CHUNKER_VERSION = 1
-
-EMBEDDINGS_PREFIX = "embeddings-"
 
 
 class Batches:
     """A folder of files named `time-size-checksum.parquet`. Where two hold the same key, either row will do.
 
-    A file that an earlier release wrote may lack newer fields, and stays as it is until tidying merges it.
+    A file that an earlier release wrote may lack newer fields, and stays as it is until compaction merges it.
     """
 
     def __init__(self, folder: Path, schema: pa.Schema, rows_per_group: int) -> None:
@@ -70,7 +58,8 @@ class Batches:
                 found = pc.is_in(file.read(["key"])["key"], wanted).to_numpy()
                 start = 0
                 for group in range(file.num_row_groups):
-                    mask = found[start : (start := start + file.metadata.row_group(group).num_rows)]
+                    end = start + file.metadata.row_group(group).num_rows
+                    mask, start = found[start:end], end
                     if mask.any():
                         yield file.read_row_group(group, columns).filter(mask)
 
@@ -134,36 +123,9 @@ class Records(Batches, Generic[T]):
         return {record.key: record for record in self.stream(keys, without)}  # type: ignore[attr-defined]
 
 
-@dataclass(frozen=True)
-class Store:
-    """Each property is a stage, whose folder is named `stage-version`. Adding one is all that tidying needs."""
-
-    folder: Path
-
-    def stages(self) -> list[Batches]:
-        """Every stage but the embeddings, which have a folder for each model."""
-        return [getattr(self, name) for name, member in vars(Store).items() if isinstance(member, property)]
-
-    @property
-    def readings(self) -> Records[Reading]:
-        return Records(self.folder / f"readings-{READER_VERSION}", Reading, 128)
-
-    @property
-    def conversions(self) -> Records[Conversion]:
-        return Records(self.folder / f"conversions-{CONVERTER_VERSION}", Conversion, 512)
-
-    @property
-    def annotations(self) -> Records[ChunkSet]:
-        return Records(self.folder / f"annotations-{ANNOTATOR_VERSION}", ChunkSet, 128)
-
-    @property
-    def chunks(self) -> Records[ChunkSet]:
-        return Records(self.folder / f"chunks-{CHUNKER_VERSION}", ChunkSet, 128)
-
-    def embeddings(self, encoder: Encoder | None) -> Batches:
-        """Each model revision has a folder of its own, so two models' vectors cannot mix."""
-        schema = pa.schema([("key", pa.int64()), ("vector", pa.binary())])
-        return Batches(self.folder / f"{EMBEDDINGS_PREFIX}{encoder.id if encoder else 'none'}", schema, 2048)
+def open_table(folder: Path, table: Table[T]) -> Records[T]:
+    """The table's batches, in their own folder within this one."""
+    return Records(folder / f"{table.name}-{table.version}", table.record, table.records_per_group)
 
 
 @contextmanager

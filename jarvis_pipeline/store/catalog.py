@@ -1,9 +1,7 @@
 """The output of `documents`: the catalog of documents, and the inventory of files behind it."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -22,9 +20,9 @@ class ScannedFile:
     stamp: str = ""
     """Size, times and inode. While it stays the same, the file is not read again."""
     key: str | None = None
-    """Of its content."""
+    """The key of its content, which is that of its reading."""
     sound_key: str | None = None
-    """Of the last content at this path that could be indexed."""
+    """The key of the last content at this path that could be indexed."""
     in_vault: bool = False
     error: str | None = None
     """Why it cannot be opened now."""
@@ -57,13 +55,14 @@ class ScanSummary:
     """What the last scan found, apart from the files."""
 
     basis: str = ""
+    """A signature of what the catalog was made from, apart from the files."""
     catalog: str = ""
     """The catalog's checksum."""
     seen: str = ""
     """The `CatalogInputs.signature` that it acted on."""
+    files: int = 0
     unread: int = 0
     lookups: int = 0
-    descriptions: int = 0
     sources: list[str] = field(default_factory=list)
     skipped: list[SkippedPath] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -90,17 +89,20 @@ class Catalog:
     def inventory_checksum(self) -> str:
         return checksum(self._inventory) if self._inventory.exists() else ""
 
-    def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
-        return connection.from_arrow(self._table(self.path))
+    def table(self) -> pa.Table:
+        if not self.path.exists():
+            return schema_of(CatalogEntry).empty_table()
+        with reading_batch(self.path), pq.ParquetFile(self.path) as file:
+            return upgraded(CatalogEntry, file.read())
 
     def entries(self) -> list[CatalogEntry]:
-        return from_table(CatalogEntry, self._table(self.path))
+        return from_table(CatalogEntry, self.table())
 
     def private_entries(self) -> list[CatalogEntry]:
-        return from_table(CatalogEntry, self._table(self.path).filter(pc.field("visibility") == "private"))
+        return from_table(CatalogEntry, self.table().filter(pc.field("visibility") == "private"))
 
     def entries_among(self, doc_ids: list[str]) -> list[CatalogEntry]:
-        return from_table(CatalogEntry, self._table(self.path).filter(pc.field("doc_id").isin(doc_ids)))
+        return from_table(CatalogEntry, self.table().filter(pc.field("doc_id").isin(doc_ids)))
 
     def entry(self, doc_id: str) -> CatalogEntry | None:
         """The document that has this id now, or else the one that had it before two documents were merged."""
@@ -109,14 +111,14 @@ class Catalog:
 
     def errors(self) -> list[tuple[str, str | None]]:
         """The source and error of every document."""
-        table = self._table(self.path)
+        table = self.table()
         return list(zip(table["source"].to_pylist(), table["error"].to_pylist(), strict=True))
 
     def write_entries(self, entries: list[CatalogEntry]) -> None:
         self._write(to_table(CatalogEntry, entries))
 
     def replace_entries(self, sources: set[str], entries: list[CatalogEntry]) -> None:
-        old = self._table(self.path)
+        old = self.table()
         kept = old.filter(pc.invert(pc.is_in(old["source"], pa.array(sources, pa.string()))))
         self._write(pa.concat_tables([kept, to_table(CatalogEntry, entries).cast(kept.schema)]))
 
@@ -137,10 +139,3 @@ class Catalog:
         with scratch_file(self.path.parent) as scratch:
             pq.write_table(table.sort_by([("source", "ascending"), ("doc_id", "ascending")]), scratch)
             commit(scratch, self.path)
-
-    @staticmethod
-    def _table(path: Path) -> pa.Table:
-        if not path.exists():
-            return schema_of(CatalogEntry).empty_table()
-        with reading_batch(path), pq.ParquetFile(path) as file:
-            return upgraded(CatalogEntry, file.read())

@@ -1,6 +1,5 @@
 """Merging small batches and dropping rows that nothing needs, so that disk use follows the library and not time."""
 
-import re
 import shutil
 import time
 from pathlib import Path
@@ -11,12 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from jarvis_core.encoders.cache import Encoder
 from jarvis_core.home.files import UNFINISHED
+from jarvis_core.home.paths import Home
+from jarvis_core.lists import distinct
+from jarvis_core.snapshot.manifest import POINTER
+from jarvis_core.snapshot.tables import literal
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.store.batches import EMBEDDINGS_PREFIX, Batches, Store, reading_batch
-from jarvis_pipeline.store.catalog import Catalog
+from jarvis_pipeline.store.arrow import to_table
+from jarvis_pipeline.store.batches import Batches, reading_batch
+from jarvis_pipeline.store.catalog import Catalog, ScannedFile
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.previous import PLACES, PreviousSnapshot
+from jarvis_pipeline.store.tables.embeddings import EMBEDDINGS
+from jarvis_pipeline.store.tables.registry import stored_tables
+from jarvis_pipeline.store.tables.table import Table
 
 MAX_FILES = 200
 # Unused rows stay this long, so a file that is moved out and back, or a setting that is changed back, costs nothing.
@@ -26,75 +33,73 @@ _SMALL_BYTES = 16 * 2**20
 _MERGED_BYTES = 64 * 2**20
 _WASTE = 0.1
 
-_BODIES = "SELECT body_key FROM plan UNION SELECT body_key FROM chosen"
-_MARKS = "SELECT annotations_key FROM plan UNION SELECT annotations_key FROM chosen"
-_VECTORS = f"""
-    SELECT unnest(vector_keys) FROM chunks WHERE key IN ({_BODIES})
-    UNION SELECT unnest(vector_keys) FROM annotations WHERE key IN ({_MARKS})
-"""
+
+def shard_marker(home: Home) -> Path:
+    """A file that shard workers touch, since they read batches without the writer's lock."""
+    return home.locks / "shards.last"
 
 
-def shard_marker(stage: StageContext) -> Path:
-    """Touched by shard workers, which read batches without the writer's lock."""
-    return stage.home.locks / "shards.last"
-
-
-def tidy_batches(stage: StageContext, plan: Plan, serving: Encoder | None) -> None:
-    """Runs once an hour, or sooner if a stage has many files. `plan` must have its `chosen` table."""
-    store, marker = stage.store, stage.home.derived / "tidied"
+def is_due(home: Home) -> bool:
+    """Compaction is due once an hour, or sooner if a table has many files, unless shards are at work."""
+    marker = _marker(home)
     if not marker.exists():
         marker.touch()
-    embeddings = list(
-        {encoder.id: store.embeddings(encoder) for encoder in (plan.encoder, serving) if encoder}.values()
-    )
-    tables = [*store.stages(), *embeddings]
-    due = _age(marker) > GRACE_SECONDS or any(len(table.files()) > MAX_FILES for table in tables)
-    if not due or _age(shard_marker(stage)) < SHARD_SECONDS:
-        return
-    # Everything is looked up before any file goes, because the plan's views name the files.
-    needed = _needed_keys(stage, plan, embeddings)
+    file_counts = (len(list(folder.glob("*.parquet"))) for folder in (home.derived / "batches").glob("*"))
+    is_wanted = _age(marker) > GRACE_SECONDS or any(count > MAX_FILES for count in file_counts)
+    return is_wanted and _age(shard_marker(home)) >= SHARD_SECONDS
+
+
+def has_published_since_last(home: Home) -> bool:
+    return _age(home.snapshots / POINTER) < _age(_marker(home))
+
+
+def compact(stage: StageContext) -> None:
+    """For the holder of the writer's lock. It changes no table's live rows, and so no data version."""
+    home, published = stage.home, PreviousSnapshot.of(stage.home)
+    # Without a sound snapshot, there is no telling which rows a repair will need.
+    if published and _age(shard_marker(home)) >= SHARD_SECONDS:
+        plan = Plan.current(stage)
+        tables = distinct([*stored_tables(plan.encoder), *stored_tables(published.manifest.encoder)])
+        for table, keys in _needed_keys(home, plan, published, tables).items():
+            _rewrite(stage.batches(table), keys)
+        _remove_other_versions(stage, tables, has_embedder=plan.encoder is not None)
+        for leftover in home.derived.rglob(f"{UNFINISHED}*"):
+            if leftover.is_file() and _age(leftover) > GRACE_SECONDS:
+                leftover.unlink()
+    _marker(home).touch()
+
+
+def _marker(home: Home) -> Path:
+    return home.derived / "tidied"
+
+
+def _needed_keys(
+    home: Home, plan: Plan, published: PreviousSnapshot, tables: list[Table[Any]]
+) -> dict[Table[Any], pa.Array]:
+    """All are looked up before any file goes, because the plan's views name the files."""
+    plan.db.register("files", to_table(ScannedFile, Catalog(home).inventory().files))
+    places = f"read_parquet({literal(published.folder / PLACES)}, hive_partitioning = false)"
+    plan.db.execute(f"CREATE OR REPLACE TABLE published AS FROM {places}")
+    needed = {}
     for table in tables:
-        _rewrite(table, needed.get(table.folder))
-    in_use = {table.folder for table in tables}
-    for folder in set(store.folder.glob("*")) - in_use:
-        if _is_superseded(folder, store, plan.encoder) and _age(folder) > GRACE_SECONDS:
-            shutil.rmtree(folder)
-    for leftover in stage.home.derived.rglob(f"{UNFINISHED}*"):
-        if leftover.is_file() and _age(leftover) > GRACE_SECONDS:
-            leftover.unlink()
-    marker.touch()
+        query = f"({table.live_keys}) UNION ({table.kept_keys})" if table.kept_keys else table.live_keys
+        needed[table] = plan.db.sql(query).to_arrow_table().column(0).combine_chunks()
+    return needed
 
 
-def _needed_keys(stage: StageContext, plan: Plan, embeddings: list[Batches]) -> dict[Path, pa.Array]:
-    """The keys that are still in use, by folder. A stage that is not named here keeps all its rows."""
-
-    def keys(query: str) -> Any:
-        return plan.db.sql(query).to_arrow_table().column(0).combine_chunks()
-
-    store, files = stage.store, Catalog(stage.home).inventory().files
-    readings = keys("SELECT reading_key FROM documents").to_pylist()
-    readings += [key for file in files for key in (file.key, file.sound_key)]
-    return {
-        store.readings.folder: pa.array(readings, pa.string()),
-        store.conversions.folder: keys("SELECT key FROM pages"),
-        store.annotations.folder: keys(_MARKS),
-        store.chunks.folder: keys(_BODIES),
-        **dict.fromkeys((batches.folder for batches in embeddings), keys(_VECTORS)),
-    }
+def _remove_other_versions(stage: StageContext, tables: list[Table[Any]], *, has_embedder: bool) -> None:
+    """A folder of an unknown table is left alone, and so are all vectors while the configured model is missing."""
+    in_use = {stage.batches(table).folder for table in tables}
+    for table in tables:
+        if table.name == EMBEDDINGS.name and not has_embedder:
+            continue
+        versions = "*" if table.name == EMBEDDINGS.name else "[0-9]*"
+        for folder in stage.batches(table).folder.parent.glob(f"{table.name}-{versions}"):
+            if folder not in in_use and _age(folder) > GRACE_SECONDS:
+                shutil.rmtree(folder)
 
 
-def _is_superseded(folder: Path, store: Store, encoder: Encoder | None) -> bool:
-    """Whether a folder that is not in use is a known stage's, from another version or model. No other is deleted."""
-    if folder.name.startswith(EMBEDDINGS_PREFIX):
-        return encoder is not None
-    return _stage_name(folder) in {_stage_name(stage.folder) for stage in store.stages()}
-
-
-def _stage_name(folder: Path) -> str:
-    return re.sub(r"-\d+$", "", folder.name)
-
-
-def _rewrite(batches: Batches, wanted: pa.Array | None) -> None:
+def _rewrite(batches: Batches, wanted: pa.Array) -> None:
     """The merged file is written before its parts go, so a crash leaves repeated rows and never missing ones."""
     whole = batches.files()
     for torn in set(batches.folder.glob("*.parquet")) - set(whole):
@@ -105,7 +110,7 @@ def _rewrite(batches: Batches, wanted: pa.Array | None) -> None:
         for path in (path for path in whole if path.exists() and (_age(path) > GRACE_SECONDS) == is_old):
             with reading_batch(path), pq.ParquetFile(path) as file:
                 keys = file.read(["key"])["key"]
-                used = pc.is_in(keys, wanted).to_numpy() if is_old and wanted is not None else np.ones(len(keys), bool)
+                used = pc.is_in(keys, wanted).to_numpy() if is_old else np.ones(len(keys), bool)
                 if used.mean() < 1 - _WASTE or (path in small and len(small) > MAX_FILES / 10):
                     parts[path] = batches.upgraded(file.read().filter(used))
             if sum(part.nbytes for part in parts.values()) > _MERGED_BYTES:

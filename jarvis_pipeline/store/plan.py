@@ -1,34 +1,53 @@
-"""What each document needs, and what of that is missing: anti-joins of the catalog with the batches."""
+"""The catalog and the stored tables as SQL, from which each stage finds what is missing by an anti-join.
 
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+| Table or view | Has a row for each |
+|---|---|
+| `catalog` | Document, as the `documents` asset wrote it |
+| `documents` | Document in this shard, with what a model wrote about it |
+| `pages` | Page of a PDF that is not blank |
+| `plan` | Readable document, with the keys of its chunks and annotations |
+| The name of a stored table | Record in its batches |
+| `missing` | Chunk that needs a vector, once `find_missing_vectors` has been called |
+"""
+
+from collections.abc import Hashable
+from dataclasses import fields
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.snapshot.manifest import chunker_id
 from jarvis_core.snapshot.tables import connect
-from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.store.arrow import from_table
-from jarvis_pipeline.store.batches import CONVERTER_VERSION
+from jarvis_pipeline.context import SHARDS, StageContext
+from jarvis_pipeline.store.arrow import from_table, to_table
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.encoders import load_encoder_state, target_encoder
+from jarvis_pipeline.store.contents import Contents
+from jarvis_pipeline.store.described import described
+from jarvis_pipeline.store.descriptions import Description, Descriptions
+from jarvis_pipeline.store.encoders import model_failures, target_encoder
+from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import CatalogEntry
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.registry import stored_tables
+from jarvis_pipeline.store.tables.table import Table
 
 OPENING_CHUNKS = 2
 _FEW_VECTORS = 100
 
 # A PDF is chunked from plain text until its last page is converted. `body_key` names its chunks at this moment.
 _PLAN = f"""
-CREATE TABLE pages AS
+CREATE OR REPLACE TABLE pages AS
     SELECT doc_id, file, page, key, done.key IS NULL AS pending, done.error
     FROM (SELECT doc_id, file, unnest(page_keys) AS key, generate_subscripts(page_keys, 1) AS page FROM documents)
     LEFT JOIN (SELECT key, min(error) AS error FROM conversions GROUP BY key) done USING (key)
     WHERE key <> 0;
-CREATE TABLE plan AS
+CREATE OR REPLACE TABLE plan AS
     SELECT doc_id, content_key, annotations_key, kind = 'note' OR len(page_keys) = 0 AS is_text,
         coalesce(pending, 0) AS pending, coalesce(unconverted, 0) AS unconverted,
-        content_key || '.{CONVERTER_VERSION}-' || if(pending = 0, total - unconverted, 0) || '.' || $chunker AS body_key
+        content_key || '.{CONVERSIONS.version}-' || if(pending = 0, total - unconverted, 0) || '.' || $chunker
+            AS body_key
     FROM documents LEFT JOIN (
         SELECT doc_id, count(*) AS total, count_if(pending)::INT AS pending, count(error) AS unconverted
         FROM pages GROUP BY doc_id
@@ -50,130 +69,120 @@ CREATE OR REPLACE TABLE missing AS
 """
 
 
-@dataclass(frozen=True)
-class MissingPage:
-    doc_id: str
-    page: int
-    key: int
-
-
-@dataclass(frozen=True)
-class MissingChunks:
-    doc_id: str
-    key: str
-    converted: bool
-    again: bool
-    """Whether the same text has other chunks, which serve meanwhile."""
-
-
-@dataclass(frozen=True)
-class MissingVector:
-    key: int
-    set_key: str
-    position: int
-
-
 class Plan:
-    """The state of the work when it was made. Its tables stay open to the stages' own queries."""
+    """One in-memory DuckDB for a session. It shows the disk as it was at the last call of `current`."""
 
-    def __init__(self, stage: StageContext) -> None:
-        self._stage = stage
-        self._vector_files: list[Path] | None = None
+    def __init__(self) -> None:
         self.db = connect()
-        Catalog(stage.home).relation(self.db).to_view("catalog")
-        index, count = stage.shard
-        share = f"('0x' || md5(doc_id)[:7])::INT % {count} = {index}" if stage.is_shard else "true"
-        self.db.execute(f"CREATE VIEW documents AS FROM catalog WHERE {share}")
-        stage.store.conversions.relation(self.db).to_view("conversions")
-        # As tables, since many queries read these columns, and each would open every file again.
-        for name in ("annotations", "chunks"):
-            getattr(stage.store, name).relation(self.db).select("key, vector_keys, error").to_table(name)
-        self.db.execute(_PLAN, {"chunker": chunker_id(stage.settings)})
+        self.encoder: Encoder | None = None
+        """The configured embedder, if it is ready."""
+        self.can_embed = False
+        self.descriptions: dict[str, Description] = {}
+        """The descriptions of the documents that are in the catalog, by `content_hash`."""
+        self._loaded_from: dict[str, Hashable] = {}
+        self._catalog_contents: Contents | None = None
+        self._knows_missing_vectors = False
 
     @classmethod
     def current(cls, stage: StageContext) -> "Plan":
-        """The session's last plan if nothing that it was made from has changed, or else a new one."""
-        models = (load_encoder_state(stage.home), target_encoder(stage.home, stage.settings))
-        batches = [one.files() for one in (stage.store.conversions, stage.store.annotations, stage.store.chunks)]
-        inputs = (stage.settings, stage.shard, models, batches, Catalog(stage.home).checksum())
-        if stage.session.plan is None or stage.session.plan[0] != inputs:
-            stage.session.plan = (inputs, cls(stage))
-        plan: Plan = stage.session.plan[1]
+        """The session's plan, in which whatever has changed on the disk is loaded again."""
+        plan, stage.session.plan = stage.session.plan or cls(), None
+        plan._refresh(stage)
+        # One that failed to load is not used again.
+        stage.session.plan = plan
         return plan
-
-    @cached_property
-    def encoder(self) -> Encoder | None:
-        return target_encoder(self._stage.home, self._stage.settings)
-
-    @cached_property
-    def can_embed(self) -> bool:
-        return self.encoder is not None and self.encoder.model not in load_encoder_state(self._stage.home).failures
-
-    def vectors_come_first(self) -> bool:
-        """Notes and opening chunks go before conversion, unless they are so few that a slice has time for both."""
-        return self.can_embed and self.count_missing_vectors("urgent") > _FEW_VECTORS
 
     def rows(self, query: str, *parameters: Any) -> list[tuple[Any, ...]]:
         return self.db.execute(query, parameters).fetchall()
 
-    def count(self, source: str) -> int:
-        return int(self.rows(f"SELECT count(*) FROM ({source})")[0][0])
+    def count(self, query: str) -> int:
+        return int(self.rows(f"SELECT count(*) FROM ({query})")[0][0])
 
     def entries(self, doc_ids: list[str]) -> dict[str, CatalogEntry]:
         if not doc_ids:
             return {}
         query = "FROM documents WHERE doc_id IN (SELECT unnest(?::VARCHAR[]))"
-        return {
-            entry.doc_id: entry
-            for entry in from_table(CatalogEntry, self.db.sql(query, params=[doc_ids]).to_arrow_table())
-        }
+        table = self.db.sql(query, params=[doc_ids]).to_arrow_table()
+        return {entry.doc_id: entry for entry in from_table(CatalogEntry, table)}
 
-    def missing_pages(self) -> list[MissingPage]:
-        """Short papers first, so that as many as possible are complete early."""
-        query = """
-            SELECT DISTINCT ON (key) doc_id, page, key FROM pages JOIN plan USING (doc_id)
-            WHERE pages.pending AND file IS NOT NULL ORDER BY plan.pending, doc_id, page
-        """
-        return [MissingPage(*row) for row in self.rows(query)]
-
-    def missing_annotations(self) -> list[str]:
-        query = "SELECT doc_id FROM plan ANTI JOIN annotations ON key = annotations_key WHERE annotations_key NOT NULL"
-        return [doc_id for (doc_id,) in self.rows(query)]
-
-    @cached_property
-    def missing_chunks(self) -> list[MissingChunks]:
-        query = """
-            SELECT DISTINCT ON (body_key) doc_id, body_key, pending = 0,
-                content_key IN (SELECT split_part(key, '.', 1) FROM chunks) AS again
-            FROM plan ANTI JOIN chunks ON key = body_key ORDER BY again, body_key
-        """
-        return [MissingChunks(*row) for row in self.rows(query)]
-
-    def chunk_counts(self) -> list[tuple[str, int]]:
-        """Source and number of chunks, for every document that is chunked and has no scanned page still to read."""
-        return self.rows("""
-            SELECT DISTINCT ON (doc_id) source, len(vector_keys) AS size
-            FROM plan JOIN documents d USING (doc_id) JOIN chunks ON key = body_key
-            WHERE size > 0 OR (pending = 0 AND d.error IS NULL)
+    def contents(self, table: Table[Any]) -> Contents:
+        """Of the records that the library needs now. A key stands for its record, unless that was a failure."""
+        can_fail = any(column.name == "error" for column in fields(table.record))
+        failed = "bool_and(error NOT NULL)" if can_fail else "false"
+        ((rows, keys),) = self.rows(f"""
+            SELECT coalesce(sum(items), 0), sum(hash(key, failed)) FROM (
+                SELECT key, max({table.item_count}) AS items, {failed} AS failed
+                FROM {table.name} WHERE key IN ({table.live_keys}) GROUP BY key
+            )
         """)
+        return Contents(table.item or table.record, rows, signature_of(table.version, keys))
 
-    def find_vectors(self) -> "Plan":
-        """Bring the table `missing` up to date."""
-        batches = self._stage.store.embeddings(self.encoder)
-        if (files := batches.files()) != self._vector_files:
-            batches.relation(self.db).to_view("embeddings")
+    def catalog_contents(self) -> Contents:
+        """A file that was touched and not changed has another stamp, which is no change to its document."""
+        if self._catalog_contents is None:
+            query = "SELECT count(*), sum(hash(entry)) FROM (SELECT * EXCLUDE (stamps) FROM catalog) entry"
+            ((rows, entries),) = self.rows(query)
+            self._catalog_contents = Contents(CatalogEntry, rows, signature_of(entries))
+        return self._catalog_contents
+
+    def description_contents(self) -> Contents:
+        return Contents(Description, len(self.descriptions), signature_of(self.descriptions))
+
+    def find_missing_vectors(self) -> None:
+        if not self._knows_missing_vectors:
             self.db.execute(_MISSING)
-            self._vector_files = files
-        return self
+            self._knows_missing_vectors = True
 
     def count_missing_vectors(self, where: str = "true") -> int:
-        return self.find_vectors().count(f"SELECT DISTINCT key FROM missing WHERE {where}")
+        self.find_missing_vectors()
+        return self.count(f"SELECT DISTINCT key FROM missing WHERE {where}")
 
-    def missing_vectors(self, limit: int) -> list[MissingVector]:
-        """Urgent ones first; among those, the documents that lack the fewest, such as a note just edited."""
-        query = """
-            SELECT DISTINCT ON (key) key, set_key, position
-            FROM (SELECT *, count(*) OVER (PARTITION BY doc_id) AS lacking FROM missing)
-            ORDER BY urgent DESC, lacking, doc_id, position LIMIT ?
-        """
-        return [MissingVector(*row) for row in self.find_vectors().rows(query, limit)]
+    def vectors_come_first(self) -> bool:
+        """Notes and opening chunks go before conversion, unless they are so few that a slice has time for both."""
+        return self.can_embed and self.count_missing_vectors("urgent") > _FEW_VECTORS
+
+    def _refresh(self, stage: StageContext) -> None:
+        self.encoder = target_encoder(stage.home, stage.settings)
+        self.can_embed = self.encoder is not None and self.encoder.model not in model_failures(stage.home)
+        changed = {table.name for table in stored_tables(self.encoder) if self._load_table(stage, table)}
+        if self._load_documents(stage) or CONVERSIONS.name in changed:
+            self.db.execute(_PLAN, {"chunker": chunker_id(stage.settings)})
+            changed.add("plan")
+        if changed:
+            self._knows_missing_vectors = False
+
+    def _has_changed(self, name: str, source: Hashable) -> bool:
+        last, self._loaded_from[name] = self._loaded_from.get(name), source
+        return last != source
+
+    def _load_table(self, stage: StageContext, table: Table[Any]) -> bool:
+        batches = stage.batches(table)
+        if not self._has_changed(table.name, tuple(batches.files())):
+            return False
+        if table.loaded_columns:
+            self.db.execute(f"DROP TABLE IF EXISTS {table.name}")
+            batches.relation(self.db).select(table.loaded_columns).to_table(table.name)
+        else:
+            batches.relation(self.db).to_view(table.name, replace=True)
+        return True
+
+    def _load_documents(self, stage: StageContext) -> bool:
+        catalog, descriptions = Catalog(stage.home), Descriptions(stage.home)
+        source = (stage.home, catalog.checksum(), tuple(descriptions.stamps()), stage.shard, chunker_id(stage.settings))
+        if not self._has_changed("documents", source):
+            return False
+        entries, self._catalog_contents = catalog.table(), None
+        self.db.register("catalog", entries)
+        self.db.register("described", self._with_descriptions(entries, descriptions.all()))
+        share = "true" if stage.shard is None else f"('0x' || md5(doc_id)[:7])::INT % {SHARDS} = {stage.shard}"
+        self.db.execute(f"CREATE OR REPLACE VIEW documents AS FROM described WHERE {share}")
+        return True
+
+    def _with_descriptions(self, entries: pa.Table, stored: dict[str, Description]) -> pa.Table:
+        has_description = pc.is_in(entries["content_hash"], pa.array(stored, pa.string()))
+        papers = from_table(CatalogEntry, entries.filter(has_description)) if stored else []
+        self.descriptions = {key: stored[key] for key in sorted(paper.content_hash for paper in papers)}
+        if not papers:
+            return entries
+        replaced = to_table(CatalogEntry, [described(paper, stored[paper.content_hash]) for paper in papers])
+        return pa.concat_tables([entries.filter(pc.invert(has_description)), replaced.cast(entries.schema)])

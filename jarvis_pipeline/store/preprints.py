@@ -1,12 +1,30 @@
 """The output of `preprints`: the papers that the feeds gave, and how far each feed has been read."""
 
 import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from jarvis_core.home.files import read_json, write_json
 from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.batches import Records
+from jarvis_pipeline.store.contents import Contents
+from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import Preprint
+
+
+@dataclass(frozen=True)
+class Days:
+    """A range of days, with both ends."""
+
+    first: datetime.date
+    last: datetime.date
+
+    def __iter__(self) -> Iterator[datetime.date]:
+        return (self.first + datetime.timedelta(days=offset) for offset in range((self.last - self.first).days + 1))
+
+    def covers(self, other: "Days") -> bool:
+        return self.first <= other.first and other.last <= self.last
 
 
 @dataclass
@@ -21,6 +39,8 @@ class FeedState:
     """The ids in the last read."""
     remark: str | None = None
     failed: bool = False
+    owed: list[Days] = field(default_factory=list)
+    """Days that were asked for and could not be read, and that are older than catching up would go."""
 
 
 class Preprints:
@@ -36,6 +56,14 @@ class Preprints:
     def find(self, preprint_id: str) -> Preprint | None:
         keys = [key for key in self.batches.keys() if key.rpartition("v")[0] == preprint_id]  # noqa: SIM118
         return max(self.batches.stream(keys), key=lambda one: one.version, default=None)
+
+    def contents_by_day(self, days: Iterable[datetime.date]) -> dict[datetime.date, Contents]:
+        keys_by_day = defaultdict(list)
+        for key, day in sorted(self.batches.column("day").items()):
+            keys_by_day[day].append(key)
+        return {
+            day: Contents(Preprint, len(keys_by_day[str(day)]), signature_of(keys_by_day[str(day)])) for day in days
+        }
 
     def states(self) -> dict[str, FeedState]:
         return read_json(self._states, dict[str, FeedState], {})

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from jarvis_core.model.documents import Chunk, Document, Pair, Role
-from jarvis_core.privacy.marks import NoteMark
+from jarvis_core.model.documents import Document, Pair, Role
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,49 +17,6 @@ class Metadata:
     arxiv_id: str | None = None
     retracted: bool = False
     bibliography: list[Pair] = field(default_factory=list)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    """What the quick pass found in one file's content. Nothing in it depends on the file's name or place."""
-
-    key: str = ""
-    error: str | None = None
-    warnings: list[str] = field(default_factory=list)
-    text_key: str = ""
-    """Equal for files with the same text, whatever is drawn on them."""
-    metadata: list[Metadata] = field(default_factory=list)
-    """The most trusted first."""
-    private: bool = False
-    note: NoteMark | None = None
-    header: str = ""
-    """A note's frontmatter as a line of prose."""
-    date: str | None = None
-    tags: list[str] = field(default_factory=list)
-    aliases: list[str] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
-    properties: list[Pair] = field(default_factory=list)
-    page_keys: list[int] = field(default_factory=list)
-    """One per page of a PDF; 0 for a blank page."""
-    scanned: list[int] = field(default_factory=list)
-    annotated: bool = False
-    texts: list[str] = field(default_factory=list)
-    """Plain text by page, or the whole text of a file without pages."""
-    margins: list[str] = field(default_factory=list)
-    """By page, the text at its edges that other pages repeat."""
-
-    @property
-    def title(self) -> str | None:
-        return next((found.title for found in self.metadata if found.title), None)
-
-
-@dataclass(frozen=True)
-class Conversion:
-    """One page after layout analysis or OCR. With no text, the plain text stands."""
-
-    key: int
-    text: str | None
-    error: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,24 +34,13 @@ class Annotation:
     tags: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class ChunkSet:
-    """The chunks of one document's body, or of its annotations."""
-
-    key: str
-    vector_keys: list[int]
-    """One per chunk; 0 for one that is not embedded."""
-    chunks: list[Chunk]
-    error: str | None = None
-
-
 @dataclass(frozen=True, kw_only=True)
 class CatalogEntry(Document):
     """A document in the catalog, with what the later stages need to work on it."""
 
     reading_key: str | None = None
     content_key: str | None = None
-    """Of everything that its chunks are made from, the chunker's settings aside."""
+    """A key of everything that its chunks are made from, apart from the chunker's settings."""
     own_title: str = ""
     """The title as the document itself gives it."""
     header: str = ""
@@ -104,9 +49,9 @@ class CatalogEntry(Document):
     page_keys: list[int] = field(default_factory=list)
     annotations_key: str | None = None
     annotated_files: list[Pair] = field(default_factory=list)
-    """Path and reading key."""
+    """The path and the reading key of each copy that has annotations."""
     outside_annotations: list[Annotation] = field(default_factory=list)
-    """From a reference manager, and what a model wrote."""
+    """The annotations that are not in its files: a reference manager's highlights, and what a model wrote."""
     wants_figures: bool = False
     names: list[str] = field(default_factory=list)
     """Its title, aliases, file name and field values, for keyword search."""
@@ -133,12 +78,13 @@ class Reference:
     private: bool = False
     """Whether anything but its tags and collections marks it."""
     checksum: str | None = None
-    """Of a `.bib` entry as it is written."""
+    """The checksum of a `.bib` entry as it is written."""
 
     @property
     def entry(self) -> str:
         """Its key within its bibliography, wherever that is."""
-        return self.citation_key or "" if self.key.startswith("/") else self.key
+        is_from_bibtex = self.key.startswith("/")
+        return (self.citation_key or "") if is_from_bibtex else self.key
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.home import paths
 from jarvis_core.home.files import UNFINISHED
 from jarvis_core.home.migrations import USER_FORMAT, stored_format
-from jarvis_core.home.paths import Home, paths
+from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.process.commands import DISK_FULL
 from jarvis_pipeline.store.choices import Source, changing_choices

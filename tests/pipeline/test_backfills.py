@@ -10,7 +10,6 @@ from huggingface_hub import snapshot_download
 from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.encoders.original import load_original
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_pipeline.shards import SHARDS, fill_shard
 from jarvis_query import Library
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
@@ -117,11 +116,3 @@ def test_any_model_works_with_its_own_prompts_and_dimension(shelf, tmp_path, exp
         assert shelf.found("vehicle trouble")[0] == "cars.md"
     finally:
         shutil.rmtree(find_encoder(str(model)).folder)
-
-
-def test_the_shards_together_do_all_the_work_once(shelf):
-    stock(shelf)
-    shelf.quick()
-    made = [fill_shard(shelf.stage(shard=(shard, SHARDS))) for shard in range(SHARDS)]
-    assert (sum(one["pages"] for one in made), +shelf.quick()) == (2, {})
-    assert {document.state for document in shelf.documents()} == {"complete"}

@@ -79,6 +79,13 @@ def test_a_moved_vault_shows_each_note_once_with_its_choices(vault, tmp_path, de
     assert ids_by_title(vault) == before
 
 
+def test_a_note_that_is_renamed_and_edited_as_its_vault_moves_keeps_its_edit(vault, tmp_path):
+    (vault.folder / "Rye.md").unlink()
+    vault.note("Flour.md", NOTES["Rye.md"] + " It also keeps longer.")
+    follow(vault, "folder", vault.folder.rename(tmp_path / "moved"))
+    assert titles(vault) == ["Moraine", "On Rye"]
+
+
 def test_choices_outlast_forgetting_the_old_place_of_a_vault(vault, tmp_path):
     follow(vault, "folder", vault.folder.rename(tmp_path / "moved"))
     assert vault.pipeline("sources", "forget", vault.folder).code == 0

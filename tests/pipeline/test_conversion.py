@@ -69,10 +69,11 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
     shelf.pdf("a.pdf", [f"One. {FILLER}", f"Quokkas. {FILLER}", f"Three. {FILLER}"])
     monkeypatch.setattr(pages_stage, "convert_page", crash_on_page_two)
     shelf.sync()
-    assert [failure[1:] for failure in pages_stage.convert_pages(shelf.stage()).failed] == [
-        (2, "it crashed the reader")
-    ]
-    assert (shelf.document().state, shelf.search("quokkas")[0].page) == ("complete", 2)
+    (failure,) = pages_stage.convert_pages(shelf.stage()).failures
+    assert failure.page == 2
+    assert failure.reason == "it crashed the reader"
+    assert shelf.document().state == "complete"
+    assert shelf.search("quokkas")[0].page == 2
     monkeypatch.setattr(pages_stage, "convert_page", convert_page)
     assert (shelf.sync()["converted"], shelf.sync(retry=True)["converted"]) == (0, 1)
 

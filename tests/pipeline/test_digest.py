@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.definitions import defs
+from jarvis_pipeline.defs.digest.schedules import missed_digest
 from jarvis_pipeline.digest.schedule import is_due
-from jarvis_pipeline.runtime.digesting import missed_digest
 from jarvis_pipeline.store.preprints import Preprints
 from tests.support.feeds import verdicts
 from tests.support.pdfs import FILLER, highlight, write_pdf
@@ -108,7 +108,10 @@ def test_the_judge_sets_tiers_and_additions_and_a_second_run_does_no_work(reader
     assert "scored it 4.9" in reader.query("why", ids["low"]).out
     assert reader.query("why", "2401.99999", "--json").json["state"] == "not fetched"
     again = reader.digest(feeds.today)
-    assert (reader.work.embedded, reader.work.calls, again.papers, again.path) == (0, 0, digest.papers, digest.path)
+    assert reader.reported("scores", "embedded") == 0
+    assert reader.reported("scores", "model calls") == 0
+    assert again.papers == digest.papers
+    assert again.path == digest.path
     feeds.today += WEEK
     feeds.post(f"{TOPICS['stars']} again")
     providers.expect(Say(status=401))

@@ -11,6 +11,7 @@ from jarvis_core.encoders.original import load_original
 from jarvis_core.encoders.prompts import with_prompts
 from jarvis_core.settings.model import Rag
 from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.shelf import OTHER_MODEL, SMALL_MODEL, Shelf
@@ -59,7 +60,7 @@ def test_a_model_whose_prompts_are_its_own_keeps_the_released_folder_of_vectors(
     shelf.note("cars.md", TEXT)
     shelf.sync()
     encoder = shelf.manifest.encoder
-    folder = shelf.stage().store.embeddings(encoder).folder
+    folder = shelf.stage().batches(embeddings_of(encoder)).folder
     assert folder.name == f"embeddings-{model_slug(SMALL_MODEL)}-{encoder.revision[:12]}"
 
 

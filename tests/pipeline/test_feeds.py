@@ -72,7 +72,7 @@ def test_nothing_announced_and_could_not_fetch_read_differently(reader, feeds):
 def test_a_window_with_too_many_results_is_split(reader, feeds, monkeypatch):
     monkeypatch.setattr(feeds_module, "MOST_RESULTS", 4)
     posted = {feeds.post(f"Paper {ago}", ago=ago) for ago in range(14)}
-    assert fetch_preprints(reader.stage(), feeds.today).failed == []
+    assert fetch_preprints(reader.stage()).failures == []
     assert set(Preprints(reader.home).all()) == posted
     assert len([address for address in feeds.asked if "cs.LG" in address]) > 4
 

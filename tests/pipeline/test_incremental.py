@@ -6,8 +6,11 @@ import time
 import pytest
 
 from jarvis_core.snapshot.manifest import BASE_TABLES, GRAPH, current_folder
-from jarvis_pipeline.index.previous import RebuildLimits
 from jarvis_pipeline.store import compaction
+from jarvis_pipeline.store.previous import RebuildLimits
+from jarvis_pipeline.store.tables.chunks import CHUNKS
+from jarvis_pipeline.store.tables.embeddings import embeddings_of
+from jarvis_pipeline.store.tables.readings import READINGS
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER, highlight
 from tests.support.shelf import Shelf
@@ -85,8 +88,7 @@ def test_old_snapshots_and_unused_rows_are_pruned_but_not_recent_ones(shelf):
     for number in range(8):
         shelf.note("a.md", f"Version {number}.")
         shelf.sync()
-    store = shelf.stage().store
-    tables = (store.readings, store.chunks, store.embeddings(shelf.manifest.encoder))
+    tables = [shelf.stage().batches(table) for table in (READINGS, CHUNKS, embeddings_of(shelf.manifest.encoder))]
     os.utime(shelf.home.derived / "tidied", (0, 0))
     shelf.sync()
     assert [len(table.keys()) for table in tables] == [8, 8, 8]

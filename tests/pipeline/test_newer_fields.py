@@ -13,9 +13,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from jarvis_core.snapshot.tables import Tables
-from jarvis_pipeline.index.previous import RebuildLimits
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.previous import RebuildLimits
+from jarvis_pipeline.store.tables.chunks import CHUNKS
+from jarvis_pipeline.store.tables.readings import READINGS
 from tests.support.pdfs import FILLER, highlight
 from tests.support.shelf import Shelf
 
@@ -41,7 +43,7 @@ import json, sys
 from contextlib import closing
 from pathlib import Path
 from jarvis_pipeline.context import Session
-from jarvis_pipeline.index.previous import RebuildLimits
+from jarvis_pipeline.store.previous import RebuildLimits
 from jarvis_pipeline.store import compaction
 from tests.support.shelf import Shelf
 
@@ -143,9 +145,9 @@ def test_older_and_newer_batches_are_read_together_and_merged(later, shelf):
     assert later.sync() == {"read": 1, "chunked": 1, "embedded": 1}
     shelf.note("Spelt.md", "Spelt tears easily.")
     assert later.sync(max_files=1) == {"read": 1, "chunked": 1, "embedded": 1}
-    (readings,) = shelf.stage().store.readings.files()
+    (readings,) = shelf.stage().batches(READINGS).files()
     assert set(pq.read_table(readings)["script"].to_pylist()) == {"Latin"}
-    assert len(shelf.stage().store.chunks.files()) == 1
+    assert len(shelf.stage().batches(CHUNKS).files()) == 1
     assert [hit["title"] for hit in later.query("search", '"stone oven"')] == ["Ovens"]
 
 

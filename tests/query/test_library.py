@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_pipeline.index.previous import RebuildLimits
+from jarvis_pipeline.store.previous import RebuildLimits
 from jarvis_query import JarvisError, Library
 from jarvis_query.search import vectors
 

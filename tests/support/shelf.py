@@ -1,6 +1,7 @@
 """A user's folder and the library made from it."""
 
 import contextlib
+import datetime
 import io
 import json
 import os
@@ -8,42 +9,55 @@ import signal
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from unittest import mock
 
+import dagster as dg
+from dagster._core.test_utils import freeze_time
+
 from jarvis_core.home.paths import Home
+from jarvis_core.model.digests import Digests
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.process.commands import run
 from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import intact_manifest
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_pipeline.catalog.lookups import look_up
-from jarvis_pipeline.catalog.update import update_documents
-from jarvis_pipeline.chunk.annotations import extract_annotations
-from jarvis_pipeline.chunk.chunks import chunk_missing
+from jarvis_pipeline import calendar_days
 from jarvis_pipeline.cli.app import app as pipeline_app
-from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.convert.pages import convert_pages
-from jarvis_pipeline.describe.descriptions import describe_missing
-from jarvis_pipeline.digest.write import write_digest
-from jarvis_pipeline.embed.embeddings import embed_missing
-from jarvis_pipeline.embed.encoders import prepare_encoders
-from jarvis_pipeline.fetch.preprints import fetch_preprints
-from jarvis_pipeline.index.previous import LIMITS
-from jarvis_pipeline.index.publish import publish
+from jarvis_pipeline.context import SLICE_SECONDS, StageContext
+from jarvis_pipeline.definitions import defs
+from jarvis_pipeline.defs import resources
+from jarvis_pipeline.index import publish
 from jarvis_pipeline.index.verification import snapshot_faults
-from jarvis_pipeline.requests.apply import apply_requests
-from jarvis_pipeline.score.scores import score_preprints
+from jarvis_pipeline.runtime.runner import Runner
+from jarvis_pipeline.runtime.sessions import using_session
 from jarvis_pipeline.store.choices import Source, changing_choices
-from jarvis_pipeline.store.plan import Plan
 from jarvis_query import Library
 from jarvis_query.cli.app import app as query_app
 from tests.support.pdfs import write_pdf
 
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 OTHER_MODEL = "intfloat/e5-small-v2"
+_WORK = {
+    "read": ("documents", "files read"),
+    "annotations": ("annotations", "extracted"),
+    "converted": ("pages", "converted"),
+    "chunked": ("chunks", "documents chunked"),
+    "embedded": ("embeddings", "embedded"),
+}
+# Settings shape only the code versions and the schedule, so one load serves every shelf.
+_definitions = cache(defs)
+
+
+@contextlib.contextmanager
+def on_day(day):
+    """Dagster's clock moves too, since it has no partition for a day that is still to come."""
+    noon = datetime.datetime.combine(day, datetime.time(12), datetime.UTC)
+    with mock.patch.multiple(calendar_days, today=lambda: day, today_in_utc=lambda: day), freeze_time(noon):
+        yield
 
 
 @dataclass
@@ -60,7 +74,7 @@ class Result:
 
 class Shelf:
     def __init__(self, root, session, folder=None):
-        self.home, self.session, self.limits = Home(root / "home").create(), session, LIMITS
+        self.home, self.session, self.limits = Home(root / "home").create(), session, publish.LIMITS
         self.folder = folder or root / "shelf"
         self.folder.mkdir(parents=True, exist_ok=True)
         self.set("embed_model", SMALL_MODEL)
@@ -82,24 +96,33 @@ class Shelf:
     def stage(self, **options):
         return StageContext(self.home, load_settings(self.home), self.session, **options)
 
-    def slice(self, **options):
-        """The stages in the order of the Dagster job, without its second or so of overhead. Counts the work done."""
-        stage = self.stage(**options)
-        apply_requests(stage)
-        if not stage.quick:
-            prepare_encoders(stage)
-        work = Counter(read=update_documents(stage).read)
-        if not stage.quick and look_up(stage):
-            update_documents(replace(stage, retry=False))
-        if describe_missing(stage).tried or stage.retry:
-            update_documents(replace(stage, retry=False))
-        work["annotations"] = extract_annotations(stage).extracted
-        work["converted"] = convert_pages(stage).converted
-        work["chunked"] = chunk_missing(stage, Plan.current(stage)).documents
-        work["embedded"] = 0 if stage.quick else embed_missing(stage).embedded
-        publish(stage, self.limits)
+    @contextlib.contextmanager
+    def runner(self, seconds=SLICE_SECONDS):
+        """The commands' own runner and Dagster's real jobs, with a history that is kept in memory."""
+        with (
+            mock.patch.dict(os.environ, JARVIS_HOME=str(self.home.root)),
+            mock.patch.object(resources, "SLICE_SECONDS", seconds),
+            mock.patch.object(publish, "LIMITS", self.limits),
+            using_session(self.session),
+        ):
+            yield Runner(self.home, self.instance, _definitions(), lambda manifest: None)
+
+    @cached_property
+    def instance(self):
+        return dg.DagsterInstance.ephemeral()
+
+    def slice(self, *, quick=False, retry=False, settle=0, seconds=SLICE_SECONDS):
+        """One run of `sync` or `quick_sync`. Counts the work done."""
+        with self.runner(seconds) as runner:
+            runner.slice("quick_sync" if quick else "sync", quick=quick, retry=retry, settle_seconds=settle)
         assert snapshot_faults(self.home, read_everything=True) == []
-        return work
+        ran = {name: source for name, source in _WORK.items() if not (quick and name == "embedded")}
+        return Counter({name: self.reported(*source) for name, source in ran.items()})
+
+    def reported(self, asset, label):
+        """What the asset's latest materialisation shows under this label."""
+        event = self.instance.get_latest_materialization_event(dg.AssetKey(asset))
+        return event.asset_materialization.metadata[label].value
 
     def quick(self, **options):
         return self.slice(quick=True, **options)
@@ -121,13 +144,10 @@ class Shelf:
         return requests.outcome(made)
 
     def digest(self, day, since=None):
-        """The digest's stages on this day. `work` counts what the last one did."""
-        self.quick()
-        fetch_preprints(self.stage(), day, since)
-        self.work = score_preprints(self.stage(), day, since)
-        written = write_digest(self.stage())
-        self.quick()
-        return written
+        """What `jarvis-pipeline digest` does on this day."""
+        with self.runner() as runner, on_day(day):
+            runner.digest(since)
+        return Digests(self.home).latest()
 
     @property
     def manifest(self):

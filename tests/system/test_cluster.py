@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from jarvis_pipeline.context import SHARDS
 from jarvis_pipeline.runtime import history
-from jarvis_pipeline.shards import SHARDS
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.processes import eventually, free_port, processes_of, running_up

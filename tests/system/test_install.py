@@ -34,7 +34,7 @@ def test_an_installed_copy_syncs_and_searches_from_outside_the_checkout(tmp_path
     assert run(programs / "python", "-c", "import jarvis_pipeline as p; print(p.__file__)", **outside).startswith(
         str(site)
     )
-    for packed in ("pipeline/orchestration/workspace.yaml", "core/prompts/system.md", "web/static/js/chat/view.js"):
+    for packed in ("pipeline/runtime/workspace.yaml", "core/llm/prompts/system.md", "web/static/js/chat/view.js"):
         assert (site / f"jarvis_{packed}").is_file()
     run(
         programs / "jarvis-pipeline",

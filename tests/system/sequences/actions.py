@@ -14,7 +14,7 @@ from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.choices import Source, changing_choices
 from tests.support.pdfs import write_pdf
 from tests.support.shelf import Shelf
-from tests.system.sequences.model import CUTS, Choices, File, Text, body, title
+from tests.system.sequences.model import CUTS, Choices, File, Text, body, title, words
 
 # Few places, so that a new file often takes an old one's.
 places = st.builds(Path, st.sampled_from([".", "work", "private"]), st.sampled_from(["a", "b", "c"]))
@@ -43,6 +43,9 @@ class Actions(RuleBasedStateMachine):
         self.used = {}
         """The first text that was at each place."""
         self.bibliography_is_whole, self.is_synced = True, False
+        # A moved folder is known by the files that did not change, of which a real one has many.
+        for number in range(5):
+            self.shelf.note(f"kept/{number}.md", " ".join(words(f"kept {number}", 5)))
         self.follow_folder()
 
     def teardown(self):
@@ -103,7 +106,8 @@ class Actions(RuleBasedStateMachine):
     def truncate(self, pick, cut):
         for text, file in chosen(self.files(), pick):
             self.suffer(text)
-            file.cut = cut
+            # A copy that keeps part of a text and not its mark is like any note that quotes a private one.
+            file.cut = cut if len(text.files) == 1 else CUTS[pick % 2]
             self.save(text, file)
 
     @rule(pick=picks)

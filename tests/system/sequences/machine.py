@@ -135,7 +135,8 @@ class LibraryMachine(Actions):
                 continue
             if made.year:
                 assert made.year in [one.year for one in documents], text
-            if made.rated:
+            # While its PDF cannot be read, a paper's entry may be the document that has its rating and key.
+            if made.rated and text.whole_files:
                 assert ratings.keys() & {key for one in documents for key in (one.doc_id, *one.former_ids)}, text
             if made.citation_key and text.whole_files:
                 assert made.citation_key in [one.citation_key for one in documents], text

@@ -50,9 +50,6 @@ class RebuildLimits:
         return base + delta - dead <= self.small or dead > self.share * (base + delta)
 
 
-LIMITS = RebuildLimits()
-
-
 def recorded_encoder(home: Home) -> Encoder | None:
     """The embedder that the current snapshot has vectors from, even if its other files are damaged."""
     folder = current_folder(home)

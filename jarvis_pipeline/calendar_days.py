@@ -1,0 +1,13 @@
+"""Which day it is."""
+
+import datetime
+
+
+def today_in_utc() -> datetime.date:
+    """The day as the feeds count it."""
+    return datetime.datetime.now(datetime.UTC).date()
+
+
+def today() -> datetime.date:
+    """The day as the reader counts it."""
+    return datetime.date.today()

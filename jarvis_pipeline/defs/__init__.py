@@ -1,0 +1,1 @@
+"""The Dagster definitions: a folder for each subject, with files named for what they define."""

@@ -1,0 +1,1 @@
+"""From the feeds to the weekly digest."""

@@ -1,0 +1,1 @@
+"""From passages to the snapshot that search reads."""

@@ -1,0 +1,1 @@
+"""The jobs that keep the library current, and what starts them."""

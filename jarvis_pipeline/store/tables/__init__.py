@@ -1,0 +1,1 @@
+"""The stored tables. Each is one module here, and one line in `registry.py`."""
