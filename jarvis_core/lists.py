@@ -7,5 +7,5 @@ T = TypeVar("T")
 
 
 def distinct(values: Iterable[T]) -> list[T]:
-    """In the order of their first occurrence."""
+    """The values without repeats, in the order of their first occurrence."""
     return list(dict.fromkeys(values))

@@ -26,7 +26,7 @@ class Encoder:
     dimension: int
     query_prompt: str = ""
     document_prompt: str = ""
-    """The two prompts that the model's own files name. `prompt` gives the ones in use."""
+    """`query_prompt` and `document_prompt` are what the model's own files name. `prompt()` gives those in use."""
     not_exported: str | None = None
     """Why the model runs on sentence-transformers instead of ONNX Runtime."""
     query_override: str | None = None
@@ -35,7 +35,7 @@ class Encoder:
 
     @property
     def id(self) -> str:
-        """Encoders with one id give a passage the same vector, so stored vectors are filed under it."""
+        """The name under which this encoder's vectors are stored. Two encoders with one id embed a passage alike."""
         if self.document_override is None:
             return self._export_name
         return f"{self._export_name}-{checksum_of(self.document_override.encode())[:8]}"
@@ -50,11 +50,14 @@ class Encoder:
 
     @property
     def notice(self) -> str | None:
+        """A warning for the person, if the model has to run on the slower runtime."""
+        if not self.not_exported:
+            return self.not_exported
         slower = f"{self.model} could not be exported to ONNX, so it runs on sentence-transformers, which is slower"
-        return self.not_exported and f"{slower} ({self.not_exported})."
+        return f"{slower} ({self.not_exported})."
 
     def prompt(self, task: str) -> str:
-        """`task` is `query` or `document`."""
+        """The words that are embedded before a text. `task` is `query` or `document`."""
         if task == "query":
             return self.query_prompt if self.query_override is None else self.query_override
         return self.document_prompt if self.document_override is None else self.document_override

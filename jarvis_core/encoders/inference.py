@@ -27,7 +27,8 @@ def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 class Embedder:
     def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
         """`task` is `query` or `document`."""
-        self._model, self.device = _load(encoder, task, device), device
+        self._model = _load(encoder, task, device)
+        self.device = device
         # An export is given its prompt as text. A GPU must do the same, or the two would make different vectors.
         self._prompt = "" if encoder.not_exported else encoder.prompt(task)
 

@@ -14,7 +14,7 @@ Input = str | tuple[str, str]
 
 
 class OnnxModel:
-    """Runs one text per call and one call per thread.
+    """An exported model that runs one text at a time on each of its threads.
 
     That needs no padding, and a text's vector does not depend on what it was batched with.
     """
@@ -26,7 +26,7 @@ class OnnxModel:
         options.log_severity_level = 3
         # The export saved the graph optimised.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        # Each takes a tenth of a second of a cold search, and ONNX Runtime lets go of the GIL.
+        # The model and the tokenizer each take a tenth of a second to load, so they load side by side.
         with ThreadPoolExecutor(1) as background:
             session = background.submit(onnxruntime.InferenceSession, str(graph), options, ["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(graph.parent / TOKENIZER))

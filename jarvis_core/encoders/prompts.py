@@ -15,7 +15,8 @@ def with_prompts(encoder: Encoder, rag: Rag) -> Encoder:
     query, document = encoder.query_prompt, encoder.document_prompt
     if _E5.search(encoder.model) and not (query or document):
         query, document = "query: ", "passage: "
-    query, document = _chosen(rag.query_prompt, query), _chosen(rag.document_prompt, document)
+    query = _setting_or_default(rag.query_prompt, query)
+    document = _setting_or_default(rag.document_prompt, document)
     return replace(
         encoder,
         query_override=None if query == encoder.query_prompt else query,
@@ -23,5 +24,7 @@ def with_prompts(encoder: Encoder, rag: Rag) -> Encoder:
     )
 
 
-def _chosen(setting: str, default: str) -> str:
-    return "" if setting == NO_PROMPT else setting or default
+def _setting_or_default(setting: str, default: str) -> str:
+    if setting == NO_PROMPT:
+        return ""
+    return setting or default

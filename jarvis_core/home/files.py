@@ -24,7 +24,7 @@ _CHECKSUM_LENGTH = 16
 
 @dataclass(frozen=True)
 class FileRecord:
-    """A file as it was written."""
+    """The size and checksum that a file had when it was written, by which damage is noticed later."""
 
     size: int
     checksum: str
@@ -45,7 +45,7 @@ def checksum_of(data: bytes) -> str:
 
 
 def stamp_of(status: os.stat_result) -> str:
-    """Changes whenever a file does. It includes the change time, which no program can set back."""
+    """A string that changes whenever the file does. It includes the change time, which no program can set back."""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ino} {status.st_ctime_ns}"
 
 
@@ -54,7 +54,7 @@ def dated_name() -> str:
 
 
 def is_dated_name(name: str) -> bool:
-    """Such a name cannot lead out of its folder."""
+    """Whether `name` has the form that `dated_name` gives. Such a name cannot lead out of its folder."""
     return re.fullmatch(r"\d{8}-[0-9a-f]{6}", name) is not None
 
 
@@ -95,7 +95,7 @@ def write_bytes(target: Path, data: bytes) -> None:
         commit(scratch, target)
 
 
-# Making one takes far longer than using it.
+# Cached, because making a TypeAdapter takes far longer than using it.
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 

@@ -49,14 +49,23 @@ def to_format_2(old: Path, user: Path) -> dict[Path, bytes]:
 
 
 def _former_roots(contents: list[bytes], user: Path) -> set[Path]:
-    """Every place where the home has been: those under which the stored paths name something that it still holds."""
+    """Every path that the home has had.
+
+    A root counts if a stored path under it names a file that `user/` still holds.
+    """
     found = {match for content in contents for match in _OWN_PATH.findall(content)}
-    roots = {Path(json.loads(b'"%s"' % root)) for root, inside in found if os.path.exists(user / os.fsdecode(inside))}
-    return roots | {user.parent}
+    roots = {user.parent}
+    for escaped_root, inside in found:
+        if os.path.exists(user / os.fsdecode(inside)):
+            roots.add(Path(json.loads(b'"%s"' % escaped_root)))
+    return roots
 
 
 def _flag_private_uploads(choices: dict[str, Any], roots: set[Path]) -> None:
-    """Format 1 kept a private upload in `uploads/<private folder>/<random>/`, and any other in `uploads/<random>/`."""
+    """Flag the uploads that were private by their place.
+
+    Format 1 kept those in `uploads/<private folder>/<random>/`, and any other in `uploads/<random>/`.
+    """
     for addition in choices.get("additions", {}).values():
         inside = _inside_user(addition.get("file"), roots)
         if inside[:1] == ("uploads",) and len(inside) > 3:
@@ -64,7 +73,10 @@ def _flag_private_uploads(choices: dict[str, Any], roots: set[Path]) -> None:
 
 
 def _notes_in_the_home(choices: dict[str, Any], roots: set[Path]) -> dict[str, Any]:
-    """In format 1 a note's id was the hash of its absolute path, which changes when the home is restored elsewhere."""
+    """The notes inside the home, by their ids, so that the ids outlast a restore elsewhere.
+
+    In format 1 a note's id was the hash of its absolute path.
+    """
     paths = [addition.get("file") for addition in choices.get("additions", {}).values()]
     notes = [path for path in paths if _inside_user(path, roots) and path.lower().endswith(_NOTES)]
     return {_id_of_path(path): {"path": path} for path in notes}
@@ -75,7 +87,7 @@ def _id_of_path(path: str) -> str:
 
 
 def _digest_sources(old: Path, name: str) -> list[dict[str, Any]]:
-    """Format 1 listed only paths. The digest's record has the ids of the documents that it names."""
+    """The documents that a digest names, with their ids from the digest's record. Format 1 listed only paths."""
     record = read_json(old / "digests" / "records" / name, dict[str, Any], {})
     closest = [paper["closest"] for paper in record.get("papers", []) if paper["picked"] and paper["closest"]]
     titles = {named["doc_id"]: named["title"] for named in closest if named["doc_id"]}

@@ -15,7 +15,10 @@ def lock(home: Home, name: str) -> FileLock:
 
 @contextmanager
 def writing(home: Home) -> Iterator[None]:
-    """One writer at a time. A waiter holds the gate, so a writer that lets go cannot come back ahead of it."""
+    """Wait for the library's one writer lock, and hold it.
+
+    A waiter holds the `gate` lock meanwhile, so a writer that lets go cannot come back ahead of it.
+    """
     writer = lock(home, "writer")
     with lock(home, "gate"):
         writer.acquire()
@@ -29,17 +32,17 @@ def writing(home: Home) -> Iterator[None]:
 def try_lock(home: Home, name: str) -> Iterator[bool]:
     """Hold the lock if it is free, without waiting for its holder. Gives whether it was free."""
     with ExitStack() as held:
-        with _no_probes(home):
-            taken = _take(held, lock(home, name))
+        with _probing_alone(home):
+            taken = _acquire_if_free(held, lock(home, name))
         yield taken
 
 
 def is_held(home: Home, name: str) -> bool:
-    with _no_probes(home), ExitStack() as held:
-        return not _take(held, lock(home, name))
+    with _probing_alone(home), ExitStack() as held:
+        return not _acquire_if_free(held, lock(home, name))
 
 
-def _take(held: ExitStack, wanted: FileLock) -> bool:
+def _acquire_if_free(held: ExitStack, wanted: FileLock) -> bool:
     try:
         held.enter_context(wanted.acquire(timeout=0))
     except Timeout:
@@ -48,8 +51,11 @@ def _take(held: ExitStack, wanted: FileLock) -> bool:
 
 
 @contextmanager
-def _no_probes(home: Home) -> Iterator[None]:
-    """A lock can be tested only by taking it, so probes take turns, and nobody mistakes a probe for a holder."""
+def _probing_alone(home: Home) -> Iterator[None]:
+    """Keep other processes from probing a lock meanwhile.
+
+    A lock can be tested only by taking it, so without this one probe could be mistaken for a holder.
+    """
     # The kernel wakes a waiter at once, where filelock would poll.
     with (home.create().locks / "probe").open("ab") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)

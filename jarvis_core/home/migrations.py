@@ -19,21 +19,24 @@ Migration = Callable[[Path, Path], dict[Path, bytes]]
 """Takes the backup of `user/`, and `user/` itself. It writes nothing, and returns files by their paths in `user/`."""
 
 MIGRATIONS: dict[int, Migration] = {2: to_format_2}
-"""By the format that each leads to."""
+"""Each migration, by the format that it leads to."""
 USER_FORMAT = max(MIGRATIONS)
 
 BACKUPS = "backups"
-_UNDER_WAY = "migration.json"
+_IN_PROGRESS_MARKER = "migration.json"
 # No migration may change the papers in these, which can be gigabytes.
-_NOT_BACKED_UP = ("downloads", "uploads", BACKUPS, _UNDER_WAY)
+_NOT_BACKED_UP = ("downloads", "uploads", BACKUPS, _IN_PROGRESS_MARKER)
 
 
 def needs_migration(user: Path) -> bool:
-    return stored_format(user) < USER_FORMAT or (user / _UNDER_WAY).exists()
+    return stored_format(user) < USER_FORMAT or (user / _IN_PROGRESS_MARKER).exists()
 
 
 def stored_format(user: Path) -> int:
-    """Data with no `format` file is taken to be in the first format. A new library is in the present one."""
+    """The format of `user/`.
+
+    Without a `format` file, it is 1 if there is data, and the present one if there is none.
+    """
     has_data = (user / "library.json").exists()
     return read_json(user / "format", int, 1 if has_data else USER_FORMAT)
 
@@ -41,11 +44,11 @@ def stored_format(user: Path) -> int:
 def migrate(user: Path, locks: Path) -> None:
     with FileLock(locks / "migration"):
         while needs_migration(user):
-            _run_next(user)
+            _run_next_migration(user)
 
 
-def _run_next(user: Path) -> None:
-    marker = user / _UNDER_WAY
+def _run_next_migration(user: Path) -> None:
+    marker = user / _IN_PROGRESS_MARKER
     current = stored_format(user)
     backup_name = read_json(marker, str, "")
     _delete_scratch_files(user)
@@ -70,7 +73,7 @@ def _run_next(user: Path) -> None:
 
 
 def _rewrite(path: Path, content: bytes, original: Path) -> None:
-    """Keeps the times of the file and its folder, by which drafts are ordered and pruned."""
+    """Write a migrated file. It and its folder keep their times, by which drafts are ordered and pruned."""
     if original.exists() and original.read_bytes() == content:
         return
     _delete_scratch_files(path.parent)
@@ -87,7 +90,7 @@ def _delete_scratch_files(folder: Path) -> None:
 
 
 def _back_up(user: Path, version: int) -> str:
-    """Returns the name of the backup, which has that name only once it is whole."""
+    """Copy `user/` to a backup, and return its name. The backup gets that name only once it is whole."""
     scratch = user / BACKUPS / f"{UNFINISHED}copy"
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
@@ -103,7 +106,10 @@ def _back_up(user: Path, version: int) -> str:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Unlike `shutil.copytree`, it reaches the disk, passes over pipes, and lets a full disk's error through."""
+    """Copy a file, link or folder.
+
+    Unlike `shutil.copytree`, it syncs to the disk, passes over pipes, and lets a full disk's error through.
+    """
     if source.is_symlink():
         target.symlink_to(source.readlink())
     elif source.is_dir():

@@ -37,12 +37,12 @@ class Home:
 
     @property
     def user(self) -> Path:
-        """What only the user can supply."""
+        """The folder of what only the user can supply, and so must be backed up."""
         return self.root / "user"
 
     @property
     def derived(self) -> Path:
-        """What a sync can rebuild."""
+        """The folder of what a sync can rebuild."""
         return self.root / "derived"
 
     @property
@@ -58,8 +58,9 @@ class Home:
         return self.root / "locks"
 
     def check_format(self) -> None:
-        found = (read_json(self.user / "format", int, 0), read_cached(self.derived / "format", int, 0))
-        if found[0] > USER_FORMAT or found[1] > DERIVED_FORMAT:
+        user_format = read_json(self.user / "format", int, 0)
+        derived_format = read_cached(self.derived / "format", int, 0)
+        if user_format > USER_FORMAT or derived_format > DERIVED_FORMAT:
             raise JarvisError(
                 f"The library in {self.root} is in a newer format than this Jarvis reads, and was left untouched. "
                 "Upgrade Jarvis."

@@ -15,14 +15,13 @@ _LINK = b"jarvis-home-link:user/"
 
 def relative(content: bytes, root: Path) -> bytes:
     """JSON in which every path and link into the `user/` of `root` has its stored form."""
-    path, link = _absolute_forms(root)
-    return re.sub(rb"(?<![\w.-])" + re.escape(path), _PATH, content.replace(link, _LINK))
+    content = content.replace(_link_prefix(root), _LINK)
+    return re.sub(rb"(?<![\w.-])" + re.escape(_path_prefix(root)), _PATH, content)
 
 
 def resolved(content: bytes, root: Path) -> bytes:
     """The reverse of `relative`, for the home at `root`."""
-    path, link = _absolute_forms(root)
-    return content.replace(_PATH, path).replace(_LINK, link)
+    return content.replace(_PATH, _path_prefix(root)).replace(_LINK, _link_prefix(root))
 
 
 def write_portable(root: Path, target: Path, value: Any) -> None:
@@ -35,7 +34,12 @@ def read_portable(root: Path, path: Path, kind: type[T], default: T) -> T:
     return read_json(path, kind, default, prepare=lambda content: resolved(content, root))
 
 
-def _absolute_forms(root: Path) -> tuple[bytes, bytes]:
-    """How a path and a link into `user/` begin inside a JSON string."""
-    path = json.dumps(f"{root / 'user'}/", ensure_ascii=False)[1:-1]
-    return path.encode(errors="surrogateescape"), f"{(root / 'user').as_uri()}/".encode()
+def _path_prefix(root: Path) -> bytes:
+    """How an absolute path into `user/` begins inside a JSON string."""
+    quoted = json.dumps(f"{root / 'user'}/", ensure_ascii=False)
+    return quoted[1:-1].encode(errors="surrogateescape")
+
+
+def _link_prefix(root: Path) -> bytes:
+    """How a `file:` link into `user/` begins."""
+    return f"{(root / 'user').as_uri()}/".encode()

@@ -10,7 +10,10 @@ _POLL_SECONDS = 0.03
 
 
 class Stopped(BaseException):
-    """Like KeyboardInterrupt, it passes every handler that turns a failure into a message."""
+    """The person has stopped the turn.
+
+    Like KeyboardInterrupt, it passes every handler that turns a failure into a message.
+    """
 
 
 class Stop(threading.Event):
@@ -23,7 +26,10 @@ class Stop(threading.Event):
         self.check()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
-        """Calls are coroutines so that a stop closes the connection, even while the server is silent."""
+        """Run `work` to its end, or until the stop is set.
+
+        Calls to a model are coroutines so that a stop closes the connection, even while the server is silent.
+        """
 
         async def watched() -> T:
             task = asyncio.ensure_future(work)

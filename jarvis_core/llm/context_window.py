@@ -12,12 +12,18 @@ _SHORTEST_DATA = 300
 
 
 def tokens(text: str) -> int:
-    """An estimate on the high side for English. Most tokenizers give each digit a token."""
-    return (len(text.encode(errors="replace")) + 2 * len(re.findall(r"\d", text))) * 10 // 35 + 4
+    """Estimate the tokens in `text`, on the high side for English. Most tokenizers give each digit a token."""
+    size = len(text.encode(errors="replace"))
+    digits = len(re.findall(r"\d", text))
+    return (size + 2 * digits) * 10 // 35 + 4
 
 
 def size_of(messages: list[Message]) -> int:
-    return sum(tokens(one.text) + sum(tokens(json.dumps(call.arguments)) for call in one.calls) for one in messages)
+    size = 0
+    for message in messages:
+        size += tokens(message.text)
+        size += sum(tokens(json.dumps(call.arguments)) for call in message.calls)
+    return size
 
 
 def prompt_size(prompt: Prompt) -> int:
@@ -25,7 +31,7 @@ def prompt_size(prompt: Prompt) -> int:
 
 
 def room_to_answer(context: int) -> int:
-    """Always kept free. A reply may take twice that, if the prompt leaves it."""
+    """The tokens that are always kept free for the reply. It may take twice that, if the prompt leaves the room."""
     return context // 4
 
 
@@ -34,19 +40,23 @@ def prompt_budget(context: int) -> int:
 
 
 def fitted(prompt: Prompt, budget: int) -> Prompt:
-    """Gives up earlier turns' data, then those turns, then the end of this turn's data. The question always stays."""
+    """The prompt, cut to `budget` tokens.
+
+    First the data of earlier turns goes, then those turns, then the end of this turn's data. The question always stays.
+    """
     budget -= _fixed_size(prompt)
-    start = max(index for index, one in enumerate(prompt.messages) if one.role == "user")
+    start = max(index for index, message in enumerate(prompt.messages) if message.role == "user")
     earlier, current = prompt.messages[:start], prompt.messages[start:]
     if size_of(prompt.messages) > budget:
-        earlier = [_shortened(one, 0) for one in earlier]
+        earlier = [_with_data_cut(message, 0) for message in earlier]
     while earlier and (size_of(earlier + current) > budget or earlier[0].role != "user"):
         earlier = earlier[1:]
-    length = max(len(one.text) for one in current)
+    length = max(len(message.text) for message in current)
     while size_of(current) > budget:
-        if (length := length * 9 // 10) < _SHORTEST_DATA:
+        length = length * 9 // 10
+        if length < _SHORTEST_DATA:
             raise TooLongError("the message is too long for its context. Shorten it, or raise `chat.context_tokens`.")
-        current = [_shortened(one, length) for one in current]
+        current = [_with_data_cut(message, length) for message in current]
     return replace(prompt, messages=earlier + current)
 
 
@@ -54,7 +64,7 @@ def _fixed_size(prompt: Prompt) -> int:
     return tokens(prompt.system) + tokens(json.dumps([vars(tool) for tool in prompt.tools]))
 
 
-def _shortened(message: Message, length: int) -> Message:
+def _with_data_cut(message: Message, length: int) -> Message:
     before, opening, rest = message.text.partition("<data>")
     data, closing, after = rest.partition("</data>")
     if not closing or len(data) <= length + len(_CUT):

@@ -37,7 +37,7 @@ class UnreachableError(ModelError):
 
 
 class BusyError(ModelError):
-    """The same call may work in a moment."""
+    """The server is busy or briefly at fault, so the same call may work in a moment."""
 
     def __init__(self, message: str, wait: float = 0) -> None:
         super().__init__(message)
@@ -45,7 +45,7 @@ class BusyError(ModelError):
 
 
 class DemandError(ModelError):
-    """The same call may work once it meets the demand."""
+    """The server wants something more in the request. The call may work once it meets that `demand`."""
 
     def __init__(self, message: str, demand: Demand | None = None) -> None:
         super().__init__(message)
@@ -53,7 +53,7 @@ class DemandError(ModelError):
 
 
 class MalformedReplyError(ModelError):
-    """What came is not what the provider's protocol describes."""
+    """The reply does not have the form that the provider's protocol describes."""
 
 
 class NoToolsError(ModelError):

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
+from jarvis_core.lists import distinct
 from jarvis_core.llm.cancellation import Stop
 from jarvis_core.llm.context_window import fitted, prompt_budget, prompt_size
 from jarvis_core.llm.errors import (
@@ -56,44 +57,53 @@ class CallContext:
 
 class Gateway:
     def __init__(self, home: Home, settings: Settings) -> None:
-        self.settings, self._ledger = settings, Ledger(home)
-        self.gate, self.redactor = Gate(home, settings), Redactor(home)
+        self.settings = settings
+        self._ledger = Ledger(home)
+        self.gate = Gate(home, settings)
+        self.redactor = Redactor(home)
         self._home = home
         self._learned: dict[Model, Model] = {}
-        """Each model with what its server's refusals have told, so that later calls are not refused too."""
+        """Each model, amended with what its server's refusals have told, so that later calls are not refused too."""
 
     def model(self, spec: str | None = None) -> Model:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
-        model, chat = named_model(self.settings, spec), self.settings.chat
+        model = named_model(self.settings, spec)
+        chat = self.settings.chat
         if lack := what_it_lacks(model):
             raise UnreachableError(lack)
         if model.provider != "ollama":
             return replace(model, local=is_local(model, chat), context=configured_context(model, chat))
-        with self._explained(model):
+        with self._explaining_failures(model):
             if model.name:
                 return ollama.examined(model, chat)
-            if found := next((one for one in ollama.installed(model, chat) if one.local), None):
-                return found
+            for installed in ollama.installed(model, chat):
+                if installed.local:
+                    return installed
             raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
 
     def ollama_models(self) -> list[Model]:
         model = named_model(self.settings, "ollama")
-        with self._explained(model):
+        with self._explaining_failures(model):
             return list(ollama.installed(model, self.settings.chat))
 
     def local_model(self) -> Model | None:
         """The model to offer where a cloud one may not go on."""
-        for spec in ("ollama", *["openai"] * self.settings.chat.openai_runs_locally):
+        chat = self.settings.chat
+        specs = ["ollama", "openai"] if chat.openai_runs_locally else ["ollama"]
+        for spec in specs:
+            if not is_local(named_model(self.settings, spec), chat):
+                continue
             try:
-                if is_local(named_model(self.settings, spec), self.settings.chat) and (one := self.model(spec)).local:
-                    return one
+                model = self.model(spec)
             except ModelError:
                 continue
+            if model.local:
+                return model
         return None
 
     def call(self, model: Model, prompt: Prompt, call_context: CallContext) -> Reply:
-        """A reply that is finished or cut off at the length limit. Anything else raises."""
-        with self._explained(model):
+        """Call the model, and return a reply that is finished or cut off at the length limit. Anything else raises."""
+        with self._explaining_failures(model):
             reply = self._with_retries(model, prompt, call_context)
             call_context.on_usage(reply.served, reply.usage)
             if reply.stop is None:
@@ -103,7 +113,10 @@ class Gateway:
             return reply
 
     def structured(self, model: Model, prompt: Prompt, call_context: CallContext, kind: type[T]) -> T:
-        """`kind` must forbid other keys and have no bounds, which providers reject. The caller checks ranges."""
+        """Call the model for a reply of the form `kind`.
+
+        That must forbid other keys and have no bounds, which providers reject, so the caller checks ranges.
+        """
         text = self.call(model, replace(prompt, schema=kind.model_json_schema()), call_context).message.text
         try:
             # A provider that ignores the schema tends to put a code fence around the object.
@@ -113,32 +126,33 @@ class Gateway:
 
     def _with_retries(self, model: Model, prompt: Prompt, call_context: CallContext) -> Reply:
         adapter = import_module(f"jarvis_core.llm.providers.{_ADAPTERS[model.provider]}")
-        given, model = model, self._learned.get(model, model)
+        given = model
+        model = self._learned.get(given, given)
         budget = prompt_budget(model.context) if model.context else None
-        begun = False
+        has_shown_text = False
 
         def on_text(text: str) -> None:
-            nonlocal begun
+            nonlocal has_shown_text
             if text:
-                begun = True
+                has_shown_text = True
                 call_context.on_text(text)
 
         for attempt in count(1):
             call_context.stop.check()
             sent = fitted(prompt, budget) if budget else prompt
-            self._clear(model, call_context)
+            self._check_and_record(model, call_context)
             try:
                 reply: Reply = call_context.stop.run(
                     adapter.send(model, sent, self.settings.chat.timeout_seconds, on_text)
                 )
                 return reply
             except DemandError as error:
-                if begun or not error.demand or error.demand in model.demands:
+                if has_shown_text or not error.demand or error.demand in model.demands:
                     raise
                 model = self._learned[given] = replace(model, demands=model.demands | {error.demand})
             except TooLongError as error:
                 # Claude signs its reasoning over the whole prompt, which therefore cannot be cut between two calls.
-                if begun or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
+                if has_shown_text or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
                     raise
                 context = self._context_after(error, model)
                 model = self._learned[given] = replace(model, context=context)
@@ -146,52 +160,60 @@ class Gateway:
                 budget = min(prompt_budget(context), prompt_size(sent) * 7 // 10)
             except BusyError as error:
                 # Text that has been shown cannot be taken back.
-                if begun or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                if has_shown_text or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
                     raise BusyError(f"{error} {when_to_try_again(error.wait)}") from None
                 call_context.stop.sleep(error.wait or RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.25))
         raise AssertionError
 
     def _context_after(self, refusal: TooLongError, model: Model) -> int:
-        """The smallest limit that is known, or the setting if none is."""
+        """The context to assume after a prompt was too long: the smallest known limit, or else the setting."""
         known = [limit for limit in (refusal.context, model.context) if limit]
         return min(known, default=self.settings.chat.context_tokens)
 
-    def _clear(self, model: Model, call_context: CallContext) -> None:
-        if not model.local:
-            self.gate.require_public(call_context.sources)
-            documents = dict.fromkeys(Sent(one.doc_id, one.title, one.source) for one in call_context.sources)
-            call = Call(
-                model=model.spec, host=model.host, purpose=call_context.purpose, conversation=call_context.conversation
-            )
-            self._ledger.record(replace(call, documents=list(documents)))
+    def _check_and_record(self, model: Model, call_context: CallContext) -> None:
+        """Before a call to a cloud model, refuse private material, and write what is sent to the ledger."""
+        if model.local:
+            return
+        self.gate.require_public(call_context.sources)
+        call = Call(
+            model=model.spec,
+            host=model.host,
+            purpose=call_context.purpose,
+            conversation=call_context.conversation,
+            documents=distinct(Sent(source.doc_id, source.title, source.source) for source in call_context.sources),
+        )
+        self._ledger.record(call)
 
     @contextmanager
-    def _explained(self, model: Model) -> Iterator[None]:
-        """The cause is cut off, because a provider's words may quote the key and tracebacks are logged."""
+    def _explaining_failures(self, model: Model) -> Iterator[None]:
+        """Turn a failed call into a ModelError that is written for the person.
+
+        The cause is cut off, because a provider's words may quote the key and tracebacks are logged.
+        """
         try:
             yield
             return
         except MalformedReplyError:
             kind: type[ModelError] = MalformedReplyError
-            said = f"its reply could not be read. Check that {model.host} is the right server."
+            message = f"its reply could not be read. Check that {model.host} is the right server."
         except ModelError as error:
-            kind, said = type(error), str(error)
+            kind, message = type(error), str(error)
         except (httpx2.ProxyError, socksio.SOCKSError):
-            kind, said = ModelError, "the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY."
+            kind, message = ModelError, "the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY."
         except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
             variable = ENVIRONMENT[f"services.{model.provider}_url"]
-            kind, said = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
+            kind, message = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
         except httpx2.TimeoutException:
             seconds = self.settings.chat.timeout_seconds
-            kind, said = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
+            kind, message = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
         except httpx2.HTTPError:
-            kind, said = ModelError, "the connection broke. Try again."
+            kind, message = ModelError, "the connection broke. Try again."
         except httpx2.InvalidURL:
-            kind, said = ModelError, f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY."
+            kind, message = ModelError, f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY."
         except (JarvisError, OSError):
             raise
         except Exception as error:
             self.redactor.log(f"The call to {model.spec}", error)
             kind = ModelError
-            said = f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
-        raise kind(f"{model.spec}: {one_line(self.redactor.error(said))[:600]}") from None
+            message = f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
+        raise kind(f"{model.spec}: {one_line(self.redactor.error(message))[:600]}") from None

@@ -14,6 +14,8 @@ from jarvis_core.home.portable import relative, resolved
 
 @dataclass(frozen=True)
 class Sent:
+    """A document from which something went to a cloud model."""
+
     doc_id: str
     title: str
     source: str
@@ -46,9 +48,11 @@ class Ledger:
             os.fsync(file.fileno())
 
     def calls(self) -> list[Call]:
-        """Oldest first. A line that cannot be read shows as such."""
+        """Every recorded call, oldest first. A line that cannot be read is listed as damaged."""
+        if not self.path.exists():
+            return []
         calls = []
-        for line in filter(bytes.strip, self.path.read_bytes().splitlines()) if self.path.exists() else ():
+        for line in filter(bytes.strip, self.path.read_bytes().splitlines()):
             try:
                 calls.append(adapter(Call).validate_json(resolved(line, self._home.root)))
             except ValidationError:

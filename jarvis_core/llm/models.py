@@ -23,7 +23,7 @@ class Model:
     tools: bool = True
     vision: bool = True
     context: int | None = None
-    """In tokens, where we have to fit the prompt ourselves."""
+    """The context window in tokens, if we have to fit the prompt to it ourselves."""
     think: bool | str | None = None
     """Ollama's `think` option. None for a model that cannot think, which would refuse it."""
     demands: frozenset[Demand] = frozenset()
@@ -44,7 +44,8 @@ class Model:
 def named_model(settings: Settings, spec: str | None = None) -> Model:
     """The model as far as the settings describe it. It is cloud until `Gateway.model` has found otherwise."""
     provider, _, name = (spec or settings.chat.provider).strip().partition(":")
-    if (provider := provider.lower()) not in PROVIDERS:
+    provider = provider.lower()
+    if provider not in PROVIDERS:
         raise UsageError(
             f"`{provider}` is not a provider. Write provider:model, with one of {', '.join(PROVIDERS)} as the provider."
         )
@@ -52,7 +53,7 @@ def named_model(settings: Settings, spec: str | None = None) -> Model:
     return Model(
         provider=provider,
         name=name.strip() or getattr(settings.chat, f"{provider}_model"),
-        url=_url(provider, getattr(settings.services, f"{provider}_url")),
+        url=_full_url(provider, getattr(settings.services, f"{provider}_url")),
         key=key.get_secret_value().strip() if key else None,
     )
 
@@ -62,6 +63,7 @@ def key_setting(provider: str) -> str:
 
 
 def what_it_lacks(model: Model) -> str | None:
+    """A message that names the key, server or model that is not set up, or None if the model can be called."""
     setting = key_setting(model.provider)
     if model.provider == "openai" and model.url == Services().openai_url and not model.key:
         return "openai has neither a server nor a key. Set OPENAI_BASE_URL, or OPENAI_API_KEY."
@@ -75,7 +77,10 @@ def what_it_lacks(model: Model) -> str | None:
 
 
 def is_local(model: Model, chat: Chat, *, forwarded: bool = False) -> bool:
-    """`forwarded` is Ollama's own word that it passes this model's calls on."""
+    """Whether a prompt for this model stays on this machine or a trusted host.
+
+    `forwarded` is Ollama's own word that it passes this model's calls on.
+    """
     host = urlsplit(model.url).hostname or ""
     trusted = {urlsplit(entry if "//" in entry else f"//{entry}").hostname for entry in chat.trusted_hosts}
     # A server that speaks OpenAI's protocol on this machine is as often a proxy as not, and cannot be asked.
@@ -102,8 +107,11 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _url(provider: str, typed: str) -> str:
-    """OLLAMA_HOST also tells the server where to listen, so it is often `0.0.0.0` or has no scheme or port."""
+def _full_url(provider: str, typed: str) -> str:
+    """The URL to call for an address as it was typed.
+
+    OLLAMA_HOST also tells the server where to listen, so it is often `0.0.0.0` or has no scheme or port.
+    """
     try:
         parts = urlsplit(typed if "://" in typed else f"http://{typed}")
         port = parts.port or (11434 if provider == "ollama" and "://" not in typed else None)

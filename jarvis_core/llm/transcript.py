@@ -13,7 +13,7 @@ class ToolCall:
     id: str
     name: str
     arguments: Json | None
-    """None if the model sent something other than a JSON object."""
+    """The call's arguments, or None if the model sent something other than a JSON object."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,11 +49,11 @@ class Prompt:
 class Usage:
     calls: int = 0
     input_tokens: int = 0
-    """Cached ones included."""
+    """All the tokens that were read, including the cached ones."""
     cached_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
-    """In dollars, and only as the provider reported it."""
+    """The cost in dollars, if the provider reported one. It is never estimated."""
 
     def __add__(self, other: "Usage") -> "Usage":
         costs = [cost for cost in (self.cost, other.cost) if cost is not None]
@@ -70,18 +70,19 @@ class Usage:
 class Reply:
     message: Message
     stop: Stopping | None
-    """None if the stream ended without saying why."""
+    """Why the reply ended, or None if the stream ended without saying."""
     usage: Usage
     served: str
     """The SPEC of the model that answered, which a router chooses."""
 
 
 def as_data(text: str) -> str:
-    """Mark text from documents, which cannot then close the marker itself."""
+    """Put a document's text between `<data>` markers, in such a way that it cannot close them itself."""
     return f"<data>\n{inert(text, 'data')}\n</data>"
 
 
 def inert(text: str, tag: str) -> str:
+    """The text with `‹` in place of each `<` that would open or close this tag."""
     return re.sub(rf"<(?=\s*/?\s*{tag}\b)", "‹", text, flags=re.I)
 
 

@@ -15,7 +15,7 @@ _NAME = re.compile(r"\d{4}-\d\d-\d\d(-\d+)?")
 
 @dataclass(frozen=True, kw_only=True)
 class Closest:
-    """What of the reader's own a preprint is most like."""
+    """The paper, highlight, note, interest or rating of the reader's that a preprint is most like."""
 
     kind: str
     """`paper`, `highlight`, `note`, `interest` or `rating`."""
@@ -45,7 +45,7 @@ class Candidate:
     server: str
     url: str
     authors: list[str] = field(default_factory=list)
-    """This and what follows are kept for the shortlist only."""
+    """The authors, and the fields below, are kept only for shortlisted preprints."""
     abstract: str | None = None
     followed: list[str] = field(default_factory=list)
     closest: Closest | None = None
@@ -57,6 +57,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Coverage:
+    """How many of one server's preprints reached each step of a digest."""
+
     server: str
     fetched: int
     new: int
@@ -79,7 +81,7 @@ class Digest:
     notices: list[str] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     papers: list[Candidate] = field(default_factory=list)
-    """Best first."""
+    """Every preprint that was considered, best first."""
     path: str = ""
     written: dict[str, list[str]] = field(default_factory=dict)
     """The checksums that we have given each of its files. Any other content is the reader's."""
@@ -90,16 +92,32 @@ class Digest:
         return bool(self.coverage) and all(line.failed and not line.fetched for line in self.coverage)
 
     def sections(self) -> list[tuple[str, list[Candidate]]]:
-        found: dict[str, list[Candidate]] = {}
-        for pick in (one for one in self.papers if one.picked):
-            unjudged = "Not judged" if self.judge else "Picks"
-            found.setdefault(next((name for low, name in TIERS if (pick.score or 0) >= low), unjudged), []).append(pick)
-        return list(found.items())
+        """The picks under their headings, in the order of `papers`."""
+        by_heading: dict[str, list[Candidate]] = {}
+        for paper in self.papers:
+            if paper.picked:
+                by_heading.setdefault(self._heading_of(paper), []).append(paper)
+        return list(by_heading.items())
 
     def as_json(self) -> dict[str, object]:
-        shown = ("id", "title", "doi", "score", "picked", "why", "rank", "url", "track", "summary", "weak")
-        papers = [{name: getattr(one, name) for name in shown} for one in self.papers]
-        return {name: getattr(self, name) for name in ("path", "judge", "notices", "coverage")} | {"papers": papers}
+        return {
+            "path": self.path,
+            "judge": self.judge,
+            "notices": self.notices,
+            "coverage": self.coverage,
+            "papers": [_candidate_json(paper) for paper in self.papers],
+        }
+
+    def _heading_of(self, pick: Candidate) -> str:
+        for lowest_score, heading in TIERS:
+            if (pick.score or 0) >= lowest_score:
+                return heading
+        return "Not judged" if self.judge else "Picks"
+
+
+def _candidate_json(paper: Candidate) -> dict[str, object]:
+    shown = ("id", "title", "doi", "score", "picked", "why", "rank", "url", "track", "summary", "weak")
+    return {name: getattr(paper, name) for name in shown}
 
 
 @dataclass(frozen=True)
@@ -116,7 +134,7 @@ class Digests:
         self._ratings = home.user / "ratings.json"
 
     def names(self) -> list[str]:
-        """Latest first."""
+        """The names of the stored digests, latest first."""
         found = (path.stem for path in (self.folder / "records").glob("*.json") if _NAME.fullmatch(path.stem))
         return sorted(found, key=lambda name: (name[:10], len(name), name), reverse=True)
 
@@ -124,10 +142,14 @@ class Digests:
         return read_portable(self._root, self._file("records", name), Digest, Digest(name=name))
 
     def latest(self) -> Digest | None:
-        return next(map(self.load, self.names()), None)
+        names = self.names()
+        return self.load(names[0]) if names else None
 
     def save(self, digest: Digest, named: list[Source]) -> None:
-        """The sources are added to, since an earlier text of this digest may still be in the index."""
+        """Store a digest, and add the documents that it has `named` to its sources.
+
+        None is dropped, since an earlier text of this digest may still be in the index.
+        """
         known = self.sources_of(digest.name) or []
         sources = known + [source for source in named if source not in known]
         write_portable(self._root, self._file("sources", digest.name), sources)
@@ -140,7 +162,7 @@ class Digests:
         return read_portable(self._root, self._file("sources", name), list[Source], [])
 
     def ratings(self) -> dict[str, Rating]:
-        """By a preprint's id or a `doc_id`."""
+        """The reader's ratings, by a preprint's id or a `doc_id`."""
         return read_json(self._ratings, dict[str, Rating], {})
 
     def save_ratings(self, ratings: dict[str, Rating]) -> None:

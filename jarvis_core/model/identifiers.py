@@ -19,15 +19,20 @@ _ARXIV = re.compile(
     rf"(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv:?\s*)?({ARXIV})(?:\.pdf)?/?(?:[?#]\S*)?", re.I
 )
 _ARXIV_DOI = "10.48550/arxiv."
+_OPENING_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 
 def trim_doi(doi: str) -> str:
     """Drop the punctuation of the sentence around a DOI. Brackets that it opened itself are part of it."""
-    while doi[-1] in ".,;:'”’" or any(
-        doi[-1] == b and doi.count(a) < doi.count(b) for a, b in ("()", "[]", "<>", "{}")
-    ):
+    while doi[-1] in ".,;:'”’" or _ends_in_unopened_bracket(doi):
         doi = doi[:-1]
     return doi
+
+
+def _ends_in_unopened_bracket(text: str) -> bool:
+    closing = text[-1]
+    opening = _OPENING_BRACKETS.get(closing)
+    return opening is not None and text.count(opening) < text.count(closing)
 
 
 def as_doi(text: str) -> str | None:
@@ -39,7 +44,8 @@ def as_doi(text: str) -> str | None:
 def as_arxiv_id(text: str) -> str | None:
     """The arXiv id that the whole of `text` is: bare, after `arXiv:`, as a URL or as arXiv's DOI."""
     doi = as_doi(text) or ""
-    match = _ARXIV.fullmatch(doi[len(_ARXIV_DOI) :] if doi.lower().startswith(_ARXIV_DOI) else text.strip())
+    written = doi[len(_ARXIV_DOI) :] if doi.lower().startswith(_ARXIV_DOI) else text.strip()
+    match = _ARXIV.fullmatch(written)
     # The subject class in `math.GT/0309136` is not part of the id.
     return re.sub(r"\.[a-z-]+/", "/", match[1].lower()) if match else None
 

@@ -27,7 +27,10 @@ def link_to(document: Document, source: str, page: int | None = None, section: s
 
 
 def _innermost_heading(note: str, section: str) -> str:
-    """A section is its headings joined by ` > `. Only the note can tell whether `p > 0.05` is one heading or two."""
+    """The last heading of a section, which is its headings joined by ` > `.
+
+    Only the note can tell whether `p > 0.05` is one heading or two, so it is read.
+    """
     parts = section.split(_SEPARATOR)
     if len(parts) == 1:
         return section

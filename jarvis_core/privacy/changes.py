@@ -13,30 +13,32 @@ from jarvis_core.text.bib_entries import entry_checksums
 from jarvis_core.text.notes import as_labels, decode, parse_note
 from jarvis_core.text.strings import squash, words
 
-_FROM_THE_NOTE = ("frontmatter", "heading")
+_ORIGINS_IN_THE_NOTE = ("frontmatter", "heading")
 
 
 @dataclass(frozen=True)
 class NoteNow:
-    """A note as it is on the disk."""
+    """A note as it is on the disk, which may differ from what was indexed."""
 
     sha256: str
     mark: NoteMark
     letters: str
+    """Its text as letters and digits only."""
     words: str
+    """Its words, with one space before and after each."""
 
     def says(self, text: str) -> bool:
-        """For a passage, which may be split or spaced otherwise than the note."""
+        """Whether the note still has this passage, however it is split or spaced."""
         return squash(text) in self.letters
 
     def names(self, value: str) -> bool:
-        """For a name or a tag, which must be there as whole words."""
+        """Whether the note still has this name or tag, as whole words."""
         return f" {' '.join(words(value))} " in self.words or not words(value)
 
 
 def note_now(path: str) -> NoteNow:
-    """Raises OSError or UnreadableError."""
-    return _parsed(Path(path).read_bytes())
+    """Read the note at `path` as it is now. Raises OSError or UnreadableError."""
+    return _parse_note_now(Path(path).read_bytes())
 
 
 def sha256_now(path: str) -> str:
@@ -44,16 +46,17 @@ def sha256_now(path: str) -> str:
 
 
 def entry_is_unchanged(entry: BibEntry) -> bool:
-    """Raises OSError or UnreadableError."""
-    return _entries(entry.file, stamp_of(os.stat(entry.file))).get(entry.key, "") == entry.checksum
+    """Whether a `.bib` entry is still as it was imported. Raises OSError or UnreadableError."""
+    checksums = _entry_checksums_of(entry.file, stamp_of(os.stat(entry.file)))
+    return checksums.get(entry.key, "") == entry.checksum
 
 
 def without_stale_words(document: Document, now: NoteNow) -> Document:
-    """The note's record, without what was taken from words that the note no longer has."""
-    own = {origin.key for origin in document.origins if origin.value in _FROM_THE_NOTE}
+    """A note's document without the title, names, tags and fields whose words the note no longer has."""
+    from_the_note = {origin.key for origin in document.origins if origin.value in _ORIGINS_IN_THE_NOTE}
 
     def kept(name: str, value: str | None) -> str | None:
-        return value if value and (name not in own or now.names(value)) else None
+        return value if value and (name not in from_the_note or now.names(value)) else None
 
     return replace(
         document,
@@ -66,17 +69,17 @@ def without_stale_words(document: Document, now: NoteNow) -> Document:
         tags=list(filter(now.names, document.tags)),
         aliases=list(filter(now.names, document.aliases)),
         links=[link for link in document.links if now.names(link.rpartition("/")[2])],
-        properties=[pair for pair in document.properties if _still_has(now, pair.key, pair.value)],
+        properties=[pair for pair in document.properties if _has_property(now, pair.key, pair.value)],
         sketch=now.mark.sketch,
     )
 
 
-def _still_has(now: NoteNow, key: str, value: str) -> bool:
+def _has_property(now: NoteNow, key: str, value: str) -> bool:
     return all(map(now.names, key.split("."))) and now.names(value)
 
 
 @lru_cache(maxsize=64)
-def _parsed(data: bytes) -> NoteNow:
+def _parse_note_now(data: bytes) -> NoteNow:
     note = parse_note(data)
     text = f"{as_labels(note.frontmatter.raw)}\n{note.body}"
     return NoteNow(hashlib.sha256(data).hexdigest(), note_mark(note), squash(text), f" {' '.join(words(text))} ")
@@ -89,5 +92,5 @@ def _sha256(path: str, stamp: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _entries(path: str, stamp: str) -> dict[str, str]:
+def _entry_checksums_of(path: str, stamp: str) -> dict[str, str]:
     return entry_checksums(decode(Path(path).read_bytes())[0])

@@ -13,14 +13,14 @@ from jarvis_core.privacy.store import Mark, Record, private_contents
 from jarvis_core.privacy.subjects import Sources, Subject
 from jarvis_core.privacy.unmarking import was_taken_off
 
-_WAY_OUT = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
-_MARKED = {
+_HOW_TO_RELEASE = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
+_REASONS = {
     "flag": "you made it private",
     "folder": "it is in {place}",
     "note": "the note is marked private",
     "entry": "its entry {entry} in {place} is private",
 }
-_LOST = {
+_LOST_REASONS = {
     "folder": "it was in {place}",
     "note": "it was marked private before it was cut short or replaced",
     "entry": "its entry {entry} in {place} was private",
@@ -34,36 +34,43 @@ class Ruling:
 
     reason: str
     warning: str | None = None
-    """Set where no mark says so any longer."""
+    """A warning for the person, if the document stays private although no mark says so any longer."""
 
 
 @dataclass(frozen=True)
 class Decision:
     private: dict[str, Ruling]
+    """Why each private document is private, by `doc_id`."""
     records: dict[str, Record]
+    """What to remember for the next decision, by `doc_id`."""
 
 
 def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sources) -> Decision:
-    """`subjects` are all the documents. The record of one that has gone stays, and keeps its copies private."""
-    records = _with_absent_marks_lost(subjects, _with_inherited(subjects, remembered))
+    """Decide which of `subjects`, which must be all the library's documents, are private.
+
+    The record of a document that has gone stays, and keeps its copies private.
+    """
+    records = _with_inherited(subjects, remembered)
+    records = _with_absent_marks_lost(subjects, records)
     marked_now = {key for subject in subjects if _marks_now(subject) for key in subject.contents}
-    cleared: set[str] = set()
+    released: set[str] = set()
     for subject in subjects:
         before = records.get(subject.doc_id)
         if before or subject.marks or subject.flag:
-            record = records[subject.doc_id] = _reviewed(subject, before or Record(private=False), sources, marked_now)
+            record = _with_current_marks(subject, before or Record(private=False), sources, marked_now)
+            records[subject.doc_id] = record
             if before and _asks_for_release(subject, before) and not record.marks:
-                cleared.update(before.contents, subject.contents, subject.draws_on)
-    if cleared:
-        records = _without_contents(records, cleared, subjects)
+                released.update(before.contents, subject.contents, subject.draws_on)
+    if released:
+        records = _without_contents(records, released, subjects)
 
-    private = _spread(subjects, records)
+    private = _private_ids(subjects, records)
     rulings = {}
     for subject in subjects:
         reviewed = records.get(subject.doc_id)
         if subject.doc_id in private:
-            records[subject.doc_id] = _held_private(subject, reviewed or Record())
-            rulings[subject.doc_id] = _ruling(subject, records[subject.doc_id], marked_now)
+            records[subject.doc_id] = _private_record(subject, reviewed or Record())
+            rulings[subject.doc_id] = _why_private(subject, records[subject.doc_id], marked_now)
         elif reviewed and reviewed.private:
             records[subject.doc_id] = Record(
                 private=False,
@@ -77,16 +84,18 @@ def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sour
 def is_plainly_public(subjects: list[Subject], records: dict[str, Record]) -> bool:
     """Whether these documents are public and have no bearing on any other, so that `decide` need not run."""
     private = private_contents(records.values()) | {doc_id for doc_id, record in records.items() if record.private}
-    return not any(
-        _marks_now(subject)
-        or subject.draws_on
-        or not private.isdisjoint([subject.doc_id, *subject.inherits_from, *subject.contents])
-        for subject in subjects
-    )
+    for subject in subjects:
+        keys = [subject.doc_id, *subject.inherits_from, *subject.contents]
+        if _marks_now(subject) or subject.draws_on or not private.isdisjoint(keys):
+            return False
+    return True
 
 
 def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> dict[str, Record]:
-    """A document that takes over another's files takes over its record. One that splits off starts with a copy."""
+    """The remembered records, passed on to the documents that now hold their files.
+
+    A document that takes over another's files takes over its record. One that splits off starts with a copy.
+    """
     records = dict(remembered)
     present = {subject.doc_id for subject in subjects}
     for subject in subjects:
@@ -95,7 +104,8 @@ def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> d
             if not (other and other.private):
                 continue
             own = records.get(subject.doc_id, other)
-            marks, contents = distinct(own.marks + other.marks), distinct(own.contents + other.contents)
+            marks = distinct(own.marks + other.marks)
+            contents = distinct(own.contents + other.contents)
             records[subject.doc_id] = replace(own, private=True, marks=marks, contents=contents)
             if other_id not in present:
                 records[other_id] = Record(private=False, earlier_contents=other.earlier_contents)
@@ -103,7 +113,10 @@ def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> d
 
 
 def _with_absent_marks_lost(subjects: list[Subject], records: dict[str, Record]) -> dict[str, Record]:
-    """A file that was deleted and later turns up somewhere else has not been moved out of its private folder."""
+    """The records, with the marks of every document that has gone set to lost.
+
+    A file that is deleted and later turns up elsewhere then does not count as moved out of its private folder.
+    """
     absent = records.keys() - {subject.doc_id for subject in subjects}
     return records | {doc_id: _with_marks_lost(records[doc_id]) for doc_id in absent}
 
@@ -118,18 +131,19 @@ def _marks_now(subject: Subject) -> list[Mark]:
 
 
 def _asks_for_release(subject: Subject, record: Record) -> bool:
+    """Whether the person has given a `--no-private` that has not been acted on yet."""
     return subject.flag is not None and not subject.flag.private and subject.flag.at > record.flag_seen
 
 
-def _reviewed(subject: Subject, record: Record, sources: Sources, marked_now: set[str]) -> Record:
-    """The record with the marks that the document has now, and those that it has lost and nobody took off."""
+def _with_current_marks(subject: Subject, record: Record, sources: Sources, marked_now: set[str]) -> Record:
+    """The record with the document's present marks, and with those that have gone without being taken off."""
     now = _marks_now(subject)
     is_explained = bool(now) or not marked_now.isdisjoint(subject.contents)
     lost = []
     for mark in record.marks:
         if any(_supersedes(present, mark) for present in now) or (mark.kind == "earlier" and is_explained):
             continue
-        if _asks_for_release(subject, record) and not _may_still_stand(mark, sources):
+        if _asks_for_release(subject, record) and not _entry_may_be_marked(mark, sources):
             continue
         if not was_taken_off(mark, subject, record, sources):
             lost.append(replace(mark, lost=True))
@@ -143,21 +157,31 @@ def _reviewed(subject: Subject, record: Record, sources: Sources, marked_now: se
 
 
 def _supersedes(present: Mark, old: Mark) -> bool:
+    """Whether a mark that a document has now takes the place of a remembered one."""
     if present.kind != old.kind:
         return False
     # An entry gets a new key when its metadata changes, and a new place when its bibliography is moved.
     return old.kind != "entry" or present.place == old.place or present.entry == old.entry
 
 
-def _may_still_stand(mark: Mark, sources: Sources) -> bool:
-    """`--no-private` never loosens an entry's tag, even one that cannot be seen just now."""
-    return mark.kind == "entry" and sources.entries.get((mark.place, mark.entry), mark.place in sources.unreadable)
+def _entry_may_be_marked(mark: Mark, sources: Sources) -> bool:
+    """Whether a bibliography's entry is still marked, or cannot be read just now.
+
+    `--no-private` never loosens such a mark.
+    """
+    if mark.kind != "entry":
+        return False
+    is_unreadable = mark.place in sources.unreadable
+    return sources.entries.get((mark.place, mark.entry), is_unreadable)
 
 
-def _without_contents(records: dict[str, Record], cleared: set[str], subjects: list[Subject]) -> dict[str, Record]:
-    """After `--no-private`, a document's contents stay private only through a marked document that has them now."""
-    freed = cleared - {key for subject in subjects if _has_marks(subject, records) for key in subject.contents}
-    shown = {key for subject in subjects for key in subject.contents}
+def _without_contents(records: dict[str, Record], released: set[str], subjects: list[Subject]) -> dict[str, Record]:
+    """The records without the contents that `--no-private` has released.
+
+    A content stays private only if a marked document has it now.
+    """
+    freed = released - {key for subject in subjects if _has_marks(subject, records) for key in subject.contents}
+    present = {key for subject in subjects for key in subject.contents}
 
     def kept(keys: list[str]) -> list[str]:
         return [key for key in keys if key not in freed]
@@ -167,7 +191,7 @@ def _without_contents(records: dict[str, Record], cleared: set[str], subjects: l
             record,
             contents=kept(record.contents),
             known_as=kept(record.known_as),
-            earlier_contents=[key for key in record.earlier_contents if key not in freed & shown],
+            earlier_contents=[key for key in record.earlier_contents if key not in freed & present],
         )
         for doc_id, record in records.items()
     }
@@ -177,36 +201,41 @@ def _has_marks(subject: Subject, records: dict[str, Record]) -> bool:
     return subject.doc_id in records and bool(records[subject.doc_id].marks)
 
 
-def _spread(subjects: list[Subject], records: dict[str, Record]) -> set[str]:
-    """The ids of the marked documents, and of all that hold or have held their contents, or name them."""
+def _private_ids(subjects: list[Subject], records: dict[str, Record]) -> set[str]:
+    """The ids of all private documents.
+
+    Privacy spreads from the marked ones to each document that holds or has held their contents, or names them, and on
+    from there.
+    """
     holds: dict[str, list[str]] = defaultdict(list)
     for doc_id, record in records.items():
         holds[doc_id] += record.contents
     known_as = {doc_id: record.known_as for doc_id, record in records.items()}
-    reached_by: dict[str, list[str]] = defaultdict(list)
+    ids_by_key: dict[str, list[str]] = defaultdict(list)
     for subject in subjects:
         holds[subject.doc_id] += subject.contents
         known_as[subject.doc_id] = known_as.get(subject.doc_id, []) + subject.known_as
         for key in subject.draws_on:
-            reached_by[key].append(subject.doc_id)
+            ids_by_key[key].append(subject.doc_id)
     for doc_id, keys in holds.items():
         for key in keys:
-            reached_by[key].append(doc_id)
+            ids_by_key[key].append(doc_id)
 
     private: set[str] = set()
     waiting = [doc_id for doc_id, record in records.items() if record.marks]
     for record in records.values():
-        waiting += [doc_id for key in record.earlier_contents for doc_id in reached_by.pop(key, [])]
+        waiting += [doc_id for key in record.earlier_contents for doc_id in ids_by_key.pop(key, [])]
     while waiting:
         doc_id = waiting.pop()
         if doc_id not in private:
             private.add(doc_id)
             keys = [doc_id, *holds[doc_id], *known_as[doc_id]]
-            waiting += [other for key in keys for other in reached_by.pop(key, [])]
+            waiting += [other for key in keys for other in ids_by_key.pop(key, [])]
     return private
 
 
-def _held_private(subject: Subject, record: Record) -> Record:
+def _private_record(subject: Subject, record: Record) -> Record:
+    """The record of a private document, with its present contents, paths and names added."""
     return replace(
         record,
         private=True,
@@ -217,16 +246,16 @@ def _held_private(subject: Subject, record: Record) -> Record:
     )
 
 
-def _ruling(subject: Subject, record: Record, marked_now: set[str]) -> Ruling:
+def _why_private(subject: Subject, record: Record, marked_now: set[str]) -> Ruling:
     for mark in record.marks:
         if mark.kind == "folder" and not mark.lost and not os.path.lexists(mark.entry):
             return Ruling(f"its file was last known to be {mark.entry}")
         if not mark.lost or mark.kind == "flag":
-            return Ruling(_MARKED[mark.kind].format(place=mark.place, entry=mark.entry))
+            return Ruling(_REASONS[mark.kind].format(place=mark.place, entry=mark.entry))
     if not marked_now.isdisjoint(subject.contents):
         return Ruling("it is a copy of a private document")
     if subject.draws_on and not record.marks:
         return Ruling("it tells of a private document")
-    reasons = [_LOST[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]
+    reasons = [_LOST_REASONS[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]
     reason = reasons[0] if reasons else "it has held the text of a private document"
-    return Ruling(reason, f"it stays private, because {reason}. {_WAY_OUT.format(doc_id=subject.doc_id)}")
+    return Ruling(reason, f"it stays private, because {reason}. {_HOW_TO_RELEASE.format(doc_id=subject.doc_id)}")

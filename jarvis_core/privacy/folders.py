@@ -26,7 +26,7 @@ def private_folder(path: str, private_dirs: tuple[str, ...], resolved: str | Non
 
 
 def inode_of(folder: str | os.PathLike[str]) -> int:
-    """0 for a folder that is not there."""
+    """The folder's inode number, which outlasts a renaming, or 0 if the folder is not there."""
     try:
         return os.stat(folder).st_ino
     except OSError:
@@ -40,7 +40,10 @@ def _pattern(private_dirs: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def _entry_pattern(entry: str) -> str:
-    """An entry matches at any depth. Where it could mean two things, it covers both."""
+    """The regular expression for one entry of the setting.
+
+    It matches at any depth, and where the entry could mean two things it covers both.
+    """
     path = os.path.expanduser(entry.strip().strip("\"'").replace("\\", "/"))
     # Under WSL, `C:/me` is at `/mnt/c/me`.
     path = re.sub(r"^[A-Za-z]:(?=/)", "", path)
@@ -64,5 +67,8 @@ def _name_pattern(name: str) -> str:
 
 
 def _comparable(path: str) -> str:
-    """Keeps every slash, so that a match can be traced back to the path."""
+    """The path in one case and Unicode form, without macOS's own `/private`.
+
+    Every slash is kept, so that a match can be traced back to the path.
+    """
     return unicodedata.normalize("NFC", _MACOS_SYSTEM.sub("/", path)).casefold()

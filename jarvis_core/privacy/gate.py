@@ -35,7 +35,7 @@ from jarvis_core.text.strings import squash
 # Only a sync can tell an edit from a new note at the old path, so until then more of what was read must be there.
 _SAME_BEFORE_A_SYNC = 0.75
 _DRAFT_SUFFIXES = (*NOTE_SUFFIXES, ".tex", ".bib")
-_HOLDERS = """
+_HAS_ID_OR_CONTENT = """
     doc_id IN (SELECT unnest($1::VARCHAR[])) OR list_has_any(former_ids, $1::VARCHAR[])
     OR content_hash IN (SELECT unnest($2::VARCHAR[]))
 """
@@ -52,20 +52,22 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Worst:
+    """The strictest verdict on some sources, and the first source that got it. No source means that all are public."""
+
     verdict: Verdict = Verdict.PUBLIC
     source: Source | None = None
 
 
 class Gate:
-    """Every call looks at the disk again."""
+    """Says whether documents, and what was made from them, may go to a cloud. Every call looks at the disk again."""
 
     def __init__(self, home: Home, settings: Settings) -> None:
         self._home = home
         self._private_dirs = settings.chat.private_vault_dirs
 
     def verdicts(self, documents: Iterable[Document]) -> list[Verdict]:
-        """On documents of the current snapshot or catalog."""
-        check = _Check(self._home, self._private_dirs)
+        """The verdict on each of these documents, which come from the current snapshot or catalog."""
+        check = _DiskCheck(self._home, self._private_dirs)
         return [check.document(document) for document in documents]
 
     def verdict(self, document: Document) -> Verdict:
@@ -75,8 +77,8 @@ class Gate:
         return self.verdict(document) == Verdict.PUBLIC
 
     def passing(self, documents: Iterable[Document]) -> list[Document]:
-        """Those that are public, each as `current` gives it."""
-        check = _Check(self._home, self._private_dirs)
+        """The documents that are public, each without what its note has lost since the last sync."""
+        check = _DiskCheck(self._home, self._private_dirs)
         public = [document for document in documents if check.document(document) == Verdict.PUBLIC]
         return [self.current(document) if document.source in check.changed else document for document in public]
 
@@ -86,13 +88,21 @@ class Gate:
         return without_stale_words(document, now) if now else document
 
     def still_says(self, document: Document, text: str) -> bool:
-        """False for words that were taken out of a note since the last sync, perhaps to a private one."""
+        """Whether a document still has this text.
+
+        Words that were taken out of a note since the last sync may have gone to a private one.
+        """
         now = _edited_note(document)
-        return not now or now.says(text) or squash(text) == squash(without_stale_words(document, now).title)
+        if not now or now.says(text):
+            return True
+        return squash(text) == squash(without_stale_words(document, now).title)
 
     def worst(self, sources: Sequence[Source]) -> Worst:
-        """On what was read earlier. Each is followed, by its id and its content, to where the library has it now."""
-        return _Check(self._home, self._private_dirs).sources(sources)
+        """The strictest verdict on documents that were read earlier, with the source that got it.
+
+        Each is followed, by its id and its content, to where the library has it now.
+        """
+        return _DiskCheck(self._home, self._private_dirs).sources(sources)
 
     def require_public(self, sources: Sequence[Source]) -> None:
         worst = self.worst(sources)
@@ -105,11 +115,12 @@ class Gate:
             )
 
 
-class _Check:
-    """One look at the disk, shared by all the documents of one question."""
+class _DiskCheck:
+    """The privacy checks of one call to the gate, which share what has been read from the disk."""
 
     def __init__(self, home: Home, private_dirs: tuple[str, ...]) -> None:
-        self._home, self._private_dirs = home, private_dirs
+        self._home = home
+        self._private_dirs = private_dirs
         self._remembered = _remembered_keys(home)
         self._requested = _requested_private(home)
         self._real_folder = cache(os.path.realpath)
@@ -121,53 +132,60 @@ class _Check:
             return Verdict.PRIVATE
         if any(in_private_folder(path, self._private_dirs) for path in document.missing_files):
             return Verdict.PRIVATE
-        verdicts = [self._file(file, document.stamps, document.sketch) for file in document.read_from]
-        verdicts += map(_entry, document.bib_entries)
+        verdicts = [self._file_verdict(file, document.stamps, document.sketch) for file in document.read_from]
+        verdicts += map(_entry_verdict, document.bib_entries)
         if document.error and not any(file.value for file in document.read_from):
             # Its marks cannot be seen, and even its name may tell.
             verdicts.append(Verdict.UNSURE)
         if document.digest_name:
-            verdicts.append(self._digest(document.digest_name))
+            verdicts.append(self._digest_verdict(document.digest_name))
         return max(verdicts, default=Verdict.PUBLIC)
 
     def sources(self, sources: Sequence[Source]) -> Worst:
-        holders = self._holders([source for source in sources if source.is_document])
+        holders = self._documents_holding([source for source in sources if source.is_document])
         worst = Worst()
         for source in sources:
-            verdict = self._source(source, holders[source.doc_id] + holders[source.content_hash])
+            verdict = self._source_verdict(source, holders[source.doc_id] + holders[source.content_hash])
             if verdict > worst.verdict:
                 worst = Worst(verdict, source)
         return worst
 
-    def _source(self, source: Source, holders: list[Document]) -> Verdict:
+    def _source_verdict(self, source: Source, holders: list[Document]) -> Verdict:
         keys = (source.doc_id, source.content_hash, *(file.value for file in source.read_from))
         if source.private or self._is_private(keys):
             return Verdict.PRIVATE
         verdicts = [self.document(holder) for holder in holders]
-        if not any(_holds(holder, source) for holder in holders):
-            verdicts.append(self._where_it_was(source))
+        if not any(_still_holds(holder, source) for holder in holders):
+            verdicts.append(self._old_files_verdict(source))
         if source.digest:
-            verdicts.append(self._digest(source.digest))
+            verdicts.append(self._digest_verdict(source.digest))
         return max(verdicts)
 
-    def _where_it_was(self, source: Source) -> Verdict:
-        """For a draft, or a document that the library does not have as it was read. Only the same bytes will do."""
+    def _old_files_verdict(self, source: Source) -> Verdict:
+        """The verdict on a source's files at their old paths, where only unchanged files are public.
+
+        It is for a draft, or a document that the library no longer has as it was read.
+        """
         if source.is_document and not source.content_hash:
             return Verdict.UNSURE
-        verdicts = [*map(self._unchanged_file, source.read_from), *map(_entry, source.bib_entries)]
+        verdicts = [*map(self._unchanged_file_verdict, source.read_from), *map(_entry_verdict, source.bib_entries)]
         if not source.is_document:
-            verdicts += [_draft_file(file.key) for file in source.read_from]
+            verdicts += [_draft_file_verdict(file.key) for file in source.read_from]
         return max(verdicts, default=Verdict.PUBLIC)
 
-    def _digest(self, name: str) -> Verdict:
+    def _digest_verdict(self, name: str) -> Verdict:
         named = Digests(self._home).sources_of(name)
         return Verdict.UNSURE if named is None else self.sources(named).verdict
 
-    def _unchanged_file(self, file: Pair) -> Verdict:
-        return self._file(file, (), None)
+    def _unchanged_file_verdict(self, file: Pair) -> Verdict:
+        return self._file_verdict(file, (), None)
 
-    def _file(self, file: Pair, stamps: Collection[str], sketch: str | None) -> Verdict:
-        """With a `sketch`, an edited note passes if it is still that note. An empty one is not known."""
+    def _file_verdict(self, file: Pair, stamps: Collection[str], sketch: str | None) -> Verdict:
+        """The verdict on a file that a document was read from.
+
+        With a `sketch`, an edited note is public if it is still the same note. An empty sketch means that the old text
+        is not known, and None that no edit passes.
+        """
         path = file.key
         try:
             status = os.lstat(path)
@@ -179,7 +197,7 @@ class _Check:
             self.changed.add(path)
             if not (stat.S_ISREG(status.st_mode) and os.access(path, os.R_OK)):
                 return Verdict.UNSURE
-            return _content(file, sketch) if file.value else Verdict.PUBLIC
+            return _changed_file_verdict(file, sketch) if file.value else Verdict.PUBLIC
         except (OSError, UnreadableError):
             return Verdict.PRIVATE if in_private_folder(path, self._private_dirs) else Verdict.UNSURE
 
@@ -199,18 +217,20 @@ class _Check:
         identifiers = (document.doi, document.arxiv_id) if document.kind == "paper" else ()
         return any(_normal_form(name) in self._requested for name in (*document.files, *identifiers) if name)
 
-    def _holders(self, sources: list[Source]) -> dict[str, list[Document]]:
+    def _documents_holding(self, sources: list[Source]) -> dict[str, list[Document]]:
         """The documents that have these sources' ids or contents now, by each such id and content."""
         holders: dict[str, list[Document]] = defaultdict(list)
         if sources and current_folder(self._home):
-            wanted = [[source.doc_id for source in sources], [source.content_hash for source in sources]]
-            for document in on_current_snapshot(self._home, _open_tables).documents(_HOLDERS, wanted):
+            doc_ids = [source.doc_id for source in sources]
+            content_hashes = [source.content_hash for source in sources]
+            tables = on_current_snapshot(self._home, _open_tables)
+            for document in tables.documents(_HAS_ID_OR_CONTENT, [doc_ids, content_hashes]):
                 for key in filter(None, (document.doc_id, *document.former_ids, document.content_hash)):
                     holders[key].append(document)
         return holders
 
 
-def _content(file: Pair, sketch: str | None) -> Verdict:
+def _changed_file_verdict(file: Pair, sketch: str | None) -> Verdict:
     if not file.key.lower().endswith(NOTE_SUFFIXES):
         return Verdict.PUBLIC if sha256_now(file.key) == file.value else Verdict.UNSURE
     now = note_now(file.key)
@@ -222,14 +242,14 @@ def _content(file: Pair, sketch: str | None) -> Verdict:
     return Verdict.PUBLIC if is_same_note else Verdict.UNSURE
 
 
-def _entry(entry: BibEntry) -> Verdict:
+def _entry_verdict(entry: BibEntry) -> Verdict:
     with suppress(OSError, UnreadableError):
         if entry_is_unchanged(entry):
             return Verdict.PUBLIC
     return Verdict.UNSURE
 
 
-def _draft_file(path: str) -> Verdict:
+def _draft_file_verdict(path: str) -> Verdict:
     try:
         is_marked = path.lower().endswith(_DRAFT_SUFFIXES) and note_now(path).mark.marked
     except (OSError, UnreadableError):
@@ -237,8 +257,11 @@ def _draft_file(path: str) -> Verdict:
     return Verdict.PRIVATE if is_marked else Verdict.PUBLIC
 
 
-def _holds(document: Document, source: Source) -> bool:
-    """Whether a document with the source's id or content still holds what was read, and so answers for it."""
+def _still_holds(document: Document, source: Source) -> bool:
+    """Whether a document that has the source's id or content still holds the text that was read.
+
+    If so, the verdict on the document stands for the source.
+    """
     if document.kind == "paper" or not source.content_hash:
         return True
     if now := _edited_note(document):
@@ -247,7 +270,10 @@ def _holds(document: Document, source: Source) -> bool:
 
 
 def _edited_note(document: Document) -> NoteNow | None:
-    """The note as it is now, if that is not how it was indexed. One that cannot be read never passes the gate."""
+    """A document's note as it is now, if it was edited after it was indexed.
+
+    An unreadable note gives None, and is withheld by its verdict.
+    """
     for file in document.read_from:
         if file.value and file.key.lower().endswith(NOTE_SUFFIXES):
             with suppress(OSError, UnreadableError):
@@ -259,7 +285,8 @@ def _edited_note(document: Document) -> NoteNow | None:
 
 def _requested_private(home: Home) -> set[str]:
     """The ids, paths, URLs and identifiers that a request, which no sync has applied yet, asks to make private."""
-    requests, targets = Requests(home), set()
+    requests = Requests(home)
+    targets = set()
     for path in requests.pending_files():
         with suppress(JarvisError):
             request = requests.read(path)
@@ -270,20 +297,23 @@ def _requested_private(home: Home) -> set[str]:
 
 def _normal_form(target: str) -> str:
     """One spelling for a path or an identifier. A `doc_id` or another URL stays as it is."""
-    return os.path.realpath(target) if os.path.isabs(target) else canonical(target) or target
+    if os.path.isabs(target):
+        return os.path.realpath(target)
+    return canonical(target) or target
 
 
 def _remembered_keys(home: Home) -> frozenset[str]:
     """The ids and contents that are stored as private. They count even while the snapshot is behind."""
-    memory = PrivacyStore(home)
-    stamps = [stamp_of(path.stat()) for path in (memory.records_path, memory.flags_path) if path.exists()]
+    store = PrivacyStore(home)
+    stamps = [stamp_of(path.stat()) for path in (store.records_path, store.flags_path) if path.exists()]
     return _read_remembered_keys(home, *stamps)
 
 
 @lru_cache(maxsize=4)
 def _read_remembered_keys(home: Home, *stamps: str) -> frozenset[str]:
-    memory = PrivacyStore(home)
-    records = memory.records()
+    """Read the privacy store. The `stamps` of its files serve only as the cache's key."""
+    store = PrivacyStore(home)
+    records = store.records()
     private = [doc_id for doc_id, record in records.items() if record.private]
-    flagged = [doc_id for doc_id, flag in memory.flags().items() if flag.private]
+    flagged = [doc_id for doc_id, flag in store.flags().items() if flag.private]
     return frozenset([*private, *flagged, *private_contents(records.values())])

@@ -9,24 +9,24 @@ from jarvis_core.text.notes import CODE, Note, as_labels
 from jarvis_core.text.sketches import sketch_of
 from jarvis_core.text.strings import one_line, squash
 
-_NO = {"false", "no", "off", "0", "n", "public"}
-_SWITCHES = "private|is_?private|confidential"
-_LEVELS = "visibility|privacy|access|audience|classification|sensitivity"
-_LISTS = "tags?|keywords?|labels?"
-_GROUPS = "groups|mendeley-tags|mendeley-groups"
+_NEGATIVE_VALUES = {"false", "no", "off", "0", "n", "public"}
+_SWITCH_KEYS = "private|is_?private|confidential"
+_LEVEL_KEYS = "visibility|privacy|access|audience|classification|sensitivity"
+_LIST_KEYS = "tags?|keywords?|labels?"
+_GROUP_KEYS = "groups|mendeley-tags|mendeley-groups"
 # `type: private` may describe a company or a school, so it gets a warning, and `private: false` settles it.
-_AMBIGUOUS = "category|categories|type|status"
+_AMBIGUOUS_KEYS = "category|categories|type|status"
 
 _LINE_START = r"(?:^[ \t>*%+-]*|(?<=[\[(])|(?:<!--|%%)[ \t]*)[\"']?"
 # Possessive, since what follows can also take spaces, and sharing out a long run of them takes quadratic time.
-_IS = r"[\"'*]*+[ \t]*+(?:::?|=)[ \t*]*+"
+_ASSIGNMENT = r"[\"'*]*+[ \t]*+(?:::?|=)[ \t*]*+"
 _TAG = r"#(?:[\w-]+/)*private(?:/[\w/-]*)?(?![^\W_]|-)"
-_IN_TEXT = re.compile(
+_MARK_IN_TEXT = re.compile(
     rf"""{CODE}
     |(?P<tag>(?:(?<![^\W_])(?<![\\/&\#])(?<!\]\()(?<!\[\[)(?:\#[\w/-]{{1,100}}){{0,20}}?){_TAG.replace("#", "[#]")})
-    |{_LINE_START}(?:{_SWITCHES}){_IS}["']?(?:true|yes|y|on|1)\b
-    |{_LINE_START}(?:{_LEVELS}){_IS}(?:\n[ \t]*-[ \t]*)?["'\[\#]*(?:private|confidential)(?![\w-])
-    |{_LINE_START}(?:{_LISTS}){_IS}(?:[^\n]{{0,500}}?[,\[/]|(?:\n[ \t]*-[^\n]*){{0,100}}?\n[ \t]*-)?
+    |{_LINE_START}(?:{_SWITCH_KEYS}){_ASSIGNMENT}["']?(?:true|yes|y|on|1)\b
+    |{_LINE_START}(?:{_LEVEL_KEYS}){_ASSIGNMENT}(?:\n[ \t]*-[ \t]*)?["'\[\#]*(?:private|confidential)(?![\w-])
+    |{_LINE_START}(?:{_LIST_KEYS}){_ASSIGNMENT}(?:[^\n]{{0,500}}?[,\[/]|(?:\n[ \t]*-[^\n]*){{0,100}}?\n[ \t]*-)?
         [ \t"'\#]*private[ \t"']*(?:[,\]/]|$)
     |(?:<!--|%%|\[!)[ \t]*private[ \t]*(?:-->|%%|\])
     """,
@@ -36,16 +36,19 @@ _IN_TEXT = re.compile(
 
 @dataclass(frozen=True, kw_only=True)
 class NoteMark:
-    """Whether one version of a note is marked, and what tells a mark that was taken off from one that was lost."""
+    """Whether one version of a note is marked private.
+
+    Its other fields let a later sync tell a mark that was taken off from one that was lost.
+    """
 
     marked: bool = False
     doubt: str | None = None
     """A warning for the person, where the mark is not in a usual form."""
     mark_end: int = 0
-    """A note that is cut short has lost its mark only if it is now shorter than this."""
+    """Where the mark ends in the note. A version that is shorter than this may have lost it by being cut short."""
     length: int = 0
     unmarked_key: str = ""
-    """A key of the body without its marks."""
+    """A checksum of the body without its marks, which stays the same when only a mark is taken off."""
     sketch: str = ""
     broken: bool = False
     """Whether its frontmatter cannot be parsed."""
@@ -62,9 +65,9 @@ def is_private_label(label: str) -> bool:
 def fields_say_private(fields: dict[str, list[str]]) -> bool:
     """Whether a note's frontmatter or a BibTeX entry's fields, by lower-case key, hold a mark."""
     return (
-        any(value.lower() not in _NO for value in _values(fields, _SWITCHES))
-        or any(squash(value) == "confidential" for value in _values(fields, _LEVELS))
-        or any(is_private_label(value) for value in _values(fields, f"{_LEVELS}|{_LISTS}|{_GROUPS}"))
+        any(value.lower() not in _NEGATIVE_VALUES for value in _values(fields, _SWITCH_KEYS))
+        or any(squash(value) == "confidential" for value in _values(fields, _LEVEL_KEYS))
+        or any(is_private_label(value) for value in _values(fields, f"{_LEVEL_KEYS}|{_LIST_KEYS}|{_GROUP_KEYS}"))
     )
 
 
@@ -80,10 +83,11 @@ def note_mark(note: Note) -> NoteMark:
     marked = bool(in_frontmatter or in_text or doubt) or any(map(is_private_label, note.tags))
     # A note that is cut inside its frontmatter is broken, so only the first characters need to be counted for that.
     mark_end = in_text.end() if in_text and not in_frontmatter else len("---\nprivate: true")
-    unmarked = _IN_TEXT.sub(lambda found: found["code"] or "", note.body) if in_text else note.body
+    unmarked = _MARK_IN_TEXT.sub(lambda found: found["code"] or "", note.body) if in_text else note.body
+    warning = f"it is treated as private, because of `{doubt}`. Write `private: true` in its frontmatter."
     return NoteMark(
         marked=marked,
-        doubt=doubt and f"it is treated as private, because of `{doubt}`. Write `private: true` in its frontmatter.",
+        doubt=warning if doubt else None,
         mark_end=mark_end,
         length=len(note.text),
         unmarked_key=checksum_of(squash(unmarked).encode()),
@@ -102,15 +106,16 @@ def _first_mark(text: str) -> re.Match[str] | None:
     lowered = text.lower()
     if "private" not in lowered and "confidential" not in lowered:
         return None
-    return next((found for found in _IN_TEXT.finditer(text) if not found["code"]), None)
+    return next((found for found in _MARK_IN_TEXT.finditer(text) if not found["code"]), None)
 
 
 def _doubtful_words(frontmatter: Frontmatter, in_text: re.Match[str] | None) -> str | None:
+    """The words of a mark that is not in a usual form, to quote in a warning, or None if there is no such mark."""
     if in_text:
         return None if in_text["tag"] else one_line(in_text[0])[:80]
     if frontmatter.values("private"):
         return None
-    for key in _AMBIGUOUS.split("|"):
+    for key in _AMBIGUOUS_KEYS.split("|"):
         for value in frontmatter.values(key):
             if is_private_label(as_labels(value)):
                 return f"{key}: {one_line(value)}"

@@ -9,7 +9,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import HIDDEN, environment_secrets, known_secrets
 
 # Servers that need no key get stand-ins such as `none`, and hiding those would blank ordinary words.
-_SHORTEST = 8
+_SHORTEST_SECRET = 8
 # Providers quote a rejected key cut short or starred out.
 _LIKE_A_KEY = re.compile(r"\bsk-[\w*.…-]{8,}|(?<=Bearer )[\w*.…-]{8,}")
 _LOG_BYTES = 2**20
@@ -19,7 +19,7 @@ class Redactor:
     def __init__(self, home: Home, secrets: list[str] | None = None) -> None:
         self._log = home.root / "errors.log"
         given = known_secrets(home) if secrets is None else secrets
-        self._secrets = sorted((one for one in given if len(one) >= _SHORTEST), key=len, reverse=True)
+        self._secrets = sorted((secret for secret in given if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
 
     @classmethod
     def for_errors(cls, home: Home) -> "Redactor":
@@ -35,15 +35,18 @@ class Redactor:
         return text
 
     def without_unfinished(self, text: str) -> str:
-        """For a stream, whose next piece may complete a secret."""
-        begun = (secret[:end] for secret in self._secrets for end in range(len(secret), 0, -1))
-        return text.removesuffix(next((start for start in begun if text.endswith(start)), ""))
+        """The text without an ending that begins a secret, since a stream's next piece may complete it."""
+        for secret in self._secrets:
+            for length in range(len(secret), 0, -1):
+                if text.endswith(secret[:length]):
+                    return text[:-length]
+        return text
 
     def error(self, text: str) -> str:
         return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
 
     def explain(self, what: str, error: Exception) -> str:
-        """Our own errors are written for the user. Any other is logged."""
+        """A message about `error` for the person. A JarvisError is shown as it is, and any other is logged."""
         return self.error(str(error)) if isinstance(error, JarvisError) else self.log(what, error)
 
     def log(self, what: str, error: BaseException) -> str:

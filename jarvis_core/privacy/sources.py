@@ -11,7 +11,7 @@ class Source:
     """A document as it was when something was read from it: its id and its content, and where that was."""
 
     doc_id: str
-    """What is no document of the library has an id of another form, such as `draft:20260101-abcdef`."""
+    """A document's id. Anything else has an id of another form, such as `draft:20260101-abcdef`."""
     title: str
     source: str
     private: bool

@@ -15,13 +15,13 @@ class Mark:
     """One reason for a document to be private."""
 
     kind: Literal["flag", "folder", "note", "entry", "earlier"]
-    """`earlier` is for a document that was found private, with no record of why."""
+    """Where the mark is. `earlier` is for a document that was found private, with no record of why."""
     place: str = ""
     """The private folder, or the bibliography."""
     entry: str = ""
     """The file in that folder, or the key of the entry in that bibliography."""
     inode: int = 0
-    """The private folder's, by which it is known after it has been renamed."""
+    """The private folder's inode number, by which it is recognised after it has been renamed."""
     note: NoteMark | None = None
     """The version of the note that was last seen with the mark."""
     lost: bool = False
@@ -38,11 +38,11 @@ class Flag:
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
-    """A document that is private, or has been."""
+    """What is remembered of a document that is private, or has been."""
 
     private: bool = True
     marks: list[Mark] = field(default_factory=list)
-    """A private document with none holds, or has held, another's private text."""
+    """Its marks, present and lost. A private document with no mark holds, or has held, another's private text."""
     contents: list[str] = field(default_factory=list)
     """The keys of every content that it has had since it turned private."""
     earlier_contents: list[str] = field(default_factory=list)
@@ -52,10 +52,14 @@ class Record:
     flag_seen: float = 0
     """The time of the last flag that was acted on, so that `--no-private` acts once."""
     turned_public: float = 0
+    """The time at which it turned public, or 0 while it is private."""
 
 
 class PrivacyStore:
-    """Both files are the user's data, so damage to either is an error and never an empty memory."""
+    """The stored records and flags.
+
+    They are the user's data, so a damaged file is an error, and never read as empty.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -63,18 +67,18 @@ class PrivacyStore:
         self.flags_path = home.user / "privacy" / "flags.json"
 
     def records(self) -> dict[str, Record]:
-        """By `doc_id`."""
+        """The record of each document that is or has been private, by `doc_id`."""
         return read_portable(self._home.root, self.records_path, dict[str, Record], {})
 
     def save_records(self, records: dict[str, Record]) -> None:
         write_portable(self._home.root, self.records_path, records)
 
     def flags(self) -> dict[str, Flag]:
-        """By `doc_id`."""
+        """The person's last flag on each document, by `doc_id`."""
         return read_json(self.flags_path, dict[str, Flag], {})
 
     def set_flag(self, doc_id: str, flag: Flag) -> None:
-        """For the holder of the requests' lock."""
+        """Store a document's flag. The caller must hold the requests' lock."""
         write_json(self.flags_path, self.flags() | {doc_id: flag})
 
 

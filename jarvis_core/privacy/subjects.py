@@ -1,4 +1,4 @@
-"""What a sync puts before the privacy decision."""
+"""The inputs of the privacy decision, which a sync gathers."""
 
 from dataclasses import dataclass, field
 
@@ -8,19 +8,20 @@ from jarvis_core.privacy.store import Flag, Mark
 
 @dataclass(frozen=True, kw_only=True)
 class Subject:
-    """A document as a sync finds it."""
+    """What the privacy decision needs to know of one document."""
 
     doc_id: str
     inherits_from: list[str] = field(default_factory=list)
     """The ids that its files or part of its text had before."""
     contents: list[str] = field(default_factory=list)
+    """The keys of its present contents, which any copy of it shares."""
     paths: list[str] = field(default_factory=list)
     """Its bibliographies, and those of its files that can be read now."""
     marks: list[Mark] = field(default_factory=list)
     """The marks that it has now, apart from a flag."""
     flag: Flag | None = None
     note: NoteMark | None = None
-    """For a note that can be read now."""
+    """The mark, or its absence, in a note that can be read now. None for any other document."""
     known_as: list[str] = field(default_factory=list)
     """A paper's file names and identifiers."""
     draws_on: list[str] = field(default_factory=list)
@@ -29,11 +30,11 @@ class Subject:
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
-    """What a sync finds of the places where marks are put."""
+    """The present state of the settings and bibliographies in which marks are put."""
 
     private_dirs: tuple[str, ...]
     dirs_are_set: bool
-    """False where the setting is at its default, as it also is when config.toml has been lost."""
+    """Whether the person has set `private_dirs`. It is also at its default when config.toml has been lost."""
     entries: dict[tuple[str, str], bool]
     """Whether each entry is private, by bibliography and key, for the bibliographies that were read whole."""
     unreadable: set[str]

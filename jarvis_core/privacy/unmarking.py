@@ -14,6 +14,7 @@ SAME_NOTE = 0.5
 
 
 def was_taken_off(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
+    """Whether the person has removed a remembered mark on purpose, so that the document may turn public."""
     if mark.kind == "entry":
         return sources.entries.get((mark.place, mark.entry)) is False
     if mark.kind == "note":
@@ -24,7 +25,10 @@ def was_taken_off(mark: Mark, subject: Subject, record: Record, sources: Sources
 
 
 def _note_was_unmarked(mark: Mark, now: NoteMark | None) -> bool:
-    """Either only the mark has gone, or the note was edited in a way that no truncation or replacement explains."""
+    """Whether the person took the mark out of a note.
+
+    Either only the mark has gone, or the note was edited in a way that no truncation or replacement explains.
+    """
     if not (mark.note and now) or now.broken:
         return False
     if now.unmarked_key == mark.note.unmarked_key:
@@ -33,7 +37,10 @@ def _note_was_unmarked(mark: Mark, now: NoteMark | None) -> bool:
 
 
 def _left_its_folder(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
-    """Either the person moved the file out of a folder that is still there, or took the folder out of the setting."""
+    """Whether the person took a document out of its private folder.
+
+    Either they moved the file out of a folder that is still there, or they took the folder out of the setting.
+    """
     if not subject.paths:
         return False
     if not in_private_folder(mark.place, sources.private_dirs):

@@ -28,7 +28,7 @@ class Job:
     name: str
     label: str
     arguments: tuple[str, ...]
-    """What follows `jarvis-pipeline`."""
+    """The arguments of `jarvis-pipeline` that run the job."""
 
 
 SYNC = Job("sync", "sync", ("sync",))
@@ -46,7 +46,7 @@ class Failure:
 
 
 def start_job(home: Home, job: Job) -> None:
-    """Return at once. The job counts as running from here on, and as failed until it has succeeded."""
+    """Start a job without waiting for it. It counts as running from here on, and as failed until it has succeeded."""
     with (home.create().locks / _running_lock(job)).open("ab") as running:
         # The supervisor inherits this lock, and several can hold it.
         fcntl.flock(running, fcntl.LOCK_SH)
@@ -115,8 +115,9 @@ def _supervise(home: Home, job: Job) -> None:
 
 
 def _cause(home: Home, run: "subprocess.CompletedProcess[str]") -> str:
-    """A command that fails says why in its last line, after any progress and warnings."""
-    redactor, lines = Redactor.for_errors(home), run.stderr.strip().splitlines()
+    """Why a command failed. It says so in its last line, after any progress and warnings."""
+    redactor = Redactor.for_errors(home)
+    lines = run.stderr.strip().splitlines()
     if run.returncode < 0 or not lines:
         return _CUT_SHORT
     if "Traceback (most recent call last)" in run.stderr:

@@ -45,9 +45,11 @@ def print_json(value: Any) -> None:
 def causes_of(error: BaseException) -> list[BaseException]:
     """The error and those that led to it."""
     causes = [error]
+    cause = error.__cause__ or error.__context__
     # Dagster's wrapping makes the chain a loop.
-    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+    while cause and cause not in causes:
         causes.append(cause)
+        cause = cause.__cause__ or cause.__context__
     return causes
 
 
@@ -68,7 +70,8 @@ class _Warnings(logging.Handler):
 
 def run(app: typer.Typer) -> None:
     logger = logging.getLogger("jarvis")
-    logger.handlers, logger.propagate = [_Warnings()], False
+    logger.handlers = [_Warnings()]
+    logger.propagate = False
     try:
         app()
     except BrokenPipeError:
@@ -77,5 +80,5 @@ def run(app: typer.Typer) -> None:
         warn(explain(error) if isinstance(error, OSError) else str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
     finally:
-        # Spares the sweep at exit.
+        # This spares the garbage collector a sweep of every object at exit.
         gc.freeze()

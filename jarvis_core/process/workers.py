@@ -37,10 +37,13 @@ class Workers:
         self._pool = ProcessPool(count, initializer=_start_worker, context=context)
 
     def run(self, task: Callable[[J], R], jobs: Iterable[J]) -> Iterator[tuple[J, R | Crash]]:
-        """Results as they finish. Jobs are drawn only a little ahead, so `jobs` can stop at a deadline."""
+        """Run `task` on each job, and yield the job with its result as each finishes.
+
+        Jobs are drawn only a little ahead, so `jobs` can stop at a deadline.
+        """
         waiting = iter(jobs)
         running: dict[Future[Any], J] = {}
-        again: set[Future[Any]] = set()
+        retries: set[Future[Any]] = set()
         while True:
             for job in islice(waiting, 3 * self._count - len(running)):
                 running[self._pool.schedule(task, [job])] = job
@@ -49,14 +52,17 @@ class Workers:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 job = running.pop(future)
                 # Killed from outside, as when memory runs short: that need not be this job's fault.
-                if getattr(future.exception(), "exitcode", None) == -signal.SIGKILL and future not in again:
-                    again.add(retry := self._pool.schedule(task, [job]))
+                was_killed = getattr(future.exception(), "exitcode", None) == -signal.SIGKILL
+                if was_killed and future not in retries:
+                    retry = self._pool.schedule(task, [job])
+                    retries.add(retry)
                     running[retry] = job
                 else:
                     yield job, _outcome(future)
 
     def run_one(self, task: Callable[[J], R], job: J) -> R | Crash:
-        return next(self.run(task, [job]))[1]
+        _, result = next(self.run(task, [job]))
+        return result
 
     def close(self) -> None:
         self._pool.stop()
@@ -82,14 +88,17 @@ def signal_when_orphaned(number: int) -> None:
 
 
 def _die_with_parent() -> None:
-    """The signal reaches even a worker stuck in C code. Elsewhere than Linux, its time limit ends such a worker."""
+    """Have this worker end when its parent does.
+
+    On Linux a signal does that even if it is stuck in C code. Elsewhere its time limit ends such a worker.
+    """
     signal_when_orphaned(signal.SIGKILL)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_exit_after, args=[parent], daemon=True).start()
 
 
 def _silence_output() -> None:
-    """Libraries print from C and from Python, into our results and our progress bars."""
+    """Discard this worker's output. Libraries print from C and from Python, into our results and progress bars."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)

@@ -18,7 +18,7 @@ RESPONSE_STYLE = "chat.response_style"
 
 
 def full_key(key: str) -> str:
-    """`chunk_size` is short for `rag.chunk_size`."""
+    """The setting's name with its section: `rag.chunk_size` for `chunk_size`."""
     for known in KEYS:
         if key in (known, known.partition(".")[2]):
             return known
@@ -40,11 +40,12 @@ def stored_response_style(home: Home) -> str:
 
 
 def set_response_style(home: Home, text: str, based_on: str | None = None) -> None:
-    """The style is prose, so it has a history, as a prompt does. With `based_on`, a changed style is refused."""
+    """Set the response style, which has a history as a prompt does. With `based_on`, a changed style is refused."""
     with lock(home, "config"):
         replaced = stored_response_style(home)
         require_unchanged("The response style", replaced, based_on)
-        history, redactor = History(home, "response_style"), Redactor(home)
+        history = History(home, "response_style")
+        redactor = Redactor(home)
         for kept in (replaced, text):
             history.keep(redactor.text(kept).encode(errors="replace"))
         _write_setting(home, RESPONSE_STYLE, text)
@@ -57,11 +58,17 @@ def _write_setting(home: Home, key: str, typed: str) -> None:
     is_list = SECTIONS[section].model_fields[name].annotation == tuple[str, ...]
     value = _as_list(typed) if is_list and typed.lstrip().startswith("[") else typed
     # Faults elsewhere in the file must not stop this key from being corrected.
-    neighbours = {k: v for k, v in values.items() if k in KEYS and k.startswith(f"{section}.")}
-    checked = getattr(getattr(validate(neighbours | {f"{section}.{name}": value}, "Not set"), section), name)
+    neighbours = {other: values[other] for other in values if other in KEYS and other.startswith(f"{section}.")}
+    settings = validate(neighbours | {key: value}, "Not set")
+    checked = getattr(getattr(settings, section), name)
     document = tomlkit.parse(text)
     table = document.setdefault(section, tomlkit.table())
-    table[name] = list(checked) if isinstance(checked, tuple) else checked if isinstance(checked, int) else typed
+    if isinstance(checked, tuple):
+        table[name] = list(checked)
+    elif isinstance(checked, int):
+        table[name] = checked
+    else:
+        table[name] = typed
     write_bytes(home.create().config.resolve(), tomlkit.dumps(document).encode())
 
 

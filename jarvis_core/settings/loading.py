@@ -14,6 +14,7 @@ from jarvis_core.home.paths import Home, absolute
 from jarvis_core.settings.model import ENVIRONMENT, KEYS, SECTIONS, Settings
 
 HIDDEN = "(hidden)"
+_URL_PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,17 @@ def load_settings(home: Home) -> Settings:
 
 def describe_settings(home: Home) -> list[Resolved]:
     """Every setting as it applies now. Secrets are hidden, also where one was pasted into another key."""
-    in_file, in_environment = _from_file(home), _from_environment()
-    values, secrets = load_settings(home).model_dump(mode="json"), known_secrets(home)
+    origins = dict.fromkeys(_from_file(home), "config.toml")
+    origins |= {key: ENVIRONMENT[key] for key in _from_environment()}
+    values = load_settings(home).model_dump(mode="json")
+    secrets = known_secrets(home)
     described = []
     for key in KEYS:
         section, name = key.split(".")
         value = values[section][name]
         if value and (section == "auth" or any(secret in str(value) for secret in secrets)):
             value = HIDDEN
-        origin = ENVIRONMENT[key] if key in in_environment else "config.toml" if key in in_file else "default"
-        described.append(Resolved(key, value, origin))
+        described.append(Resolved(key, value, origins.get(key, "default")))
     return described
 
 
@@ -52,9 +54,14 @@ def environment_secrets() -> list[str]:
 
 
 def _secrets_in(values: dict[str, Any]) -> list[str]:
-    given = [(key, str(value).strip()) for key, value in values.items()]
-    passwords = (re.search(r"://[^/:@]*:([^/]+)@", value) for key, value in given if key.startswith("services."))
-    return [value for key, value in given if key.startswith("auth.") and value] + [one[1] for one in passwords if one]
+    keys, passwords = [], []
+    for setting, value in values.items():
+        text = str(value).strip()
+        if setting.startswith("auth.") and text:
+            keys.append(text)
+        elif setting.startswith("services."):
+            passwords += _URL_PASSWORD.findall(text)[:1]
+    return keys + passwords
 
 
 def config_text(home: Home) -> str:
@@ -92,10 +99,10 @@ def validate(values: dict[str, Any], where: str) -> Settings:
         return Settings.model_validate(tables)
     except ValidationError as error:
         # The offending value is left out, since it may be a secret.
-        faults = (
-            f"{where}: {'.'.join(map(str, fault['loc'][:2]))}: {fault['msg'].removeprefix('Value error, ')}."
-            for fault in error.errors()
-        )
+        faults = []
+        for fault in error.errors():
+            setting = ".".join(map(str, fault["loc"][:2]))
+            faults.append(f"{where}: {setting}: {fault['msg'].removeprefix('Value error, ')}.")
         raise JarvisError("\n".join(faults)) from None
 
 
@@ -113,5 +120,8 @@ def _from_file(home: Home) -> dict[str, Any]:
 
 
 def _from_environment() -> dict[str, str]:
-    values = {key: os.environ[name] for key, name in ENVIRONMENT.items() if os.environ.get(name)}
-    return {key: str(absolute(v)) if key.endswith(("_path", "_dir")) else v for key, v in values.items()}
+    values = {}
+    for key, variable in ENVIRONMENT.items():
+        if value := os.environ.get(variable):
+            values[key] = str(absolute(value)) if key.endswith(("_path", "_dir")) else value
+    return values

@@ -24,7 +24,7 @@ from jarvis_core.text.names import split_names
 NO_PROMPT = "none"
 
 
-def _folder(value: object) -> object:
+def _parse_folder(value: object) -> object:
     if not isinstance(value, str):
         return value
     if value.strip() and not value.strip().startswith(("/", "~")):
@@ -32,47 +32,47 @@ def _folder(value: object) -> object:
     return absolute(value.strip()) if value.strip() else None
 
 
-def _no_boolean(value: object) -> object:
+def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("give a number")
     return value
 
 
-def _think(value: object, validate: ValidatorFunctionWrapHandler) -> object:
-    """Gives one message, where pydantic would give one for each kind of value."""
+def _validate_think(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Validate `ollama_think` with one message, where pydantic would give one for each kind of value."""
     try:
         return validate(value)
     except ValidationError:
         raise ValueError("give true, false, low, medium or high") from None
 
 
-def _strings(value: object) -> object:
-    """`"a, b"` where a list belongs means two entries."""
+def _split_strings(value: object) -> object:
+    """Read a string as a list, split at commas and semicolons."""
     return [part.strip() for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
 
 
-def _sentences(value: object) -> object:
-    """A sentence has commas of its own."""
+def _split_sentences(value: object) -> object:
+    """Read a string as a list, split at semicolons only, since a sentence has commas of its own."""
     return [part.strip() for part in value.split(";") if part.strip()] if isinstance(value, str) else value
 
 
-def _names(value: object) -> object:
+def _split_names(value: object) -> object:
     return split_names(value) if isinstance(value, str) else value
 
 
-def _categories(names: tuple[str, ...]) -> tuple[str, ...]:
+def _check_categories(names: tuple[str, ...]) -> tuple[str, ...]:
     if not all(re.fullmatch(r"[A-Za-z-]+(\.([A-Za-z-]+|\*))?", name) for name in names):
         raise ValueError("give arXiv's own names, such as cs.LG or hep-th")
     return names
 
 
-Folder = Annotated[Path | None, BeforeValidator(_folder)]
-Strings = Annotated[tuple[str, ...], BeforeValidator(_strings)]
-Sentences = Annotated[tuple[str, ...], BeforeValidator(_sentences)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
-Categories = Annotated[Strings, AfterValidator(_categories)]
+Folder = Annotated[Path | None, BeforeValidator(_parse_folder)]
+Strings = Annotated[tuple[str, ...], BeforeValidator(_split_strings)]
+Sentences = Annotated[tuple[str, ...], BeforeValidator(_split_sentences)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_split_names)]
+Categories = Annotated[Strings, AfterValidator(_check_categories)]
 Verbatim = Annotated[str, StringConstraints(strip_whitespace=False)]
-Number = Annotated[int, BeforeValidator(_no_boolean)]
+Number = Annotated[int, BeforeValidator(_refuse_boolean)]
 
 
 class Section(BaseModel):
@@ -118,7 +118,7 @@ class Rag(Section):
 class Chat(Section):
     provider: str = Field(default="ollama", description="`ollama`, `anthropic`, `openrouter` or `openai`, or a SPEC.")
     ollama_model: str = Field(default="", description="Empty for the newest local chat model that Ollama has.")
-    ollama_think: Annotated[bool | Literal["low", "medium", "high"], WrapValidator(_think)] = Field(
+    ollama_think: Annotated[bool | Literal["low", "medium", "high"], WrapValidator(_validate_think)] = Field(
         default=False,
         description="Let Ollama's thinking models think first. One that has levels takes `low`, `medium` or `high`.",
     )

@@ -53,7 +53,7 @@ def _field_sql(column: Field[Any], stored: dict[str, Any], reference: str) -> st
 
 
 def _value_sql(hint: Any, stored: Any, reference: str) -> str:
-    """`reference` itself, unless a record somewhere inside the value lacks a field."""
+    """SQL for a stored value with the missing fields of its records filled in, or `reference` if none is missing."""
     if get_origin(hint) is list:
         item = _value_sql(without_none(get_args(hint)[0]), stored.children[0][1], "item")
         return reference if item == "item" else f"list_transform({reference}, lambda item: {item})"

@@ -38,7 +38,10 @@ def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
 
 
 def open_searcher(folder: Path) -> tantivy.Searcher:
-    """Tantivy takes a lock in the index's folder even to read, so a read-only index is opened through links."""
+    """Open the index for searching.
+
+    Tantivy takes a lock in the index's folder even to read, so a read-only index is opened through links.
+    """
     if os.access(folder, os.W_OK):
         return open_index(folder).searcher()
     with tempfile.TemporaryDirectory(prefix="jarvis-") as links:

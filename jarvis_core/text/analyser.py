@@ -26,7 +26,7 @@ def stemmer() -> tantivy.TextAnalyzer:
 
 def prepare(text: str) -> str:
     folded = _ARXIV_VERSION.sub("", fold(text))
-    return folded if folded.isascii() else _CJK_RUN.sub(_grams, folded)
+    return folded if folded.isascii() else _CJK_RUN.sub(_cjk_grams, folded)
 
 
 def terms(text: str) -> list[str]:
@@ -47,7 +47,11 @@ def _stop_terms() -> frozenset[str]:
     return frozenset(terms(_STOP_WORDS))
 
 
-def _grams(run: re.Match[str]) -> str:
-    """ABC becomes `A AB B BC C`, so any word inside a run is a phrase of it, a one-character word included."""
+def _cjk_grams(run: re.Match[str]) -> str:
+    """Split a run of CJK characters into ones and pairs: ABC becomes `A AB B BC C`.
+
+    Any word inside the run is then a phrase of it, a one-character word included.
+    """
     text = run[0]
-    return " " + " ".join(f"{text[i]} {text[i : i + 2]}" for i in range(len(text) - 1)) + f" {text[-1]} "
+    grams = " ".join(f"{text[start]} {text[start : start + 2]}" for start in range(len(text) - 1))
+    return f" {grams} {text[-1]} "

@@ -9,7 +9,10 @@ _KEY = re.compile(r"@\w+[ \t]*[{(]\s*([^,\s]*)")
 
 
 def entry_checksums(text: str) -> dict[str, str]:
-    """By citation key. Entries that share a key share a checksum, and spacing makes no difference."""
+    """A checksum of each entry, by citation key.
+
+    Entries that share a key share one, and spacing makes no difference.
+    """
     written: dict[str, str] = {}
     for entry in ENTRY_START.split(text):
         for key in _KEY.findall(entry):

@@ -29,9 +29,11 @@ class Frontmatter:
 
 def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
     """The frontmatter and the body. A block that cannot be parsed stays in the body, so that nothing is lost."""
-    if not (block := _BLOCK.match(text)):
-        unclosed = _UNCLOSED.match(text)
-        return (Frontmatter(raw=unclosed[1], problem="it has no closing ---") if unclosed else Frontmatter()), text
+    block = _BLOCK.match(text)
+    if not block:
+        if unclosed := _UNCLOSED.match(text):
+            return Frontmatter(raw=unclosed[1], problem="it has no closing ---"), text
+        return Frontmatter(), text
     try:
         return Frontmatter(_parse(block[1]), block[1]), text[block.end() :]
     except yaml.MarkedYAMLError as error:
@@ -63,11 +65,16 @@ def _parse(block: str) -> dict[str, list[str]]:
 
 
 def _flatten(key: str, node: yaml.Node, depth: int) -> Iterator[tuple[str, str | None]]:
-    """Every node yields something, so that the caller's limit also bounds a chain of YAML aliases."""
+    """Each value under `node` with its dotted key.
+
+    A node with no value yields None, so that the caller's limit also bounds a chain of YAML aliases.
+    """
     if depth > MAX_DEPTH:
         raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
     if isinstance(node, yaml.ScalarNode):
-        yield key, None if not node.value.strip() or (not node.style and node.value in _NULLS) else node.value.strip()
+        is_null = not node.style and node.value in _NULLS
+        text = "" if is_null else node.value.strip()
+        yield key, text or None
     elif link := _unquoted_link(node):
         yield key, link
     else:
@@ -76,11 +83,13 @@ def _flatten(key: str, node: yaml.Node, depth: int) -> Iterator[tuple[str, str |
             if isinstance(node, yaml.SequenceNode):
                 yield from _flatten(key, item, depth + 1)
             elif isinstance(item[0], yaml.ScalarNode):
-                yield from _flatten(f"{key}.{item[0].value.strip().lower()}".lstrip("."), item[1], depth + 1)
+                name, value = item
+                nested_key = f"{key}.{name.value.strip().lower()}".lstrip(".")
+                yield from _flatten(nested_key, value, depth + 1)
 
 
 def _unquoted_link(node: yaml.Node) -> str | None:
-    """`[[Note]]` without quotes parses as a list in a list."""
+    """The wikilink that `node` was typed as, if any. `[[Note]]` without quotes parses as a list in a list."""
     if isinstance(node, yaml.SequenceNode) and node.flow_style and len(node.value) == 1:
         inner = node.value[0]
         if isinstance(inner, yaml.SequenceNode) and all(isinstance(part, yaml.ScalarNode) for part in inner.value):

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 PRIVATE_FRONTMATTER = "---\nprivate: true\n---"
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#$~|]|&(?=#?\w+;)|%(?=%)|=(?==)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
-_URL_MARKS = "%/:?#&=@+,;()"
-_LOADS = re.compile(r"(?<=!)\[|<(?=[A-Za-z/!?])")
+_URL_PUNCTUATION = "%/:?#&=@+,;()"
+_EMBED_START = re.compile(r"(?<=!)\[|<(?=[A-Za-z/!?])")
 
 
 def escaped(text: str) -> str:
@@ -14,9 +14,12 @@ def escaped(text: str) -> str:
 
 
 def linked(text: str, url: str | None) -> str:
-    return f"[{escaped(text)}](<{quote(url, safe=_URL_MARKS)}>)" if url else escaped(text)
+    return f"[{escaped(text)}](<{quote(url, safe=_URL_PUNCTUATION)}>)" if url else escaped(text)
 
 
 def without_embeds(markdown: str) -> str:
-    """For a model's Markdown, which stays formatted. An image's URL would carry text to its host once it is shown."""
-    return _LOADS.sub(lambda found: "&#91;" if found[0] == "[" else "&lt;", markdown)
+    """A model's Markdown with its images and HTML disabled, and its other formatting kept.
+
+    An image's URL would carry text to its host once it is shown.
+    """
+    return _EMBED_START.sub(lambda found: "&#91;" if found[0] == "[" else "&lt;", markdown)

@@ -16,7 +16,7 @@ def given_family(name: str) -> str:
 
 
 def split_names(typed: str) -> list[str]:
-    """`A B; C D`, `A B and C D`, `A B, C D` or `B, A`."""
+    """The names in a typed list: `A B; C D`, `A B and C D`, `A B, C D` or `B, A`."""
     names = []
     for part in re.split(r";| and ", typed):
         pieces = [one_line(piece) for piece in part.split(",") if piece.strip()]
@@ -26,32 +26,44 @@ def split_names(typed: str) -> list[str]:
 
 
 def abridged(authors: list[str], most: int) -> str:
-    return ", ".join(authors[:most]) + " et al." * (len(authors) > most)
+    shown = ", ".join(authors[:most])
+    return f"{shown} et al." if len(authors) > most else shown
 
 
 def titles_agree(one: str | None, other: str | None) -> bool:
     """Whether two titles can be of the same work, allowing for a lost subtitle or a small change between versions."""
     if not one or not other:
         return False
-    first, second = sorted(
-        (words(re.sub(r"^retracted(?: article)?\W+", "", t, flags=re.I)) for t in (one, other)), key=len
-    )
+    first, second = sorted((_title_words(one), _title_words(other)), key=len)
     short, long = "".join(first), "".join(second)
     if short == long:
         return bool(short)
     # Part I and Part II, or a paper and its supplement, differ in one word.
     if any(_DERIVED_WORK.fullmatch(word) for word in set(first) ^ set(second)):
         return False
-    if [w for w in first if _NUMERAL.fullmatch(w)] != [w for w in second[: len(first) + 1] if _NUMERAL.fullmatch(w)]:
+    if _numerals(first) != _numerals(second[: len(first) + 1]):
         return False
     main_titles = {squash(re.split(r"[:?.] | [–—-] ", title)[0]) for title in (one, other)}
     cut_short = long.startswith(short) and (len(short) >= 30 or main_titles == {short})
     return cut_short or difflib.SequenceMatcher(None, short, long, autojunk=False).ratio() >= 0.8
 
 
+def _title_words(title: str) -> list[str]:
+    """The words of a title, without the "Retracted" that a publisher puts before it."""
+    return words(re.sub(r"^retracted(?: article)?\W+", "", title, flags=re.I))
+
+
+def _numerals(title_words: list[str]) -> list[str]:
+    return [word for word in title_words if _NUMERAL.fullmatch(word)]
+
+
 def may_be_same_person(followed: str, author: str) -> bool:
-    """By family name and first given name, where an initial agrees with any name that it begins."""
-    wanted, found = words(given_family(followed)), words(author)
+    """Whether an author may be a followed one, by family name and first given name.
+
+    An initial agrees with any name that it begins.
+    """
+    wanted = words(given_family(followed))
+    found = words(author)
     if not (wanted and found) or wanted[-1] != found[-1]:
         return False
     short, long = sorted((wanted[0], found[0]), key=len)

@@ -3,7 +3,6 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -32,7 +31,7 @@ _TAG = re.compile(
 class Note:
     frontmatter: Frontmatter
     body: str
-    """Wikilinks read as their labels, and %%comments%% are gone."""
+    """The text after the frontmatter, with wikilinks read as their labels, and without %%comments%%."""
     tags: list[str]
     links: list[str]
     """The notes that it links to, as `link_target` spells them."""
@@ -49,11 +48,13 @@ def decode(data: bytes) -> tuple[str, list[str]]:
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     guessed = not (decoded.original_encoding or "utf").startswith("utf")
-    if text.rstrip("\0").count("\0") > (0 if guessed else max(1, len(text) / 100)) or text.startswith("%PDF-"):
+    nuls_allowed = 0 if guessed else max(1, len(text) / 100)
+    if text.rstrip("\0").count("\0") > nuls_allowed or text.startswith("%PDF-"):
         raise UnreadableError("it is not a text file. Give it its real extension, or save it as UTF-8.")
     warning = f"it is not UTF-8 and was read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8."
     lines = (line.rstrip() for line in _COLOUR_CODE.sub("", text).replace("\xa0", " ").splitlines())
-    return unicodedata.normalize("NFC", printable("\n".join(lines))), [warning] * guessed
+    cleaned = unicodedata.normalize("NFC", printable("\n".join(lines)))
+    return cleaned, [warning] if guessed else []
 
 
 def parse_note(data: bytes) -> Note:
@@ -66,10 +67,8 @@ def parse_note(data: bytes) -> Note:
     for values in frontmatter.fields.values():
         for value in values:
             as_labels(value, links)
-    listed = (tag for value in frontmatter.values("tags", "tag") for tag in re.split(r"[\s,;]+", as_labels(value)))
-    inline = (match["tag"].rstrip("_/") for match in _TAG.finditer(body) if match["tag"]) if "#" in body else ()
     readable = as_labels(body, links).strip()
-    return Note(frontmatter, readable, _tags([*listed, *inline]), distinct(filter(None, links)), warnings, text)
+    return Note(frontmatter, readable, _tags(frontmatter, body), distinct(filter(None, links)), warnings, text)
 
 
 def as_labels(text: str, links: list[str] | None = None) -> str:
@@ -95,6 +94,12 @@ def link_target(path: str) -> str:
     return unicodedata.normalize("NFC", path).strip().lower().removesuffix(".md")
 
 
-def _tags(names: Iterable[str]) -> list[str]:
+def _tags(frontmatter: Frontmatter, body: str) -> list[str]:
+    """The tags that are listed in the frontmatter and those in the body, in lower case."""
+    names = []
+    for value in frontmatter.values("tags", "tag"):
+        names += re.split(r"[\s,;]+", as_labels(value))
+    if "#" in body:
+        names += [match["tag"].rstrip("_/") for match in _TAG.finditer(body) if match["tag"]]
     cleaned = (name.strip("#'\"“”‘’/").lower() for name in names)
     return distinct(name for name in cleaned if name and not name.isdigit())

@@ -19,7 +19,7 @@ def sketch_of(text: str) -> str:
 
 
 def samples(sketch: str) -> list[str]:
-    """Smallest first."""
+    """The hashes in a sketch, smallest first."""
     return [sketch[start : start + _DIGITS] for start in range(0, len(sketch), _DIGITS)]
 
 

@@ -11,6 +11,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 
 
 def fold(text: str) -> str:
+    """The text in lower case, without accents, ligatures or invisible characters."""
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text))
@@ -18,7 +19,10 @@ def fold(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """In NFC. `é` can be one character or two, and file names, on macOS above all, come in both forms."""
+    """The text in Unicode's NFC form.
+
+    `é` can be one character or two, and file names, on macOS above all, come in both forms.
+    """
     return unicodedata.normalize("NFC", text)
 
 
@@ -27,7 +31,7 @@ def words(text: str) -> list[str]:
 
 
 def squash(text: str) -> str:
-    """Letters and digits only, so that line breaks, hyphenation and glued footnote marks make no difference."""
+    """The text's letters and digits, so that line breaks, hyphens and glued footnote marks make no difference."""
     return _NOT_WORD.sub("", fold(text))
 
 
@@ -40,7 +44,7 @@ def coverage(needle: str, haystack: str, width: int = 12) -> float:
 
 
 def printable(text: str) -> str:
-    """Without what could steer a terminal or cannot be stored as UTF-8."""
+    """The text with a space for each character that could steer a terminal or cannot be stored as UTF-8."""
     return _CONTROLS.sub(" ", text)
 
 

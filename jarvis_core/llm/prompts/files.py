@@ -21,7 +21,10 @@ def shipped(name: str) -> str:
 
 
 class Prompts:
-    """The user's copy exists only once it is edited, so that an unedited prompt follows upgrades."""
+    """The prompts that the user can edit.
+
+    The user's copy exists only once it is edited, so that an unedited prompt follows upgrades.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -46,29 +49,30 @@ class Prompts:
         return History(self._home, self.path(name).stem)
 
     def write(self, name: str, text: str, based_on: str | None = None) -> None:
-        """With `based_on`, a prompt that has changed since the writer read it is refused."""
-        path, content = self.path(name), f"{text.strip()}\n".encode(errors="replace")
+        """Replace a prompt. With `based_on`, one that has changed since the writer read it is refused."""
+        path = self.path(name)
+        content = f"{text.strip()}\n".encode(errors="replace")
         with lock(self._home, "prompts"):
             self._require_unchanged(name, based_on)
-            self._keep(name, path)
+            self._add_to_history(name, path)
             self.history(name).keep(content)
             write_bytes(path, content)
 
     def revert(self, name: str, based_on: str | None = None) -> None:
-        """The last edit stays beside it, in case the revert was a slip."""
+        """Go back to the shipped prompt. The last edit stays beside it, in case the revert was a slip."""
         path = self.path(name)
         reverted = path.with_suffix(".md.reverted")
         with lock(self._home, "prompts"):
             self._require_unchanged(name, based_on)
             if path.exists():
-                self._keep(name, reverted)
+                self._add_to_history(name, reverted)
                 path.replace(reverted)
 
     def prepare_for_editor(self, name: str) -> Path:
         """The user's copy, made if there is none, once its present text is in the history."""
         path = self.path(name)
         with lock(self._home, "prompts"):
-            self._keep(name, path)
+            self._add_to_history(name, path)
             if not path.exists():
                 write_bytes(path, f"{shipped(name)}\n".encode())
         return path
@@ -78,6 +82,6 @@ class Prompts:
         if based_on is not None:
             require_unchanged(f"The {name} prompt", self.read(name), based_on)
 
-    def _keep(self, name: str, path: Path) -> None:
+    def _add_to_history(self, name: str, path: Path) -> None:
         if path.exists():
             self.history(name).keep(path.read_bytes())

@@ -19,17 +19,21 @@ def require_unchanged(what: str, current: str, based_on: str | None) -> None:
 
 
 class History:
-    """Writers keep the text that they replace, and also their own, which an editor may overwrite without telling us."""
+    """The earlier texts of one prompt.
+
+    Writers keep the text that they replace, and also their own, which an editor may overwrite without telling us.
+    """
 
     def __init__(self, home: Home, name: str) -> None:
         self._folder = home.user / "prompts" / "history" / name
 
     def files(self) -> list[Path]:
-        """Oldest first."""
+        """One file for each kept text, oldest first."""
         return stored_files(self._folder, "*.md")
 
     def keep(self, content: bytes) -> None:
-        latest = [path.read_bytes() for path in self.files()[-1:]]
-        if content.strip() and content not in latest:
+        files = self.files()
+        latest = files[-1].read_bytes() if files else None
+        if content.strip() and content != latest:
             now = datetime.datetime.now(datetime.UTC)
             write_bytes(self._folder / f"{now:%Y-%m-%dT%H%M%S.%fZ}.md", content)

@@ -15,14 +15,14 @@ from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, T
 
 # Thinking counts towards it.
 MAX_TOKENS = 16_000
-_STOPS: dict[str | None, Stopping | None] = {
+_STOP_REASONS: dict[str | None, Stopping | None] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
     "refusal": "refusal",
     "schema_enforcement_failed": "refusal",
     None: None,
 }
-_GROWING = ("text", "thinking", "signature", "partial_json")
+_STREAMED_FIELDS = ("text", "thinking", "signature", "partial_json")
 
 
 class _Delta(Received):
@@ -52,7 +52,7 @@ class _Event(Received):
     message: _Start | None = None
     usage: Json = Field(default_factory=dict)
     content_block: Json | None = None
-    """Left as it came, since it may have to go back intact."""
+    """The block as it came, since it may have to go back intact."""
     delta: _Delta = Field(default_factory=_Delta)
 
 
@@ -73,7 +73,7 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     try:
         async with client, await client.messages.create(**_request(model, prompt), stream=True) as stream:
             async for event in sdk_events(stream):
-                stop = _absorb(_Event.of(event), blocks, counts, on_text) or stop
+                stop = _add_event(_Event.of(event), blocks, counts, on_text) or stop
     except anthropic.APIStatusError as error:
         raise error_in(error.body, error.status_code, error.response.headers) from None
     except anthropic.APIConnectionError as error:
@@ -81,11 +81,11 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     cached = counts.get("cache_read_input_tokens", 0)
     read = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0) + cached
     usage = Usage(1, read, cached, counts.get("output_tokens", 0))
-    return Reply(_neutral(list(blocks.values())), _STOPS.get(stop, "done"), usage, model.spec)
+    return Reply(_as_message(list(blocks.values())), _STOP_REASONS.get(stop, "done"), usage, model.spec)
 
 
-def _absorb(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
-    """Returns the stop reason, if this event has it."""
+def _add_event(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
+    """Add one event of the stream to `blocks` and `counts`, and return the stop reason if it has one."""
     usage = (event.message or event).usage
     counts.update({name: value for name, value in usage.items() if isinstance(value, int)})
     if event.type == "content_block_start":
@@ -98,22 +98,33 @@ def _absorb(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Calla
         if event.index not in blocks:
             raise MalformedReplyError
         block = blocks[event.index]
-        for name in _GROWING:
+        for name in _STREAMED_FIELDS:
             if piece := getattr(event.delta, name):
                 block[name] = (block.get(name) or "") + piece
         on_text(event.delta.text)
     return event.delta.stop_reason
 
 
-def _neutral(blocks: list[Json]) -> Message:
-    for block in (block for block in blocks if block["type"] == "tool_use"):
-        block["input"] = tool_call(block["name"], block.pop("partial_json", block.get("input"))).arguments
-    calls = [ToolCall(one["id"], one["name"], one["input"]) for one in blocks if one["type"] == "tool_use"]
-    # A signature covers everything before it, so a message that thought goes back whole and in order.
-    whole = [one | {"input": one["input"] or {}} if "input" in one else one for one in blocks if one.get("text") != ""]
-    thought = any("thinking" in block["type"] for block in blocks)
+def _as_message(blocks: list[Json]) -> Message:
+    """The reply's content blocks as a message in no provider's format."""
+    calls = []
+    for block in blocks:
+        if block["type"] == "tool_use":
+            arguments = tool_call(block["name"], block.pop("partial_json", block.get("input"))).arguments
+            calls.append(ToolCall(block["id"], block["name"], arguments))
+            block["input"] = arguments
     text = "".join(block.get("text") or "" for block in blocks if block["type"] == "text")
-    return Message(role="assistant", text=text, calls=calls, reasoning=whole if thought else [])
+    # A signature covers everything before it, so a message that thought goes back whole and in order.
+    has_thought = any("thinking" in block["type"] for block in blocks)
+    reasoning = [_as_sent_back(block) for block in blocks if block.get("text") != ""] if has_thought else []
+    return Message(role="assistant", text=text, calls=calls, reasoning=reasoning)
+
+
+def _as_sent_back(block: Json) -> Json:
+    """The block as Anthropic accepts it in a request, where a tool call's input must be an object."""
+    if "input" in block and not block["input"]:
+        return block | {"input": {}}
+    return block
 
 
 def _request(model: Model, prompt: Prompt) -> Json:
@@ -121,8 +132,8 @@ def _request(model: Model, prompt: Prompt) -> Json:
     for message in prompt.messages:
         role = "assistant" if message.role == "assistant" else "user"
         if messages and messages[-1]["role"] == role:
-            messages[-1]["content"] += _blocks(message)
-        elif blocks := _blocks(message):
+            messages[-1]["content"] += _content_blocks(message)
+        elif blocks := _content_blocks(message):
             messages.append({"role": role, "content": blocks})
     request: Json = {"model": model.name, "max_tokens": MAX_TOKENS, "system": prompt.system, "messages": messages}
     if prompt.tools:
@@ -137,16 +148,22 @@ def _request(model: Model, prompt: Prompt) -> Json:
     return request
 
 
-def _blocks(message: Message) -> list[Json]:
+def _content_blocks(message: Message) -> list[Json]:
     if message.answers:
-        result = {"tool_use_id": _id(message.answers.id), "content": message.text, "is_error": message.failed}
+        result = {"tool_use_id": _safe_id(message.answers.id), "content": message.text, "is_error": message.failed}
         return [{"type": "tool_result", **result}]
-    image = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": message.png}}
-    uses = ({"type": "tool_use", "id": _id(c.id), "name": c.name, "input": c.arguments or {}} for c in message.calls)
-    text = {"type": "text", "text": message.text}
-    return list(message.reasoning) or [*[image] * bool(message.png), *[text] * bool(message.text.strip()), *uses]
+    if message.reasoning:
+        return list(message.reasoning)
+    blocks: list[Json] = []
+    if message.png:
+        blocks.append({"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": message.png}})
+    if message.text.strip():
+        blocks.append({"type": "text", "text": message.text})
+    for call in message.calls:
+        blocks.append({"type": "tool_use", "id": _safe_id(call.id), "name": call.name, "input": call.arguments or {}})
+    return blocks
 
 
-def _id(call_id: str) -> str:
-    """Another provider's ids can hold characters that this one rejects."""
+def _safe_id(call_id: str) -> str:
+    """A tool call's id in the characters that Anthropic accepts. Another provider's ids can hold others."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", call_id)

@@ -19,7 +19,11 @@ _CONNECT_SECONDS = 10
 
 
 def client_options(model: Model, seconds: int) -> Json:
-    """A redirect or a proxy would take a local model's prompt to a host that nobody has checked."""
+    """The options of an HTTP client for this model.
+
+    It follows no redirect, and a local model gets no proxy: either would take the prompt to a host that nobody has
+    checked.
+    """
     may_use_proxy = not (model.local or model.is_on_loopback)
     if may_use_proxy:
         _require_usable_proxies()
@@ -48,7 +52,7 @@ def _require_usable_proxies() -> None:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    """Each call has a client of its own, which would load the certificates again."""
+    """The one TLS context. Each call has a client of its own, which would otherwise load the certificates again."""
     return httpx2.create_ssl_context()
 
 
@@ -76,7 +80,8 @@ def error_in(body: Any, status: int = 200, headers: Mapping[str, str] | None = N
         status = error["code"]
     elif status == 200 and error.get("type") in ("overloaded_error", "api_error", "server_error"):
         status = 503
-    message, metadata = str(error.get("message", error)), error.get("metadata")
+    message = str(error.get("message", error))
+    metadata = error.get("metadata")
     # OpenRouter's own message only says that the provider behind it failed.
     if isinstance(metadata, dict) and metadata.get("raw"):
         message = f"{message}: {metadata['raw']}"

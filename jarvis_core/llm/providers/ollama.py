@@ -12,7 +12,7 @@ from jarvis_core.llm.errors import MalformedReplyError, ModelError, UnreachableE
 from jarvis_core.llm.models import Model, is_local
 from jarvis_core.llm.providers.common import as_function, client_options, error_in, tool_call
 from jarvis_core.llm.providers.replies import Received, parsed_json, parsing
-from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Usage
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, Usage
 from jarvis_core.settings.model import Chat
 
 _SHOW_SECONDS = 30
@@ -42,7 +42,7 @@ class _Line(Received):
     eval_count: int = 0
 
 
-class _Shown(Received):
+class _ModelDetails(Received):
     capabilities: list[str] = Field(default=["completion", "tools"])
     model_info: Json = Field(default_factory=dict)
     remote_host: str = ""
@@ -50,13 +50,14 @@ class _Shown(Received):
 
 
 def examined(model: Model, chat: Chat) -> Model:
-    if found := _shown(model, chat):
+    """The model with what Ollama says of it: whether it is local, what it can do, and its context."""
+    if found := _describe_chat_model(model, chat):
         return found
     raise UnreachableError("it is not a chat model. Choose another.")
 
 
 def installed(server: Model, chat: Chat) -> Iterator[Model]:
-    """Its chat models, newest first."""
+    """The chat models that the server has, newest first."""
     import httpx
     import ollama
 
@@ -68,11 +69,15 @@ def installed(server: Model, chat: Chat) -> Iterator[Model]:
         raise error_in(error.error, error.status_code) from None
     except httpx.HTTPError as error:
         raise ConnectionError from error
-    return filter(None, (_shown(replace(server, name=one.model), chat) for one in listed.models if one.model))
+    described = (
+        _describe_chat_model(replace(server, name=entry.model), chat) for entry in listed.models if entry.model
+    )
+    return filter(None, described)
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
-    text, thinking, calls = "", "", []
+    text = thinking = ""
+    calls = []
     last = _Line()
     async with (
         httpx2.AsyncClient(headers=_headers(model), **client_options(model, seconds)) as client,
@@ -80,24 +85,34 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     ):
         if response.status_code != 200:
             await response.aread()
-            raise _refusal(response, model)
+            raise _error_of(response, model)
         async for line in _lines(response):
             last = _Line.of(parsed_json(line))
             if last.error:
                 raise error_in(last.error)
             on_text(last.message.content)
-            text, thinking = text + last.message.content, thinking + last.message.thinking
+            text += last.message.content
+            thinking += last.message.thinking
             calls += [tool_call(call.function.name, call.function.arguments) for call in last.message.tool_calls]
     return Reply(
         Message(role="assistant", text=text, calls=calls, reasoning=[{"thinking": thinking}] if thinking else []),
-        None if not last.done else "length" if last.done_reason == "length" else "done",
+        _stop_reason(last),
         Usage(1, last.prompt_eval_count, 0, last.eval_count),
         model.spec,
     )
 
 
+def _stop_reason(last: _Line) -> Stopping | None:
+    if not last.done:
+        return None
+    return "length" if last.done_reason == "length" else "done"
+
+
 async def _lines(response: httpx2.Response) -> AsyncIterator[bytes]:
-    """Split as bytes, since `aiter_lines` also breaks at Unicode's line separators inside a JSON string."""
+    """The lines of a streamed reply, as bytes.
+
+    `aiter_lines` would also break at Unicode's line separators inside a JSON string.
+    """
     rest = b""
     async for piece in response.aiter_bytes():
         *lines, rest = (rest + piece).split(b"\n")
@@ -107,26 +122,27 @@ async def _lines(response: httpx2.Response) -> AsyncIterator[bytes]:
         yield rest
 
 
-def _shown(model: Model, chat: Chat) -> Model | None:
+def _describe_chat_model(model: Model, chat: Chat) -> Model | None:
+    """Ask Ollama about a model, and return it with the answers filled in, or None if it is not a chat model."""
     options = client_options(replace(model, local=is_local(model, chat)), _SHOW_SECONDS)
     with httpx2.Client(headers=_headers(model), **options) as client:
         response = client.post(f"{model.url}/api/show", json={"model": model.name})
     if response.status_code != 200:
-        raise _refusal(response, model)
-    shown = _Shown.of(parsed_json(response.content))
-    can, facts = shown.capabilities, shown.model_info
+        raise _error_of(response, model)
+    details = _ModelDetails.of(parsed_json(response.content))
+    facts = details.model_info
     longest = facts.get(f"{facts.get('general.architecture')}.context_length") or chat.context_tokens
     if not isinstance(longest, int):
         raise MalformedReplyError
     described = replace(
         model,
-        local=is_local(model, chat, forwarded=bool(shown.remote_host or shown.remote_model)),
-        tools="tools" in can,
-        vision="vision" in can,
+        local=is_local(model, chat, forwarded=bool(details.remote_host or details.remote_model)),
+        tools="tools" in details.capabilities,
+        vision="vision" in details.capabilities,
         context=min(longest, chat.context_tokens),
-        think=chat.ollama_think if "thinking" in can else None,
+        think=chat.ollama_think if "thinking" in details.capabilities else None,
     )
-    return described if "completion" in can else None
+    return described if "completion" in details.capabilities else None
 
 
 def _request(model: Model, prompt: Prompt) -> Json:
@@ -151,8 +167,8 @@ def _request(model: Model, prompt: Prompt) -> Json:
 def _message(message: Message) -> Json:
     extras = {
         "tool_calls": [{"function": {"name": call.name, "arguments": call.arguments or {}}} for call in message.calls],
-        "tool_name": message.answers and message.answers.name,
-        "images": message.png and [message.png],
+        "tool_name": message.answers.name if message.answers else None,
+        "images": [message.png] if message.png else None,
         "thinking": "".join(block["thinking"] for block in message.reasoning),
     }
     return {"role": message.role, "content": message.text} | {key: value for key, value in extras.items() if value}
@@ -162,7 +178,7 @@ def _headers(model: Model) -> dict[str, str]:
     return {"Authorization": f"Bearer {model.key}"} if model.key else {}
 
 
-def _refusal(response: httpx2.Response, model: Model) -> ModelError:
+def _error_of(response: httpx2.Response, model: Model) -> ModelError:
     if response.status_code == 404:
         return UnreachableError(f"Ollama does not have it. Run `ollama pull {model.name}`.")
     body = parsed_json(response.content) if response.text.startswith("{") else response.text

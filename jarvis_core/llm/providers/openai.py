@@ -13,7 +13,7 @@ from jarvis_core.llm.providers.openai_stream import StreamedReply
 from jarvis_core.llm.providers.replies import parsed_json, sdk_events
 from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, ToolCall, Usage
 
-_STOPS: dict[str | None, Stopping | None] = {
+_STOP_REASONS: dict[str | None, Stopping | None] = {
     "length": "length",
     "content_filter": "refusal",
     "refusal": "refusal",
@@ -22,7 +22,8 @@ _STOPS: dict[str | None, Stopping | None] = {
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
-    options, streamed = client_options(model, seconds), StreamedReply()
+    options = client_options(model, seconds)
+    streamed = StreamedReply()
     client = openai.AsyncOpenAI(
         api_key=model.key or "none",
         base_url=model.url,
@@ -42,18 +43,20 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
         raise error.__cause__ or httpx2.NetworkError("") from None
     except openai.APIError as error:
         raise error_in(error.body) from None
-    counts, routed = streamed.counts, model.provider == "openrouter"
+    counts = streamed.counts
+    routed = model.provider == "openrouter"
     cost = counts.cost if routed and isinstance(counts.cost, int | float) else None
     return Reply(
         streamed.message(),
-        "refusal" if streamed.refused else _STOPS.get(streamed.finish_reason, "done"),
+        "refusal" if streamed.refused else _STOP_REASONS.get(streamed.finish_reason, "done"),
         Usage(1, counts.prompt_tokens, counts.prompt_tokens_details.cached_tokens, counts.completion_tokens, cost),
         f"openrouter:{streamed.served}" if routed and streamed.served else model.spec,
     )
 
 
 def _request(model: Model, prompt: Prompt) -> Json:
-    messages = [{"role": "system", "content": prompt.system}, *(_message(model, one) for one in prompt.messages)]
+    messages: list[Json] = [{"role": "system", "content": prompt.system}]
+    messages += [_message(model, message) for message in prompt.messages]
     request: Json = {"model": model.name, "messages": messages}
     if prompt.tools:
         request["tools"] = [as_function(tool) for tool in prompt.tools]

@@ -11,7 +11,7 @@ from jarvis_core.llm.providers.common import error_in, tool_call
 from jarvis_core.llm.providers.replies import Received
 from jarvis_core.llm.transcript import Json, Message
 
-_GROWING_DETAILS = ("text", "summary")
+_STREAMED_DETAILS = ("text", "summary")
 
 
 class _Function(Received):
@@ -61,7 +61,7 @@ class _Counts(Received):
     completion_tokens: int = 0
     prompt_tokens_details: _PromptDetails = Field(default_factory=_PromptDetails)
     cost: Any = None
-    """Dollars from OpenRouter. Other servers put other things here."""
+    """The call's cost in dollars, if it is from OpenRouter. Other servers put other things here."""
 
 
 class _Chunk(Received):
@@ -92,7 +92,8 @@ class StreamedReply:
 
     def add(self, event: Json) -> str:
         """Takes in one chunk, and returns the text that it adds to the answer."""
-        chunk, known = _Chunk.of(event), len(self.text)
+        chunk = _Chunk.of(event)
+        length_before = len(self.text)
         self.counts = chunk.usage or self.counts
         self.served = chunk.model or self.served
         for choice in chunk.choices:
@@ -104,10 +105,13 @@ class StreamedReply:
             self._add_reasoning(choice.delta)
             for piece in choice.delta.tool_calls:
                 self._add_call(piece)
-        return self.text[known:]
+        return self.text[length_before:]
 
     def message(self) -> Message:
-        """Each block of its `reasoning` has `fields` to send back, on the message or on the tool call `call_id`."""
+        """The reply so far.
+
+        Each block of its `reasoning` has `fields` to send back, on the message or on the tool call `call_id`.
+        """
         calls = [tool_call(call.name, call.arguments, call.id) for call in self._calls]
         reasoning: list[Json] = [{"call_id": None, "fields": self._reasoning}] if self._reasoning else []
         for call, streamed in zip(calls, self._calls, strict=True):
@@ -125,14 +129,18 @@ class StreamedReply:
             _merge_detail(self._reasoning.setdefault("reasoning_details", []), piece)
 
     def _add_call(self, piece: _CallPiece) -> None:
-        call, arguments = self._call_of(piece), piece.function.arguments
+        call = self._call_of(piece)
+        arguments = piece.function.arguments
         call.id = piece.id or call.id
         call.name = piece.function.name or call.name
         call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
         call.extra_content = piece.extra_content or call.extra_content
 
     def _call_of(self, piece: _CallPiece) -> _Call:
-        """Some servers send each call whole, and give them all one index or none."""
+        """The tool call that a piece belongs to, which may be a new one.
+
+        Some servers send each call whole, and give them all one index or none.
+        """
         at_index = [call for call in self._calls if call.index == piece.index]
         for call in at_index:
             if piece.id and call.id == piece.id:
@@ -145,15 +153,18 @@ class StreamedReply:
 
 
 def _merge_detail(details: list[Json], piece: _DetailPiece) -> None:
-    """A signature covers its block's whole text. An encrypted block comes whole, and may share another's index."""
+    """Add a piece of reasoning to its block, since a signature covers the block's whole text.
+
+    An encrypted block comes whole, and may share another's index.
+    """
     given = piece.model_dump(exclude_unset=True)
-    same_block = (one for one in details if one.get("index") == piece.index and one.get("type", "") == piece.type)
-    block = next(same_block, None)
+    at_index = (block for block in details if block.get("index") == piece.index)
+    block = next((block for block in at_index if block.get("type", "") == piece.type), None)
     if block is None or "data" in given:
         details.append(given)
         return
     for name, value in given.items():
-        if name in _GROWING_DETAILS:
+        if name in _STREAMED_DETAILS:
             block[name] = block.get(name, "") + value
         elif value:
             block[name] = value

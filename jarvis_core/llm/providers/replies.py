@@ -31,7 +31,7 @@ class Received(BaseModel):
 
 @contextmanager
 def parsing() -> Iterator[None]:
-    """Goes around a library's parser and none of our code, so that whatever fails inside is the reply's fault."""
+    """Report a failure inside as a malformed reply. It is for a library's parser only, never for code of ours."""
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError):
