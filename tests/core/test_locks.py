@@ -8,7 +8,7 @@ def test_probes_of_a_free_lock_do_not_see_each_other(tmp_path):
     home = Home(tmp_path).create()
     with ThreadPoolExecutor(4) as threads:
         answers = list(threads.map(lambda _: locks.is_held(home, "up"), range(1000)))
-    assert answers.count(True) == 0
+    assert set(answers) == {False}
 
 
 def test_a_free_lock_is_taken_while_it_is_being_probed(tmp_path):
@@ -19,7 +19,9 @@ def test_a_free_lock_is_taken_while_it_is_being_probed(tmp_path):
         while not taken or not probes[-1].done():
             with locks.try_lock(home, "command") as was_free:
                 taken.append(was_free)
-    assert taken.count(False) == 0
+    for probe in probes:
+        probe.result()
+    assert set(taken) == {True}
 
 
 def test_a_held_lock_is_seen_and_refused_until_it_is_let_go(tmp_path):

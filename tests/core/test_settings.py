@@ -8,10 +8,13 @@ from jarvis_core.settings.loading import load_settings
 def test_the_environment_outranks_the_file_and_config_names_each_origin(shelf, monkeypatch):
     shelf.home.config.write_text('[chat]\nollama_model = "from-file"\n[rag]\nchunk_size = 500\n')
     monkeypatch.setenv("OLLAMA_MODEL", "from-environment")
-    shown = {row["key"]: (row["value"], row["origin"]) for row in shelf.pipeline("config", "--json").json}
-    assert shown["chat.ollama_model"] == ("from-environment", "OLLAMA_MODEL")
-    assert shown["rag.chunk_size"] == (500, "config.toml")
-    assert shown["rag.hybrid"] == (True, "default")
+    shown = {row["key"]: row for row in shelf.pipeline("config", "--json").json}
+    assert shown["chat.ollama_model"]["value"] == "from-environment"
+    assert shown["chat.ollama_model"]["origin"] == "OLLAMA_MODEL"
+    assert shown["rag.chunk_size"]["value"] == 500
+    assert shown["rag.chunk_size"]["origin"] == "config.toml"
+    assert shown["rag.hybrid"]["value"] is True
+    assert shown["rag.hybrid"]["origin"] == "default"
 
 
 @pytest.mark.parametrize("flags", [(), ("--json",)])
@@ -36,7 +39,8 @@ def test_setting_a_key_keeps_comments_and_other_keys(shelf):
 def test_a_wrong_value_is_refused_and_the_file_is_left_alone(shelf):
     before = shelf.home.config.read_text()
     result = shelf.pipeline("config", "set", "rag.chunk_overlap", "5000")
-    assert (result.code, shelf.home.config.read_text()) == (1, before)
+    assert result.code == 1
+    assert shelf.home.config.read_text() == before
     assert "less than chunk_size" in result.err
 
 
@@ -68,7 +72,8 @@ def test_a_newer_format_is_refused_untouched(shelf, half, command):
     (shelf.home.root / half / "format").write_text("99")
     before = {path: path.stat().st_mtime_ns for path in shelf.home.root.rglob("*")}
     for result in (shelf.pipeline(*command), shelf.query("search", "x")):
-        assert (result.code, "newer format" in result.err) == (1, True)
+        assert result.code == 1
+        assert "newer format" in result.err
     assert {path: path.stat().st_mtime_ns for path in shelf.home.root.rglob("*")} == before
 
 
@@ -80,3 +85,9 @@ def test_a_home_whose_path_dagster_would_misread_is_refused(tmp_path):
 
 def test_the_home_is_closed_to_other_users(shelf):
     assert shelf.home.root.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_home_that_the_person_made_is_closed_too(tmp_path):
+    tmp_path.chmod(0o755)
+    Home(tmp_path).create()
+    assert tmp_path.stat().st_mode & 0o777 == 0o700

@@ -17,13 +17,17 @@ def test_ask_answers_from_a_real_paper(shelf, corpus):
     shutil.copy(corpus / "papers" / "wiley-ece3-71422.pdf", shelf.folder)
     shelf.quick()
     said = shelf.installed("ask", "Which animal did the camera trap detect moving into Nevada?", "--json").json
-    assert ("wolf" in said["answer"].lower(), said["local"], shelf.query("ledger", "--json").json) == (True, True, [])
+    assert "wolf" in said["answer"].lower()
+    assert said["local"]
+    assert shelf.query("ledger", "--json").json == []
 
 
-def test_a_digest_is_judged_or_says_that_it_is_not(shelf, feeds):
+def test_a_digest_gets_a_valid_verdict_from_the_judge(shelf, feeds):
     for key, value in (("arxiv_categories", "cs.LG"), ("interests", "bread"), ("judge_model", "ollama")):
         shelf.set(key, value)
     feeds.post("Yeast in sourdough", "We measure how fast bread dough rises at five temperatures.")
     digest = shelf.digest(feeds.today)
     (paper,) = digest.papers
-    assert (1 <= paper.score <= 10) if paper.score else (paper.picked and "no valid verdict" in digest.notices[0])
+    assert paper.score is not None, digest.notices
+    assert 1 <= paper.score <= 10
+    assert paper.summary
