@@ -1,54 +1,69 @@
 """Runs the measures and prints the tables of docs/performance.md."""
 
 import argparse
-import json
 import platform
 import re
 import sys
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.chart import chart
-from benchmarks.common import ROOT, WORK
+from benchmarks import release
+from benchmarks.chart import write_chart
+from benchmarks.common import PAGE, Table
 from benchmarks.labelled import SETS
 from jarvis_core.encoders.inference import cores
 
 MEASURES = ("ingestion", "searching", "growth", "quality", "web", "taste", "digest", "check", "metadata", "unattended")
-PAGE = ROOT / "docs" / "performance.md"
+"""What a run takes by default. `release` runs only when it is named."""
 
 
-def processor():
+def processor() -> str:
     described = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
     name = re.search(r"^model name\s*: (.*)", described, re.M)
     vector_units = [flag for flag in ("avx2", "avx512f", "avx512_vnni") if flag in described.split()]
     return ", ".join([name[1] if name else platform.processor(), *vector_units])
 
 
-def main():
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    known = f"Any of {', '.join(MEASURES)}; all by default. {', '.join(SETS)} each run `quality` on that set alone."
+    known = (
+        f"Any of {', '.join(MEASURES)}, which all run by default, or release. "
+        f"{', '.join(SETS)} each run `quality` on that set alone."
+    )
     parser.add_argument("names", nargs="*", metavar="MEASURE", help=known)
     parser.add_argument("--write", action="store_true", help="Also put the tables and the chart in the docs.")
+    parser.add_argument("--revision", default=release.DEFAULT_REVISION, help="What `release` compares with.")
     options = parser.parse_args()
-    if unknown := set(options.names) - {*MEASURES, *SETS}:
+    if unknown := set(options.names) - {*MEASURES, *SETS, "release"}:
         parser.error(f"there is no measure {unknown.pop()}")
+    return options
+
+
+def run_measure(name: str, revision: str) -> Table:
+    module = import_module("benchmarks.quality" if name in SETS else f"benchmarks.{name}")
+    print(f"\n## {name}\n\n{module.__doc__}\n", flush=True)
+    if name in SETS:
+        return module.measure([name])
+    if name == "release":
+        return module.measure(revision)
+    return module.measure()
+
+
+def write_table(name: str, table: Table) -> None:
+    """Replace the table that follows the measure's marker in the page."""
+    old_table = re.compile(rf"(?<=<!-- {name} -->\n)(\|.*\n)*")
+    PAGE.write_text(old_table.sub(lambda _: f"{table}\n", PAGE.read_text(), count=1))
+
+
+def main() -> None:
+    options = parse_arguments()
     print(f"{platform.platform()}, {cores()} cores of {processor()}, Python {platform.python_version()}")
-    (results := WORK / "results").mkdir(parents=True, exist_ok=True)
     for name in options.names or MEASURES:
-        module = import_module(f"benchmarks.{'quality' if name in SETS else name}")
-        print(f"\n## {name}\n\n{module.__doc__}\n", flush=True)
-        if name in SETS:
-            print(module.measure([name]), flush=True)
-            continue
-        print(table := module.measure(), flush=True)
-        (results / f"{name}.json").write_text(json.dumps(vars(table)))
-        if options.write:
-            block = re.compile(rf"(?<=<!-- {name} -->\n)(\|.*\n)*")
-            PAGE.write_text(block.sub(lambda _, table=table: f"{table}\n", PAGE.read_text(), count=1))
-    stored = (json.loads(path.read_text()) for name in MEASURES if (path := results / f"{name}.json").exists())
-    if speedups := {label: ratio for table in stored for label, ratio in table["speedups"].items()}:
-        (target := PAGE.with_suffix(".svg") if options.write else results / "chart.svg").write_text(chart(speedups))
-        print(f"\nThe chart is in {target}.")
+        table = run_measure(name, options.revision)
+        print(table, flush=True)
+        if options.write and name not in SETS:
+            write_table(name, table)
+            write_chart()
 
 
 if __name__ == "__main__":

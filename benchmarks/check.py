@@ -8,18 +8,20 @@ from jarvis_query.searcher import Searcher
 from tests.support.miscitations import miscited_draft
 
 
-def measure():
+def measure() -> Table:
     sync(HOME, shared("corpus", "papers"))
-    searcher, flagged = Searcher(Home(HOME)), {True: [], False: []}
+    searcher = Searcher(Home(HOME))
+    caught, false_alarms = [], []
     for seed in range(20, 30):
         draft, changed = miscited_draft(searcher.snapshot().tables.documents(), seed)
-        outcomes = list(zip(changed, check_draft(searcher, draft, latex=False), strict=True))
-        for kind, counts in flagged.items():
-            counts.append(sum(bool(one.flags) for was_changed, one in outcomes if was_changed == kind))
+        sentences = check_draft(searcher, draft, latex=False)
+        flagged = [was_changed for was_changed, sentence in zip(changed, sentences, strict=True) if sentence.flags]
+        caught.append(flagged.count(True))
+        false_alarms.append(flagged.count(False))
     return Table(
         [
             ["Flagged", "Of 200", "In the worst draft, of 20"],
-            ["Changed sentences", sum(flagged[True]), min(flagged[True])],
-            ["True sentences", sum(flagged[False]), max(flagged[False])],
+            ["Changed sentences", sum(caught), min(caught)],
+            ["True sentences", sum(false_alarms), max(false_alarms)],
         ]
     )

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -16,12 +18,15 @@ from jarvis_core.settings.model import Rag
 
 ROOT = Path(__file__).parent.parent
 WORK = ROOT / "data" / "bench"
+PAGE = ROOT / "docs" / "performance.md"
 EMBEDDER = Rag().embed_model
 PAPER_QA = "paper-qa[local]==2026.8.12"
 
 
 @dataclass(frozen=True)
 class Run:
+    """A finished process: its wall time, the peak resident memory of it and its children together, and its output."""
+
     seconds: float
     megabytes: float
     output: str
@@ -29,51 +34,57 @@ class Run:
 
 @dataclass(frozen=True)
 class Table:
-    rows: list
-    """The first is the heading."""
-    speedups: dict = field(default_factory=dict)
-    """For the chart: how many times as fast as a rival."""
+    """A Markdown table. Its first row is the heading."""
 
-    def __str__(self):
-        lines = [f"| {' | '.join(map(str, row))} |" for row in self.rows]
-        return "\n".join([lines[0], "|" + "---|" * len(self.rows[0]), *lines[1:]])
+    rows: list[list[Any]]
+
+    def __str__(self) -> str:
+        heading, *body = [f"| {' | '.join(map(str, row))} |" for row in self.rows]
+        rule = "|" + "---|" * len(self.rows[0])
+        return "\n".join([heading, rule, *body])
 
 
-def shared(*parts):
+def shared(*parts: str) -> Path:
+    """A path in the test data. The run ends if it is absent."""
     path = Path(os.environ.get("JARVIS_TEST_DATA", ROOT.parent / "shared")).resolve().joinpath(*parts)
     if not path.exists():
         sys.exit(f"Skipped: {path} is absent. Point JARVIS_TEST_DATA at the test data.")
     return path
 
 
-def rows(path):
+def read_jsonl(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text().split("\n") if line]
 
 
-def command(name, *arguments):
+def command(name: str, *arguments: object) -> list[str]:
     return [str(Path(sys.executable).with_name(name)), *map(str, arguments)]
 
 
-def timed(arguments, home=None):
-    """Wall time, the output, and the highest sum of resident memory over the process and its children."""
-    environment = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"} | ({"JARVIS_HOME": str(home)} if home else {})
-    start, peaks, done = time.perf_counter(), [0], threading.Event()
+def timed(arguments: list[Any], home: Path | None = None) -> Run:
+    environment = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    if home:
+        environment["JARVIS_HOME"] = str(home)
+    resident_sizes = [0]
+    done = threading.Event()
+    start = time.perf_counter()
     process = psutil.Popen(arguments, env=environment, stdout=subprocess.PIPE, text=True)
 
-    def watch():
+    def sample_memory() -> None:
         while not done.wait(0.25):
             with suppress(psutil.Error):
-                peaks.append(sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+                family = [process, *process.children(recursive=True)]
+                resident_sizes.append(sum(member.memory_info().rss for member in family))
 
-    threading.Thread(target=watch, daemon=True).start()
-    output = process.communicate()[0]
+    threading.Thread(target=sample_memory, daemon=True).start()
+    output, _ = process.communicate()
     done.set()
     if process.returncode:
         sys.exit(f"{arguments[:3]} failed.")
-    return Run(time.perf_counter() - start, max(peaks) / 2**20, output)
+    return Run(time.perf_counter() - start, max(resident_sizes) / 2**20, output)
 
 
-def paper_qa(action, *arguments):
+def paper_qa(action: str, *arguments: object) -> Run:
+    """Run an action of `rivals/paper_qa.py`, in an environment that is made on first use."""
     python = WORK / "paper-qa-env" / "bin" / "python"
     if not (python.parent / "pqa").exists():
         subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
@@ -81,11 +92,11 @@ def paper_qa(action, *arguments):
     return timed([python, "-m", "benchmarks.rivals.paper_qa", action, EMBEDDER, *map(str, arguments)])
 
 
-def sync(home, *arguments):
+def sync(home: Path, *arguments: object) -> Run:
     return timed(command("jarvis-pipeline", "sync", *arguments), home)
 
 
-def milliseconds(call):
+def milliseconds(call: Callable[[], object]) -> float:
     start = time.perf_counter()
     call()
     return 1000 * (time.perf_counter() - start)

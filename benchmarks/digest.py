@@ -2,9 +2,13 @@
 
 import datetime
 import shutil
+import time
 from unittest import mock
 
-from benchmarks.common import WORK, Table, milliseconds, rows, shared
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.common import WORK, Table, read_jsonl, shared
 from benchmarks.synthetic import large_library
 from jarvis_core.encoders.inference import Embedder
 from jarvis_core.home.paths import Home
@@ -15,32 +19,44 @@ from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.records import Metadata, Preprint
 
 
-def measure():
-    shutil.rmtree(root := WORK / "digest", ignore_errors=True)
-    home, day = Home(shutil.copytree(large_library(50_000)[0], root)), datetime.date.today()
+def measure() -> Table:
+    root = WORK / "digest"
+    shutil.rmtree(root, ignore_errors=True)
+    home = Home(shutil.copytree(large_library(50_000), root))
+    day = datetime.date.today()
     with Preprints(home).batches.adding() as stored:
-        for number, row in enumerate(rows(shared("bench", "scifact", "corpus.jsonl"))[:3000]):
-            name, metadata = f"2601.{number:05}", Metadata(title=row["title"], abstract=row["text"])
+        for number, row in enumerate(read_jsonl(shared("bench", "scifact", "corpus.jsonl"))[:3000]):
+            name = f"2601.{number:05}"
+            metadata = Metadata(title=row["title"], abstract=row["text"])
             stored.append(
                 Preprint(key=f"{name}v1", id=name, version=1, server="arXiv", day=str(day), metadata=metadata)
             )
     return Table(
         [
             ["", "Ranking", "Of that, embedding", "Ratio", "Embedded"],
-            run("First run", home, day),
-            run("Second run", home, day),
+            ranking_row("First run", home, day),
+            ranking_row("Second run", home, day),
         ]
     )
 
 
-def run(label, home, day):
-    inside, made, embed = [], [], Embedder.embed
+def ranking_row(label: str, home: Home, day: datetime.date) -> list[str]:
+    """Rank the day's preprints once, and return the table's row for that."""
+    embed = Embedder.embed
+    embedding_seconds = 0.0
+    embedded = 0
 
-    def timed_embed(embedder, texts):
-        inside.append(milliseconds(lambda: made.append(embed(embedder, texts))))
-        return made[-1]
+    def timed_embed(embedder: Embedder, texts: list[str]) -> NDArray[np.float32]:
+        nonlocal embedding_seconds, embedded
+        start = time.perf_counter()
+        vectors = embed(embedder, texts)
+        embedding_seconds += time.perf_counter() - start
+        embedded += len(vectors)
+        return vectors
 
     with mock.patch.object(Embedder, "embed", timed_embed):
-        whole = milliseconds(lambda: score_preprints(StageContext(home, Settings(), Session()), day))
-    ratio = f"{whole / sum(inside):.2f}" if inside else ""
-    return [label, f"{whole / 1000:.0f} s", f"{sum(inside) / 1000:.0f} s", ratio, f"{sum(map(len, made)):,}"]
+        start = time.perf_counter()
+        score_preprints(StageContext(home, Settings(), Session()), day)
+        seconds = time.perf_counter() - start
+    ratio = f"{seconds / embedding_seconds:.2f}" if embedding_seconds else ""
+    return [label, f"{seconds:.0f} s", f"{embedding_seconds:.0f} s", ratio, f"{embedded:,}"]

@@ -11,34 +11,29 @@ from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.embed.encoders import prepare_encoders
 
 HOME = WORK / "papers"
+SENTENCES = 200
 
 
-def measure():
+def measure() -> Table:
     folder = shared("corpus", "papers")
     papers = sorted(folder.glob("*.pdf"))
-    sentences = sample_sentences(papers, 200, seed=0)
+    sentences = sample_sentences(papers, SENTENCES, seed=0)
     prepare_encoders(StageContext(Home(HOME).create(), Settings(), Session()))
     shutil.rmtree(HOME)
     quick = sync(HOME, "--quick", folder)
-    found = [200 - len(misses(HOME, sentences))]
+    found_by_keyword = SENTENCES - len(misses(HOME, sentences))
     shutil.rmtree(HOME)
-    whole = sync(HOME, folder)
-    found.append(200 - len(misses(HOME, sentences)))
-    plain, rival = (
-        timed([sys.executable, "-m", "benchmarks.rivals.plain", EMBEDDER, *papers]),
-        paper_qa("ingest", *papers),
-    )
+    complete = sync(HOME, folder)
+    found_when_complete = SENTENCES - len(misses(HOME, sentences))
+    plain = timed([sys.executable, "-m", "benchmarks.rivals.plain", EMBEDDER, *papers])
+    runs = [complete, plain, paper_qa("ingest", *papers)]
+    found = f"{found_by_keyword} by keyword, {found_when_complete} when complete"
     return Table(
         [
             ["", "Jarvis", "Plain recipe", "paper-qa"],
-            ["Everything searchable", *(f"{run.seconds:.0f} s" for run in (quick, plain, rival))],
-            ["Complete", *(f"{run.seconds:.0f} s" for run in (whole, plain, rival))],
-            ["Peak memory, all processes", *(f"{run.megabytes / 1024:.1f} GB" for run in (whole, plain, rival))],
-            ["Of 200 sentences, page found first", f"{found[0]} at first, {found[1]} when complete", "", ""],
-        ],
-        {
-            "Searchable, against paper-qa": rival.seconds / quick.seconds,
-            "Complete sync, against the plain recipe": plain.seconds / whole.seconds,
-            "Complete sync, against paper-qa": rival.seconds / whole.seconds,
-        },
+            ["Searchable by keyword", f"{quick.seconds:.0f} s", "no such stage", "no such stage"],
+            ["Complete", *(f"{run.seconds:.0f} s" for run in runs)],
+            ["Peak memory, all processes", *(f"{run.megabytes / 1024:.1f} GB" for run in runs)],
+            [f"Of {SENTENCES} sentences, page found first", found, "", ""],
+        ]
     )

@@ -1,34 +1,48 @@
 """How much of the corpus's metadata is read correctly from the page, with no model and no network."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
-from benchmarks.common import Table, rows, shared
+from benchmarks.common import Table, read_jsonl, shared
 from jarvis_core.model.identifiers import canonical
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.plain import read_pdf
 
+FIELDS = {"title": "Title", "first_author": "First author's family name", "doi": "DOI", "arxiv_id": "arXiv id"}
+VERDICTS = ("right", "missing", "wrong", "unlabelled")
 
-def verdicts(label):
-    """`right`, `missing`, `wrong` or `unlabelled` for each field, with the value found."""
+
+def verdict(found: str | None, labelled: str | None, normalise: Callable[[str], str | None]) -> str | None:
+    """One of `VERDICTS`, or None for a field that is neither found nor labelled."""
+    if found and labelled:
+        return "right" if normalise(found) == normalise(labelled) else "wrong"
+    if found:
+        return "unlabelled"
+    return "missing" if labelled else None
+
+
+def family_name(name: str) -> str:
+    return squash(name.split()[-1])
+
+
+def verdicts_on(label: dict[str, Any]) -> dict[str, str | None]:
+    """Read the labelled paper, and return the verdict on each of `FIELDS`."""
     reading = read_pdf(shared("corpus", "papers", label["file"]).read_bytes(), (), lambda step: None)
-    page, author = reading.metadata[0], next((one.authors[0] for one in reading.metadata if one.authors), None)
-    compared = {
-        "title": (reading.title, squash),
-        "first_author": (author, lambda name: squash(name.split()[-1])),
-        "doi": (page.doi, canonical),
-        "arxiv_id": (page.arxiv_id, canonical),
+    printed = reading.metadata[0]
+    author = next((metadata.authors[0] for metadata in reading.metadata if metadata.authors), None)
+    return {
+        "title": verdict(reading.title, label["title"], squash),
+        "first_author": verdict(author, label["first_author"], family_name),
+        "doi": verdict(printed.doi, label["doi"], canonical),
+        "arxiv_id": verdict(printed.arxiv_id, label["arxiv_id"], canonical),
     }
-    for name, (found, form) in compared.items():
-        if found and label[name]:
-            yield name, "right" if form(found) == form(label[name]) else "wrong", found
-        elif found or label[name]:
-            yield name, "unlabelled" if found else "missing", found
 
 
-def measure():
-    labels = rows(shared("corpus", "papers.jsonl"))
-    counts = Counter((name, verdict) for label in labels for name, verdict, _ in verdicts(label))
-    names = {"title": "Title", "first_author": "First author's family name", "doi": "DOI", "arxiv_id": "arXiv id"}
-    kinds = ("right", "missing", "wrong", "unlabelled")
-    lines = [[label, *(counts[name, kind] for kind in kinds)] for name, label in names.items()]
-    return Table([["Field", *map(str.capitalize, kinds)], *lines])
+def measure() -> Table:
+    papers = [verdicts_on(label) for label in read_jsonl(shared("corpus", "papers.jsonl"))]
+    rows: list[list[Any]] = [["Field", *map(str.capitalize, VERDICTS)]]
+    for field, heading in FIELDS.items():
+        counts = Counter(paper[field] for paper in papers)
+        rows.append([heading, *(counts[kind] for kind in VERDICTS)])
+    return Table(rows)

@@ -1,50 +1,66 @@
 """Searching 50,000 chunks, beside paper-qa holding the same chunks and vectors."""
 
 import json
+from functools import partial
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from benchmarks.common import Table, command, milliseconds, paper_qa, timed
+from benchmarks.common import Run, Table, command, milliseconds, paper_qa, timed
 from benchmarks.synthetic import large_library, queries
 from jarvis_core.home.paths import Home
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query import Library
 
 
-def cold(home, query):
+def cold_search(home: Path, query: str) -> Run:
     return timed(command("jarvis-query", "search", query), home)
 
 
-def warm_p50(home):
+def warm_search_p50(home: Path) -> float:
+    """The median milliseconds of 100 searches in one process, after five that load the model and the graph."""
     library = Library.open(home)
-    return median([milliseconds(lambda query=query: library.search(query)) for query in queries(105)][5:])
+    times = [milliseconds(partial(library.search, query)) for query in queries(105)]
+    return median(times[5:])
 
 
-def for_paper_qa(home):
-    stored, chunks, vectors = (home.parent / name for name in ("paper-qa.pickle", "chunks.json", "vectors.npy"))
-    if not stored.exists():
-        snapshot, texts, rows = Snapshot.current(Home(home)), {}, []
-        for doc_id, row, text in snapshot.tables.rows("SELECT doc_id, row, text FROM live ORDER BY row"):
-            texts.setdefault(doc_id, []).append(text)
-            rows.append(row)
-        chunks.write_text(json.dumps(texts))
-        np.save(vectors, np.concatenate([snapshot.base, snapshot.delta])[snapshot.slots[rows]])
-        paper_qa("store", stored, chunks, vectors)
-    return stored
+def paper_qa_pickle(home: Path) -> Path:
+    """The library's chunks and vectors in the form that paper-qa loads. It is made once."""
+    pickled = home.parent / "paper-qa.pickle"
+    if pickled.exists():
+        return pickled
+    snapshot = Snapshot.current(Home(home))
+    texts: dict[str, list[str]] = {}
+    rows = []
+    for doc_id, row, text in snapshot.tables.rows("SELECT doc_id, row, text FROM live ORDER BY row"):
+        texts.setdefault(doc_id, []).append(text)
+        rows.append(row)
+    chunks = home.parent / "chunks.json"
+    chunks.write_text(json.dumps(texts))
+    vectors = home.parent / "vectors.npy"
+    np.save(vectors, np.concatenate([snapshot.base, snapshot.delta])[snapshot.slots[rows]])
+    paper_qa("store", pickled, chunks, vectors)
+    return pickled
 
 
-def measure():
-    stored = for_paper_qa(home := large_library(50_000)[0])
-    runs = [(cold(home, query), paper_qa("search", stored, query)) for query in queries(3)]
-    seconds = [median(run.seconds for run in side) for side in zip(*runs, strict=True)]
-    warm = [warm_p50(home), median(json.loads(paper_qa("search", stored, *queries(12)).output)[2:])]
+def measure() -> Table:
+    home = large_library(50_000)
+    pickled = paper_qa_pickle(home)
+    ours, theirs = [], []
+    for query in queries(3):
+        ours.append(cold_search(home, query))
+        theirs.append(paper_qa("search", pickled, query))
+    our_cold = median(run.seconds for run in ours)
+    their_cold = median(run.seconds for run in theirs)
+    our_warm = warm_search_p50(home)
+    their_times = json.loads(paper_qa("search", pickled, *queries(12)).output)
+    their_warm = median(their_times[2:])
     return Table(
         [
             ["", "Jarvis", "paper-qa"],
-            ["Cold, as a new process", *(f"{one:.2f} s" for one in seconds)],
-            ["Warm, p50", *(f"{one:,.0f} ms" for one in warm)],
-            ["Peak memory, cold", *(f"{run.megabytes:,.0f} MB" for run in runs[0])],
-        ],
-        {"Cold search, against paper-qa": seconds[1] / seconds[0], "Warm search, against paper-qa": warm[1] / warm[0]},
+            ["Cold, as a new process", f"{our_cold:.2f} s", f"{their_cold:.2f} s"],
+            ["Warm, p50", f"{our_warm:,.0f} ms", f"{their_warm:,.0f} ms"],
+            ["Peak memory, cold", f"{ours[0].megabytes:,.0f} MB", f"{theirs[0].megabytes:,.0f} MB"],
+        ]
     )

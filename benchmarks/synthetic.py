@@ -3,11 +3,14 @@
 import random
 import re
 import shutil
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from benchmarks.common import WORK, rows, shared, sync
+from benchmarks.common import WORK, read_jsonl, shared, sync
 from jarvis_core.encoders.inference import normalised
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
@@ -18,18 +21,24 @@ from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.store.plan import Plan
 from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
+VectorSource = Callable[[int], NDArray[np.float32]]
+"""Gives as many unit vectors as it is asked for."""
 
-def write_notes(folder, sizes):
-    """A note of so many chunks for each of the sizes."""
-    texts = (
-        row["text"]
-        for name in ("scifact", "qasper-100", "covid-qa")
-        for row in rows(shared("bench", name, "corpus.jsonl"))
-    )
-    sentences = [one for text in texts for one in re.split(r"(?<=\.) ", " ".join(text.split())) if 40 < len(one) < 250]
+
+def real_sentences() -> list[str]:
+    sentences = []
+    for name in ("scifact", "qasper-100", "covid-qa"):
+        for row in read_jsonl(shared("bench", name, "corpus.jsonl")):
+            sentences += re.split(r"(?<=\.) ", " ".join(row["text"].split()))
+    return [sentence for sentence in sentences if 40 < len(sentence) < 250]
+
+
+def write_notes(folder: Path, sizes: list[int]) -> None:
+    """Write one note for each size, with that many chunks. Whatever was in the folder's parent is deleted."""
+    sentences = real_sentences()
     chance = random.Random(0)
 
-    def paragraph():
+    def paragraph() -> str:
         text = ""
         while len(text) < 740:
             text += chance.choice(sentences) + " "
@@ -41,34 +50,41 @@ def write_notes(folder, sizes):
         (folder / f"{number}.md").write_text("\n\n".join(paragraph() for _ in range(size)))
 
 
-def add_synthetic_vectors(home):
-    """Clustered, because a graph over uniform noise is slower to build and to search than any real one."""
-    stage, chance = StageContext(home, load_settings(home), Session()), np.random.default_rng(0)
-    encoder = prepare_encoders(stage).embedder
-    keys = [vector.key for vector in missing_vectors(Plan.current(stage), 10**9)]
-    centres = chance.standard_normal((500, encoder.dimension), np.float32)
-    batches = stage.batches(embeddings_of(encoder))
+def clustered_vectors(dimension: int = 384) -> VectorSource:
+    """Vectors in 500 clusters. A graph over uniform noise would be slower to build and search than any real one."""
+    chance = np.random.default_rng(0)
+    centres = chance.standard_normal((500, dimension), np.float32)
+
+    def draw(count: int) -> NDArray[np.float32]:
+        noise = chance.standard_normal((count, dimension), np.float32)
+        return normalised(centres[chance.integers(len(centres), size=count)] + 0.7 * noise)
+
+    return draw
+
+
+def store_missing_vectors(home: Home, draw: VectorSource) -> None:
+    """Store a drawn vector for each chunk that has none, as if the embedder had made it."""
+    stage = StageContext(home, load_settings(home), Session())
+    batches = stage.batches(embeddings_of(prepare_encoders(stage).embedder))
+    keys = [missing.key for missing in missing_vectors(Plan.current(stage), 10**9)]
     for start in range(0, len(keys), 10_000):
         part = keys[start : start + 10_000]
-        noise = chance.standard_normal((len(part), encoder.dimension), np.float32)
-        vectors = normalised(centres[chance.integers(500, size=len(part))] + 0.7 * noise)
-        batches.write(pa.table([part, [vector.tobytes() for vector in vectors]], schema=batches.schema))
+        vectors = [vector.tobytes() for vector in draw(len(part))]
+        batches.write(pa.table([part, vectors], schema=batches.schema))
 
 
-def large_library(chunks, *, rebuild=False):
-    """Per 50,000 chunks, 1,000 documents the size of a paper and 2,000 short notes.
-
-    Returns its home and, with `rebuild`, the seconds that a whole index takes to build from the batches.
-    """
-    home, notes = WORK / f"scale-{chunks}" / "home", WORK / f"scale-{chunks}" / "notes"
-    if not ((manifest := intact_manifest(Home(home))) and manifest.vectors):
+def large_library(chunks: int) -> Path:
+    """The home of a synced library, which is made once. Per 50,000 chunks it has 1,000 long and 2,000 short notes."""
+    home = WORK / f"scale-{chunks}" / "home"
+    manifest = intact_manifest(Home(home))
+    if not (manifest and manifest.vectors):
+        notes = home.with_name("notes")
         write_notes(notes, [46] * (chunks // 50) + [2] * (chunks // 25))
         sync(home, "--quick", notes)
-        add_synthetic_vectors(Home.locate(home))
-    if rebuild:
-        shutil.rmtree(Home(home).snapshots)
-    return home, sync(home).seconds
+        store_missing_vectors(Home.locate(home), clustered_vectors())
+    sync(home)
+    return home
 
 
-def queries(count):
-    return [row["text"] for row in rows(shared("bench", "scifact", "queries.jsonl"))][:count]
+def queries(count: int) -> list[str]:
+    return [row["text"] for row in read_jsonl(shared("bench", "scifact", "queries.jsonl"))][:count]

@@ -13,7 +13,7 @@ from tests.support.processes import eventually, running_up
 from tests.support.shelf import Shelf
 
 
-def measure():
+def measure() -> Table:
     paper = shared("corpus", "papers", "wiley-ece3-71422.pdf")
     with tempfile.TemporaryDirectory() as root, closing(Session()) as session:
         shelf = Shelf(Path(root), session)
@@ -28,4 +28,5 @@ def measure():
             assert shelf.found("gray wolf")[0] == paper.name
             searchable = f"{time.monotonic() - dropped:.0f} s"
             eventually(lambda: not shelf.manifest.backlog)
-            return Table([["Searchable after", "Complete after"], [searchable, f"{time.monotonic() - dropped:.0f} s"]])
+            complete = f"{time.monotonic() - dropped:.0f} s"
+            return Table([["Searchable by keyword after", "Complete after"], [searchable, complete]])

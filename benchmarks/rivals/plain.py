@@ -2,8 +2,11 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.rivals.precision import at_its_fastest
 
@@ -11,7 +14,7 @@ CHUNK = 1000
 RERANKED = 25
 
 
-def ingest(model, paths):
+def ingest(model: str, paths: list[str]) -> NDArray[np.float32]:
     import pymupdf4llm
     from semantic_text_splitter import MarkdownSplitter
     from sentence_transformers import SentenceTransformer
@@ -22,17 +25,20 @@ def ingest(model, paths):
 
 
 class Ranking:
-    """Over given chunks and vectors, so that only the ranking differs from ours."""
+    """The plain recipe's search. It is given its chunks and vectors, so that only the ranking differs from ours."""
 
-    def __init__(self, texts, vectors, reranker):
-        self._texts, self._vectors, self._reranker, self._postings = texts, vectors, reranker, {}
+    def __init__(self, texts: Sequence[str], vectors: NDArray[np.float32], reranker: Any) -> None:
+        self._texts = texts
+        self._vectors = vectors
+        self._reranker = reranker
+        self._postings: dict[str, list[tuple[int, int]]] = {}
         lengths = np.array([len(text.split()) for text in texts])
         self._damping = 1.5 * (0.25 + 0.75 * lengths / lengths.mean())
         for row, text in enumerate(texts):
             for word, count in Counter(text.lower().split()).items():
                 self._postings.setdefault(word, []).append((row, count))
 
-    def search(self, query, vector, allowed):
+    def search(self, query: str, vector: NDArray[np.float32], allowed: NDArray[np.int64]) -> list[int]:
         fused = Counter()
         for scores in (self._bm25(query), self._vectors @ vector):
             best = allowed[np.argsort(-scores[allowed])[:RERANKED]]
@@ -41,9 +47,11 @@ class Ranking:
         judged = self._reranker.score(query, [self._texts[row] for row in top])
         return [top[index] for index in np.argsort(judged)[::-1]]
 
-    def _bm25(self, query):
+    def _bm25(self, query: str) -> NDArray[np.float64]:
         scores = np.zeros(len(self._texts))
-        for word in (word for word in query.lower().split() if word in self._postings):
+        for word in query.lower().split():
+            if word not in self._postings:
+                continue
             rows, counts = np.array(self._postings[word]).T
             rarity = np.log(1 + (len(scores) - len(rows) + 0.5) / (len(rows) + 0.5))
             scores[rows] += rarity * counts * 2.5 / (counts + self._damping[rows])

@@ -1,0 +1,177 @@
+"""The working tree beside an earlier revision: syncs and cold searches, taken in turns."""
+
+import compileall
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import ROOT, Table, read_jsonl, shared
+
+DEFAULT_REVISION = "1bfcdb2"
+PACKAGES = ("jarvis_core", "jarvis_pipeline", "jarvis_query")
+CONFIG = '[rag]\nembed_model = "sentence-transformers/all-MiniLM-L6-v2"\nrerank_model = ""\n'
+PAPERS = ("wiley-ece3-71422.pdf", "jose-00013.pdf", "plosbio-0040140.pdf")
+FEW_NOTES = 10
+MANY_NOTES = 2000
+NOTE_CHARACTERS = 200
+SYNC_ROUNDS = 3
+SEARCH_ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Side:
+    """One version of the code, with a scratch folder for its own libraries and its own copies of their files."""
+
+    name: str
+    code: Path
+    scratch: Path
+
+    def prepare(self) -> None:
+        """Check that this side imports its own code, and compile it, so that no timed run has to."""
+        program = "import sys\nfor name in sys.argv[1:]: print(__import__(name).__file__)"
+        for file in self._python(program, *PACKAGES).splitlines():
+            if not Path(file).resolve().is_relative_to(self.code.resolve()):
+                sys.exit(f"{self.name} imports {file}, which is not in {self.code}.")
+        for package in PACKAGES:
+            compileall.compile_dir(self.code / package, quiet=1)
+
+    def run(self, library: str, script: str, *arguments: str) -> str:
+        """Run one of this side's console scripts on a library, and return what it prints."""
+        scripts = tomllib.loads((self.code / "pyproject.toml").read_text())["project"]["scripts"]
+        module, function = scripts[script].split(":")
+        return self._python(f"from {module} import {function}; {function}()", *arguments, library=library)
+
+    def home(self, library: str) -> Path:
+        return self.scratch / library / "home"
+
+    def files(self, library: str) -> Path:
+        return self.scratch / library / "files"
+
+    def _python(self, program: str, *arguments: str, library: str = "none") -> str:
+        environment = os.environ | {"PYTHONPATH": str(self.code), "JARVIS_HOME": str(self.home(library))}
+        # These would add the person's own folders to every sync.
+        for name in ("VAULT_PATH", "PDF_WATCH_DIR"):
+            environment.pop(name, None)
+        # Without -P, the working directory would come before PYTHONPATH.
+        command = [sys.executable, "-P", "-c", program, *arguments]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"`{' '.join(arguments)}` failed in {self.name}:\n{done.stderr}")
+        return done.stdout
+
+
+Step = Callable[[Side, str, int], float]
+"""Takes a side, a library's name and the round's number, and returns the seconds that the timed part took."""
+
+
+def unpack(revision: str, target: Path) -> Path:
+    archived = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True)
+    if archived.returncode:
+        sys.exit(f"git cannot archive {revision}: {archived.stderr.decode().strip()}")
+    with tarfile.open(fileobj=io.BytesIO(archived.stdout)) as archive:
+        archive.extractall(target, filter="data")
+    return target
+
+
+def write_files(folder: Path, notes: int, papers: tuple[str, ...] = ()) -> None:
+    """Fill a folder with real papers, and with short notes that are the openings of real abstracts."""
+    folder.mkdir(parents=True)
+    for name in papers:
+        shutil.copyfile(shared("corpus", "papers", name), folder / name)
+    for number, abstract in enumerate(read_jsonl(shared("bench", "scifact", "corpus.jsonl"))[:notes]):
+        (folder / f"{number}.md").write_text(f"Note {number}. {abstract['text'][:NOTE_CHARACTERS]}\n")
+
+
+def first_sync(side: Side, library: str, _round: int) -> float:
+    home = side.home(library)
+    shutil.rmtree(home, ignore_errors=True)
+    home.mkdir()
+    (home / "config.toml").write_text(CONFIG)
+    start = time.perf_counter()
+    side.run(library, "jarvis-pipeline", "sync", str(side.files(library)))
+    return time.perf_counter() - start
+
+
+def idle_sync(side: Side, library: str, _round: int) -> float:
+    start = time.perf_counter()
+    side.run(library, "jarvis-pipeline", "sync")
+    return time.perf_counter() - start
+
+
+def edited_note_sync(side: Side, library: str, round_number: int) -> float:
+    with (side.files(library) / "0.md").open("a") as note:
+        note.write(f"A quokka was seen on day {round_number}.\n")
+    return idle_sync(side, library, round_number)
+
+
+def cold_search(side: Side, library: str, _round: int) -> float:
+    """Search for the last edit, which also shows that its sync did the work."""
+    start = time.perf_counter()
+    hits = side.run(library, "jarvis-query", "search", "when was a quokka seen", "--json")
+    seconds = time.perf_counter() - start
+    if f"on day {SYNC_ROUNDS - 1}." not in hits:
+        sys.exit(f"{side.name} does not find the edited note.")
+    return seconds
+
+
+def require_complete(side: Side, library: str) -> None:
+    """Stop unless every file is converted and embedded. A sync that could not load the model would look fast."""
+    documents = json.loads(side.run(library, "jarvis-query", "list", "--state", "complete", "--json"))
+    files = list(side.files(library).iterdir())
+    if len(documents) != len(files):
+        sys.exit(f"{side.name} completed {len(documents)} of {len(files)} files.")
+
+
+def compare(label: str, step: Step, sides: list[Side], library: str, rounds: int = SYNC_ROUNDS) -> list[str]:
+    """A row of the table: each side's median and their ratio. The side that goes first changes every round."""
+    seconds: dict[Side, list[float]] = {side: [] for side in sides}
+    for round_number in range(rounds):
+        order = sides if round_number % 2 == 0 else sides[::-1]
+        for side in order:
+            seconds[side].append(step(side, library, round_number))
+    before, now = (median(seconds[side]) for side in sides)
+    return [label, f"{before:.2f} s", f"{now:.2f} s", f"{now / before:.2f}"]
+
+
+def compare_daily_use(sides: list[Side], library: str, label: str) -> list[list[str]]:
+    for side in sides:
+        require_complete(side, library)
+    return [
+        compare(f"Idle sync, {label}", idle_sync, sides, library),
+        compare(f"Sync of one edited note, {label}", edited_note_sync, sides, library),
+        compare(f"Cold search, {label}", cold_search, sides, library, SEARCH_ROUNDS),
+    ]
+
+
+def measure(revision: str = DEFAULT_REVISION) -> Table:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        sides = [
+            Side(revision, unpack(revision, scratch / "code"), scratch / "before"),
+            Side("Working tree", ROOT, scratch / "now"),
+        ]
+        for side in sides:
+            side.prepare()
+            write_files(side.files("small"), FEW_NOTES, PAPERS)
+            write_files(side.files("large"), MANY_NOTES)
+        # These syncs are not timed, and also download and export the model if that is still to do.
+        for side in sides:
+            first_sync(side, "large", 0)
+
+        small = f"{len(PAPERS)} papers and {FEW_NOTES} notes"
+        rows = [["Median", *(side.name for side in sides), "Ratio"]]
+        rows.append(compare(f"First complete sync, {small}", first_sync, sides, "small"))
+        rows += compare_daily_use(sides, "small", small)
+        rows += compare_daily_use(sides, "large", f"{MANY_NOTES:,} notes")
+    return Table(rows)
