@@ -10,7 +10,7 @@ from benchmarks.common import Table, shared, sync
 from benchmarks.ingestion import HOME
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.searcher import Searcher

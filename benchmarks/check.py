@@ -3,7 +3,7 @@
 from benchmarks.common import Table, shared, sync
 from benchmarks.ingestion import HOME
 from jarvis_core.home.paths import Home
-from jarvis_query.evidence.drafts import check_draft
+from jarvis_query.evidence.draft_check import check_draft
 from jarvis_query.searcher import Searcher
 from tests.support.miscitations import miscited_draft
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from jarvis_core.errors import JarvisError
 
 if TYPE_CHECKING:
-    from jarvis_query.hits import Hit
     from jarvis_query.library import Library
+    from jarvis_query.search.hits import Hit
 
 __all__ = ["Hit", "JarvisError", "Library"]
 

@@ -4,8 +4,8 @@ import os
 from typing import Any, Self
 
 from jarvis_core.home.paths import Home
-from jarvis_query.hits import Hit
-from jarvis_query.search.filters import Filters
+from jarvis_query.search.hits import Hit
+from jarvis_query.search.selection import Filters
 from jarvis_query.searcher import Searcher
 
 

@@ -9,10 +9,10 @@ from jarvis_core.model.links import link_to
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.hits import Hit
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.filters import Filters, select
+from jarvis_query.search.hits import Hit
 from jarvis_query.search.ranking import Scored
+from jarvis_query.search.selection import Filters, select
 
 MAX_HITS = 10_000
 
@@ -40,7 +40,7 @@ class Searcher:
         if "conversation" in filters.kinds:
             if len(set(filters.kinds)) > 1 or any(vars(replace(filters, kind=None)).values()):
                 raise UsageError("Conversations are searched by themselves, with no other filter.")
-            from jarvis_query.chat.recalling import conversation_hits
+            from jarvis_query.chat.recall import conversation_hits
 
             return conversation_hits(self.home, query, limit)
         snapshot = self.snapshot()

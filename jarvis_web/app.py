@@ -11,14 +11,14 @@ from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.commands import explain
 from jarvis_web.guard import Guard
-from jarvis_web.routes import changes, chat, digest, drafts, reading, settings, writing
+from jarvis_web.routes import changes, chat, digest, documents, drafts, editor, settings
 from jarvis_web.workspace import Workspace
 
 
 def create_app(workspace: Workspace, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.workspace = workspace
-    for module in (reading, changes, digest, chat, drafts, writing, settings):
+    for module in (documents, changes, digest, chat, drafts, editor, settings):
         app.include_router(module.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, token=token)

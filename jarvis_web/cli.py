@@ -19,7 +19,7 @@ def serve(
 ) -> None:
     """Read, search, chat and write in your browser, until Ctrl-C."""
     if context.invoked_subcommand is None:
-        from jarvis_web.serving import serve_until_stopped
+        from jarvis_web.server import serve_until_stopped
 
         serve_until_stopped(Home.locate().create(), port, browser=browser)
 

@@ -7,7 +7,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.llm.cancellation import Stop, Stopped
 from jarvis_core.llm.errors import UnreachableError, WithheldError
 from jarvis_core.privacy.redaction import Redactor
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant, checked_question
 from jarvis_query.chat.conversation import Conversation
 

@@ -11,11 +11,11 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.chat.assistant import TOOLS, Assistant
-from jarvis_query.search.filters import Filters
+from jarvis_query.search.selection import Filters
 from jarvis_query.searcher import Searcher
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.drafts.tools import DRAFT_TOOLS
-from jarvis_web.pages import PageRenderer
+from jarvis_web.pdf_pages import PageRenderer
 from jarvis_web.turns import Turns
 
 WEB_TOOLS = (*TOOLS, *DRAFT_TOOLS)

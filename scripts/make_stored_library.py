@@ -13,7 +13,7 @@ from jarvis_core.home.locks import lock
 from jarvis_core.home.migrations import USER_FORMAT
 from jarvis_core.llm.prompts.files import Prompts
 from jarvis_pipeline.context import Session
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.searcher import Searcher

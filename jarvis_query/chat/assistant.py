@@ -11,17 +11,17 @@ from jarvis_core.llm.models import Model
 from jarvis_core.privacy.gate import Verdict
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.text.strings import one_line, printable
-from jarvis_query.chat.answering import Answering, Watcher
+from jarvis_query.chat.answer_loop import AnswerLoop, Watcher
 from jarvis_query.chat.conversation import Confirmation, Conversation, Turn, now
-from jarvis_query.chat.desk import ToolContext
 from jarvis_query.chat.store import Conversations
-from jarvis_query.chat.tools.calling import Tool
-from jarvis_query.chat.tools.changing import CHANGING_TOOLS
-from jarvis_query.chat.tools.reading import READING_TOOLS, RECALL_TOOL
-from jarvis_query.requesting import file_request
+from jarvis_query.chat.tools.context import ToolContext
+from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
+from jarvis_query.chat.tools.request_tools import REQUEST_TOOLS
+from jarvis_query.chat.tools.tool import Tool
+from jarvis_query.requests import file_request
 from jarvis_query.searcher import Searcher
 
-TOOLS = (*READING_TOOLS, RECALL_TOOL, *CHANGING_TOOLS)
+TOOLS = (*READ_TOOLS, RECALL_TOOL, *REQUEST_TOOLS)
 MAX_CHARACTERS = 200_000
 _TITLE_LENGTH = 60
 
@@ -50,8 +50,8 @@ class Assistant:
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
             model = self._allowed_model(gateway, conversation)
             turn = Turn(question=question, model=model.spec, local=model.local)
-            desk = ToolContext(self.searcher, gateway.gate, conversation, turn)
-            self._take(Answering(desk, gateway, model, self._tools, watcher))
+            context = ToolContext(self.searcher, gateway.gate, conversation, turn)
+            self._take(AnswerLoop(context, gateway, model, self._tools, watcher))
             return turn
 
     def decide(self, conversation_id: str, request_id: str, *, confirmed: bool) -> Confirmation:
@@ -77,9 +77,9 @@ class Assistant:
             gateway.gate.require_public(conversation.sources)
         return model
 
-    def _take(self, answering: Answering) -> None:
-        desk = answering.desk
-        conversation, turn = desk.conversation, desk.turn
+    def _take(self, answering: AnswerLoop) -> None:
+        context = answering.context
+        conversation, turn = context.conversation, context.turn
         before = (dict(conversation.passages), list(conversation.sources))
         if not conversation.turns:
             conversation.title = _title(turn.question)
@@ -90,7 +90,7 @@ class Assistant:
             answering.run()
             answering.watcher.stop.check()
         except BaseException as error:
-            for undo in reversed(desk.undo):
+            for undo in reversed(context.undo):
                 undo()
             conversation.passages, conversation.sources = before
             if isinstance(error, Exception) and not isinstance(error, WithheldError | UnreachableError):

@@ -1,23 +1,31 @@
 """The commands."""
 
 from jarvis_core.process import commands
-from jarvis_query.cli import asking, checking, conversations, inspecting, prompts, reading, searching
+from jarvis_query.cli import (
+    chat_commands,
+    check_command,
+    conversation_commands,
+    document_commands,
+    prompt_commands,
+    search_commands,
+    status_commands,
+)
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
-app.command(cls=searching.SearchCommand)(searching.search)
-app.command("list")(searching.list_documents)
-app.command()(reading.show)
-app.command()(reading.highlights)
-app.command()(searching.related)
-app.command()(reading.cite)
-app.command()(inspecting.status)
-app.command()(inspecting.why)
-app.command()(inspecting.sql)
-app.command()(asking.ask)
-app.command()(asking.chat)
-app.add_typer(conversations.conversations, name="conversations")
-app.add_typer(prompts.prompts, name="prompts")
-app.command()(inspecting.ledger)
-app.command()(reading.digest)
-app.command()(checking.check)
-app.command()(asking.mcp)
+app.command(cls=search_commands.SearchCommand)(search_commands.search)
+app.command("list")(search_commands.list_documents)
+app.command()(document_commands.show)
+app.command()(document_commands.highlights)
+app.command()(search_commands.related)
+app.command()(document_commands.cite)
+app.command()(status_commands.status)
+app.command()(status_commands.why)
+app.command()(status_commands.sql)
+app.command()(chat_commands.ask)
+app.command()(chat_commands.chat)
+app.add_typer(conversation_commands.conversations, name="conversations")
+app.add_typer(prompt_commands.prompts, name="prompts")
+app.command()(status_commands.ledger)
+app.command()(document_commands.digest)
+app.command()(check_command.check)
+app.command()(chat_commands.mcp)

@@ -7,10 +7,10 @@ from jarvis_core.llm.errors import UnreachableError, WithheldError
 from jarvis_core.process.commands import print_json, warn
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.cli.streaming import Screen
-from jarvis_query.cli.styling import print_hit
-from jarvis_query.search.filters import Filters
-from jarvis_query.search.parsing import parse_query
+from jarvis_query.cli.screen import Screen
+from jarvis_query.cli.styles import print_hit
+from jarvis_query.search.query import parse_query
+from jarvis_query.search.selection import Filters
 from jarvis_query.searcher import Searcher
 
 SETUP = (

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from jarvis_query.search.filters import Filters
+from jarvis_query.search.selection import Filters
 
 _HELP = {
     "kind": "paper, note, highlight, figure, digest or conversation. Repeat it for any of several.",

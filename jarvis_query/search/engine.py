@@ -9,10 +9,10 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
-from jarvis_query.search.filters import Selection
-from jarvis_query.search.parsing import MAX_CHARACTERS, parse_query
-from jarvis_query.search.picking import pick
+from jarvis_query.search.diversity import pick
+from jarvis_query.search.query import MAX_CHARACTERS, parse_query
 from jarvis_query.search.ranking import Ranker, Scored, reranked
+from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import Graph, Vector
 
 if TYPE_CHECKING:

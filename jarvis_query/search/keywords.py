@@ -7,8 +7,8 @@ from jarvis_core.snapshot.keywords import schema
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.analyser import terms
 from jarvis_core.text.strings import squash
-from jarvis_query.search.filters import Selection
-from jarvis_query.search.parsing import ParsedQuery
+from jarvis_query.search.query import ParsedQuery
+from jarvis_query.search.selection import Selection
 
 Scores = dict[int, float]
 """By row, best first."""

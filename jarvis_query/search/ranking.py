@@ -8,9 +8,9 @@ import numpy as np
 from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import coverage, squash
-from jarvis_query.search.filters import Selection
 from jarvis_query.search.keywords import KeywordSearch, Scores
-from jarvis_query.search.parsing import ParsedQuery
+from jarvis_query.search.query import ParsedQuery
+from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import Graph, Vector, nearest
 
 DEPTH = 100

@@ -6,7 +6,7 @@ from contextlib import suppress
 from jarvis_core.errors import UnreadableError
 from jarvis_core.model.documents import Document
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.bibtex import bibtex_entry
+from jarvis_query.evidence.bibtex import bibtex_entry
 from jarvis_query.evidence.keys import cited_keys, papers_by_key
 from jarvis_web.drafts.draft import Draft
 

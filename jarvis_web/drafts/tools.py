@@ -6,9 +6,9 @@ from pydantic import Field
 
 from jarvis_core.model.documents import Pair
 from jarvis_core.text.strings import one_line
-from jarvis_query.chat.desk import ToolContext, ToolError
-from jarvis_query.chat.tools.calling import Tool
-from jarvis_query.chat.tools.reading import Doc, Part
+from jarvis_query.chat.tools.context import ToolContext, ToolError
+from jarvis_query.chat.tools.read_tools import Doc, Part
+from jarvis_query.chat.tools.tool import Tool
 from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.privacy import inherit, marked_private, sources_of
 from jarvis_web.drafts.proposals import Proposal, Proposals
@@ -19,43 +19,48 @@ _LISTED = 30
 
 
 def create_draft(
-    desk: ToolContext,
+    context: ToolContext,
     file: Annotated[str, Field(description="A .md, .tex, .bib, .txt or .csv name")],
     text: str,
     title: str = "",
     draft: Annotated[str | None, Field(description="To add the file to this draft")] = None,
 ) -> str:
     """Write a new draft. Cite papers by key, as [@key] or \\cite{key}."""
-    drafts, content = Drafts(desk.searcher.home), marked_private(file, text) if desk.conversation.private else text
+    drafts, content = (
+        Drafts(context.searcher.home),
+        marked_private(file, text) if context.conversation.private else text,
+    )
     if draft:
-        inherit(made := _find(desk, draft), desk.conversation)
+        inherit(made := _find(context, draft), context.conversation)
         made.create(file, content)
     else:
-        made = drafts.create(title, file, content, desk.conversation)
+        made = drafts.create(title, file, content, context.conversation)
     written = made.read(file)
 
     def take_back() -> None:
         if made.path(file).exists() and made.read(file) == written:
             made.discard(file) if len(made.names()) > 1 else drafts.delete(made)
 
-    desk.undo.append(take_back)
-    _link(desk, made, file)
+    context.undo.append(take_back)
+    _link(context, made, file)
     return f"Created {file} in draft {made.id}."
 
 
-def read_draft(desk: ToolContext, draft: str | None = None, file: str | None = None, part: Part = 1) -> str:
+def read_draft(context: ToolContext, draft: str | None = None, file: str | None = None, part: Part = 1) -> str:
     """Read a draft's file, or list the drafts."""
     if not draft:
-        listed = [_admitted(desk, one) for one in Drafts(desk.searcher.home).all() if _may_see(desk, one)][:_LISTED]
+        listed = [_admitted(context, one) for one in Drafts(context.searcher.home).all() if _may_see(context, one)][
+            :_LISTED
+        ]
         return "\n".join(f"{one.id} {one.title}: {', '.join(one.names())}" for one in listed) or "There are no drafts."
-    found = _find(desk, draft)
+    found = _find(context, draft)
     text = found.read(name := _file(found, file)).text
     more = f"\nAsk for part={part + 1} to go on." * (len(text) > part * _CHARACTERS)
     return f"{name}, of {', '.join(found.names())}:\n{text[(part - 1) * _CHARACTERS : part * _CHARACTERS]}{more}"
 
 
 def propose_edit(
-    desk: ToolContext,
+    context: ToolContext,
     draft: Doc,
     new: str,
     old: Annotated[str | None, Field(description="Exact text to replace. Leave out to replace the file.")] = None,
@@ -63,7 +68,7 @@ def propose_edit(
     reason: str = "",
 ) -> str:
     """Propose a change to a draft, for the researcher to accept or reject."""
-    found = _find(desk, draft)
+    found = _find(context, draft)
     proposals, content = Proposals(found), found.read(name := _file(found, file))
     earlier = proposals.all().get(name)
     # Several edits of one file make one proposal: applying the first of two would make the second stale.
@@ -72,22 +77,22 @@ def propose_edit(
         raise ToolError(f"`old` must occur exactly once in {name}, and occurs {text.count(old)} times.")
     if (text := text.replace(old, new) if old else new) == content.text:
         raise ToolError("that changes nothing.")
-    inherit(found, desk.conversation)
+    inherit(found, context.conversation)
     proposals.put(name, Proposal(content, text, one_line(reason)))
-    desk.undo.append(lambda: proposals.put(name, earlier) if found.inside().exists() else None)
-    _link(desk, found, name)
+    context.undo.append(lambda: proposals.put(name, earlier) if found.inside().exists() else None)
+    _link(context, found, name)
     return "Proposed. The file is unchanged until the researcher accepts."
 
 
-def _find(desk: ToolContext, name: str) -> Draft:
-    drafts = Drafts(desk.searcher.home).all()
+def _find(context: ToolContext, name: str) -> Draft:
+    drafts = Drafts(context.searcher.home).all()
     matching = [one for one in drafts if name == one.id or name.casefold() in one.title.casefold()]
-    visible = [one for one in matching if _may_see(desk, one)]
+    visible = [one for one in matching if _may_see(context, one)]
     if matching and not visible:
-        desk.refuse(f"The model asked for the draft “{matching[0].title}”, which is private.")
+        context.refuse(f"The model asked for the draft “{matching[0].title}”, which is private.")
     if len(visible) != 1:
         raise ToolError("no single draft matches. List the drafts to find its id.")
-    return _admitted(desk, visible[0])
+    return _admitted(context, visible[0])
 
 
 def _file(draft: Draft, name: str | None) -> str:
@@ -96,18 +101,18 @@ def _file(draft: Draft, name: str | None) -> str:
     return name
 
 
-def _may_see(desk: ToolContext, draft: Draft) -> bool:
-    return desk.may_use(sources_of(draft, desk.searcher.snapshot_if_any()))
+def _may_see(context: ToolContext, draft: Draft) -> bool:
+    return context.may_use(sources_of(draft, context.searcher.snapshot_if_any()))
 
 
-def _admitted(desk: ToolContext, draft: Draft) -> Draft:
-    desk.admit_sources(sources_of(draft, desk.searcher.snapshot_if_any()))
+def _admitted(context: ToolContext, draft: Draft) -> Draft:
+    context.admit_sources(sources_of(draft, context.searcher.snapshot_if_any()))
     return draft
 
 
-def _link(desk: ToolContext, draft: Draft, name: str) -> None:
-    if Pair(draft.id, name) not in desk.turn.drafts:
-        desk.turn.drafts.append(Pair(draft.id, name))
+def _link(context: ToolContext, draft: Draft, name: str) -> None:
+    if Pair(draft.id, name) not in context.turn.drafts:
+        context.turn.drafts.append(Pair(draft.id, name))
 
 
 DRAFT_TOOLS = [Tool(one) for one in (create_draft, read_draft, propose_edit)]

@@ -16,7 +16,7 @@ from jarvis_core.process.background import SYNC, is_running, is_syncing, last_fa
 from jarvis_core.process.loopback import up_url
 from jarvis_core.text.names import split_names
 from jarvis_core.text.strings import one_line
-from jarvis_query.requesting import file_request
+from jarvis_query.requests import file_request
 from jarvis_web.workspace import WorkspaceDep
 
 _REQUESTS_SHOWN = 8
@@ -25,9 +25,9 @@ router = APIRouter()
 
 
 @router.get("/status")
-def status(here: WorkspaceDep) -> Any:
-    resume_requests(here.home)
-    manifest = here.snapshot and here.snapshot.manifest
+def status(workspace: WorkspaceDep) -> Any:
+    resume_requests(workspace.home)
+    manifest = workspace.snapshot and workspace.snapshot.manifest
     problems = [*manifest.problems, *manifest.notices] if manifest else []
     return {
         "version": manifest and manifest.fingerprint,
@@ -38,33 +38,33 @@ def status(here: WorkspaceDep) -> Any:
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
         "problems": problems[:_PROBLEMS_SHOWN],
         "problems_total": len(problems),
-        "syncing": is_syncing(here.home),
-        "failures": last_failures(here.home),
-        "dagster": up_url(here.home),
-        "requests": Requests(here.home).recent(_REQUESTS_SHOWN),
+        "syncing": is_syncing(workspace.home),
+        "failures": last_failures(workspace.home),
+        "dagster": up_url(workspace.home),
+        "requests": Requests(workspace.home).recent(_REQUESTS_SHOWN),
     }
 
 
 @router.post("/sync")
-def sync(here: WorkspaceDep) -> None:
-    if not is_running(here.home, SYNC):
-        start_job(here.home, SYNC)
+def sync(workspace: WorkspaceDep) -> None:
+    if not is_running(workspace.home, SYNC):
+        start_job(workspace.home, SYNC)
 
 
 @router.post("/documents")
 def add(
-    here: WorkspaceDep, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False
+    workspace: WorkspaceDep, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False
 ) -> Any:
     if os.path.isabs(wanted := target_to_add(target)) or not wanted:
         raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
     made = Request(action="add", target=wanted, origin="person", fields=privacy_field(private or None))
-    return file_request(here.home, made)
+    return file_request(workspace.home, made)
 
 
 @router.put("/uploads")
-async def upload(here: WorkspaceDep, request: HttpRequest, name: str, private: bool = False) -> Any:
+async def upload(workspace: WorkspaceDep, request: HttpRequest, name: str, private: bool = False) -> Any:
     """A browser does not say which folder a file came from, so the person says whether it is private."""
-    name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), here.home.user / "uploads"
+    name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), workspace.home.user / "uploads"
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
     folder /= secrets.token_hex(4)
@@ -74,16 +74,16 @@ async def upload(here: WorkspaceDep, request: HttpRequest, name: str, private: b
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
     made = Request(action="add", target=str(folder / name), origin="person", fields=privacy_field(private or None))
-    return await run_in_threadpool(file_request, here.home, made)
+    return await run_in_threadpool(file_request, workspace.home, made)
 
 
 @router.patch("/documents/{doc_id}")
-def set_metadata(here: WorkspaceDep, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
+def set_metadata(workspace: WorkspaceDep, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
     texts = {name: str(value) for name, value in typed.items()}
     fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in texts.items()})
-    return file_request(here.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
+    return file_request(workspace.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
 
 
 @router.delete("/documents/{doc_id}")
-def remove(here: WorkspaceDep, doc_id: str) -> Any:
-    return file_request(here.home, Request(action="remove", target=doc_id, origin="person"))
+def remove(workspace: WorkspaceDep, doc_id: str) -> Any:
+    return file_request(workspace.home, Request(action="remove", target=doc_id, origin="person"))

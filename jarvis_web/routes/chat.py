@@ -8,8 +8,8 @@ from fastapi import APIRouter, Body
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.models import PROVIDERS, named_model, what_it_lacks
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.chat.exporting import answer_markdown, conversation_markdown
-from jarvis_web.rendering import render, with_citations, with_pending_citations
+from jarvis_query.chat.export import answer_markdown, conversation_markdown
+from jarvis_web.markdown_html import render, with_citations, with_pending_citations
 from jarvis_web.workspace import Workspace, WorkspaceDep
 
 Optional = Annotated[str | None, Body()]
@@ -17,27 +17,27 @@ router = APIRouter()
 
 
 @router.get("/conversations")
-def conversations(here: WorkspaceDep) -> Any:
-    busy, names = here.turns.busy(), ("id", "title", "pinned", "private", "updated")
-    found = here.assistant.conversations.all()
+def conversations(workspace: WorkspaceDep) -> Any:
+    busy, names = workspace.turns.busy(), ("id", "title", "pinned", "private", "updated")
+    found = workspace.assistant.conversations.all()
     return [{name: getattr(one, name) for name in names} | {"busy": one.id in busy} for one in found]
 
 
 @router.post("/turns")
 def ask(
-    here: WorkspaceDep, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None
+    workspace: WorkspaceDep, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None
 ) -> Any:
-    found = _load(here, conversation)
+    found = _load(workspace, conversation)
     found.model = model or found.model
-    here.turns.start(found, question)
+    workspace.turns.start(found, question)
     return {"id": found.id}
 
 
 @router.get("/conversations/{conversation_id}")
-def conversation(here: WorkspaceDep, conversation_id: str) -> Any:
+def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
     # Asked first, so that a turn that ends in between shows as still running and not as interrupted.
-    running, busy = here.turns.latest(conversation_id), conversation_id in here.turns.busy()
-    found = _load(here, conversation_id)
+    running, busy = workspace.turns.latest(conversation_id), conversation_id in workspace.turns.busy()
+    found = _load(workspace, conversation_id)
     turns = [turn for turn in found.turns if not busy or turn.answer is not None or turn.error]
     shown = {name: getattr(found, name) for name in ("id", "title", "private", "usage")}
     return shown | {
@@ -49,55 +49,57 @@ def conversation(here: WorkspaceDep, conversation_id: str) -> Any:
 
 
 @router.get("/conversations/{conversation_id}/live")
-def live(here: WorkspaceDep, conversation_id: str) -> Any:
-    if not (running := here.turns.latest(conversation_id)) or running.done.is_set():
+def live(workspace: WorkspaceDep, conversation_id: str) -> Any:
+    if not (running := workspace.turns.latest(conversation_id)) or running.done.is_set():
         return None
     return {"html": render(running.text, inline=with_pending_citations), "activity": running.activity}
 
 
 @router.post("/conversations/{conversation_id}/stop")
-def stop(here: WorkspaceDep, conversation_id: str) -> None:
-    here.turns.stop(conversation_id)
+def stop(workspace: WorkspaceDep, conversation_id: str) -> None:
+    workspace.turns.stop(conversation_id)
 
 
 @router.delete("/conversations/{conversation_id}/setback")
-def dismiss(here: WorkspaceDep, conversation_id: str) -> None:
-    here.turns.forget(conversation_id)
+def dismiss(workspace: WorkspaceDep, conversation_id: str) -> None:
+    workspace.turns.forget(conversation_id)
 
 
 @router.patch("/conversations/{conversation_id}")
 def change(
-    here: WorkspaceDep, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
+    workspace: WorkspaceDep, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
 ) -> None:
     if title is not None:
-        here.assistant.conversations.rename(conversation_id, title)
+        workspace.assistant.conversations.rename(conversation_id, title)
     if pinned is not None:
-        with here.assistant.conversations.editing(conversation_id) as found:
+        with workspace.assistant.conversations.editing(conversation_id) as found:
             found.pinned = pinned
 
 
 @router.delete("/conversations/{conversation_id}")
-def delete(here: WorkspaceDep, conversation_id: str) -> None:
-    here.assistant.conversations.delete(conversation_id)
-    here.turns.forget(conversation_id)
+def delete(workspace: WorkspaceDep, conversation_id: str) -> None:
+    workspace.assistant.conversations.delete(conversation_id)
+    workspace.turns.forget(conversation_id)
 
 
 @router.get("/conversations/{conversation_id}/markdown")
-def export(here: WorkspaceDep, conversation_id: str) -> str:
-    return conversation_markdown(here.assistant.conversations.load(conversation_id), here.assistant.gateway().gate)
+def export(workspace: WorkspaceDep, conversation_id: str) -> str:
+    return conversation_markdown(
+        workspace.assistant.conversations.load(conversation_id), workspace.assistant.gateway().gate
+    )
 
 
 @router.post("/conversations/{conversation_id}/requests/{request_id}")
 def decide(
-    here: WorkspaceDep, conversation_id: str, request_id: str, confirmed: Annotated[bool, Body(embed=True)]
+    workspace: WorkspaceDep, conversation_id: str, request_id: str, confirmed: Annotated[bool, Body(embed=True)]
 ) -> None:
-    here.assistant.decide(conversation_id, request_id, confirmed=confirmed)
+    workspace.assistant.decide(conversation_id, request_id, confirmed=confirmed)
 
 
 @router.get("/models")
-def models(here: WorkspaceDep) -> Any:
+def models(workspace: WorkspaceDep) -> Any:
     """Ollama is asked what it has. No cloud is contacted."""
-    gateway, settings, found = here.assistant.gateway(), here.settings, []
+    gateway, settings, found = workspace.assistant.gateway(), workspace.settings, []
     with suppress(JarvisError):
         found += gateway.ollama_models()
     found += [gateway.model(name) for name in PROVIDERS[1:] if not what_it_lacks(named_model(settings, name))]
@@ -105,11 +107,11 @@ def models(here: WorkspaceDep) -> Any:
 
 
 @router.post("/model")
-def choose_model(here: WorkspaceDep, spec: Optional = None, conversation: Optional = None) -> Any:
+def choose_model(workspace: WorkspaceDep, spec: Optional = None, conversation: Optional = None) -> Any:
     """What a SPEC is, or why this conversation may not use it. With a SPEC, the choice is kept."""
-    found, store = _load(here, conversation), here.assistant.conversations
+    found, store = _load(workspace, conversation), workspace.assistant.conversations
     try:
-        model = here.assistant.model_for(found, spec)
+        model = workspace.assistant.model_for(found, spec)
         if spec and found.turns and spec != found.model:
             with store.busy(found.id), store.editing(found.id) as stored:
                 stored.model = model.spec
@@ -118,9 +120,9 @@ def choose_model(here: WorkspaceDep, spec: Optional = None, conversation: Option
     return {"spec": model.spec, "local": model.local}
 
 
-def _load(here: Workspace, conversation_id: str | None) -> Conversation:
+def _load(workspace: Workspace, conversation_id: str | None) -> Conversation:
     """One whose only turn was rolled back has an id but no file."""
-    store = here.assistant.conversations
+    store = workspace.assistant.conversations
     if conversation_id and store.path(conversation_id).exists():
         return store.load(conversation_id)
     return Conversation(id=conversation_id) if conversation_id else Conversation()

@@ -8,25 +8,30 @@ from jarvis_core.home.locks import is_held
 from jarvis_core.model.digests import Candidate, Digests
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.process.background import DIGEST, is_running, start_job
-from jarvis_query.requesting import file_request
+from jarvis_query.requests import file_request
 from jarvis_web.workspace import WorkspaceDep
 
 router = APIRouter()
 
 
 @router.get("/digest")
-def digest(here: WorkspaceDep, name: str = "") -> Any:
-    digests, settings = Digests(here.home), here.settings.digest
+def digest(workspace: WorkspaceDep, name: str = "") -> Any:
+    digests, settings = Digests(workspace.home), workspace.settings.digest
     names, sources = digests.names(), (value for key, value in settings if key.endswith(("categories", "keywords")))
-    known = {"names": names, "has_sources": any(sources), "enabled": settings.enabled, "running": _is_running(here)}
+    known = {
+        "names": names,
+        "has_sources": any(sources),
+        "enabled": settings.enabled,
+        "running": _is_running(workspace),
+    }
     if not names:
         return known
-    found, requests = digests.load(name if name in names else names[0]), Requests(here.home)
+    found, requests = digests.load(name if name in names else names[0]), Requests(workspace.home)
     pending = [one for one in requests.recent(1000) if one.state == "pending"]
     ratings = {key: "up" if rating.up else "down" for key, rating in digests.ratings().items()}
     ratings |= {one.target: one.fields["rating"][0] for one in reversed(pending) if one.action == "rate"}
     query = "SELECT unnest(identifiers), doc_id FROM delta.documents WHERE kind = 'paper'"
-    held = dict(here.snapshot.tables.rows(query)) if here.snapshot else {}
+    held = dict(workspace.snapshot.tables.rows(query)) if workspace.snapshot else {}
     adding = {one.target for one in pending if one.action == "add"}
 
     def shown(pick: Candidate) -> dict[str, Any]:
@@ -45,17 +50,21 @@ def digest(here: WorkspaceDep, name: str = "") -> Any:
 
 
 @router.post("/digest")
-def write_now(here: WorkspaceDep) -> None:
-    if not _is_running(here):
-        start_job(here.home, DIGEST)
+def write_now(workspace: WorkspaceDep) -> None:
+    if not _is_running(workspace):
+        start_job(workspace.home, DIGEST)
 
 
 @router.post("/ratings")
 def rate(
-    here: WorkspaceDep, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]
+    workspace: WorkspaceDep, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]
 ) -> Any:
-    return file_request(here.home, Request(action="rate", target=paper, origin="person", fields={"rating": [rating]}))
+    return file_request(
+        workspace.home, Request(action="rate", target=paper, origin="person", fields={"rating": [rating]})
+    )
 
 
-def _is_running(here: WorkspaceDep) -> bool:
-    return is_running(here.home, DIGEST) or is_held(here.home, "preprints") or is_held(here.home, "digest")
+def _is_running(workspace: WorkspaceDep) -> bool:
+    return (
+        is_running(workspace.home, DIGEST) or is_held(workspace.home, "preprints") or is_held(workspace.home, "digest")
+    )

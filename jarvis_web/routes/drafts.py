@@ -6,11 +6,11 @@ from fastapi import APIRouter, Body
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.privacy.gate import Verdict
-from jarvis_web.drafts.compiling import missing_tools
 from jarvis_web.drafts.draft import Draft
+from jarvis_web.drafts.file_manager import reveal
+from jarvis_web.drafts.pdf_compiler import missing_tools
 from jarvis_web.drafts.privacy import sources_of
 from jarvis_web.drafts.proposals import Proposals
-from jarvis_web.drafts.revealing import reveal
 from jarvis_web.workspace import WorkspaceDep
 
 Text = Annotated[str, Body()]
@@ -19,8 +19,8 @@ router = APIRouter()
 
 
 @router.get("/drafts")
-def drafts(here: WorkspaceDep) -> Any:
-    gate, snapshot = here.assistant.gateway().gate, here.snapshot
+def drafts(workspace: WorkspaceDep) -> Any:
+    gate, snapshot = workspace.assistant.gateway().gate, workspace.snapshot
 
     def shown(draft: Draft) -> dict[str, Any]:
         private = gate.worst(sources_of(draft, snapshot)).verdict != Verdict.PUBLIC
@@ -34,38 +34,40 @@ def drafts(here: WorkspaceDep) -> Any:
             listed = {"id": draft.id, "title": draft.id, "keep": True, "files": draft.names()}
             return listed | {"private": True, "proposals": [], "problem": str(error)}
 
-    return [shown_if_sound(draft) for draft in here.drafts.all()]
+    return [shown_if_sound(draft) for draft in workspace.drafts.all()]
 
 
 @router.post("/drafts")
-def create(here: WorkspaceDep, name: Text, title: Text = "", text: Text = "", draft: Text = "") -> Any:
+def create(workspace: WorkspaceDep, name: Text, title: Text = "", text: Text = "", draft: Text = "") -> Any:
     if not draft:
-        return {"id": here.drafts.create(title, name, text).id}
-    here.drafts.get(draft).create(name, text)
+        return {"id": workspace.drafts.create(title, name, text).id}
+    workspace.drafts.get(draft).create(name, text)
     return {"id": draft}
 
 
 @router.post("/drafts/prune")
-def prune(here: WorkspaceDep, dry_run: Annotated[bool, Body(embed=True)]) -> Any:
-    days = here.settings.drafts.retention_days
-    return {"days": days, "drafts": here.drafts.prune(days, dry_run=dry_run)}
+def prune(workspace: WorkspaceDep, dry_run: Annotated[bool, Body(embed=True)]) -> Any:
+    days = workspace.settings.drafts.retention_days
+    return {"days": days, "drafts": workspace.drafts.prune(days, dry_run=dry_run)}
 
 
 @router.patch("/drafts/{draft_id}")
-def change(here: WorkspaceDep, draft_id: str, title: Text = "", keep: Annotated[bool | None, Body()] = None) -> None:
-    here.drafts.rename(draft := here.drafts.get(draft_id), title)
+def change(
+    workspace: WorkspaceDep, draft_id: str, title: Text = "", keep: Annotated[bool | None, Body()] = None
+) -> None:
+    workspace.drafts.rename(draft := workspace.drafts.get(draft_id), title)
     with draft.changing() as about:
         about.keep = about.keep if keep is None else keep
 
 
 @router.delete("/drafts/{draft_id}")
-def delete(here: WorkspaceDep, draft_id: str) -> None:
-    here.drafts.delete(here.drafts.get(draft_id))
+def delete(workspace: WorkspaceDep, draft_id: str) -> None:
+    workspace.drafts.delete(workspace.drafts.get(draft_id))
 
 
 @router.get(FILE)
-def read(here: WorkspaceDep, draft_id: str, name: str) -> Any:
-    draft = here.drafts.get(draft_id)
+def read(workspace: WorkspaceDep, draft_id: str, name: str) -> Any:
+    draft = workspace.drafts.get(draft_id)
     content, proposal = draft.read(name), Proposals(draft).all().get(name)
     waiting = proposal and {"id": proposal.id, "reason": proposal.reason, "hunks": proposal.hunks}
     stale = proposal is not None and proposal.based_on.hash != content.hash
@@ -73,40 +75,40 @@ def read(here: WorkspaceDep, draft_id: str, name: str) -> Any:
 
 
 @router.put(FILE)
-def save(here: WorkspaceDep, draft_id: str, name: str, text: Text, based_on: Text) -> Any:
-    return here.drafts.get(draft_id).save(name, text, based_on)
+def save(workspace: WorkspaceDep, draft_id: str, name: str, text: Text, based_on: Text) -> Any:
+    return workspace.drafts.get(draft_id).save(name, text, based_on)
 
 
 @router.get(f"{FILE}/versions")
-def versions(here: WorkspaceDep, draft_id: str, name: str) -> Any:
-    return here.drafts.get(draft_id).versions(name)
+def versions(workspace: WorkspaceDep, draft_id: str, name: str) -> Any:
+    return workspace.drafts.get(draft_id).versions(name)
 
 
 @router.get(f"{FILE}/versions/{{version}}")
-def version(here: WorkspaceDep, draft_id: str, name: str, version: str) -> Any:
-    return here.drafts.get(draft_id).version(name, version)
+def version(workspace: WorkspaceDep, draft_id: str, name: str, version: str) -> Any:
+    return workspace.drafts.get(draft_id).version(name, version)
 
 
 @router.post(f"{FILE}/restore")
-def restore(here: WorkspaceDep, draft_id: str, name: str, version: Text, based_on: Text) -> Any:
+def restore(workspace: WorkspaceDep, draft_id: str, name: str, version: Text, based_on: Text) -> Any:
     """A save like any other, so it keeps what it replaces."""
-    draft = here.drafts.get(draft_id)
+    draft = workspace.drafts.get(draft_id)
     return draft.save(name, draft.version(name, version).text, based_on)
 
 
 @router.post(f"{FILE}/proposal")
 def accept(
-    here: WorkspaceDep, draft_id: str, name: str, proposal: Text, accepted: Annotated[list[int], Body()]
+    workspace: WorkspaceDep, draft_id: str, name: str, proposal: Text, accepted: Annotated[list[int], Body()]
 ) -> None:
-    Proposals(here.drafts.get(draft_id)).apply(name, proposal, accepted)
+    Proposals(workspace.drafts.get(draft_id)).apply(name, proposal, accepted)
 
 
 @router.delete(f"{FILE}/proposal")
-def discard(here: WorkspaceDep, draft_id: str, name: str) -> None:
-    Proposals(here.drafts.get(draft_id)).put(name, None)
+def discard(workspace: WorkspaceDep, draft_id: str, name: str) -> None:
+    Proposals(workspace.drafts.get(draft_id)).put(name, None)
 
 
 @router.post(f"{FILE}/reveal")
-def show_in_file_manager(here: WorkspaceDep, draft_id: str, name: str) -> None:
-    (draft := here.drafts.get(draft_id)).read(name)
+def show_in_file_manager(workspace: WorkspaceDep, draft_id: str, name: str) -> None:
+    (draft := workspace.drafts.get(draft_id)).read(name)
     reveal(draft.path(name))

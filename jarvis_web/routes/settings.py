@@ -20,23 +20,23 @@ router = APIRouter()
 
 
 @router.get("/settings")
-def settings(here: WorkspaceDep) -> Any:
+def settings(workspace: WorkspaceDep) -> Any:
     # Read first, so that an edit in between makes the next save stale rather than blind.
-    style_hash = text_hash(stored_response_style(here.home))
-    described = [vars(one) | {"meaning": meaning_of(one.key)} for one in describe_settings(here.home)]
-    return {"path": here.home.config, "settings": described, "response_style_hash": style_hash}
+    style_hash = text_hash(stored_response_style(workspace.home))
+    described = [vars(one) | {"meaning": meaning_of(one.key)} for one in describe_settings(workspace.home)]
+    return {"path": workspace.home.config, "settings": described, "response_style_hash": style_hash}
 
 
 @router.put("/settings/response_style")
-def set_style(here: WorkspaceDep, text: Text, based_on: BasedOn = None) -> Any:
+def set_style(workspace: WorkspaceDep, text: Text, based_on: BasedOn = None) -> Any:
     """The one setting that the page changes. The others decide what is read and where it is sent."""
-    set_response_style(here.home, text, based_on)
+    set_response_style(workspace.home, text, based_on)
     return {"hash": text_hash(text)}
 
 
 @router.get("/prompts")
-def prompts(here: WorkspaceDep) -> Any:
-    files = Prompts(here.home)
+def prompts(workspace: WorkspaceDep) -> Any:
+    files = Prompts(workspace.home)
     listed = []
     for name, meaning in EDITABLE.items():
         text, edited = files.read(name), files.is_edited(name)
@@ -45,16 +45,16 @@ def prompts(here: WorkspaceDep) -> Any:
 
 
 @router.put("/prompts/{name}")
-def save_prompt(here: WorkspaceDep, name: str, text: Text, based_on: BasedOn = None) -> None:
-    Prompts(here.home).write(name, text, based_on)
+def save_prompt(workspace: WorkspaceDep, name: str, text: Text, based_on: BasedOn = None) -> None:
+    Prompts(workspace.home).write(name, text, based_on)
 
 
 @router.delete("/prompts/{name}")
-def revert_prompt(here: WorkspaceDep, name: str, based_on: str | None = None) -> None:
-    Prompts(here.home).revert(name, based_on)
+def revert_prompt(workspace: WorkspaceDep, name: str, based_on: str | None = None) -> None:
+    Prompts(workspace.home).revert(name, based_on)
 
 
 @router.get("/ledger")
-def ledger(here: WorkspaceDep, page: Annotated[int, Query(ge=1)] = 1) -> Any:
-    calls = Ledger(here.home).calls()[::-1]
+def ledger(workspace: WorkspaceDep, page: Annotated[int, Query(ge=1)] = 1) -> Any:
+    calls = Ledger(workspace.home).calls()[::-1]
     return {"total": len(calls), "size": _CALLS, "calls": calls[(page - 1) * _CALLS : page * _CALLS]}

@@ -4,7 +4,7 @@ import pytest
 
 from jarvis_core.home.locks import lock
 from jarvis_core.model.requests import Request, Requests
-from jarvis_query.requesting import file_request
+from jarvis_query.requests import file_request
 from tests.support.processes import eventually, processes_of
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from jarvis_core.llm.errors import WithheldError
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.searcher import Searcher

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from jarvis_query.evidence import wording
-from jarvis_query.evidence.drafts import check_draft
+from jarvis_query.evidence.draft_check import check_draft
 from jarvis_query.evidence.keys import CITATION, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.searcher import Searcher

@@ -8,7 +8,7 @@ import pytest
 
 from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.documents import Document
-from jarvis_query.mcp_server import _answer
+from jarvis_query.mcp.server import _answer
 from jarvis_query.searcher import Searcher
 from tests.support.shelf import Shelf
 

@@ -10,7 +10,7 @@ from jarvis_core.llm.models import is_local, named_model
 from jarvis_core.settings.model import Chat, Services, Settings
 from jarvis_query.chat.assistant import TOOLS
 from jarvis_query.chat.store import Conversations
-from jarvis_query.mcp_server import MCP_TOOLS
+from jarvis_query.mcp.server import MCP_TOOLS
 from tests.support.canaries import CANARIES, calls_of, planted
 from tests.support.providers import SPECS, Say, call
 from tests.support.shelf import Shelf
@@ -179,7 +179,7 @@ def test_a_failing_tool_tells_the_model_nothing_and_logs_a_redacted_traceback(ba
     def fail(*_):
         raise RuntimeError(f"/private/zqpath.md {os.environ['ANTHROPIC_API_KEY']}")
 
-    monkeypatch.setattr("jarvis_query.chat.tools.reading.own_chunks", fail)
+    monkeypatch.setattr("jarvis_query.chat.tools.read_tools.own_chunks", fail)
     providers.expect(call("read_note", note="Ovens"), "It failed.")
     assert "errors.log" in bakery.query("ask", "Ovens?", "--model", CLOUD).err
     log = (bakery.home.root / "errors.log").read_text()

@@ -1,7 +1,7 @@
 """What `jarvis-query mcp` answers, without a process or the protocol."""
 
 from jarvis_core.llm.transcript import ToolCall
-from jarvis_query.mcp_server import _answer
+from jarvis_query.mcp.server import _answer
 from jarvis_query.searcher import Searcher
 
 

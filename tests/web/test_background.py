@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from jarvis_core.home.locks import lock
 from jarvis_core.model.requests import Request, Requests
-from jarvis_query.requesting import file_request
+from jarvis_query.requests import file_request
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 from tests.support.browser import open_page, running_web, serious_findings

@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 
 from jarvis_core.errors import JarvisError
-from jarvis_web.drafts.compiling import compile_pdf
+from jarvis_web.drafts.pdf_compiler import compile_pdf
 from tests.support.processes import require
 
 BIB = "@article{knuth84, author={Donald Knuth}, title={Literate Programming}, journal={Comput. J.}, year={1984}}"

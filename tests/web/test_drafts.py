@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.searcher import Searcher
 from jarvis_web.drafts.draft import Content, StaleError
+from jarvis_web.drafts.file_manager import reveal_command
 from jarvis_web.drafts.proposals import Proposal, Proposals
-from jarvis_web.drafts.revealing import reveal_command
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.drafts.tools import DRAFT_TOOLS
 from jarvis_web.workspace import WEB_TOOLS

@@ -7,7 +7,7 @@ import pytest
 
 from jarvis_core.llm.ledger import Ledger
 from jarvis_core.model.digests import Digests
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.chat.store import Conversations

@@ -3,7 +3,7 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from jarvis_web.rendering import render, with_citations
+from jarvis_web.markdown_html import render, with_citations
 from tests.support.providers import KEYS
 
 HOSTILE = [

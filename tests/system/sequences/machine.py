@@ -11,12 +11,12 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.requests import Request, Requests
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import TOOLS, Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.chat.desk import ToolContext
-from jarvis_query.chat.tools.calling import run_call
-from jarvis_query.mcp_server import _answer
+from jarvis_query.chat.tools.context import ToolContext
+from jarvis_query.chat.tools.tool import run_call
+from jarvis_query.mcp.server import _answer
 from jarvis_query.searcher import Searcher
 from tests.support.providers import SPECS, call
 from tests.system.sequences.actions import Actions, chosen, marks, picks, places

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from math import ceil
 
-from jarvis_query.search.filters import Selection
 from jarvis_query.search.ranking import DEPTH, Ranker, Scored
+from jarvis_query.search.selection import Selection
 
 SHARE_PER_DOCUMENT = 0.3
 _ROUNDS = 4

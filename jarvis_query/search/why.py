@@ -10,8 +10,8 @@ from jarvis_core.snapshot.lookup import as_on_disk, find_document, matching_docu
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import composed, counted
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.filters import Filters, select
 from jarvis_query.search.ranking import DEPTH
+from jarvis_query.search.selection import Filters, select
 
 
 @dataclass(frozen=True)

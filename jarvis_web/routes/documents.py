@@ -13,16 +13,16 @@ from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import fold, one_line
-from jarvis_query.highlights import highlights_of
-from jarvis_query.hits import Hit
-from jarvis_query.reading import backlink_ids, documents_with_ids, pages_of
-from jarvis_query.related import related
-from jarvis_query.search.completing import completed
-from jarvis_query.search.filters import Filters, document_condition, select
-from jarvis_query.search.parsing import parse_query
+from jarvis_query.cli.highlights_note import highlights_of
+from jarvis_query.documents import backlink_ids, documents_with_ids, pages_of
+from jarvis_query.search.completion import completed
+from jarvis_query.search.hits import Hit
+from jarvis_query.search.query import parse_query
+from jarvis_query.search.related import related
+from jarvis_query.search.selection import Filters, document_condition, select
 from jarvis_query.search.snippets import snippet
 from jarvis_query.searcher import as_hits
-from jarvis_web.rendering import render
+from jarvis_web.markdown_html import render
 from jarvis_web.workspace import Workspace, WorkspaceDep
 
 PAGE_SIZE = 50
@@ -43,17 +43,17 @@ PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
 @router.get("/search")
-def search(here: WorkspaceDep, q: str, filters: Filtered, rerank: bool = False) -> Any:
-    if not (snapshot := here.snapshot):
+def search(workspace: WorkspaceDep, q: str, filters: Filtered, rerank: bool = False) -> Any:
+    if not (snapshot := workspace.snapshot):
         return []
     query = completed(snapshot, q)
     keywords = parse_query(query).keywords
-    return [_hit(hit, keywords) for hit in here.searcher.search(query, _HITS, filters, rerank=rerank)]
+    return [_hit(hit, keywords) for hit in workspace.searcher.search(query, _HITS, filters, rerank=rerank)]
 
 
 @router.get("/documents")
-def documents(here: WorkspaceDep, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
-    if not (snapshot := here.snapshot):
+def documents(workspace: WorkspaceDep, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
+    if not (snapshot := workspace.snapshot):
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
     where, values = document_condition(snapshot, filters)
     wanted = fold(q).split()[:20]
@@ -66,9 +66,9 @@ def documents(here: WorkspaceDep, filters: Filtered, q: str = "", state: str = "
 
 
 @router.get("/documents/{doc_id}")
-def document(here: WorkspaceDep, doc_id: str) -> Any:
+def document(workspace: WorkspaceDep, doc_id: str) -> Any:
     """The document, with the first page of its highlights and of its backlinks."""
-    snapshot, found = here.searcher.snapshot(), _find(here, doc_id)
+    snapshot, found = workspace.searcher.snapshot(), _find(workspace, doc_id)
     near = related(snapshot, found, select(snapshot, Filters()), _RELATED)
     marked, linking = _highlights(snapshot, found, 1), _backlinks(snapshot, found, 1)
     return _document(found) | {
@@ -85,30 +85,30 @@ def document(here: WorkspaceDep, doc_id: str) -> Any:
 
 
 @router.get("/documents/{doc_id}/highlights")
-def highlights(here: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
-    return _highlights(here.searcher.snapshot(), _find(here, doc_id), page)
+def highlights(workspace: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
+    return _highlights(workspace.searcher.snapshot(), _find(workspace, doc_id), page)
 
 
 @router.get("/documents/{doc_id}/backlinks")
-def backlinks(here: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
-    return _backlinks(here.searcher.snapshot(), _find(here, doc_id), page)
+def backlinks(workspace: WorkspaceDep, doc_id: str, page: PageNumber = 1) -> Any:
+    return _backlinks(workspace.searcher.snapshot(), _find(workspace, doc_id), page)
 
 
 @router.post("/documents/{doc_id}/view")
 def view(
-    here: WorkspaceDep,
+    workspace: WorkspaceDep,
     doc_id: str,
     page: Annotated[int, Body(ge=1)] = 1,
     passage: Annotated[str, Body()] = "",
     source: Annotated[str | None, Body()] = None,
 ) -> Any:
     """A PDF's page with the passage marked or, where there is no PDF to hand, the text that the library holds."""
-    found = _find(here, doc_id)
+    found = _find(workspace, doc_id)
     page = min(page, found.page_count or 1)
     if path := _pdf_of(found, source):
-        return vars(here.painter.page(path, page, passage)) | {"page": page}
+        return vars(workspace.painter.page(path, page, passage)) | {"page": page}
     wanted = range(page, page + 1) if found.page_count else None
-    text = "\n\n".join(one.text for one in pages_of(here.searcher.snapshot(), found, wanted))
+    text = "\n\n".join(one.text for one in pages_of(workspace.searcher.snapshot(), found, wanted))
     at = text.find(passage.strip()) if passage.strip() else -1
     start = text.rfind("\n\n", 0, max(at - _SHOWN_CHARACTERS // 2, 0)) + 1
     shown, first = text[start : start + _SHOWN_CHARACTERS], text.count("\n", start, max(at, 0))
@@ -118,14 +118,14 @@ def view(
 
 
 @router.get("/documents/{doc_id}/pdf")
-def pdf(here: WorkspaceDep, doc_id: str) -> FileResponse:
-    if not (path := _pdf_of(_find(here, doc_id))):
+def pdf(workspace: WorkspaceDep, doc_id: str) -> FileResponse:
+    if not (path := _pdf_of(_find(workspace, doc_id))):
         raise JarvisError("The library has no PDF of it.")
     return FileResponse(path, filename=os.path.basename(path))
 
 
-def _find(here: Workspace, doc_id: str) -> Document:
-    if not (found := here.searcher.snapshot().tables.documents("doc_id = ?", [doc_id])):
+def _find(workspace: Workspace, doc_id: str) -> Document:
+    if not (found := workspace.searcher.snapshot().tables.documents("doc_id = ?", [doc_id])):
         raise JarvisError("That document is no longer in the library.")
     return found[0]
 

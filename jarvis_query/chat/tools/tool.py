@@ -13,12 +13,12 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.llm.transcript import Json, Message, ToolCall, ToolDefinition, as_data
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.text.strings import printable
-from jarvis_query.chat.desk import ToolContext, ToolError
+from jarvis_query.chat.tools.context import ToolContext, ToolError
 
 
 @dataclass(frozen=True)
 class Tool:
-    """The function takes the desk first. Its name, docstring and other parameters are what the model reads."""
+    """The function takes the context first. Its name, docstring and other parameters are what the model reads."""
 
     function: Callable[..., str]
 
@@ -40,22 +40,22 @@ class Tool:
         return ToolDefinition(self.name, " ".join((self.function.__doc__ or "").split()), parameters)
 
 
-def run_call(tools: Sequence[Tool], desk: ToolContext, call: ToolCall, redactor: Redactor) -> Message:
+def run_call(tools: Sequence[Tool], context: ToolContext, call: ToolCall, redactor: Redactor) -> Message:
     """The message that answers the call. Only a refusal on privacy gets past it."""
     try:
-        text, failed = _run(tools, desk, call), False
+        text, failed = _run(tools, context, call), False
     except WithheldError:
         raise
     except (ToolError, UsageError) as error:
         text, failed = f"Error: {error}", True
     except Exception as error:  # Its message can hold anything, a private path included.
         logged = redactor.log(f"The tool {call.name}", error)
-        desk.tell(redactor.error(str(error)) if isinstance(error, JarvisError) else logged)
+        context.tell(redactor.error(str(error)) if isinstance(error, JarvisError) else logged)
         text, failed = "Error: the tool failed. The person has been told why.", True
     return Message(role="tool", text=as_data(redactor.text(printable(text))), answers=call, failed=failed)
 
 
-def _run(tools: Sequence[Tool], desk: ToolContext, call: ToolCall) -> str:
+def _run(tools: Sequence[Tool], context: ToolContext, call: ToolCall) -> str:
     if not (tool := next((tool for tool in tools if tool.name == call.name), None)):
         raise ToolError(f"there is no such tool. The tools are {', '.join(tool.name for tool in tools)}.")
     if call.arguments is None:
@@ -67,7 +67,7 @@ def _run(tools: Sequence[Tool], desk: ToolContext, call: ToolCall) -> str:
         arguments = tool.arguments.model_validate(given)
     except ValidationError as error:
         raise ToolError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
-    return tool.function(desk, **dict(arguments))
+    return tool.function(context, **dict(arguments))
 
 
 def _compact(described: Json) -> Json:

@@ -14,12 +14,12 @@ from jarvis_core.model.links import link_to
 from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
 from jarvis_core.snapshot.lookup import find_document
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.bibtex import bibtex_entry
-from jarvis_query.cli.searching import document_json
-from jarvis_query.cli.styling import bold, dim, flags
-from jarvis_query.highlights import highlights_markdown, highlights_of
-from jarvis_query.reading import around as text_around
-from jarvis_query.reading import backlinks, pages_of
+from jarvis_query.cli.highlights_note import highlights_markdown, highlights_of
+from jarvis_query.cli.search_commands import document_json
+from jarvis_query.cli.styles import bold, dim, flags
+from jarvis_query.documents import around as text_around
+from jarvis_query.documents import backlinks, pages_of
+from jarvis_query.evidence.bibtex import bibtex_entry
 
 
 def show(

@@ -10,9 +10,9 @@ from jarvis_core.model.documents import Document
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.analyser import content_terms
 from jarvis_core.text.strings import squash
-from jarvis_query.reading import own_chunks
+from jarvis_query.documents import own_chunks
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.filters import Filters, select
+from jarvis_query.search.selection import Filters, select
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n\n")
 _LONGEST_RUN = 3

@@ -16,8 +16,8 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted, squash
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.evidence.citations import Passage
-from jarvis_query.search.filters import Filters, Selection, document_condition, select
 from jarvis_query.search.ranking import Ranker, Scored
+from jarvis_query.search.selection import Filters, Selection, document_condition, select
 from jarvis_query.searcher import Searcher
 
 FRONTMATTER = "Frontmatter"
@@ -27,7 +27,7 @@ _AMONG_THE_BEST = 0.5
 
 
 class ToolError(JarvisError):
-    """Its message goes to the model, so it may hold only the model's own words and what the desk has admitted."""
+    """Its message goes to the model, so it may hold only the model's own words and what the context has admitted."""
 
 
 @dataclass

@@ -18,12 +18,12 @@ from jarvis_core.llm.transcript import DATA_RULE, Message, ToolCall
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
-from jarvis_query.chat.desk import ToolContext
-from jarvis_query.chat.tools.calling import run_call
-from jarvis_query.chat.tools.reading import READING_TOOLS, RECALL_TOOL
+from jarvis_query.chat.tools.context import ToolContext
+from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
+from jarvis_query.chat.tools.tool import run_call
 from jarvis_query.searcher import Searcher
 
-MCP_TOOLS = (*READING_TOOLS, RECALL_TOOL)
+MCP_TOOLS = (*READ_TOOLS, RECALL_TOOL)
 log = logging.getLogger("jarvis")
 
 
@@ -68,14 +68,16 @@ def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
         return _failure(home, call, error, "Jarvis cannot use its settings", local=local)
     try:
         gateway = Gateway(home, settings)
-        desk = ToolContext(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
-        answer = run_call(MCP_TOOLS, desk, call, gateway.redactor)
-        for notice in desk.turn.notices:
+        context = ToolContext(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
+        answer = run_call(MCP_TOOLS, context, call, gateway.redactor)
+        for notice in context.turn.notices:
             log.warning(notice)
         if not local:
             gateway.gate.require_public(read.sources)
             sent = [Sent(one.doc_id, one.title, one.source) for one in read.sources]
-            entry = Call(model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=desk.turn.notices)
+            entry = Call(
+                model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=context.turn.notices
+            )
             Ledger(home).record(entry)
     except Exception as error:  # The server would otherwise pass its message to the client as it is.
         return _failure(home, call, error, "the tool failed", local=local)

@@ -7,7 +7,7 @@ import re
 
 from jarvis_core.model.documents import Document
 from jarvis_query.evidence.keys import CITATION, keys_in
-from jarvis_web.rendering import render
+from jarvis_web.markdown_html import render
 
 _ROWS = 500
 

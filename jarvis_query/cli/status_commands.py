@@ -10,9 +10,9 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted, one_line
 from jarvis_query.search.engine import Engine
+from jarvis_query.search.why import trace
 from jarvis_query.sql import run_sql
 from jarvis_query.status import Counts, library_status
-from jarvis_query.why import trace
 
 _VALUES_SHOWN = 6
 
@@ -52,7 +52,7 @@ def why(
     as_json: AsJson = False,
 ) -> None:
     """Trace a file (skipped, failed, waiting, or ranked where) or a preprint (why the digest did not pick it)."""
-    from jarvis_query.why_not_picked import trace_preprint
+    from jarvis_query.search.why_not_picked import trace_preprint
 
     home = Home.locate()
     found = trace_preprint(home, name, query) or trace(Snapshot.current(home), Engine(load_settings(home)), name, query)

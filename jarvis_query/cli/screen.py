@@ -15,9 +15,9 @@ from rich.text import Text
 
 from jarvis_core.process.commands import say, warn
 from jarvis_core.text.strings import one_line
-from jarvis_query.chat.answering import Watcher
+from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.conversation import Turn
-from jarvis_query.cli.styling import dim, in_colour
+from jarvis_query.cli.styles import dim, in_colour
 
 
 class _Tail:

@@ -10,9 +10,9 @@ from jarvis_core.llm.gateway import CallContext, Gateway
 from jarvis_core.llm.models import Model
 from jarvis_core.llm.transcript import Message, Prompt, ToolCall, as_data
 from jarvis_core.text.strings import one_line, printable
-from jarvis_query.chat.desk import ToolContext
-from jarvis_query.chat.prompting import compact, history, needs_compaction, system_prompt
-from jarvis_query.chat.tools.calling import Tool, run_call
+from jarvis_query.chat.prompt import compact, history, needs_compaction, system_prompt
+from jarvis_query.chat.tools.context import ToolContext
+from jarvis_query.chat.tools.tool import Tool, run_call
 from jarvis_query.evidence.citations import check_answer, settled
 
 MAX_ROUNDS = 12
@@ -29,8 +29,8 @@ class Watcher:
 
 
 @dataclass
-class Answering:
-    desk: ToolContext
+class AnswerLoop:
+    context: ToolContext
     gateway: Gateway
     model: Model
     tools: Sequence[Tool]
@@ -38,7 +38,7 @@ class Answering:
     _text: str = ""
 
     def run(self) -> None:
-        conversation, turn = self.desk.conversation, self.desk.turn
+        conversation, turn = self.context.conversation, self.context.turn
         if needs_compaction(conversation, self.gateway.settings.chat, tools=self.model.tools):
             self._note("Summarising the earlier turns")
             # The question can be answered without a summary, and the next turn asks for one again.
@@ -47,7 +47,7 @@ class Answering:
         try:
             messages = self._with_tools() if self.model.tools else self._without_tools()
         except NoToolsError as error:
-            self.desk.tell(f"{error} Without tools, the answer rests on one search.")
+            self.context.tell(f"{error} Without tools, the answer rests on one search.")
             messages = self._without_tools()
         checked = check_answer(self._clean(self._text), conversation.passages)
         if not (checked.text or turn.confirmations or turn.drafts):
@@ -55,12 +55,12 @@ class Answering:
         turn.answer, turn.citations, turn.dropped = checked.text, checked.citations, checked.dropped
         turn.messages = [replace(message, reasoning=[]) for message in messages]
         if checked.dropped:
-            self.desk.tell(f"Dropped citations of passages that were never retrieved: {', '.join(checked.dropped)}.")
+            self.context.tell(f"Dropped citations of passages that were never retrieved: {', '.join(checked.dropped)}.")
         if not (checked.citations or turn.confirmations or turn.drafts):
-            self.desk.tell("This answer cites nothing in the library.")
+            self.context.tell("This answer cites nothing in the library.")
 
     def _with_tools(self) -> list[Message]:
-        messages = [Message(role="user", text=self.desk.turn.question)]
+        messages = [Message(role="user", text=self.context.turn.question)]
         # Read once: a provider signs its reasoning over everything before it.
         start = replace(self._prompt(tools=True), tools=[tool.definition for tool in self.tools])
         for left in reversed(range(MAX_ROUNDS)):
@@ -73,7 +73,7 @@ class Answering:
         raise BadReplyError(f"{self.model.spec} was still calling tools after {MAX_ROUNDS} rounds. Ask for less.")
 
     def _without_tools(self) -> list[Message]:
-        question, earlier = self.desk.turn.question, self.desk.conversation.turns[-2:-1]
+        question, earlier = self.context.turn.question, self.context.conversation.turns[-2:-1]
         # "And in mice?" finds nothing by itself.
         topic = [turn.question for turn in earlier if len(question.split()) <= _FOLLOW_UP_WORDS]
         found = self._use(ToolCall("", "search", {"query": " ".join([*topic, question])}))
@@ -82,16 +82,16 @@ class Answering:
         return [*messages, replace(self._call(self._prompt(tools=False), messages), calls=[])]
 
     def _prompt(self, *, tools: bool) -> Prompt:
-        system = system_prompt(self.desk.searcher.home, self.gateway.settings.chat, self.desk.conversation)
-        return Prompt(system=system, messages=history(self.desk.conversation, tools=tools))
+        system = system_prompt(self.context.searcher.home, self.gateway.settings.chat, self.context.conversation)
+        return Prompt(system=system, messages=history(self.context.conversation, tools=tools))
 
     def _call(self, start: Prompt, messages: list[Message]) -> Message:
         self._text = self._text.rstrip() + "\n\n"
         call_context = replace(self._errand("chat"), on_text=self._write)
         reply = self.gateway.call(self.model, replace(start, messages=start.messages + messages), call_context)
-        self.desk.turn.served = reply.served if reply.served != self.model.spec else None
+        self.context.turn.served = reply.served if reply.served != self.model.spec else None
         if reply.stop == "length":
-            self.desk.tell("The answer was cut off at the model's length limit.")
+            self.context.tell("The answer was cut off at the model's length limit.")
             # A call that was cut off may be complete as JSON and wrong all the same.
             return replace(reply.message, calls=[])
         return reply.message
@@ -100,10 +100,10 @@ class Answering:
         self.watcher.stop.check()
         values = (one_line(str(value))[:80] for value in (call.arguments or {}).values() if value not in (None, ""))
         self._note(": ".join(filter(None, (one_line(call.name).replace("_", " ").capitalize(), ", ".join(values)))))
-        return run_call(self.tools, self.desk, call, self.gateway.redactor)
+        return run_call(self.tools, self.context, call, self.gateway.redactor)
 
     def _errand(self, purpose: str) -> CallContext:
-        conversation = self.desk.conversation
+        conversation = self.context.conversation
         return CallContext(
             purpose=purpose,
             sources=conversation.sources,
@@ -114,12 +114,12 @@ class Answering:
 
     def _write(self, piece: str) -> None:
         self._text += piece
-        shown = settled(self._clean(self._text), self.desk.conversation.passages)
+        shown = settled(self._clean(self._text), self.context.conversation.passages)
         self.watcher.on_text(self.gateway.redactor.without_unfinished(shown))
 
     def _clean(self, text: str) -> str:
         return self.gateway.redactor.text(printable(text))
 
     def _note(self, activity: str) -> None:
-        self.desk.turn.activity.append(activity := self._clean(activity))
+        self.context.turn.activity.append(activity := self._clean(activity))
         self.watcher.on_activity(activity)

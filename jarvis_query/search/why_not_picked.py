@@ -10,7 +10,7 @@ from jarvis_core.snapshot.lookup import matching_documents
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.engine import Engine
-from jarvis_query.why import Trace, trace
+from jarvis_query.search.why import Trace, trace
 
 
 def trace_preprint(home: Home, name: str, query: str | None) -> Trace | None:

@@ -9,7 +9,7 @@ from jarvis_core.text.analyser import telling_terms, terms
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.chat.store import Conversations
 from jarvis_query.evidence.citations import resolved
-from jarvis_query.hits import Hit
+from jarvis_query.search.hits import Hit
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.llm.errors import UnreachableError
 from jarvis_core.process.commands import say, warn
 from jarvis_query.chat.conversation import Conversation
-from jarvis_query.cli.conversations import print_conversations
+from jarvis_query.cli.conversation_commands import print_conversations
 from jarvis_query.cli.dialogue import Dialogue
-from jarvis_query.cli.streaming import Screen, print_sources
-from jarvis_query.cli.styling import bold
+from jarvis_query.cli.screen import Screen, print_sources
+from jarvis_query.cli.styles import bold
 from jarvis_query.searcher import Searcher
 
 _HISTORY = 200

@@ -53,7 +53,7 @@ def delete(name: Id, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
 def export(name: Id) -> None:
     """Print a conversation as Markdown."""
     from jarvis_core.privacy.gate import Gate
-    from jarvis_query.chat.exporting import conversation_markdown
+    from jarvis_query.chat.export import conversation_markdown
 
     say(conversation_markdown(_store().find(name), Gate(home := Home.locate(), load_settings(home))).rstrip())
 

@@ -10,7 +10,7 @@ from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.home.paths import Home
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.text.strings import counted, one_line
-from jarvis_query.cli.styling import bold, dim
+from jarvis_query.cli.styles import bold, dim
 from jarvis_query.searcher import Searcher
 
 MAX_MB = 10
@@ -19,7 +19,7 @@ MAX_MB = 10
 def check(file: Annotated[Path, typer.Argument(help="A Markdown or LaTeX draft.")], as_json: AsJson = False) -> None:
     """Show the closest passage for each cited sentence, and flag what the cited paper does not bear out."""
     from jarvis_core.text.notes import decode
-    from jarvis_query.evidence.drafts import check_draft
+    from jarvis_query.evidence.draft_check import check_draft
 
     if file.stat().st_size > MAX_MB * 2**20:
         raise JarvisError(f"{file} is larger than {MAX_MB} MB. Check one chapter at a time.")

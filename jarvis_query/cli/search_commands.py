@@ -12,12 +12,12 @@ from jarvis_core.process.commands import AsJson, Doc, print_json, warn
 from jarvis_core.snapshot.lookup import find_document
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.cli.options import with_filters
-from jarvis_query.cli.styling import bold, byline, dim, flags, print_hit
-from jarvis_query.hits import Hit
+from jarvis_query.cli.styles import bold, byline, dim, flags, print_hit
 from jarvis_query.library import Library
-from jarvis_query.related import related as related_chunks
-from jarvis_query.search.filters import Filters, document_condition, one_of, select
-from jarvis_query.search.parsing import parse_query
+from jarvis_query.search.hits import Hit
+from jarvis_query.search.query import parse_query
+from jarvis_query.search.related import related as related_chunks
+from jarvis_query.search.selection import Filters, document_condition, one_of, select
 from jarvis_query.searcher import MAX_HITS, as_hits
 
 Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="How many results.")]

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from jarvis_core.model.documents import Document
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.search.filters import Selection
-from jarvis_query.search.parsing import parse_query
+from jarvis_query.search.query import parse_query
 from jarvis_query.search.ranking import Ranker, Scored
+from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import nearest
 
 _DEPTH = 2000

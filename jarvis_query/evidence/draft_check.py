@@ -8,7 +8,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.lists import distinct
 from jarvis_core.text.strings import one_line, squash
-from jarvis_query.evidence.closest import CitedPaper
+from jarvis_query.evidence.cited_paper import CitedPaper
 from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, papers_by_key, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.evidence.wording import has_quotation, missing_numbers, overused_numbers, quotations

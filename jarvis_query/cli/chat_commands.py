@@ -28,7 +28,7 @@ def chat(
     resume: Annotated[str | None, typer.Option(metavar="ID", help="A conversation's id or title, or `last`.")] = None,
 ) -> None:
     """Talk about the library. /help lists the commands."""
-    from jarvis_query.cli.chatting import ChatLoop
+    from jarvis_query.cli.chat_loop import ChatLoop
 
     ChatLoop(_searcher(), model, resume).run()
 
@@ -39,7 +39,7 @@ def mcp(
     ] = False,
 ) -> None:
     """Serve the reading tools to an MCP client over stdio."""
-    from jarvis_query.mcp_server import serve
+    from jarvis_query.mcp.server import serve
 
     serve(Searcher(Home.locate()), local=local)
 

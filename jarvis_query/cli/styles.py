@@ -9,7 +9,7 @@ import typer
 
 from jarvis_core.model.documents import Document
 from jarvis_core.text.strings import one_line
-from jarvis_query.hits import Hit
+from jarvis_query.search.hits import Hit
 from jarvis_query.search.snippets import snippet
 
 

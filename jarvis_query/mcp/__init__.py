@@ -1,0 +1,1 @@
+"""The MCP server, which offers the read tools to other programs."""
