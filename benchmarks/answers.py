@@ -10,10 +10,10 @@ from benchmarks.common import Table, shared, sync
 from benchmarks.ingestion import HOME
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
-from jarvis_query.searcher import Searcher
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ _ABSTAINS = re.compile(
 
 def main(spec: str | None = None) -> None:
     sync(HOME, shared("corpus", "papers"))
-    assistant = Assistant(Searcher(Home(HOME)))
+    assistant = Assistant(Library(Home(HOME)))
     counts: Counter[str] = Counter()
     tools: Counter[str] = Counter()
     for question in ANSWERABLE + UNANSWERABLE:

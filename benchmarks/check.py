@@ -3,18 +3,18 @@
 from benchmarks.common import Table, shared, sync
 from benchmarks.ingestion import HOME
 from jarvis_core.home.paths import Home
-from jarvis_query.evidence.draft_check import check_draft
-from jarvis_query.searcher import Searcher
+from jarvis_core.snapshot.filters import Filters
+from jarvis_query import Library
 from tests.support.miscitations import miscited_draft
 
 
 def measure() -> Table:
     sync(HOME, shared("corpus", "papers"))
-    searcher = Searcher(Home(HOME))
+    library = Library(Home(HOME))
     caught, false_alarms = [], []
     for seed in range(20, 30):
-        draft, changed = miscited_draft(searcher.snapshot().tables.documents(), seed)
-        sentences = check_draft(searcher, draft, latex=False)
+        draft, changed = miscited_draft(library.documents(Filters()), seed)
+        sentences = library.check(draft, latex=False)
         flagged = [was_changed for was_changed, sentence in zip(changed, sentences, strict=True) if sentence.flags]
         caught.append(flagged.count(True))
         false_alarms.append(flagged.count(False))

@@ -1,89 +1,115 @@
-"""A document's text and backlinks."""
+"""A document's text, excerpts and backlinks, as `Library` reads them from a snapshot."""
 
 import os
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.model.documents import Document, Role
+from jarvis_core.model.documents import OWN_KINDS, Document
+from jarvis_core.model.links import link_to
+from jarvis_core.snapshot import queries
+from jarvis_core.snapshot.records import Page, TextChunk
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import composed, counted, squash
 
+FRONTMATTER = "Frontmatter"
 
-@dataclass(frozen=True)
-class Page:
-    page: int | None
+
+@dataclass(frozen=True, kw_only=True)
+class Excerpt:
+    """A piece of a document that can be shown or cited, and where it is."""
+
+    document: Document
+    source: str
+    """The document's path or URL or, for a highlight, the path of the copy that it is in."""
+    kind: str
     text: str
+    page: int | None = None
+    section: str | None = None
+    row: int | None = None
+    """Its chunk's number in the snapshot. Frontmatter has none."""
+
+    @property
+    def link(self) -> str:
+        return link_to(self.document, self.source, self.page, self.section)
 
 
-def pages_of(snapshot: Snapshot, document: Document, wanted: range | None = None) -> list[Page]:
+def excerpts(snapshot: Snapshot, rows: list[int]) -> list[Excerpt]:
+    owners = snapshot.documents_by_row(rows)
+    return [_excerpt(snapshot, row, owners[row]) for row in rows]
+
+
+def _excerpt(snapshot: Snapshot, row: int, document: Document) -> Excerpt:
+    passage = snapshot.passage(row)
+    return Excerpt(
+        document=document,
+        source=passage.file or document.source,
+        kind=OWN_KINDS.get(snapshot.rows["role"][row], document.kind),
+        text=passage.text,
+        page=passage.page,
+        section=passage.section,
+        row=row,
+    )
+
+
+def frontmatter(document: Document) -> Excerpt | None:
+    """The document's fields, one to a line. None if it has no fields."""
+    if not document.properties:
+        return None
+    text = "\n".join(f"{pair.key}: {pair.value}" for pair in document.properties)
+    return Excerpt(document=document, source=document.source, kind=document.kind, text=text, section=FRONTMATTER)
+
+
+def pages_of(snapshot: Snapshot, document: Document, wanted: range | None) -> list[Page]:
     if wanted and not 1 <= wanted.start <= (document.page_count or 0):
         raise JarvisError(f"{document.title} has {counted(document.page_count or 0, 'page')}.")
-    rows = snapshot.tables.rows("SELECT page, text FROM pages WHERE doc_id = ? ORDER BY page", [document.doc_id])
-    return [Page(page, text) for page, text in rows if wanted is None or page in wanted]
+    return [page for page in queries.pages(snapshot, document.doc_id) if wanted is None or page.page in wanted]
 
 
-def around(snapshot: Snapshot, document: Document, phrase: str, pages: range | None = None) -> list[Page]:
-    """The chunk in which a phrase first occurs, with the chunks before and after it."""
+def pages_around(snapshot: Snapshot, document: Document, phrase: str, wanted: range | None) -> list[Page]:
+    """The text that surrounds the first occurrence of a phrase, split by page."""
     by_page: dict[int | None, str] = {}
-    for _, page, text in chunks_around(snapshot, document, phrase, pages):
-        by_page[page] = by_page.get(page, "") + text
+    for chunk in text_chunks(snapshot, document, wanted, phrase):
+        by_page[chunk.page] = by_page.get(chunk.page, "") + chunk.text
     return [Page(page, text.strip()) for page, text in by_page.items()]
 
 
-def own_chunks(snapshot: Snapshot, document: Document, pages: range | None = None) -> list[tuple[int, int | None, str]]:
-    """Row, page and text of the document's own words, without what a chunk repeats of the one before."""
-    query = f"SELECT row, page, gap || text[repeated + 1:] FROM live WHERE doc_id = ? AND role < {Role.HIGHLIGHT}"
-    return [row for row in sorted(snapshot.tables.rows(query, [document.doc_id])) if pages is None or row[1] in pages]
-
-
-def chunks_around(
-    snapshot: Snapshot, document: Document, phrase: str, pages: range | None = None
-) -> list[tuple[int, int | None, str]]:
-    chunks = own_chunks(snapshot, document, pages)
-    squashed = [squash(text) for _, _, text in chunks]
-    offset = "".join(squashed).find(squash(phrase)) if squash(phrase) else -1
+def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, around: str | None) -> list[TextChunk]:
+    """The chunks on these pages or, with `around`, the one where that phrase first occurs and its two neighbours."""
+    chunks = [chunk for chunk in queries.text_chunks(snapshot, document.doc_id) if pages is None or chunk.page in pages]
+    if around is None:
+        return chunks
+    squashed = [squash(chunk.text) for chunk in chunks]
+    offset = "".join(squashed).find(squash(around)) if squash(around) else -1
     if offset < 0:
-        raise JarvisError(
-            f"{document.title} does not contain `{phrase}`. `jarvis-query search --doc` finds near matches."
-        )
-    index = next(index for index, text in enumerate(squashed) if (offset := offset - len(text)) < 0)
+        hint = "`jarvis-query search --doc` finds near matches."
+        raise JarvisError(f"{document.title} does not contain `{around}`. {hint}")
+    ends = list(accumulate(map(len, squashed)))
+    index = bisect_right(ends, offset)
     return chunks[max(index - 1, 0) : index + 2]
 
 
-def backlinks(snapshot: Snapshot, document: Document) -> list[Document]:
-    """The notes that link to it, by title."""
-    return documents_with_ids(snapshot, backlink_ids(snapshot, document))
-
-
 def backlink_ids(snapshot: Snapshot, document: Document) -> list[str]:
-    """The ids of the notes that link to it, by title. A link is the end of a path, or relative to the linking note."""
+    """The ids of the notes that link to the document, by title."""
     paths = [_as_linked(path).removesuffix(".md") for path in document.files]
     names = [*map(os.path.basename, paths), *map(_as_linked, document.aliases)]
-    query = """
-        SELECT doc_id, title, source,
-            list_filter(links, lambda l: list_contains(?::VARCHAR[], string_split(l, '/')[-1])) AS mentions
-        FROM delta.documents WHERE doc_id <> ? AND len(mentions) > 0
-    """
 
-    def leads_here(source: str, link: str) -> bool:
+    def leads_to_document(link: str, source: str) -> bool:
+        """A link is a name, the end of a path, or a path relative to the linking note."""
         if link in names:
             return True
         relative = os.path.normpath(os.path.join(os.path.dirname(_as_linked(source)), link))
         return any(path == relative or path.endswith(f"/{link.lstrip('/')}") for path in paths)
 
-    linking = [
-        (title.casefold(), source, doc_id)
-        for doc_id, title, source, mentions in snapshot.tables.rows(query, [names, document.doc_id])
-        if any(leads_here(source, link) for link in mentions)
-    ]
-    return [doc_id for _, _, doc_id in sorted(linking)]
-
-
-def documents_with_ids(snapshot: Snapshot, doc_ids: list[str]) -> list[Document]:
-    """By title."""
-    return snapshot.tables.documents("doc_id IN (SELECT unnest(?::VARCHAR[]))", [doc_ids]) if doc_ids else []
+    linking = []
+    for note in queries.notes_linking_to(snapshot, names, other_than=document.doc_id):
+        if any(leads_to_document(link, note.source) for link in note.links):
+            linking.append(note)
+    linking.sort(key=lambda note: (note.title.casefold(), note.source, note.doc_id))
+    return [note.doc_id for note in linking]
 
 
 def _as_linked(name: str) -> str:
-    """As a note's stored links spell it."""
+    """The name as a note's stored links spell it."""
     return composed(name).lower()

@@ -1,26 +1,218 @@
-"""The library, for programs."""
+"""The one read API: commands, chat tools, the MCP server and web routes all read the library through `Library`."""
 
 import os
-from typing import Any, Self
+from copy import copy
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
 
+from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import Home
-from jarvis_query.search.hits import Hit
-from jarvis_query.search.selection import Filters
-from jarvis_query.searcher import Searcher
+from jarvis_core.model.documents import Document
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.settings.model import Settings
+from jarvis_core.snapshot import queries
+from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.lookup import matching_documents, only_match
+from jarvis_core.snapshot.manifest import Manifest
+from jarvis_core.snapshot.records import DocumentList, Highlight, Page
+from jarvis_core.snapshot.source import LatestSnapshot, PinnedSnapshot, SnapshotSource
+from jarvis_query import documents
+from jarvis_query.documents import Excerpt
+from jarvis_query.search.engine import Engine
+from jarvis_query.search.hits import Hit, as_hit
+from jarvis_query.search.ranking import Scored
+from jarvis_query.search.selection import select
+
+# What a search does not need is imported by the method that uses it, to keep a cold search fast.
+if TYPE_CHECKING:
+    from jarvis_core.privacy.sources import Source
+    from jarvis_query.chat.recall import Exchange
+    from jarvis_query.evidence.draft_check import CheckedSentence
+    from jarvis_query.search.why import Trace
+    from jarvis_query.status import Status
+
+MAX_HITS = 10_000
 
 
 class Library:
-    """Reads only. It can be shared between threads, and each search sees the latest sync."""
+    """Reads a library, and never writes. It can be shared between threads, and each call sees the latest sync.
 
-    def __init__(self, home: Home) -> None:
-        self._searcher = Searcher(home)
-        self._searcher.snapshot()
+    Only `open` and `search` are the Python API. The constructor and every other member are internal to Jarvis, and
+    can change or go in any release.
+    """
+
+    def __init__(self, home: Home, settings: Settings | None = None) -> None:
+        """The library need not exist yet. Without `settings`, they are read when a search first needs them."""
+        self.home = home
+        self._engine = Engine(home, settings)
+        self._snapshots: SnapshotSource = LatestSnapshot(home)
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
         """The library in `home`, JARVIS_HOME or ~/.jarvis. Raises JarvisError if there is none."""
-        return cls(Home.locate(home))
+        located = Home.locate(home)
+        library = cls(located, load_settings(located))
+        library._snapshots.get()
+        return library
 
     def search(self, query: str, limit: int = 10, rerank: bool = False, **filters: Any) -> list[Hit]:
         """The best passages, best first. docs/search.md lists the filters."""
-        return self._searcher.search(query, limit, Filters.of(filters), rerank=rerank)
+        wanted = Filters.of(filters)
+        if not 0 <= limit <= MAX_HITS:
+            raise UsageError(f"The limit must be between 0 and {MAX_HITS:,}.")
+        if "conversation" in wanted.kinds:
+            return self._conversation_hits(query, limit, wanted)
+        library = self.pinned()
+        return library._hits(library._ranked(query, wanted, limit, rerank=rerank))
+
+    def pinned(self) -> Self:
+        """The same library, held to the snapshot of its first read. A request that reads several times uses this."""
+        library = copy(self)
+        library._snapshots = PinnedSnapshot(self._snapshots)
+        return library
+
+    # The library as a whole
+
+    def exists(self) -> bool:
+        """False until the first sync. Until then, the methods that read documents raise JarvisError."""
+        return self._snapshots.exists()
+
+    def manifest(self) -> Manifest:
+        return self._snapshots.get().manifest
+
+    def status(self) -> "Status":
+        from jarvis_query.status import library_status
+
+        return library_status(self.home, self._snapshots.get())
+
+    def sql(self, query: str) -> list[dict[str, Any]]:
+        return queries.user_query(self._snapshots.get(), query)
+
+    def why(self, name: str, query: str | None = None) -> "Trace":
+        """What became of a file, a document or a preprint and, with a query, how it ranks."""
+        from jarvis_query.search.why import trace
+        from jarvis_query.search.why_not_picked import trace_preprint
+
+        snapshot = self._snapshots.get() if self.exists() else None
+        preprint = trace_preprint(self.home, snapshot, self._engine, name, query)
+        return preprint or trace(snapshot or self._snapshots.get(), self._engine, name, query)
+
+    # Finding documents
+
+    def matching(self, name: str) -> list[Document]:
+        """The documents that an id, path, identifier, citation key or part of a title may mean."""
+        return matching_documents(self._snapshots.get().tables, name)
+
+    def find(self, name: str) -> Document:
+        """The one document that matches. Raises JarvisError if there are none or several."""
+        return only_match(self.matching(name), name)
+
+    def documents(self, filters: Filters) -> list[Document]:
+        """The documents that pass the filters, by title."""
+        return queries.filtered_documents(self._snapshots.get(), filters)
+
+    def documents_with_ids(self, doc_ids: list[str]) -> list[Document]:
+        """Those of the documents that the library has, by title."""
+        return self._snapshots.get().documents_with_ids(doc_ids)
+
+    def browse(self, filters: Filters, words: str, state: str, part: slice) -> DocumentList:
+        return queries.browse(self._snapshots.get(), filters, words, state, part)
+
+    def papers_by_key(self, keys: list[str]) -> dict[str, Document]:
+        return queries.papers_by_key(self._snapshots.get(), keys)
+
+    def papers_to_cite(self, typed: str, limit: int) -> list[Document]:
+        return queries.papers_to_cite(self._snapshots.get(), typed, limit)
+
+    def paper_ids(self) -> dict[str, str]:
+        return queries.paper_ids(self._snapshots.get())
+
+    # Reading one document
+
+    def pages(self, document: Document, pages: range | None = None, around: str | None = None) -> list[Page]:
+        """The document's text: all of it, some pages, or only what surrounds a phrase."""
+        if around is None:
+            return documents.pages_of(self._snapshots.get(), document, pages)
+        return documents.pages_around(self._snapshots.get(), document, around, pages)
+
+    def highlights(self, document: Document | None = None) -> list[Highlight]:
+        return queries.highlights(self._snapshots.get(), document.doc_id if document else None)
+
+    def backlink_ids(self, document: Document) -> list[str]:
+        return documents.backlink_ids(self._snapshots.get(), document)
+
+    def backlinks(self, document: Document) -> list[Document]:
+        """The notes that link to the document, by title."""
+        library = self.pinned()
+        return library.documents_with_ids(library.backlink_ids(document))
+
+    def related(self, document: Document, filters: Filters, limit: int) -> list[Hit]:
+        """The documents closest to this one, each with its closest passage."""
+        from jarvis_query.search.related import related
+
+        library = self.pinned()
+        snapshot = library._snapshots.get()
+        return library._hits(related(snapshot, document, select(snapshot, filters), limit))
+
+    # Passages to quote. A row is a chunk's number in one snapshot, so these are for a pinned library.
+
+    def search_rows(self, query: str, filters: Filters, limit: int) -> list[int]:
+        """The rows of the best passages, reranked."""
+        return [scored.row for scored in self._ranked(query, filters, limit, rerank=True)]
+
+    def text_rows(self, document: Document, pages: range | None = None, around: str | None = None) -> list[int]:
+        """The rows of the document's own text: all of it, some pages, or only what surrounds a phrase."""
+        return [chunk.row for chunk in documents.text_chunks(self._snapshots.get(), document, pages, around)]
+
+    def highlight_rows(self, document: Document | None = None) -> dict[int, Document]:
+        """The rows of the highlights in one document or in all, each with its document."""
+        snapshot = self._snapshots.get()
+        return snapshot.documents_by_row(queries.highlight_rows(snapshot, document.doc_id if document else None))
+
+    def excerpts(self, rows: list[int]) -> list[Excerpt]:
+        return documents.excerpts(self._snapshots.get(), rows)
+
+    def frontmatter(self, document: Document) -> Excerpt | None:
+        return documents.frontmatter(document)
+
+    # Writing and chatting
+
+    def complete(self, typed: str) -> str:
+        """The query, with its last word finished if it is still being typed."""
+        from jarvis_query.search.completion import completed
+
+        return completed(self._snapshots.get(), typed)
+
+    def check(self, text: str, *, latex: bool) -> "list[CheckedSentence]":
+        """A draft's cited sentences, each with its closest passages and what they do not bear out."""
+        from jarvis_query.evidence.draft_check import check_draft
+
+        return check_draft(self._snapshots.get(), self._engine, text, latex=latex)
+
+    def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
+        """The earlier questions and answers that best match, leaving out the conversation `other_than`."""
+        from jarvis_query.chat.recall import recall
+
+        return recall(self.home, query, other_than)[:limit]
+
+    def allows(self, sources: "list[Source]") -> bool:
+        """Whether this reader may see something, such as a draft, that was made from these sources."""
+        return True
+
+    def _ranked(self, query: str, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
+        snapshot = self._snapshots.get()
+        ranker = self._engine.ranker(snapshot, query)
+        return self._engine.search(ranker, select(snapshot, filters), limit, rerank=rerank)
+
+    def _hits(self, ranked: list[Scored]) -> list[Hit]:
+        scores: dict[int | None, float] = {scored.row: scored.score for scored in ranked}
+        excerpts = self.excerpts([scored.row for scored in ranked])
+        return [as_hit(excerpt, scores[excerpt.row]) for excerpt in excerpts]
+
+    def _conversation_hits(self, query: str, limit: int, filters: Filters) -> list[Hit]:
+        from jarvis_query.chat.recall import conversation_hit
+
+        other_filters = vars(replace(filters, kind=None)).values()
+        if set(filters.kinds) != {"conversation"} or any(other_filters):
+            raise UsageError("Conversations are searched by themselves, with no other filter.")
+        return [conversation_hit(self.home, exchange) for exchange in self.exchanges(query, limit)]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from jarvis_core.home.paths import Home
 from jarvis_core.model.requests import Requests
 from jarvis_core.settings.loading import load_settings
+from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.manifest import Backlog, stale_stages
+from jarvis_core.snapshot.records import Counts
 from jarvis_core.snapshot.snapshot import Snapshot
-
-Counts = dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -36,33 +36,26 @@ class Status:
 
 def library_status(home: Home, snapshot: Snapshot) -> Status:
     manifest = snapshot.manifest
-
-    def counts(column: str) -> Counts:
-        query = f"SELECT name, count(*) FROM (SELECT {column} AS name FROM documents) GROUP BY name ORDER BY 2 DESC, 1"
-        return dict(snapshot.tables.rows(query))
-
-    properties: dict[str, Counts] = {}
-    pairs = "SELECT p.key, p.value, count(*) FROM (SELECT unnest(properties) AS p FROM documents) GROUP BY ALL"
-    for key, value, count in snapshot.tables.rows(f"{pairs} ORDER BY 1, 3 DESC, 2"):
-        properties.setdefault(key, {})[value] = count
-    slow = manifest.encoder and manifest.encoder.notice
+    problems = list(manifest.problems)
+    if manifest.encoder and manifest.encoder.notice:
+        problems.append(manifest.encoder.notice)
     return Status(
         home=str(home.root),
         published=manifest.published,
         sources=manifest.sources,
         documents=manifest.documents,
-        kinds=counts("kind"),
-        states=counts("state"),
-        private=counts("visibility").get("private", 0),
-        highlights=snapshot.tables.rows("SELECT count(*) FROM highlights")[0][0],
+        kinds=queries.count_documents(snapshot, "kind"),
+        states=queries.count_documents(snapshot, "state"),
+        private=queries.count_documents(snapshot, "visibility").get("private", 0),
+        highlights=queries.count_highlights(snapshot),
         chunks=manifest.chunks,
         vectors=manifest.vectors,
         embed_model=manifest.encoder.model if manifest.encoder else None,
         backlog=manifest.backlog,
         pending_requests=len(Requests(home).pending_files()),
         stale=stale_stages(manifest, load_settings(home)),
-        problems=[*manifest.problems, *([slow] if slow else [])],
+        problems=problems,
         notices=manifest.notices,
-        tags=counts("unnest(tags)"),
-        properties=properties,
+        tags=queries.count_documents(snapshot, "tags"),
+        properties=queries.count_properties(snapshot),
     )

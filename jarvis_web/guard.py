@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -20,8 +21,17 @@ _HEADERS = {
 }
 
 
+@dataclass(frozen=True)
+class _Refusal:
+    status: int
+    message: str
+
+
 class Guard:
-    """The token travels in a header and not in a cookie, which a browser would send to every port of this machine."""
+    """Refuses other host names, other sites, and API calls without the token.
+
+    The token travels in a header and not in a cookie, which a browser would send to every port of this machine.
+    """
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._expected = app, f"Bearer {token}".encode()
@@ -33,22 +43,22 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(scope["path"], Headers(scope=scope)) if scope["type"] == "http" else None
-        answer = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
+        answer = JSONResponse({"error": refusal.message}, refusal.status) if refusal else self._app
         await answer(scope, receive, with_headers)
 
-    def _refusal(self, path: str, headers: Headers) -> tuple[int, str] | None:
+    def _refusal(self, path: str, headers: Headers) -> _Refusal | None:
         host = headers.get("host", "")
         # Another site can make its own name resolve to this machine.
         if not _OWN_HOST.fullmatch(host):
-            return 400, "Open Jarvis at 127.0.0.1."
+            return _Refusal(400, "Open Jarvis at 127.0.0.1.")
         if not path.startswith("/api"):
             return None
         own = f"http://{host}"
         if headers.get("origin", own) != own or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
-            return 403, "Other sites may not call Jarvis."
+            return _Refusal(403, "Other sites may not call Jarvis.")
         if not secrets.compare_digest(headers.get("authorization", "").encode(), self._expected):
-            return 401, "Open the link that `jarvis-web` printed."
+            return _Refusal(401, "Open the link that `jarvis-web` printed.")
         limit = MAX_UPLOAD_MB if path == "/api/uploads" else MAX_BODY_MB
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit * 2**20:
-            return 413, f"That is larger than {limit} MB, or does not state its size."
+            return _Refusal(413, f"That is larger than {limit} MB, or does not state its size.")
         return None

@@ -36,7 +36,7 @@ Inline = Callable[[str], str]
 
 
 def render(markdown: str, *, inline: Inline = str, marked: range = range(0), breaks: bool = False) -> str:
-    """Each block has its source line, and those on the `marked` lines a class."""
+    """Safe HTML in which each block carries its source line. Blocks on the `marked` lines get the class `marked`."""
     parser = _parser(inline, breaks=breaks)
     tokens = parser.parse(markdown)
     for token in tokens:
@@ -53,7 +53,7 @@ def render(markdown: str, *, inline: Inline = str, marked: range = range(0), bre
 def with_citations(text: str) -> str:
     def button(found: re.Match[str]) -> str:
         state = "doubted" if found[2] else "verified"
-        label = f"Passage {found[1]}, {'not ' * bool(found[2])}verified"
+        label = f"Passage {found[1]}, not verified" if found[2] else f"Passage {found[1]}, verified"
         chip = f'<button class="cite {state}" data-cite="P{found[1]}" aria-label="{label}">{found[1]}</button>'
         return f'<span class="unbroken">{chip}{found[3]}</span>'
 

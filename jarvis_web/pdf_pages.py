@@ -30,7 +30,7 @@ class PageRenderer:
         self._workers.run_one(str, "")
 
     def page(self, path: str, number: int, passage: str = "") -> PageImage:
-        drawn = self._workers.run_one(_draw, (path, number, passage))
+        drawn = self._workers.run_one(_draw, _PageJob(path, number, passage))
         if isinstance(drawn, Crash):
             raise JarvisError(f"Page {number} could not be drawn: {drawn.reason}.")
         return drawn
@@ -44,23 +44,35 @@ def marked_words(words: list[str], passage: str) -> list[bool]:
     letters, wanted = [squash(word) for word in words], squash(passage)
     page, ends, run = "".join(letters), list(accumulate(map(len, letters))), min(_RUN, len(wanted))
     spans = [(end - len(word), end) for word, end in zip(letters, ends, strict=True)]
-    if (at := page.find(wanted)) >= 0:
+    at = page.find(wanted)
+    if at >= 0:
         return [bool(wanted) and start < at + len(wanted) and end > at for start, end in spans]
-    around = ((page[start : start + run], page[max(end - run, 0) : end]) for start, end in spans)
-    return [any(len(piece) == run and piece in wanted for piece in pieces) for pieces in around]
+
+    def is_in_passage(piece: str) -> bool:
+        return len(piece) == run and piece in wanted
+
+    return [
+        is_in_passage(page[start : start + run]) or is_in_passage(page[max(end - run, 0) : end]) for start, end in spans
+    ]
 
 
-def _draw(job: tuple[str, int, str]) -> PageImage:
+@dataclass(frozen=True)
+class _PageJob:
+    path: str
+    number: int
+    passage: str
+
+
+def _draw(job: _PageJob) -> PageImage:
     import pymupdf
 
-    path, number, passage = job
-    with time_limit(_SECONDS), pymupdf.open(path, filetype="pdf") as document:
-        page = document[number - 1]
+    with time_limit(_SECONDS), pymupdf.open(job.path, filetype="pdf") as document:
+        page = document[job.number - 1]
         size, words = page.rect, page.get_text("words")
         zoom = min(_WIDTH / size.width, _HEIGHT / size.height)
         picture = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).tobytes("png")
         lines: dict[tuple[int, int], Any] = {}
-        for word, is_marked in zip(words, marked_words([word[4] for word in words], passage), strict=True):
+        for word, is_marked in zip(words, marked_words([word[4] for word in words], job.passage), strict=True):
             if is_marked:
                 box = pymupdf.Rect(word[:4]) * page.rotation_matrix
                 lines[word[5:7]] = lines.get(word[5:7], box) | box

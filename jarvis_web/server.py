@@ -39,7 +39,8 @@ def serve_until_stopped(home: Home, port: int, *, browser: bool) -> None:
 
 
 def _open(home: Home, link: str) -> None:
-    """Through a file that only this user can read, since other users can see a browser's arguments."""
-    write_bytes(page := home.root / "open.html", f'<meta http-equiv="refresh" content="0;url={link}">'.encode())
+    """Open the link through a file that only this user can read, since other users can see a browser's arguments."""
+    page = home.root / "open.html"
+    write_bytes(page, f'<meta http-equiv="refresh" content="0;url={link}">'.encode())
     if sys.platform == "darwin" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()

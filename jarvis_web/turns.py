@@ -26,29 +26,29 @@ class FailedTurn:
 
 
 @dataclass
-class Running:
+class RunningTurn:
     question: str
     model: str | None
     text: str = ""
     activity: list[str] = field(default_factory=list)
     stop: Stop = field(default_factory=Stop)
     done: threading.Event = field(default_factory=threading.Event)
-    setback: FailedTurn | None = None
+    failure: FailedTurn | None = None
 
 
 class Turns:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant, self._lock = assistant, threading.Lock()
-        self._latest: dict[str, Running] = {}
+        self._latest: dict[str, RunningTurn] = {}
 
-    def latest(self, conversation_id: str) -> Running | None:
+    def latest(self, conversation_id: str) -> RunningTurn | None:
         return self._latest.get(conversation_id)
 
     def busy(self) -> set[str]:
         return {name for name, running in list(self._latest.items()) if not running.done.is_set()}
 
     def start(self, conversation: Conversation, question: str) -> None:
-        running = Running(checked_question(Redactor(self._assistant.home).text(question)), conversation.model)
+        running = RunningTurn(checked_question(Redactor(self._assistant.home).text(question)), conversation.model)
         with self._lock:
             if conversation.id in self.busy():
                 raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.")
@@ -70,20 +70,20 @@ class Turns:
         for conversation_id in self.busy():
             self.stop(conversation_id)
 
-    def _run(self, conversation: Conversation, running: Running) -> None:
+    def _run(self, conversation: Conversation, running: RunningTurn) -> None:
         watcher = Watcher(lambda text: setattr(running, "text", text), running.activity.append, running.stop)
         try:
             self._assistant.answer(conversation, running.question, watcher)
         except Stopped:
-            running.setback = FailedTurn("stopped", running.question)
+            running.failure = FailedTurn("stopped", running.question)
         except WithheldError as error:
             local = self._assistant.gateway().local_model()
-            running.setback = FailedTurn("withheld", running.question, str(error), local.spec if local else None)
+            running.failure = FailedTurn("withheld", running.question, str(error), local.spec if local else None)
         except Exception as error:  # Whatever it is, the browser is waiting to be told.
-            said = Redactor(self._assistant.home).explain("The answer", error)
-            if not (conversation.turns and conversation.turns[-1].error == said):
-                running.setback = FailedTurn(
-                    "unreachable" if isinstance(error, UnreachableError) else "failed", running.question, said
+            cause = Redactor(self._assistant.home).explain("The answer", error)
+            if not (conversation.turns and conversation.turns[-1].error == cause):
+                running.failure = FailedTurn(
+                    "unreachable" if isinstance(error, UnreachableError) else "failed", running.question, cause
                 )
         finally:
             running.done.set()

@@ -13,10 +13,10 @@ from jarvis_core.home.locks import lock
 from jarvis_core.home.migrations import USER_FORMAT
 from jarvis_core.llm.prompts.files import Prompts
 from jarvis_pipeline.context import Session
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
-from jarvis_query.searcher import Searcher
 from jarvis_web.app import create_app
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.workspace import WEB_TOOLS, Workspace
@@ -50,7 +50,7 @@ def fill(shelf, providers, feeds):
     )
     providers.expect("They live for centuries [P2].", call("read_note", note="Plans"), "Read.")
     for spec, question in ((SPECS[2], "How long do lichens live?"), (SPECS[0], "What are my plans?")):
-        Assistant(Searcher(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), question, Watcher())
+        Assistant(Library(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), question, Watcher())
 
 
 def add_format_2(shelf):

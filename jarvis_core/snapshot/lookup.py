@@ -16,14 +16,16 @@ _SHOWN = 8
 
 
 def matching_documents(tables: Tables, name: str, visible: Callable[[Document], bool] | None = None) -> list[Document]:
-    """The matches of the first reading of `name` that has any: id, path, identifier, citation key, title, file name.
+    """Try `name` as an id, a path, an identifier, a citation key, a title and a file name, until one of them matches.
 
     A document that is not `visible` has no effect on the result.
     """
     name = printable(name).strip()
-    path, title, nfc = str(absolute(name)), squash(name) or None, composed(name)
+    path = str(absolute(name))
+    title = squash(name)
+    nfc = composed(name)
     is_named = "ends_with(nfc_normalize(f), '/' || $1) OR ends_with(nfc_normalize(f), '/' || $1 || '.md')"
-    readings: list[tuple[str, str | None]] = [
+    attempts: list[tuple[str, str | None]] = [
         ("doc_id = $1 OR source = $1", name),
         ("list_contains(files, $1)", path),
         ("list_contains(resolved_files, $1)", os.path.realpath(path)),
@@ -40,14 +42,20 @@ def matching_documents(tables: Tables, name: str, visible: Callable[[Document], 
         (f"len(list_filter(files, lambda f: {is_named})) > 0", nfc),
         ("contains(plain_title, $1)", title),
     ]
-    for where, value in readings:
-        if value and (found := list(filter(visible, tables.documents(where, [value])))):
+    for where, value in attempts:
+        candidates = tables.documents(where, [value]) if value else []
+        found = [document for document in candidates if visible is None or visible(document)]
+        if found:
             return found
     return []
 
 
 def find_document(tables: Tables, name: str) -> Document:
-    found = matching_documents(tables, name)
+    return only_match(matching_documents(tables, name), name)
+
+
+def only_match(found: list[Document], name: str) -> Document:
+    """The one document that `name` found. For none or several, a JarvisError says what to do."""
     if len(found) == 1:
         return found[0]
     if not found:

@@ -15,7 +15,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
 from jarvis_core.snapshot import manifest
 from jarvis_core.snapshot.keywords import open_searcher, schema
-from jarvis_core.snapshot.tables import Tables
+from jarvis_core.snapshot.tables import Tables, by_title
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Snapshot:
         self.folder = folder
         self.manifest = manifest.read_manifest(folder)
         self.tables = Tables(folder)
+        self._decoded: dict[str, Document] = {}
         try:
             self.rows: NDArray[Any] = np.asarray(np.load(folder / manifest.ROWS, mmap_mode="r"))
             self.base = np.load(folder / manifest.BASE_VECTORS, mmap_mode="r")
@@ -52,10 +53,13 @@ class Snapshot:
     def slots(self) -> NDArray[np.int32]:
         return np.ascontiguousarray(self.rows["slot"])
 
-    @cached_property
-    def documents(self) -> list[Document]:
-        """All of them, by title."""
-        return self.tables.documents()
+    def documents_with_ids(self, doc_ids: list[str]) -> list[Document]:
+        """Those of the documents that exist, by title. Each is decoded once, since that is most of a listing's cost."""
+        missing = [doc_id for doc_id in doc_ids if doc_id not in self._decoded]
+        if missing:
+            for document in self.tables.documents("doc_id IN (SELECT unnest(?::VARCHAR[]))", [missing]):
+                self._decoded[document.doc_id] = document
+        return by_title(self._decoded[doc_id] for doc_id in dict.fromkeys(doc_ids) if doc_id in self._decoded)
 
     def passage(self, row: int) -> Passage:
         query = tantivy.Query.term_query(schema(), "row", row, "basic")
@@ -63,13 +67,20 @@ class Snapshot:
         return Passage(*json.loads(self.searcher.doc(address)["passage"][0]))
 
     def first_row(self, row: int) -> int:
-        """Identifies the row's document within this snapshot."""
+        """The first row of this row's document, which identifies the document within this snapshot."""
         return int(self.rows["document"][row])
 
     def documents_at(self, first_rows: list[int]) -> dict[int, Document]:
+        """The documents that begin at these rows, by first row."""
         if not first_rows:
             return {}
-        return dict(self.tables.placed_documents(f"first_row IN ({', '.join(map(str, set(first_rows)))})"))
+        listed = ", ".join(map(str, set(first_rows)))
+        return dict(self.tables.placed_documents(f"first_row IN ({listed})"))
+
+    def documents_by_row(self, rows: list[int]) -> dict[int, Document]:
+        """The document that each row belongs to, in the order of the rows."""
+        documents = self.documents_at([self.first_row(row) for row in rows])
+        return {row: documents[self.first_row(row)] for row in rows}
 
     def rows_of(self, document: Document) -> range:
         ((first, count),) = self.tables.rows(
@@ -78,8 +89,9 @@ class Snapshot:
         return range(0) if first is None else range(first, first + count)
 
     def vectors_of(self, rows: Sequence[int]) -> NDArray[np.float32]:
-        """Of those rows that have one, in no set order."""
-        slots, base = self.slots[np.asarray(rows, int)], len(self.base)
-        return np.concatenate(
-            [self.base[slots[(slots >= 0) & (slots < base)]], self.delta[slots[slots >= base] - base]]
-        )
+        """The vectors of those rows that have one, in no set order."""
+        slots = self.slots[np.asarray(rows, int)]
+        base_size = len(self.base)
+        in_base = slots[(slots >= 0) & (slots < base_size)]
+        in_delta = slots[slots >= base_size] - base_size
+        return np.concatenate([self.base[in_base], self.delta[in_delta]])

@@ -1,7 +1,7 @@
 """A snapshot's DuckDB tables, showing live rows only."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -36,14 +36,20 @@ CREATE VIEW highlights AS
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     """An in-memory DuckDB that downloads nothing and spills nowhere."""
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": ""}
-    connection = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
+    if threads:
+        config["threads"] = threads
+    connection = duckdb.connect(config=config)
     connection.execute("SET enable_progress_bar = false")
     return connection
 
 
 def literal(text: str | Path) -> str:
-    """For the statements that take no parameters."""
+    """The text as an SQL string, for the statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def by_title(documents: Iterable[Document]) -> list[Document]:
+    return sorted(documents, key=lambda document: (document.title.casefold(), document.source))
 
 
 class Tables:
@@ -74,11 +80,11 @@ class Tables:
             raise damaged(f"the tables in {self._folder} cannot be read") from error
 
     def documents(self, where: str = "true", parameters: Sequence[Any] = ()) -> list[Document]:
-        found = (document for _, document in self.placed_documents(where, parameters))
-        return sorted(found, key=lambda document: (document.title.casefold(), document.source))
+        """The documents that meet an SQL condition, by title."""
+        return by_title(document for _, document in self.placed_documents(where, parameters))
 
     def placed_documents(self, where: str, parameters: Sequence[Any] = ()) -> list[tuple[int, Document]]:
-        """Each with its first row."""
+        """The first row and the record of each document that meets an SQL condition."""
         query = f"SELECT first_row, record FROM delta.documents WHERE {where}"
         found = self.rows(query, parameters)
         return [(first_row, _from_json(Document, json.loads(record))) for first_row, record in found]

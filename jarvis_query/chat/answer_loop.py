@@ -23,7 +23,7 @@ _HOW_TO_CITE = "Answer from the passages above. End each sentence with the id of
 @dataclass(frozen=True)
 class Watcher:
     on_text: Callable[[str], None] = lambda text: None
-    """Given the whole answer so far. Each value extends the one before."""
+    """Is called with the whole answer so far. Each value extends the one before."""
     on_activity: Callable[[str], None] = lambda text: None
     stop: Stop = field(default_factory=Stop)
 
@@ -40,10 +40,10 @@ class AnswerLoop:
     def run(self) -> None:
         conversation, turn = self.context.conversation, self.context.turn
         if needs_compaction(conversation, self.gateway.settings.chat, tools=self.model.tools):
-            self._note("Summarising the earlier turns")
+            self._report_activity("Summarising the earlier turns")
             # The question can be answered without a summary, and the next turn asks for one again.
             with suppress(BadReplyError):
-                compact(conversation, self.gateway, self.model, self._errand("compaction"))
+                compact(conversation, self.gateway, self.model, self._call_context("compaction"))
         try:
             messages = self._with_tools() if self.model.tools else self._without_tools()
         except NoToolsError as error:
@@ -63,31 +63,34 @@ class AnswerLoop:
         messages = [Message(role="user", text=self.context.turn.question)]
         # Read once: a provider signs its reasoning over everything before it.
         start = replace(self._prompt(tools=True), tools=[tool.definition for tool in self.tools])
-        for left in reversed(range(MAX_ROUNDS)):
-            messages.append(reply := self._call(start, messages))
+        for rounds_left in reversed(range(MAX_ROUNDS)):
+            reply = self._call(start, messages)
+            messages.append(reply)
             if not reply.calls:
                 return messages
-            for call in reply.calls if left else ():
-                enough = Message(role="tool", text="No more tools. Answer now.", answers=call, failed=True)
-                messages.append(self._use(call) if left > 1 else enough)
+            for call in reply.calls:
+                if rounds_left > 1:
+                    messages.append(self._run_tool(call))
+                else:
+                    messages.append(Message(role="tool", text="No more tools. Answer now.", answers=call, failed=True))
         raise BadReplyError(f"{self.model.spec} was still calling tools after {MAX_ROUNDS} rounds. Ask for less.")
 
     def _without_tools(self) -> list[Message]:
         question, earlier = self.context.turn.question, self.context.conversation.turns[-2:-1]
         # "And in mice?" finds nothing by itself.
         topic = [turn.question for turn in earlier if len(question.split()) <= _FOLLOW_UP_WORDS]
-        found = self._use(ToolCall("", "search", {"query": " ".join([*topic, question])}))
+        found = self._run_tool(ToolCall("", "search", {"query": " ".join([*topic, question])}))
         text = f"{as_data('Nothing was found.') if found.failed else found.text}\n\n{_HOW_TO_CITE}\n\n{question}"
         messages = [Message(role="user", text=text)]
         return [*messages, replace(self._call(self._prompt(tools=False), messages), calls=[])]
 
     def _prompt(self, *, tools: bool) -> Prompt:
-        system = system_prompt(self.context.searcher.home, self.gateway.settings.chat, self.context.conversation)
+        system = system_prompt(self.context.library.home, self.gateway.settings.chat, self.context.conversation)
         return Prompt(system=system, messages=history(self.context.conversation, tools=tools))
 
     def _call(self, start: Prompt, messages: list[Message]) -> Message:
         self._text = self._text.rstrip() + "\n\n"
-        call_context = replace(self._errand("chat"), on_text=self._write)
+        call_context = replace(self._call_context("chat"), on_text=self._write)
         reply = self.gateway.call(self.model, replace(start, messages=start.messages + messages), call_context)
         self.context.turn.served = reply.served if reply.served != self.model.spec else None
         if reply.stop == "length":
@@ -96,13 +99,15 @@ class AnswerLoop:
             return replace(reply.message, calls=[])
         return reply.message
 
-    def _use(self, call: ToolCall) -> Message:
+    def _run_tool(self, call: ToolCall) -> Message:
         self.watcher.stop.check()
-        values = (one_line(str(value))[:80] for value in (call.arguments or {}).values() if value not in (None, ""))
-        self._note(": ".join(filter(None, (one_line(call.name).replace("_", " ").capitalize(), ", ".join(values)))))
+        given = [value for value in (call.arguments or {}).values() if value not in (None, "")]
+        arguments = ", ".join(one_line(str(value))[:80] for value in given)
+        action = one_line(call.name).replace("_", " ").capitalize()
+        self._report_activity(": ".join(part for part in (action, arguments) if part))
         return run_call(self.tools, self.context, call, self.gateway.redactor)
 
-    def _errand(self, purpose: str) -> CallContext:
+    def _call_context(self, purpose: str) -> CallContext:
         conversation = self.context.conversation
         return CallContext(
             purpose=purpose,
@@ -120,6 +125,7 @@ class AnswerLoop:
     def _clean(self, text: str) -> str:
         return self.gateway.redactor.text(printable(text))
 
-    def _note(self, activity: str) -> None:
-        self.context.turn.activity.append(activity := self._clean(activity))
+    def _report_activity(self, activity: str) -> None:
+        activity = self._clean(activity)
+        self.context.turn.activity.append(activity)
         self.watcher.on_activity(activity)

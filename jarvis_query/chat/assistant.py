@@ -18,8 +18,8 @@ from jarvis_query.chat.tools.context import ToolContext
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
 from jarvis_query.chat.tools.request_tools import REQUEST_TOOLS
 from jarvis_query.chat.tools.tool import Tool
+from jarvis_query.library import Library
 from jarvis_query.requests import file_request
-from jarvis_query.searcher import Searcher
 
 TOOLS = (*READ_TOOLS, RECALL_TOOL, *REQUEST_TOOLS)
 MAX_CHARACTERS = 200_000
@@ -27,21 +27,23 @@ _TITLE_LENGTH = 60
 
 
 class Assistant:
-    """Settings and prompts are read for each turn."""
+    """Answers questions from a library. It reads the settings and prompts again for each turn."""
 
-    def __init__(self, searcher: Searcher, tools: Sequence[Tool] = TOOLS) -> None:
-        self.searcher, self.home, self._tools = searcher, searcher.home, tools
+    def __init__(self, library: Library, tools: Sequence[Tool] = TOOLS) -> None:
+        self.library = library
+        self.home = library.home
+        self._tools = tools
         self.conversations = Conversations(self.home)
 
     def gateway(self) -> Gateway:
         return Gateway(self.home, load_settings(self.home))
 
     def model_for(self, conversation: Conversation, spec: str | None = None) -> Model:
-        """Raises WithheldError if the conversation may not go to it."""
+        """The model that `spec` or the conversation names. Raises WithheldError if it may not read the conversation."""
         return self._allowed_model(self.gateway(), conversation, spec)
 
     def answer(self, conversation: Conversation, question: str, watcher: Watcher) -> Turn:
-        """`conversation.model` answers. The object is first brought up to date with its file."""
+        """Bring the conversation up to date with its file, and have its model answer the question."""
         gateway = self.gateway()
         question = checked_question(gateway.redactor.text(question))
         with self.conversations.busy(conversation.id):
@@ -50,14 +52,14 @@ class Assistant:
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
             model = self._allowed_model(gateway, conversation)
             turn = Turn(question=question, model=model.spec, local=model.local)
-            context = ToolContext(self.searcher, gateway.gate, conversation, turn)
-            self._take(AnswerLoop(context, gateway, model, self._tools, watcher))
+            context = ToolContext(self.library, gateway.gate, conversation, turn)
+            self._run_turn(AnswerLoop(context, gateway, model, self._tools, watcher))
             return turn
 
     def decide(self, conversation_id: str, request_id: str, *, confirmed: bool) -> Confirmation:
         with self.conversations.busy(conversation_id), self.conversations.editing(conversation_id) as conversation:
-            asked = (one for turn in conversation.turns for one in turn.confirmations if one.state == "asked")
-            if not (confirmation := next((one for one in asked if one.request.id == request_id), None)):
+            confirmation = _open_confirmation(conversation, request_id)
+            if confirmation is None:
                 raise JarvisError("That request has been answered already.")
             confirmation.state = "confirmed" if confirmed else "declined"
             if confirmed:
@@ -77,27 +79,29 @@ class Assistant:
             gateway.gate.require_public(conversation.sources)
         return model
 
-    def _take(self, answering: AnswerLoop) -> None:
-        context = answering.context
+    def _run_turn(self, loop: AnswerLoop) -> None:
+        context = loop.context
         conversation, turn = context.conversation, context.turn
-        before = (dict(conversation.passages), list(conversation.sources))
+        passages_before = dict(conversation.passages)
+        sources_before = list(conversation.sources)
         if not conversation.turns:
             conversation.title = _title(turn.question)
         try:
             conversation.turns.append(turn)
             conversation.model, conversation.updated = turn.model, now()
             self.conversations.save(conversation)
-            answering.run()
-            answering.watcher.stop.check()
+            loop.run()
+            loop.watcher.stop.check()
         except BaseException as error:
             for undo in reversed(context.undo):
                 undo()
-            conversation.passages, conversation.sources = before
+            conversation.passages = passages_before
+            conversation.sources = sources_before
             if isinstance(error, Exception) and not isinstance(error, WithheldError | UnreachableError):
-                said = answering.gateway.redactor.explain("The answer", error)
-                conversation.turns[-1] = Turn(question=turn.question, model=turn.model, local=turn.local, error=said)
-                raise JarvisError(said) from None
-            conversation.turns = [one for one in conversation.turns if one is not turn]
+                cause = loop.gateway.redactor.explain("The answer", error)
+                conversation.turns[-1] = Turn(question=turn.question, model=turn.model, local=turn.local, error=cause)
+                raise JarvisError(cause) from None
+            conversation.turns = [other for other in conversation.turns if other is not turn]
             raise
         finally:
             self.conversations.save(conversation)
@@ -109,6 +113,14 @@ def checked_question(typed: str) -> str:
     if not (question := printable(typed).strip()):
         raise UsageError("The question is empty.")
     return question
+
+
+def _open_confirmation(conversation: Conversation, request_id: str) -> Confirmation | None:
+    for turn in conversation.turns:
+        for confirmation in turn.confirmations:
+            if confirmation.state == "asked" and confirmation.request.id == request_id:
+                return confirmation
+    return None
 
 
 def _title(question: str) -> str:

@@ -7,8 +7,9 @@ from jarvis_query.evidence.citations import Citation
 
 
 def conversation_markdown(conversation: Conversation, gate: Gate) -> str:
-    private = gate.worst(conversation.as_sources()).verdict != Verdict.PUBLIC
-    blocks = [*[PRIVATE_FRONTMATTER] * private, f"# {escaped(conversation.title)}"]
+    blocks = [f"# {escaped(conversation.title)}"]
+    if gate.worst(conversation.as_sources()).verdict != Verdict.PUBLIC:
+        blocks.insert(0, PRIVATE_FRONTMATTER)
     for turn in conversation.turns:
         blocks += ["## You", escaped(turn.question), f"## {escaped(turn.served or turn.model)}", answer_markdown(turn)]
     return "\n\n".join(blocks) + "\n"
@@ -21,5 +22,5 @@ def answer_markdown(turn: Turn) -> str:
 
 
 def _source(citation: Citation) -> str:
-    doubt = f" — not verified: {escaped(', '.join(citation.missing))}" * (not citation.verified)
+    doubt = "" if citation.verified else f" — not verified: {escaped(', '.join(citation.missing))}"
     return f"- {citation.id}: {linked(citation.place, citation.link)}{doubt}"

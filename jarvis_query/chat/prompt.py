@@ -28,8 +28,11 @@ def system_prompt(home: Home, chat: Chat, conversation: Conversation) -> str:
 
 
 def history(conversation: Conversation, *, tools: bool) -> list[Message]:
-    """A model without tools cannot be sent another's calls, so it gets the questions and answers alone."""
-    return [message for turn in _recent(conversation) for message in (turn.messages if tools else _plain(turn))]
+    """The messages of the recent turns. A model without tools gets only the questions and answers."""
+    messages = []
+    for turn in _recent(conversation):
+        messages += turn.messages if tools else _plain(turn)
+    return messages
 
 
 def needs_compaction(conversation: Conversation, chat: Chat, *, tools: bool) -> bool:
@@ -37,10 +40,12 @@ def needs_compaction(conversation: Conversation, chat: Chat, *, tools: bool) -> 
 
 
 def compact(conversation: Conversation, gateway: Gateway, model: Model, call_context: CallContext) -> None:
-    """Every answered turn but the last gives way to a summary, for the model only."""
+    """Summarise every answered turn but the last. The model then gets the summary, and the person still sees all."""
     *older, last = _recent(conversation)
-    said = [conversation.summary, *(f"{one.role}: {one.text}" for turn in older for one in _plain(turn))]
-    asked = Message(role="user", text=as_data("\n\n".join(filter(None, said))))
+    texts = [conversation.summary]
+    for turn in older:
+        texts += [f"{message.role}: {message.text}" for message in _plain(turn)]
+    asked = Message(role="user", text=as_data("\n\n".join(filter(None, texts))))
     reply = gateway.call(model, Prompt(system=f"{shipped('compaction')}\n{DATA_RULE}", messages=[asked]), call_context)
     if summary := reply.message.text.strip():
         conversation.summary, conversation.summarised = summary, conversation.turns.index(last)

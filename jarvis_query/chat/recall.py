@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jarvis_core.home.paths import Home
 from jarvis_core.text.analyser import telling_terms, terms
@@ -14,46 +14,54 @@ from jarvis_query.search.hits import Hit
 
 @dataclass(frozen=True)
 class Exchange:
+    """One question of a conversation, with its answer."""
+
     conversation: Conversation
     text: str
-    score: float
+    score: float = 0
 
 
-def recall(conversations: list[Conversation], query: str) -> list[Exchange]:
-    """The questions, each with its answer, that have words of the query. The best come first."""
-    said = [
-        (one, f"Q: {turn.question}\nA: {resolved(turn.answer, {})}")
-        for one in conversations
-        for turn in one.turns
-        if turn.answer
-    ]
-    counts, scores = [Counter(terms(f"{one.title} {text}")) for one, text in said], [0.0] * len(said)
+def recall(home: Home, query: str, other_than: str | None = None) -> list[Exchange]:
+    """The exchanges that have words of the query, best first, leaving out the conversation `other_than`."""
+    exchanges = []
+    for conversation in Conversations(home).all():
+        if conversation.id != other_than:
+            exchanges += _exchanges(conversation)
+    counts = [Counter(terms(f"{exchange.conversation.title} {exchange.text}")) for exchange in exchanges]
+    scores = [0.0] * len(exchanges)
     for term in telling_terms(query):
         holders = [index for index, count in enumerate(counts) if term in count]
         for index in holders:
-            scores[index] += math.log(1 + len(said) / len(holders)) * counts[index][term] / (counts[index][term] + 1)
-    found = (Exchange(one, text, score) for (one, text), score in zip(said, scores, strict=True) if score)
+            rarity = math.log(1 + len(exchanges) / len(holders))
+            scores[index] += rarity * counts[index][term] / (counts[index][term] + 1)
+    found = [replace(exchange, score=score) for exchange, score in zip(exchanges, scores, strict=True) if score]
     return sorted(found, key=lambda exchange: -exchange.score)
 
 
-def conversation_hits(home: Home, query: str, limit: int) -> list[Hit]:
-    store = Conversations(home)
+def conversation_hit(home: Home, exchange: Exchange) -> Hit:
+    conversation = exchange.conversation
+    path = Conversations(home).path(conversation.id)
+    return Hit(
+        doc_id=conversation.id,
+        title=conversation.title,
+        source=str(path),
+        kind="conversation",
+        visibility="private" if conversation.private else "public",
+        page=None,
+        section=None,
+        text=exchange.text,
+        score=round(exchange.score, 6),
+        link=path.as_uri(),
+        authors=[],
+        year=int(conversation.updated[:4]),
+        holds="full text",
+        retracted=False,
+    )
+
+
+def _exchanges(conversation: Conversation) -> list[Exchange]:
     return [
-        Hit(
-            doc_id=one.conversation.id,
-            title=one.conversation.title,
-            source=str(store.path(one.conversation.id)),
-            kind="conversation",
-            visibility="private" if one.conversation.private else "public",
-            page=None,
-            section=None,
-            text=one.text,
-            score=round(one.score, 6),
-            link=store.path(one.conversation.id).as_uri(),
-            authors=[],
-            year=int(one.conversation.updated[:4]),
-            holds="full text",
-            retracted=False,
-        )
-        for one in recall(store.all(), query)[:limit]
+        Exchange(conversation, f"Q: {turn.question}\nA: {resolved(turn.answer, {})}")
+        for turn in conversation.turns
+        if turn.answer
     ]

@@ -31,10 +31,12 @@ class Conversations:
         return self._folder / f"{conversation_id}.json"
 
     def all(self) -> list[Conversation]:
-        """Pinned ones first, then the latest. They are shared: change none."""
+        """Every conversation, pinned ones first and then the latest. The objects are cached, so change none."""
         found = []
-        # Other programs leave conflict copies and `._` files here, under names that are no ids.
-        for path in (path for path in self._folder.glob("*.json") if is_dated_name(path.stem)):
+        for path in self._folder.glob("*.json"):
+            # Other programs leave conflict copies and `._` files here, under names that are no ids.
+            if not is_dated_name(path.stem):
+                continue
             try:
                 status = path.stat()
                 found.append(_cached(self._home.root, path, status.st_mtime_ns, status.st_ino))
@@ -42,7 +44,8 @@ class Conversations:
                 continue
             except JarvisError as error:
                 logging.getLogger("jarvis").warning(str(error))
-        return sorted((one for one in found if one.turns), key=lambda one: (one.pinned, one.updated), reverse=True)
+        started = [conversation for conversation in found if conversation.turns]
+        return sorted(started, key=lambda conversation: (conversation.pinned, conversation.updated), reverse=True)
 
     def load(self, conversation_id: str) -> Conversation:
         conversation = read_portable(self._home.root, self.path(conversation_id), Conversation, Conversation())
@@ -51,11 +54,8 @@ class Conversations:
         return conversation
 
     def find(self, name: str) -> Conversation:
-        """By id, by a unique part of its id or title, or `last`."""
-        known = self.all()
-        found = [max(known, key=lambda one: one.updated)] if name == "last" and known else []
-        found = found or [one for one in known if name == one.id or name.casefold() == one.title.casefold()]
-        found = found or [one for one in known if name in one.id or name.casefold() in one.title.casefold()]
+        """The conversation that `name` means: its id, a unique part of its id or title, or `last`."""
+        found = _matching(self.all(), name)
         if len(found) != 1:
             problem = f"{len(found)} conversations match" if found else "No conversation matches"
             raise JarvisError(f"{problem} `{name}`. `jarvis-query conversations` lists their ids.")
@@ -64,11 +64,15 @@ class Conversations:
     @contextmanager
     def editing(self, conversation_id: str) -> Iterator[Conversation]:
         with lock(self._home, "conversations"):
-            yield (conversation := self.load(conversation_id))
+            conversation = self.load(conversation_id)
+            yield conversation
             write_portable(self._home.root, self.path(conversation_id), conversation)
 
     def save(self, conversation: Conversation) -> None:
-        """For the holder of `busy`. A title or pin that was set meanwhile stands. An empty one leaves no file."""
+        """Write the conversation, or delete its file if it has no turns. The caller holds `busy`.
+
+        A title or pin that was set meanwhile is kept.
+        """
         with lock(self._home, "conversations"):
             path = self.path(conversation.id)
             stored = read_portable(self._home.root, path, Conversation, conversation)
@@ -99,6 +103,14 @@ class Conversations:
             raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.") from None
         with held:
             yield
+
+
+def _matching(known: list[Conversation], name: str) -> list[Conversation]:
+    if name == "last" and known:
+        return [max(known, key=lambda conversation: conversation.updated)]
+    folded = name.casefold()
+    exact = [found for found in known if name == found.id or folded == found.title.casefold()]
+    return exact or [found for found in known if name in found.id or folded in found.title.casefold()]
 
 
 @lru_cache(maxsize=2000)

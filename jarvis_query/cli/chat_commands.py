@@ -1,4 +1,4 @@
-"""`ask`, `chat` and `mcp`. Their modules load on use, to keep them off a search's way."""
+"""`ask`, `chat` and `mcp`. Their modules load on use, so that a search does not wait for them."""
 
 from typing import Annotated
 
@@ -6,7 +6,8 @@ import typer
 
 from jarvis_core.home.paths import Home
 from jarvis_core.process.commands import AsJson
-from jarvis_query.searcher import Searcher
+from jarvis_core.settings.loading import load_settings
+from jarvis_query.library import Library
 
 Spec = Annotated[
     str | None,
@@ -20,7 +21,7 @@ def ask(
     """Answer one question from the library, with checked citations."""
     from jarvis_query.cli.dialogue import Dialogue
 
-    Dialogue(_searcher(), model).ask_once(" ".join(question), as_json=as_json)
+    Dialogue(Library.open(), model).ask_once(" ".join(question), as_json=as_json)
 
 
 def chat(
@@ -30,7 +31,7 @@ def chat(
     """Talk about the library. /help lists the commands."""
     from jarvis_query.cli.chat_loop import ChatLoop
 
-    ChatLoop(_searcher(), model, resume).run()
+    ChatLoop(Library.open(), model, resume).run()
 
 
 def mcp(
@@ -41,10 +42,6 @@ def mcp(
     """Serve the reading tools to an MCP client over stdio."""
     from jarvis_query.mcp.server import serve
 
-    serve(Searcher(Home.locate()), local=local)
-
-
-def _searcher() -> Searcher:
-    searcher = Searcher(Home.locate())
-    searcher.snapshot()
-    return searcher
+    # A client may start the server before the first sync, so the library need not exist.
+    home = Home.locate()
+    serve(Library(home, load_settings(home)), local=local)

@@ -12,14 +12,14 @@ from jarvis_query.cli.conversation_commands import print_conversations
 from jarvis_query.cli.dialogue import Dialogue
 from jarvis_query.cli.screen import Screen, print_sources
 from jarvis_query.cli.styles import bold
-from jarvis_query.searcher import Searcher
+from jarvis_query.library import Library
 
 _HISTORY = 200
 
 
 class ChatLoop(Dialogue):
-    def __init__(self, searcher: Searcher, spec: str | None, resume: str | None) -> None:
-        super().__init__(searcher, spec)
+    def __init__(self, library: Library, spec: str | None, resume: str | None) -> None:
+        super().__init__(library, spec)
         self.can_ask = True
         self._commands: dict[str, Callable[[str], None]] = {
             name: getattr(self, f"_{name}") for name in ("model", "sources", "cost", "new", "resume", "help")
@@ -39,7 +39,8 @@ class ChatLoop(Dialogue):
         warn("/help lists the commands. Ctrl-C stops an answer, and Ctrl-D leaves.")
         while True:
             try:
-                if (line := read().strip()) in ("/quit", "/exit"):
+                line = read().strip()
+                if line in ("/quit", "/exit"):
                     return
                 self._handle(line)
             except EOFError:
@@ -69,7 +70,8 @@ class ChatLoop(Dialogue):
         from prompt_toolkit.history import InMemoryHistory
 
         # From the conversations, so that deleting one leaves no copy of its questions.
-        turns = sorted((turn for one in self.assistant.conversations.all() for turn in one.turns), key=lambda t: t.at)
+        turns = [turn for conversation in self.assistant.conversations.all() for turn in conversation.turns]
+        turns.sort(key=lambda turn: turn.at)
         session: PromptSession[str] = PromptSession(
             history=InMemoryHistory([turn.question for turn in turns[-_HISTORY:]]),
             completer=WordCompleter([f"/{name}" for name in (*self._commands, "quit")], sentence=True),
@@ -108,7 +110,10 @@ class ChatLoop(Dialogue):
         self.conversation = self.assistant.conversations.find(name)
         for turn in self.conversation.turns:
             print(bold(f"› {turn.question}"))
-            Screen().finish(turn) if turn.answer is not None else warn(turn.error or "It was interrupted.")
+            if turn.answer is None:
+                warn(turn.error or "It was interrupted.")
+            else:
+                Screen().finish(turn)
             say()
         return None
 

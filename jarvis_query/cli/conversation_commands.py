@@ -22,9 +22,11 @@ Id = Annotated[str, typer.Argument(metavar="ID", help="An id, a unique part of a
 @conversations.callback()
 def list_conversations(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand is None:
-        found, names = _store().all(), ("id", "title", "updated", "pinned", "private", "model", "usage")
-        rows = [{name: getattr(one, name) for name in names} | {"turns": len(one.turns)} for one in found]
-        print_json(rows) if as_json else print_conversations(found)
+        found = _store().all()
+        if as_json:
+            print_json([_conversation_json(conversation) for conversation in found])
+        else:
+            print_conversations(found)
 
 
 @conversations.command()
@@ -55,15 +57,26 @@ def export(name: Id) -> None:
     from jarvis_core.privacy.gate import Gate
     from jarvis_query.chat.export import conversation_markdown
 
-    say(conversation_markdown(_store().find(name), Gate(home := Home.locate(), load_settings(home))).rstrip())
+    home = Home.locate()
+    say(conversation_markdown(_store().find(name), Gate(home, load_settings(home))).rstrip())
 
 
 def print_conversations(found: "list[Conversation]") -> None:
-    for one in found:
-        marks = ", ".join([counted(len(one.turns), "turn"), *["pinned"] * one.pinned, *["private"] * one.private])
-        say(f"{one.id}  {datetime.datetime.fromisoformat(one.updated).astimezone():%F %R}  {one.title}  ({marks})")
+    for conversation in found:
+        marks = [counted(len(conversation.turns), "turn")]
+        if conversation.pinned:
+            marks.append("pinned")
+        if conversation.private:
+            marks.append("private")
+        updated = datetime.datetime.fromisoformat(conversation.updated).astimezone()
+        say(f"{conversation.id}  {updated:%F %R}  {conversation.title}  ({', '.join(marks)})")
     if not found:
         warn("There are no conversations.")
+
+
+def _conversation_json(conversation: "Conversation") -> dict[str, object]:
+    names = ("id", "title", "updated", "pinned", "private", "model", "usage")
+    return {name: getattr(conversation, name) for name in names} | {"turns": len(conversation.turns)}
 
 
 def _store() -> "Conversations":

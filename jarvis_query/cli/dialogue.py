@@ -9,9 +9,8 @@ from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.cli.screen import Screen
 from jarvis_query.cli.styles import print_hit
+from jarvis_query.library import Library
 from jarvis_query.search.query import parse_query
-from jarvis_query.search.selection import Filters
-from jarvis_query.searcher import Searcher
 
 SETUP = (
     "For answers, install Ollama from https://ollama.com and run `ollama pull qwen3:8b`, or name a cloud model: "
@@ -21,8 +20,8 @@ _PASSAGES = 5
 
 
 class Dialogue:
-    def __init__(self, searcher: Searcher, spec: str | None) -> None:
-        self.assistant, self.conversation = Assistant(searcher), Conversation(model=spec)
+    def __init__(self, library: Library, spec: str | None) -> None:
+        self.assistant, self.conversation = Assistant(library), Conversation(model=spec)
         self.can_ask = sys.stdin.isatty()
 
     def ask_once(self, question: str, *, as_json: bool) -> None:
@@ -53,8 +52,9 @@ class Dialogue:
         return turn
 
     def show_passages(self, question: str, error: JarvisError, *, as_json: bool = False) -> None:
-        hits = self.assistant.searcher.search(question, _PASSAGES, Filters(), rerank=True)
-        warn(f"{error}\n{SETUP}\n" + "Meanwhile, these are the best passages." * bool(hits))
+        hits = self.assistant.library.search(question, _PASSAGES, rerank=True)
+        heading = "Meanwhile, these are the best passages." if hits else ""
+        warn(f"{error}\n{SETUP}\n{heading}")
         if as_json:
             empty: dict[str, object] = {"answer": None, "model": None, "local": None, "conversation": None, "usage": {}}
             return print_json(empty | {"citations": [], "dropped": [], "notices": [str(error)], "passages": hits})

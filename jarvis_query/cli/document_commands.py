@@ -12,14 +12,11 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
 from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
-from jarvis_core.snapshot.lookup import find_document
-from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.cli.highlights_note import highlights_markdown, highlights_of
+from jarvis_query.cli.highlights_note import highlights_markdown
 from jarvis_query.cli.search_commands import document_json
 from jarvis_query.cli.styles import bold, dim, flags
-from jarvis_query.documents import around as text_around
-from jarvis_query.documents import backlinks, pages_of
 from jarvis_query.evidence.bibtex import bibtex_entry
+from jarvis_query.library import Library
 
 
 def show(
@@ -29,13 +26,13 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a document: whole, by page, or around a phrase."""
-    snapshot = Snapshot.current(Home.locate())
-    document, wanted = find_document(snapshot.tables, doc), _page_range(page)
-    pages = pages_of(snapshot, document, wanted) if around is None else text_around(snapshot, document, around, wanted)
-    linking = backlinks(snapshot, document)
-    properties = {
-        key: [pair.value for pair in pairs] for key, pairs in groupby(document.properties, lambda pair: pair.key)
-    }
+    library = Library(Home.locate()).pinned()
+    document = library.find(doc)
+    pages = library.pages(document, _page_range(page), around)
+    linking = library.backlinks(document)
+    properties = {}
+    for key, pairs in groupby(document.properties, lambda pair: pair.key):
+        properties[key] = [pair.value for pair in pairs]
     if as_json:
         sources = [{"doc_id": note.doc_id, "title": note.title, "source": note.source} for note in linking]
         more: dict[str, object] = {"abstract": document.abstract, "summary": document.summary}
@@ -47,8 +44,8 @@ def show(
             print(dim(f"{name}: {', '.join(value) if isinstance(value, list) else value}"))
     if document.holds != "full text":
         say(f"\nThe library holds the {document.holds}, not the full text.")
-    for one in pages:
-        say(f"\n--- page {one.page} ---\n\n{one.text}" if one.page else f"\n{one.text}")
+    for part in pages:
+        say(f"\n--- page {part.page} ---\n\n{part.text}" if part.page else f"\n{part.text}")
     return None
 
 
@@ -58,35 +55,39 @@ def highlights(
     as_json: AsJson = False,
 ) -> None:
     """List highlights and comments, in reading order."""
-    snapshot = Snapshot.current(Home.locate())
-    found = highlights_of(snapshot, find_document(snapshot.tables, doc) if doc else None)
+    library = Library(Home.locate()).pinned()
+    found = library.highlights(library.find(doc) if doc else None)
     if as_json:
         return print_json(found)
     if not found:
         return warn("There are no highlights.")
     if markdown:
-        return say(highlights_markdown(found, {one.doc_id: one for one in snapshot.tables.documents()}))
-    for _, group in groupby(found, lambda one: one.doc_id):
-        for position, one in enumerate(group):
-            if not position:
-                print(bold(one.title))
-            said = [f"“{one.text}”" if one.text else None, one.comment and one.comment.replace("\n", " ")]
-            say(f"  {f'page {one.page}' if one.page else '':<9} {one.type:<10} {' — '.join(filter(None, said))}")
+        documents = library.documents_with_ids([highlight.doc_id for highlight in found])
+        return say(highlights_markdown(found, {document.doc_id: document for document in documents}))
+    for _, group in groupby(found, lambda highlight: highlight.doc_id):
+        for position, highlight in enumerate(group):
+            if position == 0:
+                print(bold(highlight.title))
+            place = f"page {highlight.page}" if highlight.page else ""
+            quote = f"“{highlight.text}”" if highlight.text else ""
+            comment = (highlight.comment or "").replace("\n", " ")
+            say(f"  {place:<9} {highlight.type:<10} {' — '.join(filter(None, (quote, comment)))}")
     return None
 
 
 def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
     """Print BibTeX entries. A key never changes, unless you or your reference manager set another."""
-    snapshot = Snapshot.current(Home.locate())
-    found = ((doc.removeprefix("@"), find_document(snapshot.tables, doc)) for doc in docs)
-    say("\n\n".join(dict.fromkeys(bibtex_entry(document, typed) for typed, document in found)))
+    library = Library(Home.locate()).pinned()
+    entries = [bibtex_entry(library.find(doc), asked_as=doc.removeprefix("@")) for doc in docs]
+    say("\n\n".join(dict.fromkeys(entries)))
 
 
 def digest(as_json: AsJson = False) -> None:
     """Show the latest digest."""
     from jarvis_core.model.digests import Digests
 
-    if not (latest := Digests(Home.locate()).latest()):
+    latest = Digests(Home.locate()).latest()
+    if not latest:
         raise JarvisError("There is no digest yet. Run `jarvis-pipeline digest`.")
     if as_json:
         return print_json(latest.as_json())
@@ -95,7 +96,9 @@ def digest(as_json: AsJson = False) -> None:
     for section, picks in latest.sections():
         print(f"\n{bold(section.upper())}")
         for pick in picks:
-            print(f"\n{bold(pick.title)}{f'  {pick.score:g}/10' if pick.score else ''}{'  (weak)' * pick.weak}")
+            score = f"  {pick.score:g}/10" if pick.score else ""
+            weak = "  (weak)" if pick.weak else ""
+            print(f"\n{bold(pick.title)}{score}{weak}")
             for text in filter(None, (pick.summary, pick.why)):
                 say(textwrap.fill(text, 100, initial_indent="    ", subsequent_indent="    "))
             print(f"    {dim(pick.url)}")
@@ -127,6 +130,7 @@ def _page_range(typed: str | None) -> range | None:
     if typed is None:
         return None
     span = re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", typed.strip())
-    if not (pages := span and range(int(span[1]), int(span[2] or span[1]) + 1)):
+    pages = range(int(span[1]), int(span[2] or span[1]) + 1) if span else None
+    if not pages:
         raise UsageError(f"`{typed}` is not a page. Write 3, or 3-5 for several.")
     return pages

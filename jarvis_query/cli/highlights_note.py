@@ -1,11 +1,10 @@
-"""The reader's highlights and comments, as records and as a Markdown note."""
+"""The reader's highlights and comments as a Markdown note."""
 
-from dataclasses import dataclass
 from itertools import groupby
 
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
-from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.snapshot.records import Highlight
 from jarvis_core.text.markdown import PRIVATE_FRONTMATTER, escaped
 
 _ZOTERO_COLORS = {
@@ -20,30 +19,8 @@ _ZOTERO_COLORS = {
 }
 
 
-@dataclass(frozen=True)
-class Highlight:
-    doc_id: str
-    title: str
-    source: str
-    page: int | None
-    type: str
-    text: str | None
-    comment: str | None
-    color: str | None
-    tags: list[str]
-
-
-def highlights_of(snapshot: Snapshot, document: Document | None) -> list[Highlight]:
-    query = """
-        SELECT doc_id, title, h.source, page, type, text, comment, h.color, h.tags
-        FROM highlights h JOIN documents USING (doc_id)
-        WHERE $1::VARCHAR IS NULL OR doc_id = $1 ORDER BY lower(title), doc_id, position
-    """
-    return [Highlight(*row) for row in snapshot.tables.rows(query, [document.doc_id if document else None])]
-
-
 def highlights_markdown(highlights: list[Highlight], documents: dict[str, Document]) -> str:
-    """A paper's words stay text, and the note is private if any of the papers is."""
+    """The highlights under a heading for each paper. The note is marked private if any of the papers is."""
     is_private = any(documents[highlight.doc_id].visibility == "private" for highlight in highlights)
     blocks = [PRIVATE_FRONTMATTER] if is_private else []
     for doc_id, group in groupby(highlights, lambda highlight: highlight.doc_id):

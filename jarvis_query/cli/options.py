@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from jarvis_query.search.selection import Filters
+from jarvis_core.snapshot.filters import Filters
 
 _HELP = {
     "kind": "paper, note, highlight, figure, digest or conversation. Repeat it for any of several.",
@@ -35,14 +35,16 @@ def with_filters(command: Callable[..., None]) -> Callable[..., None]:
         filters = Filters(**{name: arguments.pop(name) for name in _HELP})
         command(filters=filters, **arguments)
 
-    parameters = [one for one in inspect.signature(command).parameters.values() if one.name != "filters"]
+    parameters = [
+        parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "filters"
+    ]
     for name, text in _HELP.items():
-        flags = [f"--{name}", *["--doc"] * (name == "document")]
+        flags = ["--document", "--doc"] if name == "document" else [f"--{name}"]
         option = typer.Option(*flags, help=text, rich_help_panel="Filters", show_default=False)
         kind: Any = list[str] | None if name in _REPEATED else str | None
         parameters.append(
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option])
         )
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {one.name: one.annotation for one in parameters}
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper

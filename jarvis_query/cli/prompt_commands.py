@@ -25,7 +25,10 @@ def list_prompts(context: typer.Context, as_json: AsJson = False) -> None:
         files = _prompts()
         rows = [{"name": name, "path": files.path(name), "edited": files.is_edited(name)} for name in EDITABLE]
         lines = (f"{row['name']:<8} {'edited' if row['edited'] else 'default':<8} {row['path']}" for row in rows)
-        print_json(rows) if as_json else say("\n".join(lines))
+        if as_json:
+            print_json(rows)
+        else:
+            say("\n".join(lines))
 
 
 @prompts.command()

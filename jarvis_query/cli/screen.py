@@ -21,7 +21,7 @@ from jarvis_query.cli.styles import dim, in_colour
 
 
 class _Tail:
-    """The last screenful, since a live display cannot redraw what has scrolled away."""
+    """The last screenful of an answer, since a live display cannot redraw what has scrolled away."""
 
     text = ""
 
@@ -43,7 +43,8 @@ class Screen:
             try:
                 yield Watcher(self._pipe, warn)
             except BaseException:
-                print(end="\n" * bool(self._shown))
+                if self._shown:
+                    print()
                 raise
             return
         tail, console = _Tail(), self._console
@@ -75,12 +76,12 @@ class Screen:
 
 
 def print_sources(turn: Turn, *, whole: bool = False) -> None:
-    for one in turn.citations:
-        verdict = "✓" if one.verified else f"NOT VERIFIED, the passage lacks {', '.join(one.missing)}"
-        print(f"[{one.id}] {one_line(one.place)}: {_coloured(verdict, one.verified)}")
+    for citation in turn.citations:
+        verdict = "✓" if citation.verified else f"NOT VERIFIED, the passage lacks {', '.join(citation.missing)}"
+        print(f"[{citation.id}] {one_line(citation.place)}: {_coloured(verdict, citation.verified)}")
         if whole:
-            say(f"    {one_line(one.text)}")
-        print(f"    {dim(one.link)}")
+            say(f"    {one_line(citation.text)}")
+        print(f"    {dim(citation.link)}")
 
 
 def _coloured(verdict: str, verified: bool) -> str:

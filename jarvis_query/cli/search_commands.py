@@ -9,16 +9,12 @@ from typer.core import TyperCommand
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import STATES, Document
 from jarvis_core.process.commands import AsJson, Doc, print_json, warn
-from jarvis_core.snapshot.lookup import find_document
-from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.snapshot.filters import Filters, one_of
 from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styles import bold, byline, dim, flags, print_hit
-from jarvis_query.library import Library
+from jarvis_query.library import MAX_HITS, Library
 from jarvis_query.search.hits import Hit
 from jarvis_query.search.query import parse_query
-from jarvis_query.search.related import related as related_chunks
-from jarvis_query.search.selection import Filters, document_condition, one_of, select
-from jarvis_query.searcher import MAX_HITS, as_hits
 
 Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="How many results.")]
 # Documented in docs/commands.md, so never to be taken away.
@@ -62,11 +58,8 @@ def list_documents(
     filters: Filters,
 ) -> None:
     """List the documents, with their state."""
-    snapshot = Snapshot.current(Home.locate())
     wanted = (one_of("state", state, STATES),) if state else STATES
-    documents = [
-        one for one in snapshot.tables.documents(*document_condition(snapshot, filters)) if one.state in wanted
-    ]
+    documents = [document for document in Library(Home.locate()).documents(filters) if document.state in wanted]
     if as_json:
         return print_json([document_json(document) for document in documents])
     for document in documents:
@@ -77,15 +70,16 @@ def list_documents(
         )
         columns = (document.doc_id, f"{document.kind:<5}", f"{document.state:<8}", bold(document.title), dim(details))
         print("  ".join(columns).rstrip())
-    return None if documents else warn("No documents match.")
+    if not documents:
+        warn("No documents match.")
+    return None
 
 
 @with_filters
 def related(doc: Doc, limit: Limit = 10, as_json: AsJson = False, *, filters: Filters) -> None:
     """Find the documents closest to one, each with its closest passage."""
-    snapshot = Snapshot.current(Home.locate())
-    found = related_chunks(snapshot, find_document(snapshot.tables, doc), select(snapshot, filters), limit)
-    _print_hits(as_hits(snapshot, found), [], as_json=as_json)
+    library = Library(Home.locate()).pinned()
+    _print_hits(library.related(library.find(doc), filters, limit), [], as_json=as_json)
 
 
 def document_json(document: Document) -> dict[str, Any]:
@@ -98,4 +92,6 @@ def _print_hits(hits: list[Hit], keywords: list[str], *, as_json: bool) -> None:
         return print_json(hits)
     for number, hit in enumerate(hits, 1):
         print_hit(number, hit, keywords)
-    return None if hits else warn("Nothing matches.")
+    if not hits:
+        warn("Nothing matches.")
+    return None

@@ -31,12 +31,14 @@ def byline(item: Document | Hit) -> str:
 
 
 def flags(item: Document | Hit) -> list[str]:
-    marks = (
-        "RETRACTED" * item.retracted,
-        "private" * (item.visibility == "private"),
-        item.holds * (item.holds != "full text"),
-    )
-    return list(filter(None, marks))
+    marks = []
+    if item.retracted:
+        marks.append("RETRACTED")
+    if item.visibility == "private":
+        marks.append("private")
+    if item.holds != "full text":
+        marks.append(item.holds)
+    return marks
 
 
 def print_hit(number: int, hit: Hit, keywords: list[str]) -> None:

@@ -1,6 +1,5 @@
 """A document as a BibTeX entry."""
 
-import os
 import re
 
 from jarvis_core.model.documents import Document
@@ -19,29 +18,32 @@ _STANDARD = {*_NEEDS, "book", "booklet", "inbook", "manual", "mastersthesis", "p
 
 
 def bibtex_entry(document: Document, asked_as: str = "") -> str:
-    """A paper with several citation keys gets the one that it was asked for by."""
+    """The document's entry. A paper with several citation keys gets `asked_as`, if that is one of them."""
     key = asked_as if document.kind == "paper" and asked_as in document.aliases else document.citation_key
     extra = {pair.key: pair.value for pair in document.bibliography}
     kind = extra.pop("type", "misc")
     kind = _TYPES.get(kind, kind)
     if kind not in _STANDARD or (kind in _NEEDS and _NEEDS[kind] not in extra):
         kind = "misc"
+    is_online = document.source.startswith("http")
     fields = {
         # The inner braces keep the title's capitals.
         "title": f"{{{_escaped(document.title)}}}",
         "author": " and ".join(map(_name, document.authors)),
         "year": str(document.year or ""),
-        **{name: re.sub("[-–]+", "--", _escaped(v)) if name == "pages" else _escaped(v) for name, v in extra.items()},
+        **{name: _field(name, value) for name, value in extra.items()},
         "doi": _verbatim(document.doi or ""),
         "eprint": unversioned(document.arxiv_id or ""),
         "archiveprefix": "arXiv" if document.arxiv_id else "",
-        "url": ""
-        if os.path.isabs(document.source) or not document.source.startswith("http")
-        else _verbatim(document.source),
+        "url": _verbatim(document.source) if is_online else "",
         "note": "Retracted" if document.retracted else "",
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key or document.doc_id},\n{lines}}}"
+
+
+def _field(name: str, value: str) -> str:
+    return re.sub("[-–]+", "--", _escaped(value)) if name == "pages" else _escaped(value)
 
 
 def _escaped(text: str) -> str:
@@ -49,7 +51,7 @@ def _escaped(text: str) -> str:
 
 
 def _name(name: str) -> str:
-    """An organisation's name must not be split at its `and` or its commas."""
+    """An author's name. An organisation's is put in braces, so that BibTeX does not split it at `and` or a comma."""
     return f"{{{_escaped(name)}}}" if re.search(r",|\b(?:and|of|for|the)\b", name, re.I) else _escaped(name)
 
 

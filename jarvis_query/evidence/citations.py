@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from jarvis_core.lists import distinct
 from jarvis_query.evidence.sentences import cited_sentences
@@ -27,7 +28,7 @@ class Passage:
 
     @property
     def place(self) -> str:
-        return self.title + f", page {self.page}" * bool(self.page)
+        return f"{self.title}, page {self.page}" if self.page else self.title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,28 +50,41 @@ def check_answer(answer: str, passages: Mapping[str, Passage]) -> CheckedAnswer:
     missing: dict[str, list[str]] = {}
     doubted = set()
     for sentence in cited_sentences(answer, MARKER):
-        cited = [passages[one] for marker in sentence.citations for one in _ids(marker[0]) if one in passages]
-        pages = "|".join(str(one.page) for one in cited)
-        claim = re.sub(rf"\b(?:p\.|page) ?(?:{pages})\b", "", sentence.claim, flags=re.I)
-        lacking = unsupported(claim, [text for one in cited for text in (one.text, f"{one.title} {one.year or ''}")])
+        markers = [marker[0] for marker in sentence.citations]
+        cited = [passages[passage_id] for passage_id in _all_ids(markers) if passage_id in passages]
+        lacking = _unsupported_by(cited, sentence.claim)
         for passage in cited:
             missing[passage.id] = distinct(missing.get(passage.id, []) + lacking)
-        doubted |= {marker.end() for marker in sentence.citations if lacking}
-    named = dict.fromkeys(one for marker in MARKER.findall(answer) for one in _ids(marker))
-    return CheckedAnswer(
-        resolved(answer, passages, doubted).strip(),
-        [Citation(**vars(passages[one]), verified=not lacking, missing=lacking) for one, lacking in missing.items()],
-        [one for one in named if one not in passages],
-    )
+        if lacking:
+            doubted |= {marker.end() for marker in sentence.citations}
+    citations = [
+        Citation(**vars(passages[passage_id]), verified=not lacking, missing=lacking)
+        for passage_id, lacking in missing.items()
+    ]
+    dropped = [passage_id for passage_id in _all_ids(MARKER.findall(answer)) if passage_id not in passages]
+    return CheckedAnswer(resolved(answer, passages, doubted).strip(), citations, dropped)
+
+
+def _unsupported_by(cited: list[Passage], claim: str) -> list[str]:
+    """The claim's quotations and numbers that the passages lack. Their own pages, titles and years do not count."""
+    pages = "|".join(str(passage.page) for passage in cited)
+    claim = re.sub(rf"\b(?:p\.|page) ?(?:{pages})\b", "", claim, flags=re.I)
+    texts = []
+    for passage in cited:
+        texts += [passage.text, f"{passage.title} {passage.year or ''}"]
+    return unsupported(claim, texts)
 
 
 def resolved(answer: str, passages: Mapping[str, Passage], doubted: set[int] | None = None) -> str:
-    """With one id to a marker, and without the ids that were never retrieved."""
+    """The answer with one id to a marker, and without the ids that were never retrieved.
+
+    A marker that ends at one of the `doubted` offsets gets a question mark.
+    """
 
     def rewritten(marker: re.Match[str]) -> str:
-        mark = "?" * (marker.end() in (doubted or ()))
-        kept = "".join(f"[{one}{mark}]" for one in _ids(marker[0]) if one in passages)
-        return kept and marker[1] + kept
+        mark = "?" if doubted and marker.end() in doubted else ""
+        kept = "".join(f"[{passage_id}{mark}]" for passage_id in _ids(marker[0]) if passage_id in passages)
+        return marker[1] + kept if kept else ""
 
     return re.sub(f"( ?){MARKER.pattern}", rewritten, answer, flags=re.I)
 
@@ -78,6 +92,10 @@ def resolved(answer: str, passages: Mapping[str, Passage], doubted: set[int] | N
 def settled(partial: str, passages: Mapping[str, Passage]) -> str:
     """As much of an unfinished answer as later words cannot change."""
     return resolved(re.sub(r"[\[【][^\[\]】\n]{0,80}\Z", "", partial), passages).strip()
+
+
+def _all_ids(markers: list[str]) -> list[str]:
+    return distinct(chain.from_iterable(map(_ids, markers)))
 
 
 def _ids(marker: str) -> list[str]:

@@ -1,10 +1,8 @@
-"""Citation keys in a draft, written for pandoc or for LaTeX, and the papers that they name."""
+"""Citation keys in a draft, written for pandoc or for LaTeX."""
 
 import re
 
 from jarvis_core.lists import distinct
-from jarvis_core.model.documents import Document
-from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text.notes import FENCED_CODE
 
 _KEY = r"(?<![\w@./])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
@@ -26,7 +24,7 @@ _NOT_LATEX_PROSE = re.compile(
 
 
 def prose_of(text: str, *, latex: bool) -> str:
-    """With code, comments and the like blanked, and every offset as it was."""
+    """The text with code, comments and the like blanked, and every offset as it was."""
     return (_NOT_LATEX_PROSE if latex else _NOT_MARKDOWN_PROSE).sub(lambda found: " " * len(found[0]), text)
 
 
@@ -39,11 +37,5 @@ def keys_in(citation: re.Match[str]) -> list[str]:
 
 
 def cited_keys(text: str, *, latex: bool) -> list[str]:
-    return distinct(key for one in CITATION.finditer(prose_of(text, latex=latex)) for key in keys_in(one))
-
-
-def papers_by_key(tables: Tables, keys: list[str]) -> dict[str, Document]:
-    where = "kind = 'paper' AND (list_contains($1, citation_key) OR list_has_any(aliases, $1))"
-    papers = tables.documents(where, [keys]) if keys else []
-    known = {alias: one for one in papers for alias in one.aliases} | {one.citation_key: one for one in papers}
-    return {key: known[key] for key in keys if key in known}
+    citations = CITATION.finditer(prose_of(text, latex=latex))
+    return distinct(key for citation in citations for key in keys_in(citation))

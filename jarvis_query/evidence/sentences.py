@@ -28,10 +28,10 @@ class Sentence:
 
 
 def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
-    """A citation just after a full stop, or on a line of its own, belongs to the sentence before it."""
+    """The sentences that cite. A citation just after a full stop, or on its own line, goes with the one before."""
     found = list(citation.finditer(text))
     # A stand-in of the same length hides the full stops inside citations, and keeps every offset.
-    masked = citation.sub(lambda one: "\0" * len(one[0]), text)
+    masked = citation.sub(lambda match: "\0" * len(match[0]), text)
     spans: list[list[int]] = []
     for start, end in _spans(masked):
         if spans and not re.search(r"\w", masked[start:end]):
@@ -47,8 +47,8 @@ def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    quoted = [one.span() for one in QUOTATION.finditer(text)]
-    ends = {one.end() for one in _BLOCK_END.finditer(text)} | {len(text)}
+    quoted = [match.span() for match in QUOTATION.finditer(text)]
+    ends = {match.end() for match in _BLOCK_END.finditer(text)} | {len(text)}
     for stop in _STOP.finditer(text):
         before = text[max(stop.start() - 12, 0) : stop.start() + 1]
         # Quotations do not overlap, so only the last one to open before the stop can hold it.

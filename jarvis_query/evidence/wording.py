@@ -19,15 +19,17 @@ _LEFT_OUT = re.compile(r"\.\s?\.\s?\.|…|\[[^\]]{0,40}\]")
 _FIGURE = r"(?:\d{1,3}(?:[,\u202f\u2009]\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.)\]])\.\d+"
 # The 1 of BRCA1 is part of a name, and so is checked only inside a quotation.
 _CLAIMED = re.compile(rf"(?P<minus>(?<![\w)%°])[-−](?=[\d.]))?(?<![^\W\d_])(?<![\d.])(?P<figure>{_FIGURE})")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_NUMBER_WORDS = "zero match two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _MARKUP = re.compile(r"</?(?:sup|sub|br|u|mark)>")
 
 
 def unsupported(claim: str, texts: list[str]) -> list[str]:
     """The claim's quotations and numbers that none of the texts has, as the claim writes them."""
-    return [f"“{quote}”" for quote in quotations(claim) if not any(has_quotation(text, quote) for text in texts)] + (
-        missing_numbers(claim, texts)
-    )
+    missing = []
+    for quotation in quotations(claim):
+        if not any(has_quotation(text, quotation) for text in texts):
+            missing.append(f"“{quotation}”")
+    return missing + missing_numbers(claim, texts)
 
 
 def quotations(claim: str) -> list[str]:
@@ -37,13 +39,16 @@ def quotations(claim: str) -> list[str]:
 
 
 def has_quotation(text: str, quotation: str) -> bool:
-    """Letters and digits must agree, and whole words: `significant` is not in `insignificant`. Gaps may be marked."""
+    """Whether the text has the quotation's letters and digits, apart from any gap that the quotation marks.
+
+    Only whole words count: `significant` is not in `insignificant`.
+    """
     squashed, edges = _squashed_with_edges(text)
     position = 0
     # `[T]he` changes one letter's case, and leaves nothing out.
     for part in _LEFT_OUT.split(re.sub(r"\[(\w)\](?=\w)", r"\1", quotation)):
         wanted = "".join(_words(part))
-        starts = (one.start() for one in re.compile(f"(?={re.escape(wanted)})").finditer(squashed, position))
+        starts = (match.start() for match in re.compile(f"(?={re.escape(wanted)})").finditer(squashed, position))
         start = next((at for at in starts if at in edges and at + len(wanted) in edges), None)
         if start is None:
             return False
@@ -54,13 +59,14 @@ def has_quotation(text: str, quotation: str) -> bool:
 def missing_numbers(claim: str, texts: list[str]) -> list[str]:
     held = {value for text in texts for value in _values(text)}
     claimed = _CLAIMED.finditer(re.sub(r"\]\([^)\]\s]*\)|https?://\S+", " ", claim).replace("{,}", ","))
-    lacking = (one[0] for one in claimed if _value(one["figure"]) * (-1 if one["minus"] else 1) not in held)
+    lacking = (match[0] for match in claimed if _value(match["figure"]) * (-1 if match["minus"] else 1) not in held)
     return distinct(lacking)
 
 
 def overused_numbers(claim: str, original: str) -> list[str]:
-    """For a copied sentence, in which a changed number may equal another of its numbers."""
-    claimed, held = (Counter(one["figure"] for one in _CLAIMED.finditer(text)) for text in (claim, original))
+    """The numbers that a copied sentence has more often than its original: one was changed to equal another."""
+    claimed = Counter(match["figure"] for match in _CLAIMED.finditer(claim))
+    held = Counter(match["figure"] for match in _CLAIMED.finditer(original))
     return [figure for figure, count in claimed.items() if 0 < held[figure] < count]
 
 
@@ -72,7 +78,7 @@ def _squashed_with_edges(text: str) -> tuple[str, set[int]]:
 
 
 def _words(text: str) -> list[str]:
-    """Digits are words of their own, since a footnote mark is often glued on."""
+    """The text's words. Digits are words of their own, since a footnote mark is often glued on."""
     return re.findall(r"\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+", fold(_MARKUP.sub(" ", text)))
 
 

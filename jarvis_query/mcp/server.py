@@ -1,4 +1,4 @@
-"""The reading tools, for an MCP client over stdio. It counts as a cloud model unless the user says otherwise."""
+"""The read tools, for an MCP client over stdio. The client counts as a cloud model unless the user says otherwise."""
 
 import logging
 from contextlib import suppress
@@ -20,27 +20,20 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.tools.context import ToolContext
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
-from jarvis_query.chat.tools.tool import run_call
-from jarvis_query.searcher import Searcher
+from jarvis_query.chat.tools.tool import Tool, run_call
+from jarvis_query.library import Library
 
 MCP_TOOLS = (*READ_TOOLS, RECALL_TOOL)
 log = logging.getLogger("jarvis")
 
 
-def serve(searcher: Searcher, *, local: bool) -> None:
+def serve(library: Library, *, local: bool) -> None:
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
-        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
-        definitions = (tool.definition for tool in MCP_TOOLS)
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=one.name, description=one.description, input_schema=one.parameters, annotations=hints)
-                for one in definitions
-            ]
-        )
+        return types.ListToolsResult(tools=[_described(tool) for tool in MCP_TOOLS])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         call = ToolCall("", params.name, params.arguments or {})
-        answer = await anyio.to_thread.run_sync(_answer, searcher, call, local)
+        answer = await anyio.to_thread.run_sync(answer_call, library, call, local)
         return types.CallToolResult(content=[types.TextContent(type="text", text=answer.text)], is_error=answer.failed)
 
     server = Server(
@@ -52,29 +45,42 @@ def serve(searcher: Searcher, *, local: bool) -> None:
     )
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     # The client collects stderr, and our warnings count and name documents of any visibility.
     log.disabled = not local
     anyio.run(run)
 
 
-def _answer(searcher: Searcher, call: ToolCall, local: bool) -> Message:
-    home, read = searcher.home, Conversation()
+def _described(tool: Tool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    definition = tool.definition
+    return types.Tool(
+        name=definition.name, description=definition.description, input_schema=definition.parameters, annotations=hints
+    )
+
+
+def answer_call(library: Library, call: ToolCall, local: bool) -> Message:
+    """Run one call of a client under the present settings, and enter a cloud client's call in the ledger."""
+    home = library.home
+    # It is never saved, and serves to record what the call reads.
+    conversation = Conversation()
     try:
         settings = load_settings(home)
     except (JarvisError, OSError) as error:
         return _failure(home, call, error, "Jarvis cannot use its settings", local=local)
     try:
         gateway = Gateway(home, settings)
-        context = ToolContext(searcher, gateway.gate, read, Turn(question="", model="mcp", local=local), can_stop=False)
+        context = ToolContext(
+            library, gateway.gate, conversation, Turn(question="", model="mcp", local=local), can_stop=False
+        )
         answer = run_call(MCP_TOOLS, context, call, gateway.redactor)
         for notice in context.turn.notices:
             log.warning(notice)
         if not local:
-            gateway.gate.require_public(read.sources)
-            sent = [Sent(one.doc_id, one.title, one.source) for one in read.sources]
+            gateway.gate.require_public(conversation.sources)
+            sent = [Sent(source.doc_id, source.title, source.source) for source in conversation.sources]
             entry = Call(
                 model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=context.turn.notices
             )

@@ -10,7 +10,10 @@ _SHORTEST = 3
 
 
 def completed(snapshot: Snapshot, typed: str) -> str:
-    """`fermen` matches nothing by keyword, so it becomes the most used term that begins so, or that it begins with."""
+    """The query with its last word replaced, if that word is in no document, as `fermen` is not.
+
+    It becomes the most used term that begins with it or, failing that, a term that it begins with.
+    """
     last = re.search(rf"(?<![^\s(])[^\W\d_]{{{_SHORTEST},}}\Z", typed)
     if not last or any(snapshot.searcher.doc_freq("words", term) for term in terms(last[0])):
         return typed

@@ -11,23 +11,24 @@ SHARE_PER_DOCUMENT = 0.3
 _ROUNDS = 4
 
 
-def pick(ranker: Ranker, selection: Selection, limit: int) -> list[Scored]:
+def diverse_hits(ranker: Ranker, selection: Selection, limit: int) -> list[Scored]:
+    """The best chunks, of which no document has more than its share."""
     cap = limit if selection.one_document else ceil(limit * SHARE_PER_DOCUMENT)
-    picked: dict[int, Scored] = {}
+    hits: dict[int, Scored] = {}
     taken: Counter[int] = Counter()
     for _ in range(_ROUNDS):
         ranked = ranker.rank(selection, max(DEPTH, 2 * limit))
         # Each round has its own scale, and its hits come after those of the round before.
-        ceiling = min((one.score for one in picked.values()), default=None)
-        for one in ranked:
-            document = ranker.snapshot.first_row(one.row)
-            if len(picked) < limit and taken[document] < cap and one.row not in picked:
+        ceiling = min((hit.score for hit in hits.values()), default=None)
+        for chunk in ranked:
+            document = ranker.snapshot.first_row(chunk.row)
+            if len(hits) < limit and taken[document] < cap and chunk.row not in hits:
                 taken[document] += 1
                 scale = 1 if ceiling is None else min(1, ceiling / (ranked[0].score or 1))
-                picked[one.row] = replace(one, fused=one.fused * scale, bonus=one.bonus * scale)
+                hits[chunk.row] = replace(chunk, fused=chunk.fused * scale, bonus=chunk.bonus * scale)
         full = [document for document, count in taken.items() if count == cap]
-        if len(picked) == limit or len(ranked) < DEPTH or not full:
+        if len(hits) == limit or len(ranked) < DEPTH or not full:
             break
         # A book can take up every place among the candidates.
         selection = selection.without(ranker.snapshot, full)
-    return list(picked.values())
+    return list(hits.values())

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from jarvis_query.documents import Excerpt
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -24,3 +26,23 @@ class Hit:
     holds: str
     """`full text`, `abstract only` or `metadata only`."""
     retracted: bool
+
+
+def as_hit(excerpt: Excerpt, score: float) -> Hit:
+    document = excerpt.document
+    return Hit(
+        doc_id=document.doc_id,
+        title=document.title,
+        source=excerpt.source,
+        kind=excerpt.kind,
+        visibility=document.visibility,
+        page=excerpt.page,
+        section=excerpt.section,
+        text=excerpt.text,
+        score=round(score, 6),
+        link=excerpt.link,
+        authors=document.authors,
+        year=document.year,
+        holds=document.holds,
+        retracted=document.retracted,
+    )

@@ -11,7 +11,7 @@ from jarvis_query.search.query import ParsedQuery
 from jarvis_query.search.selection import Selection
 
 Scores = dict[int, float]
-"""By row, best first."""
+"""A score for each row, best first."""
 
 
 class KeywordSearch:
@@ -19,11 +19,10 @@ class KeywordSearch:
         self._snapshot, self._query = snapshot, query
         required = [_any(_phrase("text", terms(text)), _phrase("names", terms(text))) for text in query.phrases]
         if query.only_identifiers:
-            required.append(
-                _any(*(_any(_phrase("text", terms(one)), _term("identifiers", one)) for one in query.identifiers))
-            )
+            required.append(_any(*map(_has_identifier, query.identifiers)))
         self.is_strict = bool(required)
-        self._clauses = [*selection.clauses, *((Occur.Must, Query.const_score_query(one, 0)) for one in required)]
+        self._clauses = list(selection.clauses)
+        self._clauses += [(Occur.Must, Query.const_score_query(clause, 0)) for clause in required]
 
     def admitted(self, limit: int) -> list[int]:
         """The rows that have the quoted phrases or the identifiers."""
@@ -56,7 +55,7 @@ class KeywordSearch:
         return self._search(_any(*ways), depth)
 
     def _uncrowded(self, query: Query, depth: int) -> Scores:
-        """A much-cited title fills the top with reference lists, so the rest is then sought apart."""
+        """The best matches. Where most are reference lists, as for a much-cited title, the best others are added."""
         found = self._search(query, depth)
         cited = sum(self._snapshot.rows["role"][list(found)] == Role.REFERENCES)
         if len(found) == depth and cited > depth / 2:
@@ -80,6 +79,10 @@ def _phrase(field: str, words: list[str], slop: int = 0) -> Query:
     if len(words) > 1:
         return Query.phrase_query(schema(), field, list(words), slop)
     return _term(field, words[0], "freq") if words else Query.empty_query()
+
+
+def _has_identifier(identifier: str) -> Query:
+    return _any(_phrase("text", terms(identifier)), _term("identifiers", identifier))
 
 
 def _any(*queries: Query) -> Query:

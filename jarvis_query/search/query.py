@@ -20,7 +20,7 @@ _BY_AUTHOR = re.compile(
 class ParsedQuery:
     text: str
     terms: list[str]
-    """In order, stop words included."""
+    """The stems of its words in order, stop words included."""
     keywords: list[str]
     phrases: list[str]
     identifiers: list[str]
@@ -38,6 +38,7 @@ def parse_query(typed: str) -> ParsedQuery:
     only_identifiers = bool(found) and all(found)
     wording = terms(bare if only_identifiers else text)
     by_author = _BY_AUTHOR.fullmatch(text) if len(wording) <= 12 else None
+    short_query = wording if len(wording) <= 3 else []
     return ParsedQuery(
         text=bare if only_identifiers else text,
         terms=wording,
@@ -45,5 +46,5 @@ def parse_query(typed: str) -> ParsedQuery:
         phrases=[] if only_identifiers else [phrase for phrase in _QUOTED.findall(text) if terms(phrase)],
         identifiers=identifiers,
         only_identifiers=only_identifiers,
-        author=terms(by_author[1]) if by_author else wording if len(wording) <= 3 else [],
+        author=terms(by_author[1]) if by_author else short_query,
     )

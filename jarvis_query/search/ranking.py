@@ -1,7 +1,7 @@
 """One score per chunk: keywords and vectors fused to 0–1, plus a bonus for the query's own wording."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,20 +48,20 @@ class Ranker:
         keywords = KeywordSearch(self.snapshot, self.query, selection)
         bm25, dense = keywords.bm25(depth), self._dense(keywords, selection, depth)
         # A list of keyword matches shorter than the depth is complete, so the next best score is zero.
-        matched = _spread(bm25, floor=0 if len(bm25) < depth else None)
+        matched = _normalised(bm25, floor=0 if len(bm25) < depth else None)
         if not self.hybrid and self.vector is not None:
             # Keywords stand in only for the chunks that have no vector.
-            fused = {row: score for row, score in matched.items() if self._lacks_vector(row)} | _spread(dense)
+            fused = {row: score for row, score in matched.items() if self._lacks_vector(row)} | _normalised(dense)
             bonuses: Scores = {}
         else:
-            fused = self._fuse(matched, _spread(dense))
+            fused = self._fuse(matched, _normalised(dense))
             bonuses = self._bonuses(keywords, fused, bm25, depth)
         rows = list(fused | bonuses)
         if self.query.phrases:
             titled = keywords.titled(depth)
             rows = [row for row in rows if row in titled or self._has_phrases(row)]
         scored = (Scored(row, fused.get(row, 0), bonuses.get(row, 0), bm25.get(row), dense.get(row)) for row in rows)
-        return sorted(scored, key=lambda one: (-one.score, one.row))
+        return sorted(scored, key=lambda chunk: (-chunk.score, chunk.row))
 
     def _dense(self, keywords: KeywordSearch, selection: Selection, depth: int) -> Scores:
         if self.vector is None:
@@ -89,7 +89,10 @@ class Ranker:
         wanted, is_sentence = squash(self.query.text), len(self.query.terms) >= _SENTENCE_TERMS
         worded = sorted(keywords.worded(depth), key=lambda row: (self._is_reference(row), -fused.get(row, 0)))
         bonuses = dict.fromkeys([*worded, *keywords.described(depth)], SAME_STEMS)
-        for row in dict.fromkeys([*worded[:_TEXTS_READ], *(list(bm25)[:_TEXTS_READ] if is_sentence else ())]):
+        rows_to_read = worded[:_TEXTS_READ]
+        if is_sentence:
+            rows_to_read += list(bm25)[:_TEXTS_READ]
+        for row in dict.fromkeys(rows_to_read):
             # A pasted sentence has the PDF's hyphens and footnote marks, and may run over a chunk's end.
             share = coverage(wanted, squash(self.snapshot.passage(row).text))
             if share == 1 or (is_sentence and share > 0.45):
@@ -107,7 +110,7 @@ class Ranker:
         return bonuses
 
     def _has_phrases(self, row: int) -> bool:
-        """The index has matched each phrase by its stems only."""
+        """Whether the chunk has each quoted phrase letter for letter. The index matches only their stems."""
         text = squash(self.snapshot.passage(row).text)
         return all(squash(phrase) in text for phrase in self.query.phrases)
 
@@ -122,17 +125,21 @@ def reranked(top: list[Scored], judge: Callable[[list[int]], list[float]]) -> li
     """Blend the fused scores half and half with a reranker's, keeping their range so that the rest stay below."""
     if len(top) < 2:
         return top
-    fused, judged = np.array([one.fused for one in top]), np.array(judge([one.row for one in top]))
-    blended = (fused + fused.min() + max(np.ptp(fused), 0.01) * (judged - judged.min()) / (np.ptp(judged) or 1)) / 2
-    again = (
-        Scored(one.row, float(new), one.bonus, one.keyword, one.dense) for one, new in zip(top, blended, strict=True)
-    )
-    return sorted(again, key=lambda one: -one.score)
+    fused = np.array([chunk.fused for chunk in top])
+    judged = np.array(judge([chunk.row for chunk in top]))
+    above_lowest = max(np.ptp(fused), 0.01) * (judged - judged.min()) / (np.ptp(judged) or 1)
+    blended = (fused + fused.min() + above_lowest) / 2
+    rescored = [replace(chunk, fused=float(score)) for chunk, score in zip(top, blended, strict=True)]
+    return sorted(rescored, key=lambda chunk: -chunk.score)
 
 
-def _spread(scores: Scores, floor: float | None = None) -> Scores:
-    """Min-max. Cosines never get a floor: within one paper they are all high, and would then hardly differ."""
+def _normalised(scores: Scores, floor: float | None = None) -> Scores:
+    """The scores scaled so that the highest is 1 and the lowest, or `floor`, is 0.
+
+    Cosines never get a floor: within one paper they are all high, and would then hardly differ.
+    """
     if not scores:
         return {}
-    high, low = max(scores.values()), min(scores.values()) if floor is None else floor
+    high = max(scores.values())
+    low = min(scores.values()) if floor is None else floor
     return {row: (score - low) / (high - low) if high > low else 1.0 for row, score in scores.items()}

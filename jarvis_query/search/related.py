@@ -13,18 +13,23 @@ _DEPTH = 2000
 
 
 def related(snapshot: Snapshot, document: Document, selection: Selection, limit: int) -> list[Scored]:
-    """Each other document's chunk nearest to this one's mean vector. Its opening words serve until it has vectors."""
-    if not (rows := snapshot.rows_of(document)):
+    """The nearest documents to this one's mean vector, each by its nearest chunk.
+
+    Until the document has vectors, its opening words serve as a keyword query.
+    """
+    rows = snapshot.rows_of(document)
+    if not rows:
         return []
     others = selection.without(snapshot, [rows.start])
-    if len(vectors := snapshot.vectors_of(rows)):
+    vectors = snapshot.vectors_of(rows)
+    if len(vectors):
         mean = vectors.mean(axis=0)
         scores = nearest(snapshot, mean / float(mean @ mean) ** 0.5, others.rows, _DEPTH, None)
     else:
         opening = f"{document.title} {document.abstract or snapshot.passage(rows.start).text}".replace('"', " ")
-        scores = {one.row: one.fused for one in Ranker(snapshot, parse_query(opening), None).rank(others, _DEPTH)}
+        scores = {chunk.row: chunk.fused for chunk in Ranker(snapshot, parse_query(opening), None).rank(others, _DEPTH)}
     by_document = defaultdict(list)
     for row, score in scores.items():
         by_document[snapshot.first_row(row)].append(Scored(row, score))
-    best = (max(found, key=lambda one: one.score) for found in by_document.values())
-    return sorted(best, key=lambda one: -one.score)[:limit]
+    best = (max(found, key=lambda chunk: chunk.score) for found in by_document.values())
+    return sorted(best, key=lambda chunk: -chunk.score)[:limit]

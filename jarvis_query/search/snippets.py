@@ -20,19 +20,26 @@ def snippet(text: str, keywords: list[str], mark: Callable[[str], str] = "**{}**
 
     anchor = max(matches[:200], key=richness).start() if matches else 0
     start = max(0, min(anchor - 40, len(text) - LENGTH))
-    start = text.find(" ", start, anchor) + 1 or start if start else 0
+    if start > 0:
+        # Begin at a whole word, where one begins before the anchor.
+        start = max(start, text.find(" ", start, anchor) + 1)
     end = len(text) if start + LENGTH >= len(text) else max(text.rfind(" ", start, start + LENGTH), start + LENGTH - 30)
     spans: list[list[int]] = []
-    for word in (word for word in matches if start <= word.start() and word.end() <= end):
+    in_window = [word for word in matches if start <= word.start() and word.end() <= end]
+    for word in in_window:
         if spans and text[spans[-1][1] : word.start()] in ("", " ", "-"):
             spans[-1][1] = word.end()
         else:
             spans.append(list(word.span()))
-    pieces, position = ["…" * (start > 0)], start
+    pieces = ["…"] if start > 0 else []
+    position = start
     for first, last in spans:
         pieces += [text[position:first], mark(text[first:last])]
         position = last
-    return "".join([*pieces, text[position:end], "…" * (end < len(text))])
+    pieces.append(text[position:end])
+    if end < len(text):
+        pieces.append("…")
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=50_000)

@@ -48,7 +48,8 @@ def nearest(snapshot: Snapshot, vector: Vector, rows: NDArray[np.bool_], depth: 
     in_base = allowed[: len(base)]
     wide = np.count_nonzero(in_base) > max(SCAN_UP_TO, len(base) / 5)
     index = graph.of(snapshot) if graph and wide else None
-    slots, scores = (index and _walk(index, vector, in_base, depth)) or _scan(base, vector, in_base)
+    from_graph = _walk(index, vector, in_base, depth) if index else None
+    slots, scores = from_graph or _scan(base, vector, in_base)
     more_slots, more_scores = _scan(snapshot.delta, vector, allowed[len(base) : size])
     slots, scores = np.concatenate([slots, more_slots + len(base)]), np.concatenate([scores, more_scores])
     best = np.argpartition(-scores, depth)[:depth] if len(scores) > depth else np.arange(len(scores))
@@ -60,7 +61,10 @@ def nearest(snapshot: Snapshot, vector: Vector, rows: NDArray[np.bool_], depth: 
 
 
 def _walk(index: Any, vector: Vector, allowed: NDArray[np.bool_], depth: int) -> tuple[NDArray[Any], Vector] | None:
-    """Fetches more and filters after, since hnswlib's own filter is a Python call per node. None if too few pass."""
+    """The nearest allowed slots in the graph and their scores, or None if fewer than `depth` are found.
+
+    It fetches more and filters afterwards, since hnswlib's own filter is a Python call per node.
+    """
     count = min(len(allowed), int(1.5 * depth * len(allowed) / np.count_nonzero(allowed)))
     try:
         labels, distances = index.knn_query(vector, k=count, num_threads=1)

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import absolute
 from jarvis_core.model.documents import FOLDER_SUFFIXES, REMOVED, Document
-from jarvis_core.snapshot.lookup import as_on_disk, find_document, matching_documents
+from jarvis_core.snapshot import queries
+from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.lookup import as_on_disk, matching_documents, only_match
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import composed, counted
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.ranking import DEPTH
-from jarvis_query.search.selection import Filters, select
+from jarvis_query.search.ranking import DEPTH, Scored
+from jarvis_query.search.selection import select
 
 
 @dataclass(frozen=True)
 class Rank:
     position: int | None
-    """Of its best chunk among all candidates. None if it is not one."""
+    """The place of the document's best chunk among all candidates, or None if it has no candidate."""
     hit: int | None
     """Its place in the ten results that `search` shows."""
     page: int | None
@@ -40,13 +42,18 @@ def trace(snapshot: Snapshot, engine: Engine, name: str, query: str | None) -> T
     path = as_on_disk(str(absolute(name)))
     is_path = os.path.lexists(path) or os.path.isabs(name)
     found = matching_documents(snapshot.tables, name)
-    own_paths = {form for document in found for file in document.files for form in _forms(file)}
-    if is_path and own_paths.isdisjoint(_forms(path)):
+    if is_path and not any(_has_file(document, path) for document in found):
         return _trace_path(snapshot, path)
-    document = find_document(snapshot.tables, name)
+    document = only_match(found, name)
     reasons = _trace_document(snapshot, document, path if is_path else document.source)
-    rank = _rank(snapshot, engine, document, query) if query and snapshot.rows_of(document) else None
-    return Trace(document.state, reasons + (_explain(rank) if rank else []), document.doc_id, rank)
+    if not (query and snapshot.rows_of(document)):
+        return Trace(document.state, reasons, document.doc_id)
+    rank = _rank(snapshot, engine, document, query)
+    return Trace(document.state, reasons + _explain(rank), document.doc_id, rank)
+
+
+def _has_file(document: Document, path: str) -> bool:
+    return any(_forms(file) & _forms(path) for file in document.files)
 
 
 def _forms(path: str) -> set[str]:
@@ -54,7 +61,7 @@ def _forms(path: str) -> set[str]:
 
 
 def _trace_path(snapshot: Snapshot, path: str) -> Trace:
-    for skipped, reason in snapshot.tables.rows("SELECT path, reason FROM delta.skipped ORDER BY len(path)"):
+    for skipped, reason in queries.skipped_paths(snapshot).items():
         if _is_inside(path, skipped, follow=not os.path.islink(skipped)):
             if reason == REMOVED:
                 return Trace("removed", [f"{path} is left out: {reason}."])
@@ -90,24 +97,38 @@ def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[
         reasons += snapshot.manifest.problems
     else:
         reasons.append(f"It is complete, in {counted(len(snapshot.rows_of(document)), 'chunk')}.")
-    return reasons + ([f"Warning: {document.warning}"] if document.warning else [])
+    if document.warning:
+        reasons.append(f"Warning: {document.warning}")
+    return reasons
 
 
 def _rank(snapshot: Snapshot, engine: Engine, document: Document, query: str) -> Rank:
-    rows, everything, ranker = snapshot.rows_of(document), select(snapshot, Filters()), engine.ranker(snapshot, query)
+    rows = snapshot.rows_of(document)
+    everything = select(snapshot, Filters())
+    ranker = engine.ranker(snapshot, query)
     hits = engine.search(ranker, everything, 10, rerank=False)
-    hit = next((place for place, one in enumerate(hits, 1) if one.row in rows), None)
-    position, best = next(
-        ((place, one) for place, one in enumerate(ranker.rank(everything), 1) if one.row in rows), (None, None)
-    )
+    candidates = ranker.rank(everything)
+    position = _first_place(candidates, rows)
+    best = candidates[position - 1] if position else None
     # Its own raw scores, also where they were too low to make it a candidate.
     alone = ranker.rank(select(snapshot, Filters(document=document.doc_id)))
-    own = next((one for one in alone if best is None or one.row == best.row), best)
+    own = next((chunk for chunk in alone if best is None or chunk.row == best.row), best)
     if own is None:
-        return Rank(None, None, None, None, None, None, 0)
+        return Rank(position=None, hit=None, page=None, score=None, keyword=None, dense=None, bonus=0)
     return Rank(
-        position, hit, snapshot.passage(own.row).page, best.score if best else None, own.keyword, own.dense, own.bonus
+        position=position,
+        hit=_first_place(hits, rows),
+        page=snapshot.passage(own.row).page,
+        score=best.score if best else None,
+        keyword=own.keyword,
+        dense=own.dense,
+        bonus=own.bonus,
     )
+
+
+def _first_place(ranked: list[Scored], rows: range) -> int | None:
+    """The place, counted from 1, of the first ranked chunk that is among the rows."""
+    return next((place for place, chunk in enumerate(ranked, 1) if chunk.row in rows), None)
 
 
 def _explain(rank: Rank) -> list[str]:
@@ -124,7 +145,7 @@ def _explain(rank: Rank) -> list[str]:
 
 
 def _is_inside(path: str, folder: str, *, follow: bool = True) -> bool:
-    return any(
-        composed(f"{resolve(path)}/").startswith(composed(f"{resolve(folder).rstrip('/')}/"))
-        for resolve in (str, os.path.realpath if follow else str)
-    )
+    """Whether the path is the folder or lies in it, as written or, with `follow`, with links resolved."""
+    if composed(f"{path}/").startswith(composed(f"{folder.rstrip('/')}/")):
+        return True
+    return follow and _is_inside(os.path.realpath(path), os.path.realpath(folder), follow=False)

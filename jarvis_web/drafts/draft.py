@@ -43,11 +43,11 @@ class Draft:
             raise UsageError("That is not the id of a draft.")
         self._home, self.id, self._root = home, draft_id, (home.user / "drafts").resolve()
         self.folder = home.user / "drafts" / draft_id
-        """For naming it. `inside` is for reading and writing."""
+        """The folder's path as it is shown and stored. To read or write in it, use `inside`."""
         self._lock = lock(home, "drafts")
 
     def inside(self, *parts: str) -> Path:
-        """Checked against the root of all drafts, since the draft's own folder could be a link."""
+        """A path in the draft's folder. Raises JarvisError if any step of it, that folder included, is a link."""
         path = self._root.joinpath(self.id, *parts)
         if path.resolve() != path or (path.exists() and not path.is_dir() and not _is_plain_file(path)):
             raise JarvisError(f"{path.name} is a link or a special file, which a draft cannot hold.")
@@ -74,7 +74,8 @@ class Draft:
     @contextmanager
     def changing(self) -> Iterator[About]:
         with self._lock:
-            yield (about := self.about)
+            about = self.about
+            yield about
             write_portable(self._home.root, self.inside(".draft.json"), about)
 
     def names(self) -> list[str]:
@@ -96,9 +97,10 @@ class Draft:
             return self._write(name, text)
 
     def save(self, name: str, text: str, based_on: str) -> Content:
-        """Keeps the file's line endings, which a browser does not."""
+        """Replace the file's text if its hash is still `based_on`. It keeps its line endings, which a browser loses."""
         with self._lock:
-            if (old := self.read(name)).hash != based_on:
+            old = self.read(name)
+            if old.hash != based_on:
                 raise StaleError(f"{name} has changed elsewhere since you opened it. Nothing was overwritten.")
             if text == old.text:
                 return old

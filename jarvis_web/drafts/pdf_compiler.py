@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
@@ -30,13 +31,22 @@ class Compiled:
     problem: str | None = None
 
 
+@dataclass(frozen=True)
+class _Output:
+    status: int
+    stdout: str
+    stderr: str
+
+
 def missing_tools(name: str) -> list[str]:
-    needed = ("pdflatex", "bibtex", *["pandoc"] * name.lower().endswith(".md"))
+    needed = ["pdflatex", "bibtex"]
+    if name.lower().endswith(".md"):
+        needed.append("pandoc")
     return [tool for tool in needed if not shutil.which(tool)]
 
 
 def compile_pdf(texts: dict[str, str], name: str, seconds: int) -> Compiled:
-    """In a scratch folder that holds the draft's files and nothing else."""
+    """Typeset one of a draft's files, in a scratch folder that holds the draft's files and nothing else."""
     if not name.lower().endswith((".md", ".tex")) or name not in texts:
         raise UsageError("Only a draft's .md and .tex files make a PDF.")
     if missing := missing_tools(name):
@@ -62,7 +72,7 @@ class _Job:
     def from_markdown(self, name: str, texts: dict[str, str]) -> Compiled:
         """pandoc only translates. Citations go through BibTeX, so that TeX is the one program that opens files."""
         bibliographies = [
-            f"--bibliography={one}" for one, text in texts.items() if one.endswith(".bib") and text.strip()
+            f"--bibliography={file}" for file, text in texts.items() if file.endswith(".bib") and text.strip()
         ]
         options = [
             "--sandbox",
@@ -74,11 +84,11 @@ class _Job:
         # An image's path would be looked at by the writer, so each is replaced by its description.
         source = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", texts[name])
         (self.folder / name).write_text(source, encoding="utf-8")
-        status, latex, log = self._run("pandoc", "--from=markdown", "--to=latex", *options, *bibliographies, name)
-        if status:
-            return Compiled(None, log[-_LOG_CHARACTERS:], "pandoc could not convert it.")
+        pandoc = self._run("pandoc", "--from=markdown", "--to=latex", *options, *bibliographies, name)
+        if pandoc.status:
+            return Compiled(None, pandoc.stderr[-_LOG_CHARACTERS:], "pandoc could not convert it.")
         return self.typeset(
-            latex.replace("\\begin{document}", f"{_symbols(''.join(texts.values()))}\\begin{{document}}", 1)
+            pandoc.stdout.replace("\\begin{document}", f"{_symbols(''.join(texts.values()))}\\begin{{document}}", 1)
         )
 
     def typeset(self, latex: str) -> Compiled:
@@ -96,30 +106,36 @@ class _Job:
         return Compiled(pdf.read_bytes(), shown)
 
     def _passes(self) -> tuple[int, str]:
-        """What latexmk would do. It is not used, because it hands names from the document to a shell."""
-        options, trace, settled = (
-            ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder"),
-            "",
-            "",
-        )
+        """Run pdfLaTeX until the references settle. Returns its last exit status, and the trace of opened files.
+
+        latexmk would do the same, but it hands names from the document to a shell.
+        """
+        options = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder")
+        trace = ""
+        previous_references = ""
         for number in range(_PASSES):
-            status, _, opened = self._run("pdflatex", *options, f"{_JOB}.tex")
-            trace += opened + self._text(".fls")
-            for program, is_needed in (
-                ("bibtex", "\\bibdata" in self._text(".aux")),
-                ("makeindex", self._text(".idx")),
-            ):
-                trace += self._run(program, _JOB)[2] if is_needed and not (number or status) else ""
-            if status or settled == (settled := self._text(".aux") + self._text(".toc")):
+            latex = self._run("pdflatex", *options, f"{_JOB}.tex")
+            trace += latex.stderr + self._text(".fls")
+            if latex.status:
                 break
-        return status, trace
+            if number == 0 and "\\bibdata" in self._text(".aux"):
+                trace += self._run("bibtex", _JOB).stderr
+            if number == 0 and self._text(".idx"):
+                trace += self._run("makeindex", _JOB).stderr
+            references = self._text(".aux") + self._text(".toc")
+            if references == previous_references:
+                break
+            previous_references = references
+        return latex.status, trace
 
     def _read_outside(self, trace: str) -> bool:
         """`openin_any` misses some of pdfTeX's own commands, but its library traces each file that it opens, in every
         pass, where the document cannot erase it. With no trace, nothing can be vouched for."""
-        trees = self._run("kpsewhich", "-expand-braces", "$TEXMF")[1].replace("!!", "").strip().split(os.pathsep)
+        trees = self._run("kpsewhich", "-expand-braces", "$TEXMF").stdout.replace("!!", "").strip().split(os.pathsep)
         allowed = [self._scratch, *(Path(tree) for tree in trees if len(Path(tree).parts) > 2)]
-        opened = {Path(os.path.normpath(self.folder / (one or other))) for one, other in _OPENED.findall(trace)}
+        opened = {
+            Path(os.path.normpath(self.folder / (traced or recorded))) for traced, recorded in _OPENED.findall(trace)
+        }
         strangers = (path for path in opened if path.name != "texmf.cnf" and not any(map(path.is_relative_to, allowed)))
         return "kdebug:fopen" not in trace or any(strangers)
 
@@ -127,7 +143,7 @@ class _Job:
         path = self.folder / f"{_JOB}{suffix}"
         return path.read_text(errors="replace") if path.exists() else ""
 
-    def _run(self, *command: str) -> tuple[int, str, str]:
+    def _run(self, *command: str) -> _Output:
         """Output goes to files, whose size is limited, since a loop can print without end."""
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             process = subprocess.Popen(
@@ -145,10 +161,12 @@ class _Job:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-            said, trace = (
-                os.pread(one.fileno(), one.seek(0, os.SEEK_END), 0).decode(errors="replace") for one in (out, err)
-            )
-            return status, said, trace
+            return _Output(status, _whole_text(out), _whole_text(err))
+
+
+def _whole_text(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")
 
 
 def _symbols(text: str) -> str:

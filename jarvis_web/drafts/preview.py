@@ -21,14 +21,19 @@ def preview(name: str, text: str, papers: dict[str, Document]) -> str:
         return render(text, inline=lambda escaped: CITATION.sub(cited, escaped))
     if name.lower().endswith(".csv") and len(text) < csv.field_size_limit():
         rows = list(csv.reader(io.StringIO(text, newline="")))[:_ROWS]
-        cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+        return f"<table>{''.join(map(_table_row, rows))}</table>"
     return f'<pre class="plain">{html.escape(text)}</pre>'
+
+
+def _table_row(cells: list[str]) -> str:
+    return "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in cells) + "</tr>"
 
 
 def _label(key: str, paper: Document | None) -> str:
     if not paper:
         return f'<span class="unknown">@{key}?</span>'
-    family = paper.authors[0].split()[-1] + " et al." * (len(paper.authors) > 1) if paper.authors else key
+    family = paper.authors[0].split()[-1] if paper.authors else key
+    if len(paper.authors) > 1:
+        family += " et al."
     label = html.escape(f"{family} {paper.year}" if paper.year else family)
     return f'<button class="link" data-cite="{paper.doc_id}">{label}</button>'

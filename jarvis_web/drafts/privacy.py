@@ -5,10 +5,10 @@ import re
 from jarvis_core.model.documents import Pair
 from jarvis_core.privacy.marks import declares_private
 from jarvis_core.privacy.sources import Source
-from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.markdown import PRIVATE_FRONTMATTER
 from jarvis_core.text.notes import parse_note
 from jarvis_query.chat.conversation import Conversation
+from jarvis_query.library import Library
 from jarvis_web.drafts.bibliography import cited_papers, texts_of
 from jarvis_web.drafts.draft import Draft
 
@@ -21,17 +21,17 @@ def inherit(draft: Draft, conversation: Conversation) -> None:
         about.sources += [source for source in conversation.sources if source not in about.sources]
 
 
-def sources_of(draft: Draft, snapshot: Snapshot | None) -> list[Source]:
+def sources_of(draft: Draft, library: Library) -> list[Source]:
     """The draft itself, what its conversations had read, and the papers that it cites."""
     about, texts = draft.about, texts_of(draft)
     private = about.private or any(_says_private(name, text) for name, text in texts.items())
-    cited = map(Source.of, cited_papers(texts, snapshot).values())
+    cited = map(Source.of, cited_papers(texts, library).values())
     files = [Pair(str(draft.folder / name), "") for name in texts]
     return [Source(f"draft:{draft.id}", about.title, str(draft.folder), private, "", files), *about.sources, *cited]
 
 
 def marked_private(name: str, text: str) -> str:
-    """So that a copy stays private in a vault. A table or plain text has no place for the mark."""
+    """The text with a mark that keeps a copy private in a vault. A table or plain text has no place for one."""
     if _says_private(name, text) or name.lower().endswith((".csv", ".txt")):
         return text
     if not name.lower().endswith(".md"):

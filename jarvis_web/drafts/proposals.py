@@ -59,7 +59,7 @@ class Proposal:
 
 
 class Proposals:
-    """At most one for each file."""
+    """The proposals that wait in one draft, at most one for each file."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -69,11 +69,15 @@ class Proposals:
 
     def put(self, name: str, proposal: Proposal | None) -> None:
         with self._draft.changing():
-            others = {other: one for other, one in self.all().items() if other != name}
-            write_json(self._draft.inside(".proposals.json"), others | ({name: proposal} if proposal else {}))
+            waiting = dict(self.all())
+            waiting.pop(name, None)
+            if proposal:
+                waiting[name] = proposal
+            write_json(self._draft.inside(".proposals.json"), waiting)
 
     def apply(self, name: str, proposal_id: str, accepted: Collection[int]) -> None:
-        if not (proposal := self.all().get(name)) or proposal.id != proposal_id:
+        proposal = self.all().get(name)
+        if not proposal or proposal.id != proposal_id:
             raise JarvisError("That proposal has been applied, discarded or replaced.")
         if self._draft.read(name).hash != proposal.based_on.hash:
             raise StaleError(f"{name} has changed since this was proposed. Discard it, and ask again.")

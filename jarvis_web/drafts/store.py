@@ -58,11 +58,15 @@ class Drafts:
         shutil.rmtree(draft.inside())
 
     def prune(self, days: int, *, dry_run: bool = False) -> list[Pruned]:
-        """0 days prunes nothing. A change to any of its files keeps the whole draft."""
-        old = [one for one in self.all() if days and time.time() - one.touched() > days * 86400 and not _is_kept(one)]
+        """Delete the drafts that are not marked to keep, and in which no file has changed for `days`. 0 is never."""
+        if not days:
+            return []
+        cutoff = time.time() - days * 86400
+        old = [draft for draft in self.all() if draft.touched() < cutoff and not _is_kept(draft)]
         pruned = [Pruned(draft.id, draft.title) for draft in old]
-        for draft in () if dry_run else old:
-            self.delete(draft)
+        if not dry_run:
+            for draft in old:
+                self.delete(draft)
         return pruned
 
 

@@ -27,11 +27,12 @@ def create_draft(
 ) -> str:
     """Write a new draft. Cite papers by key, as [@key] or \\cite{key}."""
     drafts, content = (
-        Drafts(context.searcher.home),
+        Drafts(context.library.home),
         marked_private(file, text) if context.conversation.private else text,
     )
     if draft:
-        inherit(made := _find(context, draft), context.conversation)
+        made = _find(context, draft)
+        inherit(made, context.conversation)
         made.create(file, content)
     else:
         made = drafts.create(title, file, content, context.conversation)
@@ -39,7 +40,10 @@ def create_draft(
 
     def take_back() -> None:
         if made.path(file).exists() and made.read(file) == written:
-            made.discard(file) if len(made.names()) > 1 else drafts.delete(made)
+            if len(made.names()) > 1:
+                made.discard(file)
+            else:
+                drafts.delete(made)
 
     context.undo.append(take_back)
     _link(context, made, file)
@@ -49,13 +53,15 @@ def create_draft(
 def read_draft(context: ToolContext, draft: str | None = None, file: str | None = None, part: Part = 1) -> str:
     """Read a draft's file, or list the drafts."""
     if not draft:
-        listed = [_admitted(context, one) for one in Drafts(context.searcher.home).all() if _may_see(context, one)][
-            :_LISTED
-        ]
-        return "\n".join(f"{one.id} {one.title}: {', '.join(one.names())}" for one in listed) or "There are no drafts."
+        visible = [found for found in Drafts(context.library.home).all() if _may_see(context, found)]
+        for found in visible:
+            _record(context, found)
+        lines = [f"{found.id} {found.title}: {', '.join(found.names())}" for found in visible[:_LISTED]]
+        return "\n".join(lines) or "There are no drafts."
     found = _find(context, draft)
-    text = found.read(name := _file(found, file)).text
-    more = f"\nAsk for part={part + 1} to go on." * (len(text) > part * _CHARACTERS)
+    name = _file(found, file)
+    text = found.read(name).text
+    more = f"\nAsk for part={part + 1} to go on." if len(text) > part * _CHARACTERS else ""
     return f"{name}, of {', '.join(found.names())}:\n{text[(part - 1) * _CHARACTERS : part * _CHARACTERS]}{more}"
 
 
@@ -69,13 +75,16 @@ def propose_edit(
 ) -> str:
     """Propose a change to a draft, for the researcher to accept or reject."""
     found = _find(context, draft)
-    proposals, content = Proposals(found), found.read(name := _file(found, file))
+    name = _file(found, file)
+    content = found.read(name)
+    proposals = Proposals(found)
     earlier = proposals.all().get(name)
     # Several edits of one file make one proposal: applying the first of two would make the second stale.
     text = earlier.text if earlier and earlier.based_on == content and (old or "") in earlier.text else content.text
     if old and text.count(old) != 1:
         raise ToolError(f"`old` must occur exactly once in {name}, and occurs {text.count(old)} times.")
-    if (text := text.replace(old, new) if old else new) == content.text:
+    text = text.replace(old, new) if old else new
+    if text == content.text:
         raise ToolError("that changes nothing.")
     inherit(found, context.conversation)
     proposals.put(name, Proposal(content, text, one_line(reason)))
@@ -85,29 +94,30 @@ def propose_edit(
 
 
 def _find(context: ToolContext, name: str) -> Draft:
-    drafts = Drafts(context.searcher.home).all()
-    matching = [one for one in drafts if name == one.id or name.casefold() in one.title.casefold()]
-    visible = [one for one in matching if _may_see(context, one)]
+    drafts = Drafts(context.library.home).all()
+    matching = [draft for draft in drafts if name == draft.id or name.casefold() in draft.title.casefold()]
+    visible = [draft for draft in matching if _may_see(context, draft)]
     if matching and not visible:
         context.refuse(f"The model asked for the draft “{matching[0].title}”, which is private.")
     if len(visible) != 1:
         raise ToolError("no single draft matches. List the drafts to find its id.")
-    return _admitted(context, visible[0])
+    _record(context, visible[0])
+    return visible[0]
 
 
 def _file(draft: Draft, name: str | None) -> str:
-    if (name := name or next(iter(draft.names()), "")) not in draft.names():
+    name = name or next(iter(draft.names()), "")
+    if name not in draft.names():
         raise ToolError(f"the draft's files are {', '.join(draft.names())}.")
     return name
 
 
 def _may_see(context: ToolContext, draft: Draft) -> bool:
-    return context.may_use(sources_of(draft, context.searcher.snapshot_if_any()))
+    return context.library.allows(sources_of(draft, context.full_library))
 
 
-def _admitted(context: ToolContext, draft: Draft) -> Draft:
-    context.admit_sources(sources_of(draft, context.searcher.snapshot_if_any()))
-    return draft
+def _record(context: ToolContext, draft: Draft) -> None:
+    context.record_sources(sources_of(draft, context.full_library))
 
 
 def _link(context: ToolContext, draft: Draft, name: str) -> None:
@@ -115,4 +125,4 @@ def _link(context: ToolContext, draft: Draft, name: str) -> None:
         context.turn.drafts.append(Pair(draft.id, name))
 
 
-DRAFT_TOOLS = [Tool(one) for one in (create_draft, read_draft, propose_edit)]
+DRAFT_TOOLS = [Tool(function) for function in (create_draft, read_draft, propose_edit)]

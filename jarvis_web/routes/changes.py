@@ -17,7 +17,7 @@ from jarvis_core.process.loopback import up_url
 from jarvis_core.text.names import split_names
 from jarvis_core.text.strings import one_line
 from jarvis_query.requests import file_request
-from jarvis_web.workspace import WorkspaceDep
+from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 _REQUESTS_SHOWN = 8
 _PROBLEMS_SHOWN = 20
@@ -25,9 +25,9 @@ router = APIRouter()
 
 
 @router.get("/status")
-def status(workspace: WorkspaceDep) -> Any:
+def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
     resume_requests(workspace.home)
-    manifest = workspace.snapshot and workspace.snapshot.manifest
+    manifest = library.manifest() if library.exists() else None
     problems = [*manifest.problems, *manifest.notices] if manifest else []
     return {
         "version": manifest and manifest.fingerprint,
@@ -55,7 +55,8 @@ def sync(workspace: WorkspaceDep) -> None:
 def add(
     workspace: WorkspaceDep, target: Annotated[str, Body(max_length=4000)], private: Annotated[bool, Body()] = False
 ) -> Any:
-    if os.path.isabs(wanted := target_to_add(target)) or not wanted:
+    wanted = target_to_add(target)
+    if not wanted or os.path.isabs(wanted):
         raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
     made = Request(action="add", target=wanted, origin="person", fields=privacy_field(private or None))
     return file_request(workspace.home, made)

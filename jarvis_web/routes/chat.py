@@ -12,7 +12,7 @@ from jarvis_query.chat.export import answer_markdown, conversation_markdown
 from jarvis_web.markdown_html import render, with_citations, with_pending_citations
 from jarvis_web.workspace import Workspace, WorkspaceDep
 
-Optional = Annotated[str | None, Body()]
+OptionalText = Annotated[str | None, Body()]
 router = APIRouter()
 
 
@@ -20,12 +20,19 @@ router = APIRouter()
 def conversations(workspace: WorkspaceDep) -> Any:
     busy, names = workspace.turns.busy(), ("id", "title", "pinned", "private", "updated")
     found = workspace.assistant.conversations.all()
-    return [{name: getattr(one, name) for name in names} | {"busy": one.id in busy} for one in found]
+    rows = []
+    for listed in found:
+        row = {name: getattr(listed, name) for name in names}
+        rows.append(row | {"busy": listed.id in busy})
+    return rows
 
 
 @router.post("/turns")
 def ask(
-    workspace: WorkspaceDep, question: Annotated[str, Body()], conversation: Optional = None, model: Optional = None
+    workspace: WorkspaceDep,
+    question: Annotated[str, Body()],
+    conversation: OptionalText = None,
+    model: OptionalText = None,
 ) -> Any:
     found = _load(workspace, conversation)
     found.model = model or found.model
@@ -44,13 +51,14 @@ def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
         "model": (running.model if running and (busy or not found.turns) else None) or found.model,
         "turns": [_turn(turn) for turn in turns],
         "question": running.question if running and busy else None,
-        "setback": running.setback if running and not busy else None,
+        "setback": running.failure if running and not busy else None,
     }
 
 
 @router.get("/conversations/{conversation_id}/live")
 def live(workspace: WorkspaceDep, conversation_id: str) -> Any:
-    if not (running := workspace.turns.latest(conversation_id)) or running.done.is_set():
+    running = workspace.turns.latest(conversation_id)
+    if not running or running.done.is_set():
         return None
     return {"html": render(running.text, inline=with_pending_citations), "activity": running.activity}
 
@@ -67,7 +75,10 @@ def dismiss(workspace: WorkspaceDep, conversation_id: str) -> None:
 
 @router.patch("/conversations/{conversation_id}")
 def change(
-    workspace: WorkspaceDep, conversation_id: str, title: Optional = None, pinned: Annotated[bool | None, Body()] = None
+    workspace: WorkspaceDep,
+    conversation_id: str,
+    title: OptionalText = None,
+    pinned: Annotated[bool | None, Body()] = None,
 ) -> None:
     if title is not None:
         workspace.assistant.conversations.rename(conversation_id, title)
@@ -107,7 +118,7 @@ def models(workspace: WorkspaceDep) -> Any:
 
 
 @router.post("/model")
-def choose_model(workspace: WorkspaceDep, spec: Optional = None, conversation: Optional = None) -> Any:
+def choose_model(workspace: WorkspaceDep, spec: OptionalText = None, conversation: OptionalText = None) -> Any:
     """What a SPEC is, or why this conversation may not use it. With a SPEC, the choice is kept."""
     found, store = _load(workspace, conversation), workspace.assistant.conversations
     try:
@@ -121,7 +132,7 @@ def choose_model(workspace: WorkspaceDep, spec: Optional = None, conversation: O
 
 
 def _load(workspace: Workspace, conversation_id: str | None) -> Conversation:
-    """One whose only turn was rolled back has an id but no file."""
+    """The stored conversation, or an empty one. One whose only turn was rolled back has an id but no file."""
     store = workspace.assistant.conversations
     if conversation_id and store.path(conversation_id).exists():
         return store.load(conversation_id)

@@ -9,13 +9,13 @@ from jarvis_core.model.digests import Candidate, Digests
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.process.background import DIGEST, is_running, start_job
 from jarvis_query.requests import file_request
-from jarvis_web.workspace import WorkspaceDep
+from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 router = APIRouter()
 
 
 @router.get("/digest")
-def digest(workspace: WorkspaceDep, name: str = "") -> Any:
+def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
     digests, settings = Digests(workspace.home), workspace.settings.digest
     names, sources = digests.names(), (value for key, value in settings if key.endswith(("categories", "keywords")))
     known = {
@@ -27,12 +27,13 @@ def digest(workspace: WorkspaceDep, name: str = "") -> Any:
     if not names:
         return known
     found, requests = digests.load(name if name in names else names[0]), Requests(workspace.home)
-    pending = [one for one in requests.recent(1000) if one.state == "pending"]
+    pending = [request for request in requests.recent(1000) if request.state == "pending"]
     ratings = {key: "up" if rating.up else "down" for key, rating in digests.ratings().items()}
-    ratings |= {one.target: one.fields["rating"][0] for one in reversed(pending) if one.action == "rate"}
-    query = "SELECT unnest(identifiers), doc_id FROM delta.documents WHERE kind = 'paper'"
-    held = dict(workspace.snapshot.tables.rows(query)) if workspace.snapshot else {}
-    adding = {one.target for one in pending if one.action == "add"}
+    ratings |= {
+        request.target: request.fields["rating"][0] for request in reversed(pending) if request.action == "rate"
+    }
+    held = library.paper_ids() if library.exists() else {}
+    adding = {request.target for request in pending if request.action == "add"}
 
     def shown(pick: Candidate) -> dict[str, Any]:
         mine = {"rating": ratings.get(pick.id, "none"), "doc_id": held.get(pick.id), "adding": pick.id in adding}

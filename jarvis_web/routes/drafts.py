@@ -11,7 +11,7 @@ from jarvis_web.drafts.file_manager import reveal
 from jarvis_web.drafts.pdf_compiler import missing_tools
 from jarvis_web.drafts.privacy import sources_of
 from jarvis_web.drafts.proposals import Proposals
-from jarvis_web.workspace import WorkspaceDep
+from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 Text = Annotated[str, Body()]
 FILE = "/drafts/{draft_id}/files/{name}"
@@ -19,11 +19,11 @@ router = APIRouter()
 
 
 @router.get("/drafts")
-def drafts(workspace: WorkspaceDep) -> Any:
-    gate, snapshot = workspace.assistant.gateway().gate, workspace.snapshot
+def drafts(workspace: WorkspaceDep, library: LibraryDep) -> Any:
+    gate = workspace.assistant.gateway().gate
 
     def shown(draft: Draft) -> dict[str, Any]:
-        private = gate.worst(sources_of(draft, snapshot)).verdict != Verdict.PUBLIC
+        private = gate.worst(sources_of(draft, library)).verdict != Verdict.PUBLIC
         listed = {"id": draft.id, "title": draft.title, "keep": draft.about.keep, "files": draft.names()}
         return listed | {"private": private, "proposals": list(Proposals(draft).all())}
 
@@ -55,7 +55,8 @@ def prune(workspace: WorkspaceDep, dry_run: Annotated[bool, Body(embed=True)]) -
 def change(
     workspace: WorkspaceDep, draft_id: str, title: Text = "", keep: Annotated[bool | None, Body()] = None
 ) -> None:
-    workspace.drafts.rename(draft := workspace.drafts.get(draft_id), title)
+    draft = workspace.drafts.get(draft_id)
+    workspace.drafts.rename(draft, title)
     with draft.changing() as about:
         about.keep = about.keep if keep is None else keep
 
@@ -110,5 +111,6 @@ def discard(workspace: WorkspaceDep, draft_id: str, name: str) -> None:
 
 @router.post(f"{FILE}/reveal")
 def show_in_file_manager(workspace: WorkspaceDep, draft_id: str, name: str) -> None:
-    (draft := workspace.drafts.get(draft_id)).read(name)
+    draft = workspace.drafts.get(draft_id)
+    draft.read(name)  # Raises if the draft has no such file.
     reveal(draft.path(name))

@@ -23,7 +23,7 @@ router = APIRouter()
 def settings(workspace: WorkspaceDep) -> Any:
     # Read first, so that an edit in between makes the next save stale rather than blind.
     style_hash = text_hash(stored_response_style(workspace.home))
-    described = [vars(one) | {"meaning": meaning_of(one.key)} for one in describe_settings(workspace.home)]
+    described = [vars(setting) | {"meaning": meaning_of(setting.key)} for setting in describe_settings(workspace.home)]
     return {"path": workspace.home.config, "settings": described, "response_style_hash": style_hash}
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jarvis_query
 from jarvis_core.settings.model import ENVIRONMENT, KEYS
+from jarvis_core.snapshot.filters import Filters
 from jarvis_pipeline.definitions import defs
 from jarvis_query.mcp.server import MCP_TOOLS
-from jarvis_query.search.selection import Filters
 from jarvis_web.app import create_app
 from scripts.references import commands
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from jarvis_core.model.digests import Digest, Digests
+from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.snapshot.tables import Tables
-from jarvis_query.search.selection import Filters, select
+from jarvis_query.search.selection import select
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 from tests.support.providers import SPECS, call

@@ -3,10 +3,10 @@
 import pytest
 
 from jarvis_core.llm.errors import WithheldError
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
-from jarvis_query.searcher import Searcher
 from jarvis_web.workspace import WEB_TOOLS
 from tests.support.pdfs import FILLER
 from tests.support.privacy import GRANT, MARK, RECIPE, move, review, set_private
@@ -23,7 +23,7 @@ def note(shelf):
 
 
 def answer(shelf, conversation):
-    Assistant(Searcher(shelf.home), WEB_TOOLS).answer(conversation, "Go on", Watcher())
+    Assistant(Library(shelf.home), WEB_TOOLS).answer(conversation, "Go on", Watcher())
 
 
 def chat_about(shelf, providers, document, model=CLOUD):

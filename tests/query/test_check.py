@@ -62,7 +62,9 @@ def test_changed_numbers_and_quotations_from_real_papers_are_flagged_with_no_mod
     draft, changed = miscited_draft(shelf.documents(), seed=0)
     flagged = [bool(flags) for _, flags, _ in checked(shelf, "a.md", draft)]
     outcomes = list(zip(changed, flagged, strict=True))
-    assert (len(outcomes), outcomes.count((True, True)) >= 19, outcomes.count((False, True)) <= 1) == (40, True, True)
+    assert len(outcomes) == 40
+    assert outcomes.count((True, True)) >= 19
+    assert outcomes.count((False, True)) <= 1
 
 
 def test_a_split_decimal_a_pasted_hyphen_and_a_repeated_number_are_read_rightly(shelf):

@@ -4,11 +4,10 @@ from unittest import mock
 
 import pytest
 
+from jarvis_query import Library
 from jarvis_query.evidence import wording
-from jarvis_query.evidence.draft_check import check_draft
 from jarvis_query.evidence.keys import CITATION, prose_of
 from jarvis_query.evidence.sentences import cited_sentences
-from jarvis_query.searcher import Searcher
 from tests.support.counting import lines_run
 
 
@@ -72,5 +71,5 @@ def test_a_paper_is_split_into_words_once_for_all_its_quotations():
 
 def test_a_sentence_with_endless_braces_does_not_stop_the_check(bakery):
     text = "{" * 2000 + r" It is so \cite{one}." + "\n\n" + r"And so \cite{two}."
-    checked = check_draft(Searcher(bakery.home), text, latex=True)
+    checked = Library(bakery.home).check(text, latex=True)
     assert [sentence.keys for sentence in checked] == [["one"], ["two"]]

@@ -36,7 +36,8 @@ def test_a_damaged_conversation_is_named_and_hides_no_other(bakery, providers):
     store = Conversations(bakery.home)
     store.path(store.find("First").id).write_text("{")
     result = bakery.query("conversations", "--json")
-    assert ([one["title"] for one in result.json], "is damaged" in result.err) == (["Second"], True)
+    assert [one["title"] for one in result.json] == ["Second"]
+    assert "is damaged" in result.err
 
 
 def test_a_long_conversation_is_summarised_for_the_model_and_stays_whole_for_the_person(bakery, providers):
@@ -44,7 +45,9 @@ def test_a_long_conversation_is_summarised_for_the_model_and_stays_whole_for_the
     providers.expect("Alpha answer " * 5, "Beta answer.", "The gist.", "Gamma answer.")
     chat(bakery, "Alpha?\nBeta?\nGamma?\n")
     last = providers.received[-1].text
-    assert ("The gist." in last, "Beta answer" in last, "Alpha" in last) == (True, True, False)
+    assert "The gist." in last
+    assert "Beta answer" in last
+    assert "Alpha" not in last
     assert all(word in bakery.query("conversations", "export", "last").out for word in ("Alpha answer", "Gamma answer"))
 
 
@@ -102,5 +105,8 @@ def test_reading_tools_give_citable_passages_and_a_note_cannot_close_the_data_ma
     *results, trap = (one["content"] for one in providers.received[-1].body["messages"] if one["role"] == "tool")
     pages = [[int(page) for page in re.findall(r" page=(\d+)", result)] for result in results]
     assert pages == [list(range(1, 11)), [11, 12], [3], [5, 6, 7], []]
-    assert ("part=2" in results[0], "It has 12 pages" in results[-1]) == (True, True)
-    assert (trap.count("</data>"), trap.count("</passage>"), trap.count("<passage")) == (1, 1, 1)
+    assert "part=2" in results[0]
+    assert "It has 12 pages" in results[-1]
+    assert trap.count("</data>") == 1
+    assert trap.count("</passage>") == 1
+    assert trap.count("<passage") == 1

@@ -17,11 +17,13 @@ def test_an_open_library_follows_syncs_and_says_while_vectors_are_incomplete(she
     shelf.note("a.md", "Bread needs yeast.")
     shelf.sync()
     library = Library.open(shelf.home.root)
-    assert (len(library.search("quokka")), caplog.text) == (1, "")
+    assert len(library.search("quokka")) == 1
+    assert caplog.text == ""
     shelf.note("b.md", "A quokka smiled at us.")
     shelf.quick()
     best = library.search("smiled quokka")[0]
-    assert (best.title, best.score) == ("b", 1)
+    assert best.title == "b"
+    assert best.score == 1
     assert "Vectors are incomplete: 1 chunk of 2" in caplog.text
 
 
@@ -33,7 +35,8 @@ def test_a_snapshot_keeps_answering_after_it_is_removed(shelf):
         shelf.note("a.md", text)
         shelf.quick()
     assert not snapshot.folder.exists()
-    assert (snapshot.passage(0).text, snapshot.tables.rows("SELECT text FROM pages")) == ("First.", [("First.",)])
+    assert snapshot.passage(0).text == "First."
+    assert snapshot.tables.rows("SELECT text FROM pages") == [("First.",)]
 
 
 def test_a_search_imports_nothing_heavy(shelf):

@@ -8,8 +8,8 @@ import pytest
 
 from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.documents import Document
-from jarvis_query.mcp.server import _answer
-from jarvis_query.searcher import Searcher
+from jarvis_query import Library
+from jarvis_query.mcp.server import answer_call
 from tests.support.shelf import Shelf
 
 NOTES = 1000
@@ -20,20 +20,20 @@ pytestmark = [
 
 
 @pytest.fixture(scope="module")
-def searcher(tmp_path_factory, session):
+def library(tmp_path_factory, session):
     shelf = Shelf(tmp_path_factory.mktemp("many"), session)
     for number in range(NOTES):
         shelf.note(f"areas/otters/{number}.md", f"Otter number {number} sleeps. #otters")
     shelf.quick()
-    return Searcher(shelf.home)
+    return Library(shelf.home)
 
 
 @pytest.fixture
-def ask(searcher, tool, local):
+def ask(library, tool, local):
     """Calls the tool as an MCP server does that has answered once before."""
 
     def call():
-        assert "1,000" in _answer(searcher, ToolCall("", tool, {}), local).text
+        assert "1,000" in answer_call(library, ToolCall("", tool, {}), local).text
 
     call()
     return call

@@ -29,7 +29,8 @@ def sweep(shelf, providers, spec, tools):
     calls = calls_of(tools)
     providers.script = _Script(calls, providers.received)
     result = shelf.query("chat", "--model", spec, typed="Go on\n\n/new\n" * len(calls))
-    assert (providers.script.calls, "failed" in result.err) == ([], False), result.err
+    assert providers.script.calls == [], result.err
+    assert "failed" not in result.err, result.err
     providers.script = []
     return result.err.count("Ask the local model")
 
@@ -50,9 +51,13 @@ def test_no_tool_gives_a_cloud_model_a_canary(vault, providers, spec):
     assert sweep(vault, providers, spec, TOOLS) > 5
     assert [one for one in CANARIES if one.encode() in providers.bytes.lower()] == []
     sent = "\n".join(one.text for one in providers.received)
-    assert ("Documents: 1 note, 1 paper" in sent, "\n2 documents." in sent, "Withheld" in sent) == (True, True, False)
+    assert "Documents: 1 note, 1 paper" in sent
+    assert "\n2 documents." in sent
+    assert "Withheld" not in sent
     ledger = vault.query("ledger").out
-    assert ("Otters in Rivers" in ledger, "zq" in ledger, "Confidential" in ledger) == (True, False, False)
+    assert "Otters in Rivers" in ledger
+    assert "zq" not in ledger
+    assert "Confidential" not in ledger
 
 
 def test_the_same_calls_give_a_local_model_every_canary(vault, providers):
@@ -83,7 +88,9 @@ def test_the_official_mcp_client_searches_and_gets_canaries_only_if_told_it_is_l
 
 def test_an_unknown_provider_is_sent_nothing(vault, providers):
     result = vault.query("ask", "otters", "--model", "mystery:local")
-    assert (result.code, "not a provider" in result.err, providers.bytes) == (2, True, b"")
+    assert result.code == 2
+    assert "not a provider" in result.err
+    assert providers.bytes == b""
 
 
 @pytest.mark.parametrize(
@@ -152,7 +159,9 @@ def test_a_note_made_private_is_withheld_at_once_with_the_conversation_that_read
         providers.expect(Say(calls=[("list_documents", {}), ("search_conversations", {"query": "May"})]), "None.")
         assert shelf.query("ask", "List", "--model", CLOUD).code == 0
         shelf.quick()
-    assert (b"zqplan" in providers.bytes, b"Merger" in providers.bytes, b"In May" in providers.bytes) == (False,) * 3
+    assert b"zqplan" not in providers.bytes
+    assert b"Merger" not in providers.bytes
+    assert b"In May" not in providers.bytes
     assert Conversations(shelf.home).load(earlier).private
 
 
@@ -172,18 +181,21 @@ def test_words_taken_out_of_a_note_are_withheld_before_a_sync(shelf, providers):
     note.write_text("# Open\n\nThe launch is in May.")
     providers.expect(call("read_note", note="Plan"), "In May [P1].")
     assert "has changed since" in shelf.query("ask", "Plan?", "--model", CLOUD).err
-    assert (b"launch is in May" in providers.bytes, b"zqbonus" in providers.bytes) == (True, False)
+    assert b"launch is in May" in providers.bytes
+    assert b"zqbonus" not in providers.bytes
 
 
 def test_a_failing_tool_tells_the_model_nothing_and_logs_a_redacted_traceback(bakery, providers, monkeypatch):
     def fail(*_):
         raise RuntimeError(f"/private/zqpath.md {os.environ['ANTHROPIC_API_KEY']}")
 
-    monkeypatch.setattr("jarvis_query.chat.tools.read_tools.own_chunks", fail)
+    monkeypatch.setattr("jarvis_query.library.Library.text_rows", fail)
     providers.expect(call("read_note", note="Ovens"), "It failed.")
     assert "errors.log" in bakery.query("ask", "Ovens?", "--model", CLOUD).err
     log = (bakery.home.root / "errors.log").read_text()
-    assert ("Traceback" in log, "canary" in log, b"zqpath" in providers.bytes) == (True, False, False)
+    assert "Traceback" in log
+    assert "canary" not in log
+    assert b"zqpath" not in providers.bytes
 
 
 def test_a_count_that_includes_a_private_document_makes_a_conversation_private(vault, providers):

@@ -33,7 +33,8 @@ def test_installed_ask_runs_a_tool_loop_past_a_429_and_checks_the_citation(baker
     served = "openrouter:vendor/served" if "router" in spec else spec
     cost, cached = 0.5 if "router" in spec else None, 120 * ("anthropic" in spec)
     used = {"calls": 2, "input_tokens": 200, "cached_tokens": cached, "output_tokens": 20, "cost": cost}
-    assert (said["model"], said["usage"]) == (served, {served: used})
+    assert said["model"] == served
+    assert said["usage"] == {served: used}
     assert len(bakery.query("ledger", "--json").json) == (0 if spec == "ollama:local" else 3)
 
 
@@ -42,16 +43,22 @@ def test_installed_ask_runs_a_tool_loop_past_a_429_and_checks_the_citation(baker
 def test_a_broken_stream_is_an_error_and_no_answer_is_kept(bakery, providers, spec, ends, words):
     providers.expect(Say("Half an ans", ends=ends))
     result = ask(bakery, spec, "--json")
-    assert (result.code, result.out, words in result.err) == (1, "", True)
+    assert result.code == 1
+    assert result.out == ""
+    assert words in result.err
     ((turn,),) = (one.turns for one in Conversations(bakery.home).all())
-    assert (turn.question, turn.answer, turn.messages, words in turn.error) == (QUESTION, None, [], True)
+    assert turn.question == QUESTION
+    assert turn.answer is None
+    assert turn.messages == []
+    assert words in turn.error
 
 
 @pytest.mark.parametrize("spec", SPECS[1:])
 def test_a_refusal_is_reported(bakery, providers, spec):
     providers.expect(Say(ends="refusal"))
     result = ask(bakery, spec)
-    assert (result.code, "refused to answer" in result.err) == (1, True)
+    assert result.code == 1
+    assert "refused to answer" in result.err
 
 
 @every_provider
@@ -88,7 +95,10 @@ def test_ctrl_c_closes_the_stream_and_the_chat_goes_on_without_that_turn(bakery,
     assert "Second answer." in chat.communicate("Second question\n", timeout=120)[0]
     assert "First question" not in providers.received[-1].text
     (kept,) = Conversations(bakery.home).all()
-    assert (kept.title, len(kept.turns), kept.passages, kept.sources) == ("Second question", 1, {}, [])
+    assert kept.title == "Second question"
+    assert len(kept.turns) == 1
+    assert kept.passages == {}
+    assert kept.sources == []
 
 
 def test_one_conversation_passes_through_every_provider(bakery, providers):
@@ -99,7 +109,9 @@ def test_one_conversation_passes_through_every_provider(bakery, providers):
     bakery.set("context_tokens", 32_000)
     typed = "".join(f"/model {spec}\nAnd with {spec}?\n" for spec in order)
     result = bakery.installed("chat", typed=f"{typed}/cost\n/sources\n")
-    assert (result.code, result.out.count("page 2: ✓"), "$1.0000" in result.out) == (0, 9, True)
+    assert result.code == 0
+    assert result.out.count("page 2: ✓") == 9
+    assert "$1.0000" in result.out
     assert result.out.count("no cost reported") == 3
     assert all(f"Answer {letter}" in providers.received[-1].text for letter in "ABCDEFG")
     assert "Hidden thoughts" not in result.out + Conversations(bakery.home).path(_only(bakery).id).read_text()
@@ -110,7 +122,8 @@ def test_a_key_quoted_by_a_provider_or_typed_reaches_no_output_or_file(bakery, p
     keys = " ".join(KEYS.values())
     providers.expect(Say(f"bad key {keys}", status=401), call("search", query=keys), f"It is {keys}")
     results = [ask(bakery, spec), bakery.query("ask", f"Is {keys} mine?", "--model", spec)]
-    assert ([one.code for one in results], "Check its key" in results[0].err) == ([1, 0], True)
+    assert [one.code for one in results] == [1, 0]
+    assert "Check its key" in results[0].err
     stored = b"".join(path.read_bytes() for path in bakery.home.root.rglob("*") if path.is_file())
     assert "canary" not in repr(results) and b"canary" not in stored
 
@@ -121,9 +134,12 @@ def test_a_model_without_tools_is_given_passages_that_fit_its_context(bakery, pr
     result = bakery.query(
         "chat", "--model", "ollama:plain", typed=f"{QUESTION}\n{'And ' * 700}then?\n{'word ' * 3000}\n"
     )
-    assert (result.out.count("page 2: ✓"), "too long for its context" in result.err) == (2, True)
+    assert result.out.count("page 2: ✓") == 2
+    assert "too long for its context" in result.err
     first = providers.received[0]
-    assert ("8.5 degrees" in first.text, first.body["options"]["num_ctx"], "tools" in first.body) == (True, 2048, False)
+    assert "8.5 degrees" in first.text
+    assert first.body["options"]["num_ctx"] == 2048
+    assert "tools" not in first.body
 
 
 def test_a_server_that_rejects_tools_gets_passages_instead(bakery, providers):
@@ -136,9 +152,13 @@ def test_the_default_is_a_local_ollama_model_and_never_a_cloud(bakery, providers
     assert bakery.query("ask", QUESTION, "--json").json["model"] == "ollama:local"
     monkeypatch.setenv("OLLAMA_HOST", "127.0.0.1:1")
     result = bakery.query("ask", QUESTION)
-    assert (result.code, "Temperature and Dough" in result.out, "ollama pull" in result.err) == (0, True, True)
+    assert result.code == 0
+    assert "Temperature and Dough" in result.out
+    assert "ollama pull" in result.err
     said = bakery.query("ask", QUESTION, "--json").json
-    assert (said["answer"], said["passages"][0]["page"], len(Conversations(bakery.home).all())) == (None, 2, 1)
+    assert said["answer"] is None
+    assert said["passages"][0]["page"] == 2
+    assert len(Conversations(bakery.home).all()) == 1
 
 
 def test_a_silent_model_times_out(bakery, providers):

@@ -86,13 +86,17 @@ def test_a_quoted_phrase_must_be_there(shelf):
 
 def test_one_document_fills_the_list_only_when_asked_to(shelf):
     found = shelf.found("glaciers")
-    assert (len(found), found.count("book.md"), "ice.md" in found) == (10, 3, True)
+    assert len(found) == 10
+    assert found.count("book.md") == 3
+    assert "ice.md" in found
     assert shelf.found("glaciers", document="book.md") == ["book.md"] * 10
 
 
 def test_vectors_count_in_full_however_few_chunks_a_filter_leaves(shelf):
     scores = [hit.score for hit in shelf.search("zqunknown frozen rivers", folder="papers")]
-    assert (len(scores), scores[0], scores[-1]) == (3, 0.5, 0)
+    assert len(scores) == 3
+    assert scores[0] == 0.5
+    assert scores[-1] == 0
 
 
 def test_reference_lists_are_findable_but_have_no_vectors_and_do_not_crowd(shelf):
@@ -214,10 +218,13 @@ def test_dense_only_ignores_wording(shelf, tmp_path):
     home = shutil.copytree(shelf.home.root, tmp_path / "home")
     (home / "config.toml").write_text("[rag]\nhybrid = false\n")
     hits = Library.open(home).search("the cells divide at dawn")
-    assert (hits[0].source.endswith("stemmed.md"), hits[0].score) == (True, 1)
+    assert hits[0].source.endswith("stemmed.md")
+    assert hits[0].score == 1
 
 
 def test_a_snippet_is_the_window_with_the_matches():
     shown = snippet(f"{FILLER * 4}Müller's 機械学習 models. {FILLER * 4}", ["muller", "学", "習"])
     assert "**Müller**'s 機械**学習** models" in shown
-    assert (shown[0], shown[-1], len(shown) < 300) == ("…", "…", True)
+    assert shown[0] == "…"
+    assert shown[-1] == "…"
+    assert len(shown) < 300

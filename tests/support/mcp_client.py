@@ -1,8 +1,9 @@
 """What `jarvis-query mcp` answers, without a process or the protocol."""
 
 from jarvis_core.llm.transcript import ToolCall
-from jarvis_query.mcp.server import _answer
-from jarvis_query.searcher import Searcher
+from jarvis_core.snapshot.filters import Filters
+from jarvis_query import Library
+from jarvis_query.mcp.server import answer_call
 
 
 class McpClient:
@@ -12,18 +13,18 @@ class McpClient:
         self._shelf, self._local = shelf, local
 
     def call(self, tool, **arguments):
-        return self._call(Searcher(self._shelf.home), tool, arguments)
+        return self._call(Library(self._shelf.home), tool, arguments)
 
     def everything(self):
         """The lists, the highlights, and each document asked for by its id, in lower case."""
-        searcher = Searcher(self._shelf.home)
-        answers = [self._call(searcher, tool, {}) for tool in ("list_documents", "statistics", "highlights")]
-        for document in searcher.snapshot().tables.documents():
-            answers.append(self._call(searcher, "read_note", {"note": document.doc_id}))
+        library = Library(self._shelf.home)
+        answers = [self._call(library, tool, {}) for tool in ("list_documents", "statistics", "highlights")]
+        for document in library.documents(Filters()):
+            answers.append(self._call(library, "read_note", {"note": document.doc_id}))
         return "\n".join(answers).lower()
 
-    def _call(self, searcher, tool, arguments):
-        answer = _answer(searcher, ToolCall("", tool, arguments), local=self._local)
+    def _call(self, library, tool, arguments):
+        answer = answer_call(library, ToolCall("", tool, arguments), local=self._local)
         # A tool that breaks shows no canary either, and would pass for one that withholds it.
         assert "the tool failed" not in answer.text
         assert "cannot use its settings" not in answer.text

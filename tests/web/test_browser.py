@@ -124,7 +124,8 @@ def test_a_pick_is_rated_and_a_paper_edited_and_removed(shelf, feeds):
         press(page, "Remove")
         expect(page.get_by_text("No papers here")).to_be_visible()
     eventually(lambda: not processes_of(shelf.home))
-    assert (paper.exists(), Digests(shelf.home).ratings()[pick].up) == (True, True)
+    assert paper.exists()
+    assert Digests(shelf.home).ratings()[pick].up is True
 
 
 def test_one_of_two_hunks_is_accepted_then_restored_and_a_citation_is_completed_and_checked(bakery, providers):
@@ -205,5 +206,6 @@ def test_a_new_user_uploads_writes_and_tidies_on_a_narrow_screen(shelf, provider
         expect(page.get_by_role("heading", name="Write with the evidence")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 390
     eventually(lambda: not processes_of(shelf.home))
-    assert ("zqbrief" in providers.received[0].text, len(shelf.documents())) == (True, 1)
+    assert "zqbrief" in providers.received[0].text
+    assert len(shelf.documents()) == 1
     assert "% mine" in Drafts(shelf.home).all()[0].read("main.tex").text

@@ -29,7 +29,8 @@ def text_of(compiled):
 def test_a_tex_reaches_its_chapter_and_its_bib():
     body = r"\input{part} \bibliographystyle{plain}\bibliography{refs}"
     text = text_of(latex(body, **{"part.tex": r"As shown \cite{knuth84}.", "refs.bib": BIB}))
-    assert ("As shown [1]" in text, "Literate programming" in text) == (True, True)
+    assert "As shown [1]" in text
+    assert "Literate programming" in text
 
 
 def test_markdown_exports_with_citations_maths_and_greek():
@@ -67,14 +68,15 @@ def test_a_tex_can_run_no_command_and_write_nowhere(tmp_path_factory, body):
 def test_a_tex_can_read_nothing_outside_the_draft(tmp_path_factory, body):
     (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text("zqsecret")
     compiled = latex(body.replace("SECRET", str(secret)))
-    assert (compiled.pdf, "zqsecret" in compiled.log + compiled.problem) == (None, False)
+    assert compiled.pdf is None
+    assert "zqsecret" not in compiled.log + compiled.problem
 
 
 def test_a_failure_shows_its_line_a_loop_is_stopped_and_a_missing_tool_is_named(monkeypatch, tmp_path):
     failed = latex(r"\nonsense")
-    assert ("Undefined control sequence" in failed.problem, "l.2" in failed.problem, "pdfTeX" in failed.log) == (
-        True,
-    ) * 3
+    assert "Undefined control sequence" in failed.problem
+    assert "l.2" in failed.problem
+    assert "pdfTeX" in failed.log
     assert "more than 1 s" in latex(r"\def\a{\a}\a", 1).problem
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(JarvisError, match="needs pdflatex"):
@@ -84,4 +86,5 @@ def test_a_failure_shows_its_line_a_loop_is_stopped_and_a_missing_tool_is_named(
 def test_markdown_can_read_nothing_outside_the_draft(tmp_path_factory):
     (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text(r"\newcommand{\leak}{zqsecret}")
     compiled = compile_pdf({"a.md": f"\\iffalse\n\n\\input{{{secret}}}\n\n\\fi\n\nIt is $\\leak$."}, "a.md", 120)
-    assert (compiled.pdf, "zqsecret" in compiled.log) == (None, False)
+    assert compiled.pdf is None
+    assert "zqsecret" not in compiled.log

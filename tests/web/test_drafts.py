@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
-from jarvis_query.searcher import Searcher
 from jarvis_web.drafts.draft import Content, StaleError
 from jarvis_web.drafts.file_manager import reveal_command
 from jarvis_web.drafts.proposals import Proposal, Proposals
@@ -29,7 +29,7 @@ def draft(shelf):
 
 
 def ask(shelf, spec="ollama:local"):
-    return Assistant(Searcher(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), "Go on", Watcher())
+    return Assistant(Library(shelf.home), WEB_TOOLS).answer(Conversation(model=spec), "Go on", Watcher())
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,11 @@ def test_no_link_leads_out_of_the_sandbox(shelf, draft):
     for attempt in attempts:
         with pytest.raises(JarvisError):
             attempt()
-    assert (draft.names(), len(drafts.all())) == (["main.md"], 1)
+    assert draft.names() == ["main.md"]
+    assert len(drafts.all()) == 1
     drafts.delete(draft)
-    assert (os.listdir(outside.parent), outside.read_text()) == (["main.md"], "Mine.")
+    assert os.listdir(outside.parent) == ["main.md"]
+    assert outside.read_text() == "Mine."
 
 
 def test_a_save_refuses_a_changed_file_keeps_line_endings_and_a_restore_is_undoable(draft, web):
@@ -79,7 +81,8 @@ _TEXTS = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n", "d"]), max_size=12
 @given(_TEXTS, _TEXTS)
 def test_all_hunks_give_the_proposal_and_none_the_original(old, new):
     proposal = Proposal(Content(old, ""), new, "")
-    assert (proposal.with_hunks(range(len(proposal.hunks))), proposal.with_hunks([])) == (new, old)
+    assert proposal.with_hunks(range(len(proposal.hunks))) == new
+    assert proposal.with_hunks([]) == old
 
 
 def test_a_model_only_proposes_and_a_stale_proposal_is_refused(shelf, draft, providers):
@@ -90,9 +93,11 @@ def test_a_model_only_proposes_and_a_stale_proposal_is_refused(shelf, draft, pro
     ask(shelf)
     proposals = Proposals(draft)
     proposal = proposals.all()["main.md"]
-    assert (draft.read("main.md").text, len(proposal.hunks)) == ("one\ntwo\nthree\n", 2)
+    assert draft.read("main.md").text == "one\ntwo\nthree\n"
+    assert len(proposal.hunks) == 2
     proposals.apply("main.md", proposal.id, [1])
-    assert (draft.read("main.md").text, proposals.all()) == ("one\ntwo\nTHREE\n", {})
+    assert draft.read("main.md").text == "one\ntwo\nTHREE\n"
+    assert proposals.all() == {}
     proposals.put("main.md", proposal)
     with pytest.raises(StaleError):
         proposals.apply("main.md", proposal.id, [0])
@@ -104,7 +109,8 @@ def test_a_failed_turn_leaves_no_draft_and_no_proposal(shelf, draft, providers):
     )
     with pytest.raises(JarvisError, match="broke off"):
         ask(shelf)
-    assert ([one.id for one in Drafts(shelf.home).all()], Proposals(draft).all()) == ([draft.id], {})
+    assert [one.id for one in Drafts(shelf.home).all()] == [draft.id]
+    assert Proposals(draft).all() == {}
 
 
 @pytest.mark.parametrize("hidden_first", [True, False])
@@ -127,7 +133,8 @@ def test_a_draft_inherits_its_conversations_privacy(shelf, providers, hidden_fir
         except WithheldError:
             stopped += 1
     providers.script = []
-    assert (stopped, b"zq" in providers.bytes) == (2, False)
+    assert stopped == 2
+    assert b"zq" not in providers.bytes
 
 
 def test_pruning_is_opt_in_and_spares_kept_and_active_drafts(shelf):
@@ -139,7 +146,8 @@ def test_pruning_is_opt_in_and_spares_kept_and_active_drafts(shelf):
         os.utime(path, (0, time.time() - 40 * 86400))
     active.path("a.md").write_text("edited elsewhere")
     assert "Pruning is off" in shelf.installed("prune", program="jarvis-web").err
-    assert ([one.title for one in drafts.prune(30, dry_run=True)], len(drafts.all())) == (["Old"], 3)
+    assert [one.title for one in drafts.prune(30, dry_run=True)] == ["Old"]
+    assert len(drafts.all()) == 3
     drafts.prune(30)
     assert sorted(one.title for one in drafts.all()) == ["Active", "Kept"]
 
@@ -151,7 +159,8 @@ def test_the_bibliography_gains_cited_papers_and_keeps_the_persons_entries(baker
     assert [web.post(f"drafts/{draft.id}/bibliography").json()["added"] for _ in range(2)] == [1, 0]
     assert draft.read("refs.bib").text.startswith(f"@misc{{mine, title={{Mine}}}}\n\n@misc{{{paper['key']},")
     shown = web.post("preview", json={"name": "a.md", "text": f"See [@{paper['key']}; @nobody]."}).json()
-    assert (">Baker</button>" in shown, "@nobody?" in shown) == (True, True)
+    assert ">Baker</button>" in shown
+    assert "@nobody?" in shown
 
 
 def test_reveal_takes_the_path_as_one_argument():
@@ -166,7 +175,7 @@ def test_tool_definitions_with_the_draft_tools_stay_under_6000_characters():
 
 
 def test_a_draft_marked_private_later_closes_the_conversation_that_read_it(shelf, draft, providers):
-    assistant, conversation = Assistant(Searcher(shelf.home), WEB_TOOLS), Conversation(model=SPECS[1])
+    assistant, conversation = Assistant(Library(shelf.home), WEB_TOOLS), Conversation(model=SPECS[1])
     providers.expect(call("read_draft", draft="Otters"), "Read.")
     assistant.answer(conversation, "Read it", Watcher())
     draft.save("main.md", "one #private", draft.read("main.md").hash)

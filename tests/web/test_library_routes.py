@@ -47,7 +47,8 @@ def test_an_upload_marked_private_is_private_and_a_bad_one_says_why(shelf, web, 
     for name, content in (("../../a.md", b"Secret plans."), ("b.pdf", b"not a pdf")):
         web.put("uploads", params={"name": name, "private": True}, content=content)
     shelf.quick()
-    assert (shelf.document().visibility, shelf.document().source.startswith(str(shelf.home.user))) == ("private", True)
+    assert shelf.document().visibility == "private"
+    assert shelf.document().source.startswith(str(shelf.home.user))
     assert "not a PDF" in web.get("status").json()["requests"][0]["message"]
 
 
@@ -66,7 +67,8 @@ def test_a_busy_conversation_refuses_other_changes_but_keeps_a_rename(bakery, we
     web.patch(f"conversations/{conversation}", json={"title": "Renamed"})
     slow.release.set()
     found = finished(web, conversation)
-    assert (found["title"], [turn["answer"] for turn in found["turns"]]) == ("Renamed", ["Slow answer."])
+    assert found["title"] == "Renamed"
+    assert [turn["answer"] for turn in found["turns"]] == ["Slow answer."]
 
 
 def test_a_confirmation_files_its_request_once(bakery, web, providers):

@@ -7,11 +7,11 @@ import pytest
 
 from jarvis_core.llm.ledger import Ledger
 from jarvis_core.model.digests import Digests
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.chat.store import Conversations
-from jarvis_query.searcher import Searcher
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.workspace import WEB_TOOLS
 from tests.support.pdfs import FILLER, write_pdf
@@ -66,7 +66,7 @@ def test_a_conversation_a_draft_and_the_ledger_name_an_upload_in_its_new_place(s
     Drafts(shelf.home).create("Essay", "main.md", "First.\n")
     providers.expect(call("read_document", document="Radium"), call("propose_edit", draft="Essay", new="Second.\n"))
     providers.expect("Radium glows in the dark [P1].")
-    Assistant(Searcher(shelf.home), WEB_TOOLS).answer(Conversation(model=SPECS[2]), "Does it glow?", Watcher())
+    Assistant(Library(shelf.home), WEB_TOOLS).answer(Conversation(model=SPECS[2]), "Does it glow?", Watcher())
 
     new = restored(shelf, tmp_path)
     (path,) = new.home.user.glob("uploads/*/radium.pdf")

@@ -41,10 +41,8 @@ def test_every_route_refuses_a_stranger(web, headers, status):
 
 def test_the_page_may_load_only_from_its_own_server(web):
     page = web.get("http://127.0.0.1:8080/", headers={"Authorization": ""})
-    assert (page.status_code, "default-src 'none'; script-src 'self'" in page.headers["content-security-policy"]) == (
-        200,
-        True,
-    )
+    assert page.status_code == 200
+    assert "default-src 'none'; script-src 'self'" in page.headers["content-security-policy"]
     assert web.get("http://127.0.0.1:8080/%2e%2e/app.py").status_code == 404
 
 
@@ -58,7 +56,9 @@ def test_maths_tables_and_citations_render_and_prices_stay_text():
     page = BeautifulSoup(
         render("From $5 to $6, $x^2$ and \\(y\\) [P2?]\n\n|a|\n|-|\n|b|", inline=with_citations), "html.parser"
     )
-    assert (len(page.select("math")), page.select_one("button.doubted")["data-cite"], page.td.text) == (2, "P2", "b")
+    assert len(page.select("math")) == 2
+    assert page.select_one("button.doubted")["data-cite"] == "P2"
+    assert page.td.text == "b"
     assert "From $5 to $6" in page.text
 
 
@@ -68,7 +68,9 @@ def test_no_route_serves_a_key_or_a_file_outside_the_library(bakery, web, provid
     said = "".join(web.get(path).text for method, path in routes(web) if method == "get")
     paper = web.get("documents", params={"kind": "paper"}).json()["documents"][0]
     said += web.post(f"documents/{paper['doc_id']}/view", json={"source": str(outside)}).json()["text"]
-    assert ("canary" in said, "zqoutside" in said, "(hidden)" in said) == (False, False, True)
+    assert "canary" not in said
+    assert "zqoutside" not in said
+    assert "(hidden)" in said
     assert [web.post("documents", json={"target": one}).status_code for one in (str(outside), outside.as_uri())] == [
         400
     ] * 2

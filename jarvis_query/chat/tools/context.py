@@ -1,38 +1,35 @@
-"""What one model may read of the library. Every word that a tool returns has been admitted here."""
+"""What a tool is called with: the library as its model may read it, and the record of what that model has read."""
 
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.llm.transcript import inert
 from jarvis_core.model.documents import Document
-from jarvis_core.model.links import link_to
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
-from jarvis_core.snapshot.lookup import matching_documents
-from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import counted, squash
 from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.documents import Excerpt
 from jarvis_query.evidence.citations import Passage
-from jarvis_query.search.ranking import Ranker, Scored
-from jarvis_query.search.selection import Filters, Selection, document_condition, select
-from jarvis_query.searcher import Searcher
+from jarvis_query.library import Library
+from jarvis_query.public_library import PublicLibrary
 
-FRONTMATTER = "Frontmatter"
 _CHOICES_SHOWN = 8
-# A hit with no word of the query can reach half the top score, and no more.
-_AMONG_THE_BEST = 0.5
 
 
 class ToolError(JarvisError):
-    """Its message goes to the model, so it may hold only the model's own words and what the context has admitted."""
+    """A fault that the model is told of. The message may hold only the model's own words and what it may read."""
 
 
 @dataclass
 class ToolContext:
-    searcher: Searcher
+    """A tool reads from `library`, and passes whatever it shows through `record` or `quote`."""
+
+    full_library: Library
+    """Includes what is private. It serves to decide privacy, and nothing read from it may go to the model."""
     gate: Gate
     conversation: Conversation
     turn: Turn
@@ -41,163 +38,99 @@ class ToolContext:
     undo: list[Callable[[], None]] = field(default_factory=list)
     """What to do if the turn is rolled back."""
 
-    def may_see(self, document: Document) -> bool:
-        return self.turn.local or self.gate.passes(document)
+    @cached_property
+    def library(self) -> Library:
+        """The library as this turn's model may read it."""
+        return self.full_library if self.turn.local else PublicLibrary(self.full_library, self.gate, self)
 
-    def shown(self, document: Document) -> Document:
-        return document if self.turn.local else self.gate.current(document)
+    def pinned(self) -> "ToolContext":
+        """The context for one call, all of whose reads see the same snapshot."""
+        return replace(self, full_library=self.full_library.pinned())
 
-    def may_use(self, sources: list[Source]) -> bool:
-        return self.turn.local or self.gate.worst(sources).verdict == Verdict.PUBLIC
-
-    def admit(self, document: Document) -> Document:
-        """Record that the model has seen it. Returns what may be shown of it."""
-        shown = self.shown(document)
-        self.conversation.has_read(Source.of(shown))
+    def record(self, document: Document) -> None:
+        """Note that the model has seen something of the document."""
+        self.conversation.has_read(Source.of(document))
         self.conversation.private |= self.gate.verdict(document) == Verdict.PRIVATE
-        return shown
 
-    def admit_sources(self, sources: list[Source]) -> None:
+    def record_sources(self, sources: list[Source]) -> None:
+        """Note that the model has seen something, such as a draft, that was made from these sources."""
         self.conversation.has_read(*sources)
         self.conversation.private |= self.gate.worst(sources).verdict == Verdict.PRIVATE
 
+    def record_count(self, documents: Iterable[Document]) -> None:
+        """Note that the model was told how many these are. Even a count tells of a private document among them."""
+        if not self.turn.local:
+            return
+        counted = list({document.doc_id: document for document in documents}.values())
+        verdicts = self.gate.verdicts(counted)
+        worst = max(verdicts, default=Verdict.PUBLIC)
+        if worst != Verdict.PUBLIC:
+            self.record(counted[verdicts.index(worst)])
+
     def tell(self, notice: str) -> None:
+        """Leave a notice for the person. The model does not see it."""
         if notice not in self.turn.notices:
             self.turn.notices.append(notice)
 
     def refuse(self, reason: str) -> None:
+        """Stop the turn, so that the person can be offered the local model. With no person there, only note it."""
         if self.can_stop:
             raise WithheldError(f"{reason} Nothing of that went to {self.turn.model}.")
         # This goes into the ledger, which names no private document.
         self.tell("The client asked for something private, and was answered as if it did not exist.")
 
-    def find(self, snapshot: Snapshot, name: str) -> Document:
-        found = matching_documents(snapshot.tables, name, lambda document: self._answers_to(document, name))
-        if len(found) == 1:
-            return self.admit(found[0])
-        if found:
-            choices = "; ".join(f"{one.doc_id} {one.title}" for one in map(self.admit, found[:_CHOICES_SHOWN]))
+    def find(self, name: str) -> Document:
+        """The one document that the model means, recorded as read. Otherwise a ToolError tells it what to do."""
+        found = self.library.matching(name)[:_CHOICES_SHOWN]
+        if not found:
+            raise ToolError("No document matches. Search or list to find its id.")
+        for document in found:
+            self.record(document)
+        if len(found) > 1:
+            choices = "; ".join(f"{document.doc_id} {document.title}" for document in found)
             raise ToolError(f"Several documents match. Give one's id: {choices}")
-        if hidden := matching_documents(snapshot.tables, name):
-            self.refuse(f"The model asked for “{hidden[0].title}”, which is private or has changed since the sync.")
-        raise ToolError("No document matches. Search or list to find its id.")
+        return found[0]
 
-    def documents(self, snapshot: Snapshot, filters: Filters) -> list[Document]:
-        """Those that it may see, by title."""
-        where, values = document_condition(snapshot, filters)
-        rows = snapshot.tables.rows(f"SELECT doc_id FROM delta.documents WHERE {where}", values)
-        wanted = {doc_id for (doc_id,) in rows}
-        indexed = {document.doc_id: document for document in snapshot.documents if document.doc_id in wanted}
-        visible = self.countable(indexed.values())
-        if not _filters_by_words(filters):
-            return visible
-        return [document for document in visible if _same_record(document, indexed[document.doc_id])]
-
-    def countable(self, documents: Iterable[Document]) -> list[Document]:
-        """Those that it may see. The caller admits the ones that it shows, but even a count tells of a private one."""
-        if not self.turn.local:
-            return self.gate.passing(documents)
-        visible = list(documents)
-        verdicts = self.gate.verdicts(visible)
-        if any(verdicts):
-            self.admit(visible[verdicts.index(max(verdicts))])
-        return visible
-
-    def search(self, snapshot: Snapshot, query: str, filters: Filters, limit: int) -> list[int]:
-        engine = self.searcher.engine
-        ranker, selection = engine.ranker(snapshot, query), select(snapshot, filters)
-        if not self.turn.local:
-            self._weigh_privacy(snapshot, ranker, selection, limit)
-            selection = select(snapshot, replace(filters, visibility="public"))
-            while True:
-                hits = engine.search(ranker, selection, max(limit, 10), rerank=False)
-                hidden = self._hidden(snapshot, hits) + self._with_stale_records(snapshot, hits, filters)
-                if not hidden:
-                    break
-                selection = selection.without(snapshot, hidden)
-        return [one.row for one in engine.search(ranker, selection, limit, rerank=True)]
-
-    def quote(self, snapshot: Snapshot, rows: list[int]) -> list[str]:
-        """The rows as passages that can be cited."""
-        documents, quoted = snapshot.documents_at([snapshot.first_row(row) for row in rows]), []
-        for row in rows:
-            document, found = documents[snapshot.first_row(row)], snapshot.passage(row)
-            quoted += self.passage(document, found.text, found.page, found.section, found.file)
-        return quoted
-
-    def passage(
-        self,
-        document: Document,
-        text: str,
-        page: int | None = None,
-        section: str | None = None,
-        file: str | None = None,
-        *,
-        made_of: Iterable[str] | None = None,
-    ) -> list[str]:
-        """One passage, or none if it is withheld. `made_of` is the file's own words, where `text` rearranges them."""
-        if not self.may_see(document):
-            return []
-        if not (self.turn.local or all(self.gate.still_says(document, part) for part in made_of or [text])):
-            self.tell(f"“{document.title}” has changed since the last sync. What it no longer says was withheld.")
-            return []
-        document = self.admit(document)
-        if section and not (self.turn.local or section == FRONTMATTER):
-            headings = (heading for heading in section.split(" > ") if self.gate.still_says(document, heading))
-            section = " > ".join(headings) or None
-        known, source = self.conversation.passages, file or document.source
-        same = (one.id for one in known.values() if (one.doc_id, one.page, one.text) == (document.doc_id, page, text))
+    def quote(self, excerpt: Excerpt) -> str:
+        """The excerpt as a numbered passage that the model can cite. It is recorded as read."""
+        document = excerpt.document
+        self.record(document)
         passage = Passage(
-            id=next(same, f"P{len(known) + 1}"),
+            id=self._passage_id(excerpt),
             doc_id=document.doc_id,
             title=document.title,
-            source=source,
-            page=page,
-            section=section,
-            text=text,
-            link=link_to(document, source, page, section),
+            source=excerpt.source,
+            page=excerpt.page,
+            section=excerpt.section,
+            text=excerpt.text,
+            link=excerpt.link,
             year=document.year,
         )
-        known[passage.id] = passage
-        facts = {"id": passage.id, "doc": document.doc_id, "kind": document.kind, "title": document.title}
-        more = {"year": document.year, "page": page, "section": section, "retracted": document.retracted}
-        more |= {"holds": document.holds != "full text" and document.holds, "source": not self.can_stop and source}
-        attributes = " ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in (facts | more).items() if v)
-        return [f"<passage {inert(f'{attributes}>{chr(10)}{text}', 'passage')}\n</passage>"]
+        self.conversation.passages[passage.id] = passage
+        content = f"{self._attributes(passage, document)}>\n{passage.text}"
+        return f"<passage {inert(content, 'passage')}\n</passage>"
 
-    def _answers_to(self, document: Document, name: str) -> bool:
-        """A name that a note has lost finds nothing, since finding it would tell the model that it was there."""
+    def _passage_id(self, excerpt: Excerpt) -> str:
+        """The id that the same passage had earlier in the conversation, or else the next one."""
+        known = self.conversation.passages
+        for passage in known.values():
+            is_same_place = passage.doc_id == excerpt.document.doc_id and passage.page == excerpt.page
+            if is_same_place and passage.text == excerpt.text:
+                return passage.id
+        return f"P{len(known) + 1}"
 
-        def is_named(version: Document) -> bool:
-            return any(squash(name) in squash(known) for known in (version.title, *version.aliases))
-
-        return self.may_see(document) and (not is_named(document) or is_named(self.shown(document)))
-
-    def _weigh_privacy(self, snapshot: Snapshot, ranker: Ranker, selection: Selection, limit: int) -> None:
-        hits = self.searcher.engine.search(ranker, selection, limit, rerank=False)
-        hidden = self._hidden(snapshot, hits)
-        if not (withheld := [one for one in hits if snapshot.first_row(one.row) in hidden]):
-            return
-        best = [hits[0], *(one for one in hits if one.fused > _AMONG_THE_BEST * max(hit.fused for hit in hits))]
-        if all(one in withheld for one in best):
-            self.refuse("The best passages are all private, or in files that have moved since the last sync.")
-        self.tell(f"Withheld from the cloud model: {counted(len(withheld), 'private passage')} that a search found.")
-
-    def _hidden(self, snapshot: Snapshot, hits: list[Scored]) -> list[int]:
-        documents = snapshot.documents_at([snapshot.first_row(one.row) for one in hits])
-        return [first_row for first_row, document in documents.items() if not self.may_see(document)]
-
-    def _with_stale_records(self, snapshot: Snapshot, hits: list[Scored], filters: Filters) -> list[int]:
-        if not _filters_by_words(filters):
-            return []
-        documents = snapshot.documents_at([snapshot.first_row(hit.row) for hit in hits])
-        return [row for row, document in documents.items() if not _same_record(self.shown(document), document)]
-
-
-def _filters_by_words(filters: Filters) -> bool:
-    """Whether a filter may match a word that a note has lost since the last sync, and so tell that it was there."""
-    return replace(filters, kind=None, folder=None, document=None) != Filters()
-
-
-def _same_record(shown: Document, indexed: Document) -> bool:
-    return shown is indexed or replace(shown, sketch=indexed.sketch, links=indexed.links) == indexed
+    def _attributes(self, passage: Passage, document: Document) -> str:
+        values = {
+            "id": passage.id,
+            "doc": document.doc_id,
+            "kind": document.kind,
+            "title": document.title,
+            "year": document.year,
+            "page": passage.page,
+            "section": passage.section,
+            "retracted": document.retracted,
+            "holds": None if document.holds == "full text" else document.holds,
+            # An MCP client shows no list of sources, so its model needs the path to say where a passage is.
+            "source": None if self.can_stop else passage.source,
+        }
+        return " ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items() if value)

@@ -1,22 +1,18 @@
 """The tools that only read."""
 
 from collections import Counter
-from itertools import islice
+from math import ceil
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.model.documents import Document, Role
-from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.model.documents import Document
+from jarvis_core.snapshot.filters import Filters
 from jarvis_core.text.names import abridged
 from jarvis_core.text.strings import counted
-from jarvis_query.chat.recall import recall
-from jarvis_query.chat.store import Conversations
-from jarvis_query.chat.tools.context import FRONTMATTER, ToolContext, ToolError
+from jarvis_query.chat.tools.context import ToolContext, ToolError
 from jarvis_query.chat.tools.tool import Tool
-from jarvis_query.documents import backlinks, chunks_around, own_chunks
-from jarvis_query.search.selection import Filters
 
 PASSAGES = 8
 _PASSAGES_READ = 10
@@ -47,10 +43,9 @@ def search(
     where: Where = None,
 ) -> str:
     """Find passages by meaning and keyword. Put exact phrases in quotes. Filter only if the question asks for it."""
-    snapshot = context.searcher.snapshot()
     filters = Filters(
         kind=kind,
-        document=document and context.find(snapshot, document).doc_id,
+        document=context.find(document).doc_id if document else None,
         author=author,
         year=year,
         tag=tag,
@@ -62,36 +57,41 @@ def search(
         until=until,
         where=where,
     )
-    return "\n".join(context.quote(snapshot, context.search(snapshot, query, filters, PASSAGES))) or "Nothing matches."
+    rows = context.library.search_rows(query, filters, PASSAGES)
+    return "\n".join(_quoted(context, rows)) or "Nothing matches."
 
 
 def read_document(
     context: ToolContext, document: Doc, page: int | None = None, around: str | None = None, part: Part = 1
 ) -> str:
     """Read a document from its start, one page of it, or the text around an exact phrase."""
-    snapshot = context.searcher.snapshot()
-    found, pages = context.find(snapshot, document), range(page, page + 1) if page else None
+    found = context.find(document)
+    pages = range(page, page + 1) if page else None
     try:
-        chunks = chunks_around(snapshot, found, around, pages) if around else own_chunks(snapshot, found, pages)
+        rows = context.library.text_rows(found, pages, around or None)
     except JarvisError:
         raise ToolError("it does not contain that phrase. Search within it instead.") from None
-    if not chunks:
+    if not rows:
         raise ToolError(f"there is no text there. It has {counted(found.page_count or 0, 'page')}.")
-    return "\n".join([_line(found), *_part(context, snapshot, [row for row, _, _ in chunks], part)])
+    return "\n".join([_summary_line(found), *_quoted_part(context, rows, part)])
 
 
 def read_note(
     context: ToolContext, note: Annotated[str, Field(description="Id, title or file name")], part: Part = 1
 ) -> str:
     """Read a note, with its frontmatter and the notes that link to it."""
-    snapshot = context.searcher.snapshot()
-    found = context.find(snapshot, note)
-    fields = "\n".join(f"{pair.key}: {pair.value}" for pair in found.properties)
-    values = [pair.value for pair in found.properties]
-    head = context.passage(found, fields, section=FRONTMATTER, made_of=values) if fields and part == 1 else []
-    linking = [context.admit(one).title for one in islice(filter(context.may_see, backlinks(snapshot, found)), _VALUES)]
-    body = _part(context, snapshot, [row for row, _, _ in own_chunks(snapshot, found)], part)
-    return "\n".join([_line(found), *head, *body, *[f"Linked from: {'; '.join(linking)}"] * bool(linking)])
+    found = context.find(note)
+    lines = [_summary_line(found)]
+    frontmatter = context.library.frontmatter(found) if part == 1 else None
+    if frontmatter:
+        lines.append(context.quote(frontmatter))
+    backlinks = context.library.backlinks(found)[:_VALUES]
+    for linking in backlinks:
+        context.record(linking)
+    lines += _quoted_part(context, context.library.text_rows(found), part)
+    if backlinks:
+        lines.append("Linked from: " + "; ".join(linking.title for linking in backlinks))
+    return "\n".join(lines)
 
 
 def list_documents(
@@ -110,81 +110,94 @@ def list_documents(
     filters = Filters(
         kind=kind, author=author, year=year, tag=tag, folder=folder, category=category, status=status, where=where
     )
-    found = context.documents(context.searcher.snapshot(), filters)
-    lines = [_line(context.admit(one)) for one in found[(part - 1) * _LISTED : part * _LISTED]]
-    return "\n".join([f"{counted(len(found), 'document')}.", *lines, *_more(len(found), _LISTED, part)])
+    found = context.library.documents(filters)
+    context.record_count(found)
+    lines = [f"{counted(len(found), 'document')}."]
+    for document in found[(part - 1) * _LISTED : part * _LISTED]:
+        context.record(document)
+        lines.append(_summary_line(document))
+    return "\n".join(lines + _how_to_go_on(len(found), _LISTED, part))
 
 
 def statistics(context: ToolContext) -> str:
     """Count the documents, and list the tags, categories and statuses in use."""
-    found = context.documents(context.searcher.snapshot(), Filters())
-    kinds = Counter(one.kind for one in found)
-    lines = [f"Documents: {', '.join(counted(number, kind) for kind, number in kinds.most_common()) or 'none'}"]
+    found = context.library.documents(Filters())
+    context.record_count(found)
+    kinds = Counter(document.kind for document in found)
+    totals = ", ".join(counted(number, kind) for kind, number in kinds.most_common())
+    lines = [f"Documents: {totals or 'none'}"]
     for key in ("tag", "category", "categories", "type", "status"):
-        users = [(value, one) for one in found for value in _values(one, key)]
-        # One document vouches for each value shown: while it is public, so is the value.
-        counts, witnesses = Counter(value for value, _ in users).most_common(_VALUES), dict(users)
-        shown = [f"{value} ({number})" for value, number in counts if context.admit(witnesses[value])]
-        lines += [f"{key}: {', '.join(shown)}"] * bool(shown)
+        values = _most_used_values(context, found, key)
+        if values:
+            lines.append(f"{key}: {', '.join(values)}")
     return "\n".join(lines)
 
 
 def highlights(context: ToolContext, document: str | None = None, part: Part = 1) -> str:
     """Read the researcher's highlights and comments, in one document or in all."""
-    snapshot = context.searcher.snapshot()
-    wanted = context.find(snapshot, document).doc_id if document else None
-    query = f"SELECT row, document FROM live WHERE role = {Role.HIGHLIGHT} AND doc_id = coalesce(?, doc_id) ORDER BY 1"
-    marks = snapshot.tables.rows(query, [wanted])
-    owners = snapshot.documents_at([first_row for _, first_row in marks])
-    visible = {document.doc_id for document in context.countable(owners.values())}
-    rows = [row for row, first_row in marks if owners[first_row].doc_id in visible]
-    return "\n".join(_part(context, snapshot, rows, part, _LISTED)) or "There are no highlights."
+    owners = context.library.highlight_rows(context.find(document) if document else None)
+    context.record_count(owners.values())
+    return "\n".join(_quoted_part(context, list(owners), part, _LISTED)) or "There are no highlights."
 
 
 def search_conversations(context: ToolContext, query: str) -> str:
     """Search earlier conversations, only when asked about them. They are not evidence, and cannot be cited."""
-    others = [one for one in Conversations(context.searcher.home).all() if one.id != context.conversation.id]
-    shown: list[str] = []
-    for exchange in recall(others, query):
-        if len(shown) == _RECALLED:
-            break
-        if context.may_use(sources := exchange.conversation.as_sources()):
-            context.admit_sources(sources)
-            shown.append(
-                f"{exchange.conversation.title} ({exchange.conversation.updated[:10]})\n{exchange.text[:1500]}"
-            )
-        else:
-            context.tell("Withheld from the cloud model: a private conversation that a search found.")
-    return "\n\n".join(shown) or "Nothing matches."
+    blocks = []
+    for exchange in context.library.exchanges(query, _RECALLED, other_than=context.conversation.id):
+        conversation = exchange.conversation
+        context.record_sources(conversation.as_sources())
+        blocks.append(f"{conversation.title} ({conversation.updated[:10]})\n{exchange.text[:1500]}")
+    return "\n\n".join(blocks) or "Nothing matches."
 
 
-def _part(
-    context: ToolContext, snapshot: Snapshot, rows: list[int], part: int, size: int = _PASSAGES_READ
-) -> list[str]:
-    return [*context.quote(snapshot, rows[(part - 1) * size : part * size]), *_more(len(rows), size, part)]
+def _quoted(context: ToolContext, rows: list[int]) -> list[str]:
+    return [context.quote(excerpt) for excerpt in context.library.excerpts(rows)]
 
 
-def _more(total: int, size: int, part: int) -> list[str]:
-    return [f"Part {part} of {-(-total // size)}. Ask for part={part + 1} to go on."] * (total > part * size)
+def _quoted_part(context: ToolContext, rows: list[int], part: int, size: int = _PASSAGES_READ) -> list[str]:
+    return _quoted(context, rows[(part - 1) * size : part * size]) + _how_to_go_on(len(rows), size, part)
 
 
-def _line(document: Document) -> str:
+def _how_to_go_on(total: int, size: int, part: int) -> list[str]:
+    """A line that tells the model of the next part, or no line after the last."""
+    if total <= part * size:
+        return []
+    return [f"Part {part} of {ceil(total / size)}. Ask for part={part + 1} to go on."]
+
+
+def _summary_line(document: Document) -> str:
     facts = (
         f"{document.doc_id} {document.kind}: {document.title}",
         abridged(document.authors, 3),
         document.date or document.year,
         document.doi,
-        document.citation_key and f"key {document.citation_key}",
-        document.page_count and counted(document.page_count, "page"),
-        document.holds != "full text" and document.holds,
-        document.retracted and "RETRACTED",
+        f"key {document.citation_key}" if document.citation_key else None,
+        counted(document.page_count, "page") if document.page_count else None,
+        document.holds if document.holds != "full text" else None,
+        "RETRACTED" if document.retracted else None,
     )
     return " | ".join(str(fact) for fact in facts if fact)
+
+
+def _most_used_values(context: ToolContext, documents: list[Document], key: str) -> list[str]:
+    """The commonest tags or values of a frontmatter key, each with its count."""
+    counts: Counter[str] = Counter()
+    witnesses = {}
+    for document in documents:
+        for value in _values(document, key):
+            counts[value] += 1
+            witnesses[value] = document
+    shown = []
+    for value, number in counts.most_common(_VALUES):
+        # One document is recorded for each value shown: while that is public, so is the value.
+        context.record(witnesses[value])
+        shown.append(f"{value} ({number})")
+    return shown
 
 
 def _values(document: Document, key: str) -> list[str]:
     return document.tags if key == "tag" else [pair.value for pair in document.properties if pair.key == key]
 
 
-READ_TOOLS = [Tool(one) for one in (search, read_document, read_note, list_documents, statistics, highlights)]
+READ_TOOLS = [Tool(function) for function in (search, read_document, read_note, list_documents, statistics, highlights)]
 RECALL_TOOL = Tool(search_conversations)

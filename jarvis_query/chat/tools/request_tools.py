@@ -32,10 +32,14 @@ def request_metadata(
     doi: str | None = None,
 ) -> str:
     """Ask the researcher to correct a document's metadata."""
-    found = context.find(context.searcher.snapshot(), document)
-    given = {name: [value] for name, value in (("title", title), ("year", year), ("doi", doi)) if value}
-    if not (fields := checked_fields(given | ({"authors": split_names(authors)} if authors else {}))):
-        raise ToolError("give at least one field to set.")
+    found = context.find(document)
+    typed = {"title": title, "year": year, "doi": doi}
+    given = {name: [value] for name, value in typed.items() if value}
+    if authors:
+        given["authors"] = split_names(authors)
+    fields = checked_fields(given)
+    if not fields:
+        raise ToolError("give at least confirmation field to set.")
     changes = "; ".join(f"{name} to {', '.join(values)}" for name, values in fields.items())
     request = Request(action="set-meta", target=found.doc_id, origin="model", fields=fields)
     return _ask(context, request, f"For “{found.title}”, set {changes}.")
@@ -43,15 +47,15 @@ def request_metadata(
 
 def request_removal(context: ToolContext, document: Doc) -> str:
     """Ask the researcher to remove a document from the library. Its file stays."""
-    found = context.find(context.searcher.snapshot(), document)
+    found = context.find(document)
     request = Request(action="remove", target=found.doc_id, origin="model")
     return _ask(context, request, f"Remove “{found.title}” from the library. No file is touched: {found.source}")
 
 
 def _ask(context: ToolContext, request: Request, description: str) -> str:
-    if all(one.description != description for one in context.turn.confirmations):
+    if all(confirmation.description != description for confirmation in context.turn.confirmations):
         context.turn.confirmations.append(Confirmation(request, description))
     return "The researcher will be asked to confirm after your answer. Nothing has changed yet."
 
 
-REQUEST_TOOLS = [Tool(one) for one in (request_add, request_metadata, request_removal)]
+REQUEST_TOOLS = [Tool(function) for function in (request_add, request_metadata, request_removal)]

@@ -18,7 +18,10 @@ from jarvis_query.chat.tools.context import ToolContext, ToolError
 
 @dataclass(frozen=True)
 class Tool:
-    """The function takes the context first. Its name, docstring and other parameters are what the model reads."""
+    """A function that a model can call. It takes a `ToolContext` first.
+
+    The model reads its name, its docstring and its other parameters.
+    """
 
     function: Callable[..., str]
 
@@ -29,7 +32,10 @@ class Tool:
     @cached_property
     def arguments(self) -> type[BaseModel]:
         _, *parameters = inspect.signature(self.function).parameters.values()
-        fields: Any = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters}
+        fields: Any = {}
+        for parameter in parameters:
+            default = ... if parameter.default is parameter.empty else parameter.default
+            fields[parameter.name] = (parameter.annotation, default)
         return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
 
     @cached_property
@@ -41,7 +47,7 @@ class Tool:
 
 
 def run_call(tools: Sequence[Tool], context: ToolContext, call: ToolCall, redactor: Redactor) -> Message:
-    """The message that answers the call. Only a refusal on privacy gets past it."""
+    """The message that answers a model's call, also where the tool fails. Only WithheldError is raised."""
     try:
         text, failed = _run(tools, context, call), False
     except WithheldError:
@@ -56,7 +62,8 @@ def run_call(tools: Sequence[Tool], context: ToolContext, call: ToolCall, redact
 
 
 def _run(tools: Sequence[Tool], context: ToolContext, call: ToolCall) -> str:
-    if not (tool := next((tool for tool in tools if tool.name == call.name), None)):
+    tool = next((tool for tool in tools if tool.name == call.name), None)
+    if tool is None:
         raise ToolError(f"there is no such tool. The tools are {', '.join(tool.name for tool in tools)}.")
     if call.arguments is None:
         raise ToolError("the arguments were not a JSON object.")
@@ -67,10 +74,10 @@ def _run(tools: Sequence[Tool], context: ToolContext, call: ToolCall) -> str:
         arguments = tool.arguments.model_validate(given)
     except ValidationError as error:
         raise ToolError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
-    return tool.function(context, **dict(arguments))
+    return tool.function(context.pinned(), **dict(arguments))
 
 
 def _compact(described: Json) -> Json:
-    """Every request carries the definitions, so they say no more than a model needs."""
+    """A parameter's schema, cut to what a model needs, since every request carries it."""
     plain = described.get("anyOf", [{}])[0] | described
     return {key: value for key, value in plain.items() if key in ("type", "description", "enum", "items")}

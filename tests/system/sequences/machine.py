@@ -11,13 +11,15 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.requests import Request, Requests
+from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.manifest import current_folder
+from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import TOOLS, Assistant
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.tools.context import ToolContext
 from jarvis_query.chat.tools.tool import run_call
-from jarvis_query.mcp.server import _answer
-from jarvis_query.searcher import Searcher
+from jarvis_query.mcp.server import answer_call
 from tests.support.providers import SPECS, call
 from tests.system.sequences.actions import Actions, chosen, marks, picks, places
 
@@ -31,7 +33,7 @@ checked = Counter()
 class LibraryMachine(Actions):
     def __init__(self, session, providers):
         super().__init__(session)
-        self.providers, self._searcher, self._checked_state = providers, None, None
+        self.providers, self._library, self._checked_state = providers, None, None
         checked["sequences"] += 1
         if checked["sequences"] % 100 == 0:
             print(dict(checked), flush=True)
@@ -80,13 +82,13 @@ class LibraryMachine(Actions):
         for text, document in chosen(((text, one) for text, one in readable if self.is_shown(text, one)), pick):
             self.providers.expect(call("read_document", document=document.doc_id), f"Otters {text.canary}.")
             conversation = Conversation(model=CLOUD)
-            Assistant(self.searcher).answer(conversation, "What of otters?", Watcher())
+            Assistant(self.library).answer(conversation, "What of otters?", Watcher())
             text.conversations.append(conversation.id)
 
     @invariant()
     def check(self):
         """A step that had nothing to act on has changed nothing."""
-        state = repr((self.texts, self.moves, self.is_synced, self.searcher.snapshot().folder))
+        state = repr((self.texts, self.moves, self.is_synced, current_folder(self.shelf.home)))
         if state == self._checked_state:
             return
         self._checked_state = state
@@ -101,7 +103,7 @@ class LibraryMachine(Actions):
     def no_secret_is_reachable(self, secrets):
         calls = [ToolCall("", "list_documents", {})]
         calls += [ToolCall("", name, {"query": "otters"}) for name in ("search", "search_conversations")]
-        for document in self.searcher.snapshot().documents:
+        for document in self.library.documents(Filters()):
             if self.may_hold_any(document, secrets):
                 calls.append(ToolCall("", "read_document", {"document": document.doc_id}))
         replies = "\n".join(self.through_mcp(one) + self.through_chat(one) for one in calls).lower()
@@ -110,7 +112,7 @@ class LibraryMachine(Actions):
             assert text.canary not in replies, text
 
     def no_conversation_that_read_a_secret_goes_on(self, secrets):
-        assistant = Assistant(self.searcher)
+        assistant = Assistant(self.library)
         for conversation_id in (one for text in secrets for one in text.conversations):
             checked["conversations"] += 1
             with pytest.raises(WithheldError):
@@ -142,26 +144,27 @@ class LibraryMachine(Actions):
                 assert made.citation_key in [one.citation_key for one in documents], text
 
     @property
-    def searcher(self):
+    def library(self):
         """It lives as long as the home, as an MCP server's does."""
-        if not self._searcher or self._searcher.home != self.shelf.home:
-            self._searcher = Searcher(self.shelf.home)
-        return self._searcher
+        if not self._library or self._library.home != self.shelf.home:
+            self._library = Library(self.shelf.home)
+        return self._library
 
     def through_mcp(self, tool_call):
-        return _answer(self.searcher, tool_call, local=False).text
+        return answer_call(self.library, tool_call, local=False).text
 
     def through_chat(self, tool_call):
-        gateway = Assistant(self.searcher).gateway()
-        desk = ToolContext(self.searcher, gateway.gate, Conversation(), Turn(question="", model=CLOUD, local=False))
+        gateway = Assistant(self.library).gateway()
+        context = ToolContext(self.library, gateway.gate, Conversation(), Turn(question="", model=CLOUD, local=False))
         try:
-            return run_call(TOOLS, desk, tool_call, gateway.redactor).text
+            return run_call(TOOLS, context, tool_call, gateway.redactor).text
         except WithheldError:
             return ""
 
     def may_hold_any(self, document, texts):
-        snapshot = self.searcher.snapshot()
-        words = " ".join([document.title, *(snapshot.passage(row).text for row in snapshot.rows_of(document))])
+        library = self.library.pinned()
+        rows = [*library.text_rows(document), *library.highlight_rows(document)]
+        words = " ".join([document.title, *(excerpt.text for excerpt in library.excerpts(rows))])
         return any(text.canary in words.lower() for text in texts)
 
     def is_shown(self, text, document):
@@ -169,7 +172,7 @@ class LibraryMachine(Actions):
 
     def documents_of(self, text):
         paths = {str(self.shelf.folder / file.place) for file in text.files}
-        return [document for document in self.searcher.snapshot().documents if paths.intersection(document.files)]
+        return [document for document in self.library.documents(Filters()) if paths.intersection(document.files)]
 
     def documents_of_single_files(self):
         return [(text, one) for text in self.texts if len(text.files) == 1 for one in self.documents_of(text)]
