@@ -16,14 +16,12 @@ _GENERAL = "You may add what you know yourself, if you say that it is not from t
 
 
 def system_prompt(home: Home, chat: Chat, conversation: Conversation) -> str:
-    parts = (
-        Prompts(home).read("system"),
-        _LIBRARY_ONLY if chat.library_only else _GENERAL,
-        DATA_RULE,
-        chat.response_style and f"The researcher's preferred style: {chat.response_style}",
-        f"Today is {datetime.date.today()}.",
-        conversation.summary and f"Notes on the earlier part of this conversation:\n{as_data(conversation.summary)}",
-    )
+    parts = [Prompts(home).read("system"), _LIBRARY_ONLY if chat.library_only else _GENERAL, DATA_RULE]
+    if chat.response_style:
+        parts.append(f"The researcher's preferred style: {chat.response_style}")
+    parts.append(f"Today is {datetime.date.today()}.")
+    if conversation.summary:
+        parts.append(f"Notes on the earlier part of this conversation:\n{as_data(conversation.summary)}")
     return "\n\n".join(filter(None, parts))
 
 

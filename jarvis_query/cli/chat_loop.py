@@ -22,7 +22,12 @@ class ChatLoop(Dialogue):
         super().__init__(library, spec)
         self.can_ask = True
         self._commands: dict[str, Callable[[str], None]] = {
-            name: getattr(self, f"_{name}") for name in ("model", "sources", "cost", "new", "resume", "help")
+            "model": self._model,
+            "sources": self._sources,
+            "cost": self._cost,
+            "new": self._new,
+            "resume": self._resume,
+            "help": self._help,
         }
         if resume:
             self._resume(resume)

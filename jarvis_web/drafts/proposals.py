@@ -38,17 +38,13 @@ class Proposal:
     @cached_property
     def hunks(self) -> list[Hunk]:
         old, new = self.based_on.text.splitlines(keepends=True), self.text.splitlines(keepends=True)
-        return [
-            Hunk(
-                a,
-                "".join(old[max(a - _CONTEXT_LINES, 0) : a]),
-                old[a:b],
-                new[c:d],
-                "".join(old[b : b + _CONTEXT_LINES]),
-            )
-            for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()
-            if tag != "equal"
-        ]
+        hunks = []
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+            if tag != "equal":
+                before = "".join(old[max(start - _CONTEXT_LINES, 0) : start])
+                after = "".join(old[end : end + _CONTEXT_LINES])
+                hunks.append(Hunk(start, before, old[start:end], new[new_start:new_end], after))
+        return hunks
 
     def with_hunks(self, accepted: Collection[int]) -> str:
         lines = self.based_on.text.splitlines(keepends=True)

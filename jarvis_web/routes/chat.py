@@ -47,8 +47,10 @@ def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
     found = _load(workspace, conversation_id)
     turns = [turn for turn in found.turns if not busy or turn.answer is not None or turn.error]
     shown = {name: getattr(found, name) for name in ("id", "title", "private", "usage")}
+    # The file lacks the model of a turn that has only just begun, or of a first turn that was rolled back.
+    unsaved_model = running.model if running and (busy or not found.turns) else None
     return shown | {
-        "model": (running.model if running and (busy or not found.turns) else None) or found.model,
+        "model": unsaved_model or found.model,
         "turns": [_turn(turn) for turn in turns],
         "question": running.question if running and busy else None,
         "setback": running.failure if running and not busy else None,
