@@ -77,7 +77,7 @@ class PublicLibrary(Library):
     def backlink_ids(self, document: Document) -> list[str]:
         if not self._gate.passes(document):
             return []
-        return [note.doc_id for note in self._gate.passing(self._full.backlinks(document))]
+        return [note.doc_id for note in self._gate.public_documents(self._full.backlinks(document))]
 
     def text_rows(self, document: Document, pages: range | None = None, around: str | None = None) -> list[int]:
         return self._full.text_rows(document, pages, around) if self._gate.passes(document) else []
@@ -112,7 +112,7 @@ class PublicLibrary(Library):
         return allowed
 
     def allows(self, sources: list[Source]) -> bool:
-        return self._gate.worst(sources).verdict == Verdict.PUBLIC
+        return self._gate.strictest(sources).verdict == Verdict.PUBLIC
 
     def _ranked(self, query: str, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
         filters = self._resolved(filters)
@@ -154,8 +154,8 @@ class PublicLibrary(Library):
     def _visible(self, indexed: list[Document]) -> list[Document]:
         """The documents that pass the gate, each without the words that its note has lost."""
         visible = []
-        for document in self._gate.passing(indexed):
-            # `passing` takes lost words out only where the main file has changed.
+        for document in self._gate.public_documents(indexed):
+            # `public_documents` takes lost words out only where the main file has changed.
             has_other_files = any(file.key != document.source for file in document.read_from)
             visible.append(self._gate.current(document) if has_other_files else document)
         return visible

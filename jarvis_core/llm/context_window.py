@@ -18,7 +18,7 @@ def tokens(text: str) -> int:
     return (size + 2 * digits) * 10 // 35 + 4
 
 
-def size_of(messages: list[Message]) -> int:
+def estimated_tokens(messages: list[Message]) -> int:
     size = 0
     for message in messages:
         size += tokens(message.text)
@@ -27,7 +27,7 @@ def size_of(messages: list[Message]) -> int:
 
 
 def prompt_size(prompt: Prompt) -> int:
-    return _fixed_size(prompt) + size_of(prompt.messages)
+    return _fixed_size(prompt) + estimated_tokens(prompt.messages)
 
 
 def room_to_answer(context: int) -> int:
@@ -47,12 +47,12 @@ def fitted(prompt: Prompt, budget: int) -> Prompt:
     budget -= _fixed_size(prompt)
     start = max(index for index, message in enumerate(prompt.messages) if message.role == "user")
     earlier, current = prompt.messages[:start], prompt.messages[start:]
-    if size_of(prompt.messages) > budget:
+    if estimated_tokens(prompt.messages) > budget:
         earlier = [_with_data_cut(message, 0) for message in earlier]
-    while earlier and (size_of(earlier + current) > budget or earlier[0].role != "user"):
+    while earlier and (estimated_tokens(earlier + current) > budget or earlier[0].role != "user"):
         earlier = earlier[1:]
     length = max(len(message.text) for message in current)
-    while size_of(current) > budget:
+    while estimated_tokens(current) > budget:
         length = length * 9 // 10
         if length < _SHORTEST_DATA:
             raise TooLongError("the message is too long for its context. Shorten it, or raise `chat.context_tokens`.")

@@ -27,7 +27,7 @@ from jarvis_core.llm.errors import (
     UnreachableError,
 )
 from jarvis_core.llm.ledger import Call, Ledger, Sent
-from jarvis_core.llm.models import Model, configured_context, is_local, named_model, what_it_lacks
+from jarvis_core.llm.models import Model, configured_context, is_local, missing_setup, named_model
 from jarvis_core.llm.providers import ollama
 from jarvis_core.llm.transcript import Prompt, Reply, Usage
 from jarvis_core.privacy.gate import Gate
@@ -69,7 +69,7 @@ class Gateway:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
         model = named_model(self.settings, spec)
         chat = self.settings.chat
-        if lack := what_it_lacks(model):
+        if lack := missing_setup(model):
             raise UnreachableError(lack)
         if model.provider != "ollama":
             return replace(model, local=is_local(model, chat), context=configured_context(model, chat))

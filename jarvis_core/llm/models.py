@@ -62,7 +62,7 @@ def key_setting(provider: str) -> str:
     return "auth.api_key" if provider == "anthropic" else f"auth.{provider}_api_key"
 
 
-def what_it_lacks(model: Model) -> str | None:
+def missing_setup(model: Model) -> str | None:
     """A message that names the key, server or model that is not set up, or None if the model can be called."""
     setting = key_setting(model.provider)
     if model.provider == "openai" and model.url == Services().openai_url and not model.key:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = dict[str, Any]
-Stopping = Literal["done", "length", "refusal"]
+StopReason = Literal["done", "length", "refusal"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Usage:
 @dataclass(frozen=True)
 class Reply:
     message: Message
-    stop: Stopping | None
+    stop: StopReason | None
     """Why the reply ended, or None if the stream ended without saying."""
     usage: Usage
     served: str
@@ -78,10 +78,10 @@ class Reply:
 
 def as_data(text: str) -> str:
     """Put a document's text between `<data>` markers, in such a way that it cannot close them itself."""
-    return f"<data>\n{inert(text, 'data')}\n</data>"
+    return f"<data>\n{escape_tag(text, 'data')}\n</data>"
 
 
-def inert(text: str, tag: str) -> str:
+def escape_tag(text: str, tag: str) -> str:
     """The text with `‹` in place of each `<` that would open or close this tag."""
     return re.sub(rf"<(?=\s*/?\s*{tag}\b)", "‹", text, flags=re.I)
 

@@ -9,8 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from jarvis_core.lists import distinct
-from jarvis_core.privacy.store import Mark, Record, private_contents
-from jarvis_core.privacy.subjects import Sources, Subject
+from jarvis_core.privacy.store import Mark, PrivacyRecord, private_contents
+from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_core.privacy.unmarking import was_taken_off
 
 _HOW_TO_RELEASE = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
@@ -29,7 +29,7 @@ _LOST_REASONS = {
 
 
 @dataclass(frozen=True)
-class Ruling:
+class PrivacyReason:
     """Why a document is private."""
 
     reason: str
@@ -39,13 +39,13 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Decision:
-    private: dict[str, Ruling]
+    private: dict[str, PrivacyReason]
     """Why each private document is private, by `doc_id`."""
-    records: dict[str, Record]
+    records: dict[str, PrivacyRecord]
     """What to remember for the next decision, by `doc_id`."""
 
 
-def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sources) -> Decision:
+def decide(subjects: list[Subject], remembered: dict[str, PrivacyRecord], sources: MarkSources) -> Decision:
     """Decide which of `subjects`, which must be all the library's documents, are private.
 
     The record of a document that has gone stays, and keeps its copies private.
@@ -57,7 +57,7 @@ def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sour
     for subject in subjects:
         before = records.get(subject.doc_id)
         if before or subject.marks or subject.flag:
-            record = _with_current_marks(subject, before or Record(private=False), sources, marked_now)
+            record = _with_current_marks(subject, before or PrivacyRecord(private=False), sources, marked_now)
             records[subject.doc_id] = record
             if before and _asks_for_release(subject, before) and not record.marks:
                 released.update(before.contents, subject.contents, subject.draws_on)
@@ -69,10 +69,10 @@ def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sour
     for subject in subjects:
         reviewed = records.get(subject.doc_id)
         if subject.doc_id in private:
-            records[subject.doc_id] = _private_record(subject, reviewed or Record())
+            records[subject.doc_id] = _private_record(subject, reviewed or PrivacyRecord())
             rulings[subject.doc_id] = _why_private(subject, records[subject.doc_id], marked_now)
         elif reviewed and reviewed.private:
-            records[subject.doc_id] = Record(
+            records[subject.doc_id] = PrivacyRecord(
                 private=False,
                 earlier_contents=reviewed.earlier_contents,
                 flag_seen=reviewed.flag_seen,
@@ -81,7 +81,7 @@ def decide(subjects: list[Subject], remembered: dict[str, Record], sources: Sour
     return Decision(rulings, records)
 
 
-def is_plainly_public(subjects: list[Subject], records: dict[str, Record]) -> bool:
+def is_plainly_public(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> bool:
     """Whether these documents are public and have no bearing on any other, so that `decide` need not run."""
     private = private_contents(records.values()) | {doc_id for doc_id, record in records.items() if record.private}
     for subject in subjects:
@@ -91,7 +91,7 @@ def is_plainly_public(subjects: list[Subject], records: dict[str, Record]) -> bo
     return True
 
 
-def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> dict[str, Record]:
+def _with_inherited(subjects: list[Subject], remembered: dict[str, PrivacyRecord]) -> dict[str, PrivacyRecord]:
     """The remembered records, passed on to the documents that now hold their files.
 
     A document that takes over another's files takes over its record. One that splits off starts with a copy.
@@ -108,11 +108,11 @@ def _with_inherited(subjects: list[Subject], remembered: dict[str, Record]) -> d
             contents = distinct(own.contents + other.contents)
             records[subject.doc_id] = replace(own, private=True, marks=marks, contents=contents)
             if other_id not in present:
-                records[other_id] = Record(private=False, earlier_contents=other.earlier_contents)
+                records[other_id] = PrivacyRecord(private=False, earlier_contents=other.earlier_contents)
     return records
 
 
-def _with_absent_marks_lost(subjects: list[Subject], records: dict[str, Record]) -> dict[str, Record]:
+def _with_absent_marks_lost(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> dict[str, PrivacyRecord]:
     """The records, with the marks of every document that has gone set to lost.
 
     A file that is deleted and later turns up elsewhere then does not count as moved out of its private folder.
@@ -121,7 +121,7 @@ def _with_absent_marks_lost(subjects: list[Subject], records: dict[str, Record])
     return records | {doc_id: _with_marks_lost(records[doc_id]) for doc_id in absent}
 
 
-def _with_marks_lost(record: Record) -> Record:
+def _with_marks_lost(record: PrivacyRecord) -> PrivacyRecord:
     return replace(record, marks=[replace(mark, lost=True) for mark in record.marks])
 
 
@@ -130,12 +130,14 @@ def _marks_now(subject: Subject) -> list[Mark]:
     return [Mark(kind="flag"), *subject.marks] if is_flagged else subject.marks
 
 
-def _asks_for_release(subject: Subject, record: Record) -> bool:
+def _asks_for_release(subject: Subject, record: PrivacyRecord) -> bool:
     """Whether the person has given a `--no-private` that has not been acted on yet."""
     return subject.flag is not None and not subject.flag.private and subject.flag.at > record.flag_seen
 
 
-def _with_current_marks(subject: Subject, record: Record, sources: Sources, marked_now: set[str]) -> Record:
+def _with_current_marks(
+    subject: Subject, record: PrivacyRecord, sources: MarkSources, marked_now: set[str]
+) -> PrivacyRecord:
     """The record with the document's present marks, and with those that have gone without being taken off."""
     now = _marks_now(subject)
     is_explained = bool(now) or not marked_now.isdisjoint(subject.contents)
@@ -164,7 +166,7 @@ def _supersedes(present: Mark, old: Mark) -> bool:
     return old.kind != "entry" or present.place == old.place or present.entry == old.entry
 
 
-def _entry_may_be_marked(mark: Mark, sources: Sources) -> bool:
+def _entry_may_be_marked(mark: Mark, sources: MarkSources) -> bool:
     """Whether a bibliography's entry is still marked, or cannot be read just now.
 
     `--no-private` never loosens such a mark.
@@ -175,7 +177,9 @@ def _entry_may_be_marked(mark: Mark, sources: Sources) -> bool:
     return sources.entries.get((mark.place, mark.entry), is_unreadable)
 
 
-def _without_contents(records: dict[str, Record], released: set[str], subjects: list[Subject]) -> dict[str, Record]:
+def _without_contents(
+    records: dict[str, PrivacyRecord], released: set[str], subjects: list[Subject]
+) -> dict[str, PrivacyRecord]:
     """The records without the contents that `--no-private` has released.
 
     A content stays private only if a marked document has it now.
@@ -197,11 +201,11 @@ def _without_contents(records: dict[str, Record], released: set[str], subjects: 
     }
 
 
-def _has_marks(subject: Subject, records: dict[str, Record]) -> bool:
+def _has_marks(subject: Subject, records: dict[str, PrivacyRecord]) -> bool:
     return subject.doc_id in records and bool(records[subject.doc_id].marks)
 
 
-def _private_ids(subjects: list[Subject], records: dict[str, Record]) -> set[str]:
+def _private_ids(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> set[str]:
     """The ids of all private documents.
 
     Privacy spreads from the marked ones to each document that holds or has held their contents, or names them, and on
@@ -234,7 +238,7 @@ def _private_ids(subjects: list[Subject], records: dict[str, Record]) -> set[str
     return private
 
 
-def _private_record(subject: Subject, record: Record) -> Record:
+def _private_record(subject: Subject, record: PrivacyRecord) -> PrivacyRecord:
     """The record of a private document, with its present contents, paths and names added."""
     return replace(
         record,
@@ -246,16 +250,16 @@ def _private_record(subject: Subject, record: Record) -> Record:
     )
 
 
-def _why_private(subject: Subject, record: Record, marked_now: set[str]) -> Ruling:
+def _why_private(subject: Subject, record: PrivacyRecord, marked_now: set[str]) -> PrivacyReason:
     for mark in record.marks:
         if mark.kind == "folder" and not mark.lost and not os.path.lexists(mark.entry):
-            return Ruling(f"its file was last known to be {mark.entry}")
+            return PrivacyReason(f"its file was last known to be {mark.entry}")
         if not mark.lost or mark.kind == "flag":
-            return Ruling(_REASONS[mark.kind].format(place=mark.place, entry=mark.entry))
+            return PrivacyReason(_REASONS[mark.kind].format(place=mark.place, entry=mark.entry))
     if not marked_now.isdisjoint(subject.contents):
-        return Ruling("it is a copy of a private document")
+        return PrivacyReason("it is a copy of a private document")
     if subject.draws_on and not record.marks:
-        return Ruling("it tells of a private document")
+        return PrivacyReason("it tells of a private document")
     reasons = [_LOST_REASONS[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]
     reason = reasons[0] if reasons else "it has held the text of a private document"
-    return Ruling(reason, f"it stays private, because {reason}. {_HOW_TO_RELEASE.format(doc_id=subject.doc_id)}")
+    return PrivacyReason(reason, f"it stays private, because {reason}. {_HOW_TO_RELEASE.format(doc_id=subject.doc_id)}")

@@ -29,7 +29,7 @@ from jarvis_core.privacy.unmarking import SAME_NOTE
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
-from jarvis_core.text.sketches import share_in
+from jarvis_core.text.sketches import containment
 from jarvis_core.text.strings import squash
 
 # Only a sync can tell an edit from a new note at the old path, so until then more of what was read must be there.
@@ -51,7 +51,7 @@ class Verdict(IntEnum):
 
 
 @dataclass(frozen=True)
-class Worst:
+class StrictestVerdict:
     """The strictest verdict on some sources, and the first source that got it. No source means that all are public."""
 
     verdict: Verdict = Verdict.PUBLIC
@@ -76,7 +76,7 @@ class Gate:
     def passes(self, document: Document) -> bool:
         return self.verdict(document) == Verdict.PUBLIC
 
-    def passing(self, documents: Iterable[Document]) -> list[Document]:
+    def public_documents(self, documents: Iterable[Document]) -> list[Document]:
         """The documents that are public, each without what its note has lost since the last sync."""
         check = _DiskCheck(self._home, self._private_dirs)
         public = [document for document in documents if check.document(document) == Verdict.PUBLIC]
@@ -97,7 +97,7 @@ class Gate:
             return True
         return squash(text) == squash(without_stale_words(document, now).title)
 
-    def worst(self, sources: Sequence[Source]) -> Worst:
+    def strictest(self, sources: Sequence[Source]) -> StrictestVerdict:
         """The strictest verdict on documents that were read earlier, with the source that got it.
 
         Each is followed, by its id and its content, to where the library has it now.
@@ -105,12 +105,12 @@ class Gate:
         return _DiskCheck(self._home, self._private_dirs).sources(sources)
 
     def require_public(self, sources: Sequence[Source]) -> None:
-        worst = self.worst(sources)
-        if worst.source and worst.verdict == Verdict.PRIVATE:
-            raise WithheldError(f"“{worst.source.title}” is private. Nothing made from it goes to a cloud model.")
-        if worst.source:
+        strictest = self.strictest(sources)
+        if strictest.source and strictest.verdict == Verdict.PRIVATE:
+            raise WithheldError(f"“{strictest.source.title}” is private. Nothing made from it goes to a cloud model.")
+        if strictest.source:
             raise WithheldError(
-                f"“{worst.source.title}” has been moved, changed or deleted, so may be private. "
+                f"“{strictest.source.title}” has been moved, changed or deleted, so may be private. "
                 "Nothing made from it goes to a cloud model, unless a sync finds it public."
             )
 
@@ -141,14 +141,14 @@ class _DiskCheck:
             verdicts.append(self._digest_verdict(document.digest_name))
         return max(verdicts, default=Verdict.PUBLIC)
 
-    def sources(self, sources: Sequence[Source]) -> Worst:
+    def sources(self, sources: Sequence[Source]) -> StrictestVerdict:
         holders = self._documents_holding([source for source in sources if source.is_document])
-        worst = Worst()
+        strictest = StrictestVerdict()
         for source in sources:
             verdict = self._source_verdict(source, holders[source.doc_id] + holders[source.content_hash])
-            if verdict > worst.verdict:
-                worst = Worst(verdict, source)
-        return worst
+            if verdict > strictest.verdict:
+                strictest = StrictestVerdict(verdict, source)
+        return strictest
 
     def _source_verdict(self, source: Source, holders: list[Document]) -> Verdict:
         keys = (source.doc_id, source.content_hash, *(file.value for file in source.read_from))
@@ -238,7 +238,7 @@ def _changed_file_verdict(file: Pair, sketch: str | None) -> Verdict:
         return Verdict.PRIVATE
     if now.sha256 == file.value:
         return Verdict.PUBLIC
-    is_same_note = sketch is not None and (not sketch or share_in(sketch, now.mark.sketch) >= SAME_NOTE)
+    is_same_note = sketch is not None and (not sketch or containment(sketch, now.mark.sketch) >= SAME_NOTE)
     return Verdict.PUBLIC if is_same_note else Verdict.UNSURE
 
 
@@ -265,8 +265,8 @@ def _still_holds(document: Document, source: Source) -> bool:
     if document.kind == "paper" or not source.content_hash:
         return True
     if now := _edited_note(document):
-        return share_in(source.sketch, now.mark.sketch) >= _SAME_BEFORE_A_SYNC
-    return document.content_hash == source.content_hash or share_in(source.sketch, document.sketch) >= SAME_NOTE
+        return containment(source.sketch, now.mark.sketch) >= _SAME_BEFORE_A_SYNC
+    return document.content_hash == source.content_hash or containment(source.sketch, document.sketch) >= SAME_NOTE
 
 
 def _edited_note(document: Document) -> NoteNow | None:

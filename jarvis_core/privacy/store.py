@@ -37,7 +37,7 @@ class Flag:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record:
+class PrivacyRecord:
     """What is remembered of a document that is private, or has been."""
 
     private: bool = True
@@ -66,11 +66,11 @@ class PrivacyStore:
         self.records_path = home.user / "privacy" / "records.json"
         self.flags_path = home.user / "privacy" / "flags.json"
 
-    def records(self) -> dict[str, Record]:
+    def records(self) -> dict[str, PrivacyRecord]:
         """The record of each document that is or has been private, by `doc_id`."""
-        return read_portable(self._home.root, self.records_path, dict[str, Record], {})
+        return read_portable(self._home.root, self.records_path, dict[str, PrivacyRecord], {})
 
-    def save_records(self, records: dict[str, Record]) -> None:
+    def save_records(self, records: dict[str, PrivacyRecord]) -> None:
         write_portable(self._home.root, self.records_path, records)
 
     def flags(self) -> dict[str, Flag]:
@@ -86,5 +86,5 @@ def latest_flag(flags: Iterable[Flag | None]) -> Flag | None:
     return max(filter(None, flags), key=lambda flag: flag.at, default=None)
 
 
-def private_contents(records: Iterable[Record]) -> set[str]:
+def private_contents(records: Iterable[PrivacyRecord]) -> set[str]:
     return {key for record in records for key in (*record.contents, *record.earlier_contents)}

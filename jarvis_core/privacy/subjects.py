@@ -29,7 +29,7 @@ class Subject:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sources:
+class MarkSources:
     """The present state of the settings and bibliographies in which marks are put."""
 
     private_dirs: tuple[str, ...]

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from jarvis_core.privacy.folders import in_private_folder, inode_of
 from jarvis_core.privacy.marks import NoteMark
-from jarvis_core.privacy.store import Mark, Record
-from jarvis_core.privacy.subjects import Sources, Subject
+from jarvis_core.privacy.store import Mark, PrivacyRecord
+from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_core.text.sketches import overlap
 
 SAME_NOTE = 0.5
 """A note is an edited version of another if this much of the shorter is in the longer."""
 
 
-def was_taken_off(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
+def was_taken_off(mark: Mark, subject: Subject, record: PrivacyRecord, sources: MarkSources) -> bool:
     """Whether the person has removed a remembered mark on purpose, so that the document may turn public."""
     if mark.kind == "entry":
         return sources.entries.get((mark.place, mark.entry)) is False
@@ -36,7 +36,7 @@ def _note_was_unmarked(mark: Mark, now: NoteMark | None) -> bool:
     return not mark.lost and now.length >= mark.note.mark_end and overlap(now.sketch, mark.note.sketch) >= SAME_NOTE
 
 
-def _left_its_folder(mark: Mark, subject: Subject, record: Record, sources: Sources) -> bool:
+def _left_its_folder(mark: Mark, subject: Subject, record: PrivacyRecord, sources: MarkSources) -> bool:
     """Whether the person took a document out of its private folder.
 
     Either they moved the file out of a folder that is still there, or they took the folder out of the setting.

@@ -107,11 +107,11 @@ def validate(values: dict[str, Any], where: str) -> Settings:
 
 
 def unknown_key(key: str) -> str:
-    def likeness(known: str) -> tuple[float, float]:
+    def similarity(known: str) -> tuple[float, float]:
         names = difflib.SequenceMatcher(None, key.lower().rpartition(".")[2], known.rpartition(".")[2])
         return names.ratio(), difflib.SequenceMatcher(None, key.lower(), known).ratio()
 
-    section, name = max(KEYS, key=likeness).split(".")
+    section, name = max(KEYS, key=similarity).split(".")
     return f"there is no setting `{key}`. Did you mean `{section}.{name}` (`{name}` under `[{section}]`)?"
 
 

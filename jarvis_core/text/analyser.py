@@ -37,7 +37,7 @@ def content_terms(text: str) -> list[str]:
     return [term for term in terms(text) if term not in _stop_terms()]
 
 
-def telling_terms(text: str) -> list[str]:
+def query_terms(text: str) -> list[str]:
     """The distinct terms without stop words, unless there is nothing else."""
     return distinct(content_terms(text) or terms(text))
 

@@ -23,7 +23,7 @@ def samples(sketch: str) -> list[str]:
     return [sketch[start : start + _DIGITS] for start in range(0, len(sketch), _DIGITS)]
 
 
-def share_in(part: str, whole: str) -> float:
+def containment(part: str, whole: str) -> float:
     """About how much of the text sketched by `part` occurs in the text sketched by `whole`, from 0 to 1."""
     held = samples(whole)
     # A full sketch says nothing about hashes beyond its largest.
@@ -33,9 +33,9 @@ def share_in(part: str, whole: str) -> float:
 
 def overlap(one: str, other: str) -> float:
     """How much of the shorter text is in the longer. It stays high when a text is added to or cut down."""
-    return max(share_in(one, other), share_in(other, one))
+    return max(containment(one, other), containment(other, one))
 
 
-def likeness(one: str, other: str) -> float:
+def similarity(one: str, other: str) -> float:
     """How much of the longer text is in the shorter. It is high only for texts that are nearly the same."""
-    return min(share_in(one, other), share_in(other, one))
+    return min(containment(one, other), containment(other, one))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from jarvis_core.model.documents import REMOVED
-from jarvis_core.privacy.decision import Ruling, decide, is_plainly_public
+from jarvis_core.privacy.decision import PrivacyReason, decide, is_plainly_public
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.lookups import load_lookups
@@ -90,7 +90,7 @@ def _link_to_entries(damaged: list[Work], papers: list[Work]) -> None:
 
 
 def _entries(
-    stage: StageContext, choices: Choices, works: list[Work], private: dict[str, Ruling]
+    stage: StageContext, choices: Choices, works: list[Work], private: dict[str, PrivacyReason]
 ) -> tuple[list[CatalogEntry], list[SkippedPath]]:
     lookups, has_ocr = load_lookups(stage.home), stage.has_ocr
     present = {work.doc_id for work in works}

@@ -6,7 +6,7 @@ from typing import Any
 from jarvis_core.lists import distinct
 from jarvis_core.model.documents import DIGEST_MARK, Pair
 from jarvis_core.model.identifiers import arxiv_version, canonical_ids
-from jarvis_core.privacy.decision import Ruling
+from jarvis_core.privacy.decision import PrivacyReason
 from jarvis_core.text.names import titles_agree
 from jarvis_core.text.strings import counted, squash
 from jarvis_pipeline.catalog.lookups import Lookup
@@ -26,7 +26,7 @@ def entry_of(
     work: Work,
     edits: dict[str, list[str]],
     lookups: dict[str, Lookup],
-    ruling: Ruling | None,
+    ruling: PrivacyReason | None,
     *,
     has_ocr: bool,
 ) -> CatalogEntry:

@@ -9,7 +9,7 @@ from itertools import count
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
-from jarvis_core.text.sketches import likeness, overlap, samples
+from jarvis_core.text.sketches import overlap, samples, similarity
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.store.keys import key_of
 
@@ -98,7 +98,7 @@ class _Matching:
         self.twins: dict[int, list[str]] = defaultdict(list)
 
         self._pair_by(lambda note: (note.path, note.content))
-        self._pair_by(lambda note: note.path, lambda now, old: likeness(now.sketch, old.sketch) >= _EDITED_IN_PLACE)
+        self._pair_by(lambda note: note.path, lambda now, old: similarity(now.sketch, old.sketch) >= _EDITED_IN_PLACE)
         self._pair_by(lambda note: note.content and (note.content, *note.path.split("/")[-2:]))
         self._pair_by(lambda note: note.content and (note.content, note.name))
         self._pair_by(lambda note: note.content)
@@ -136,7 +136,7 @@ class _Matching:
                 old = self.free[doc_id]
                 if overlap(note.sketch, old.sketch) >= _EDITED_AND_MOVED:
                     bonus = _STAYING_COUNTS if note.path == old.path else 0
-                    scored.append((likeness(note.sketch, old.sketch) + bonus, index, doc_id))
+                    scored.append((similarity(note.sketch, old.sketch) + bonus, index, doc_id))
                     self.resembles[index].append(doc_id)
         for _, index, doc_id in sorted(scored, reverse=True):
             if index in self._waiting and doc_id in self.free:

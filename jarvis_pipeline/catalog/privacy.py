@@ -8,7 +8,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import DIGEST_MARK
 from jarvis_core.privacy.store import Flag, latest_flag
-from jarvis_core.privacy.subjects import Sources, Subject
+from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.source_items import SourceItem, is_marked
 from jarvis_pipeline.catalog.works import Work
@@ -40,14 +40,14 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
     return subjects
 
 
-def sources_of(inputs: CatalogInputs) -> Sources:
+def sources_of(inputs: CatalogInputs) -> MarkSources:
     entries: dict[tuple[str, str], bool] = {}
     for imported in inputs.imports:
         for reference in [] if imported.problem else imported.references:
             entry = (imported.source.path, reference.entry)
             entries[entry] = entries.get(entry, False) or is_marked(reference)
     unreadable = {imported.source.path for imported in inputs.imports if imported.problem}
-    return Sources(
+    return MarkSources(
         private_dirs=inputs.settings.chat.private_vault_dirs,
         dirs_are_set=inputs.private_dirs_are_set,
         entries=entries,

@@ -4,7 +4,7 @@ import os
 
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import NOTE_SUFFIXES
-from jarvis_core.privacy.store import Mark, Record
+from jarvis_core.privacy.store import Mark, PrivacyRecord
 from jarvis_core.text.sketches import sketch_of
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.note_ids import KnownNote, id_of_path
@@ -17,17 +17,19 @@ from jarvis_pipeline.store.tables.readings import READINGS
 _EARLIER = [Mark(kind="earlier")]
 
 
-def unrecorded_private(stage: StageContext, papers: PaperIds, records: dict[str, Record]) -> dict[str, Record]:
+def unrecorded_private(
+    stage: StageContext, papers: PaperIds, records: dict[str, PrivacyRecord]
+) -> dict[str, PrivacyRecord]:
     """A record for each document that is known to have been private, and has none."""
     found = {
-        doc_id: Record(marks=_EARLIER)
+        doc_id: PrivacyRecord(marks=_EARLIER)
         for doc_id, known in papers.known.items()
         if known.private and doc_id not in records
     }
     for entry in Catalog(stage.home).private_entries():
         if entry.doc_id not in records:
             contents = [entry.content_hash] if entry.files and entry.content_hash else []
-            found[entry.doc_id] = Record(marks=_EARLIER, contents=contents)
+            found[entry.doc_id] = PrivacyRecord(marks=_EARLIER, contents=contents)
     return found
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from jarvis_core.llm.errors import BadReplyError
 from jarvis_core.llm.gateway import CallContext, Gateway
 from jarvis_core.llm.models import Model
-from jarvis_core.llm.prompts.files import Prompts, shipped
+from jarvis_core.llm.prompts.files import Prompts, default_prompt
 from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, as_data
 from jarvis_core.privacy.sources import Source
 from jarvis_core.process.workers import Crash
@@ -48,7 +48,7 @@ class Describer:
     def metadata(self) -> Iterator[None]:
         opening = self._text()[:_OPENING_CHARACTERS]
         read = self.gateway.structured(
-            self.model, _prompt(shipped("metadata"), opening), self._errand("metadata"), Byline
+            self.model, _prompt(default_prompt("metadata"), opening), self._errand("metadata"), Byline
         )
         # A model that finds nothing makes something up.
         title, *authors = (
@@ -72,7 +72,9 @@ class Describer:
         captions = self.description.captions
         for figure in figures:
             if not any((one.page, one.box) == (figure.page, figure.box) for one in captions):
-                prompt = _prompt(shipped("figure"), f"{self.entry.title}\n{figure.printed_caption[:1500]}", figure.png)
+                prompt = _prompt(
+                    default_prompt("figure"), f"{self.entry.title}\n{figure.printed_caption[:1500]}", figure.png
+                )
                 try:
                     text = self._say(prompt, "figure caption")
                 except BadReplyError:

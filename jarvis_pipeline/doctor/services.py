@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import requests
 
 from jarvis_core.errors import UsageError
-from jarvis_core.llm.models import named_model, what_it_lacks
+from jarvis_core.llm.models import missing_setup, named_model
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.fetch.feeds import configured_feeds
@@ -33,7 +33,7 @@ class Probe:
 def check_providers(settings: Settings) -> Iterator[Finding]:
     try:
         model = named_model(settings)
-        lack = what_it_lacks(model)
+        lack = missing_setup(model)
     except UsageError as error:
         lack = f"`chat.provider`: {error}"
     yield Finding("fault" if lack else "ok", "provider", lack or f"{model.spec}. Syncing and searching need none.")

@@ -38,7 +38,7 @@ class Space:
         words = TfidfVectorizer(analyzer=_features, sublinear_tf=True, dtype=np.float32).fit_transform(texts)
         return cls((np.hstack([normalised(centred), vectors / spread]) / 2**0.5).astype(np.float32), words)
 
-    def likeness(self, rows: list[int], others: list[int]) -> Matrix:
+    def similarity(self, rows: list[int], others: list[int]) -> Matrix:
         shared = (self.words[rows] @ self.words[others].T).toarray()
         return np.asarray(self.vectors[rows] @ self.vectors[others].T + _WORD_WEIGHT * shared)
 
@@ -88,9 +88,9 @@ def _library_match(space: Space, candidates: list[int], library: list[int]) -> _
     """Every fifth place is open to a part of the library that no better paper is near: a small interest."""
     match = _match(space, candidates, library, _NEIGHBOURS)
     order = np.argsort(-match.scores, kind="stable")
-    ladder, typical = match.scores[order], np.median(space.likeness(candidates[:_BLOCK], library[:_BLOCK]))
+    ladder, typical = match.scores[order], np.median(space.similarity(candidates[:_BLOCK], library[:_BLOCK]))
     for place in (place for place in _RESERVED_PLACES if place < len(order)):
-        above = space.likeness([candidates[index] for index in order[:place]], library) - typical
+        above = space.similarity([candidates[index] for index in order[:place]], library) - typical
         served = np.asarray(library)[(above >= above.max(axis=1, keepdims=True) / 2).any(axis=0)]
         closeness = match.closeness[order[place:]] - typical
         best = int(np.argmax(unserved := closeness * ~np.isin(match.closest[order[place:]], served)))
@@ -102,9 +102,9 @@ def _library_match(space: Space, candidates: list[int], library: list[int]) -> _
 def _match(space: Space, candidates: list[int], rows: list[int], neighbours: int) -> _Match:
     nearest, closest = [], []
     for start in range(0, len(candidates), _BLOCK):
-        likeness = space.likeness(candidates[start : start + _BLOCK], rows)
-        nearest.append(-np.sort(-likeness, axis=1)[:, :neighbours])
-        closest.append(np.asarray(rows)[likeness.argmax(axis=1)])
+        similarity = space.similarity(candidates[start : start + _BLOCK], rows)
+        nearest.append(-np.sort(-similarity, axis=1)[:, :neighbours])
+        closest.append(np.asarray(rows)[similarity.argmax(axis=1)])
     table = np.concatenate(nearest)
     raw = table @ (1 / np.arange(2, table.shape[1] + 2, dtype=np.float32))
     return _Match((raw - raw.mean()) / (raw.std() or 1), np.concatenate(closest), table[:, 0])

@@ -68,7 +68,7 @@ class Assistant:
 
     def _allowed_model(self, gateway: Gateway, conversation: Conversation, spec: str | None = None) -> Model:
         model = gateway.model(spec or conversation.model)
-        if not conversation.private and gateway.gate.worst(conversation.sources).verdict == Verdict.PRIVATE:
+        if not conversation.private and gateway.gate.strictest(conversation.sources).verdict == Verdict.PRIVATE:
             conversation.private = True
             if self.conversations.path(conversation.id).exists():
                 with self.conversations.editing(conversation.id) as stored:

@@ -8,7 +8,7 @@ from jarvis_query.evidence.citations import Citation
 
 def conversation_markdown(conversation: Conversation, gate: Gate) -> str:
     blocks = [f"# {escaped(conversation.title)}"]
-    if gate.worst(conversation.as_sources()).verdict != Verdict.PUBLIC:
+    if gate.strictest(conversation.as_sources()).verdict != Verdict.PUBLIC:
         blocks.insert(0, PRIVATE_FRONTMATTER)
     for turn in conversation.turns:
         blocks += ["## You", escaped(turn.question), f"## {escaped(turn.served or turn.model)}", answer_markdown(turn)]

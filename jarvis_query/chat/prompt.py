@@ -3,10 +3,10 @@
 import datetime
 
 from jarvis_core.home.paths import Home
-from jarvis_core.llm.context_window import size_of
+from jarvis_core.llm.context_window import estimated_tokens
 from jarvis_core.llm.gateway import CallContext, Gateway
 from jarvis_core.llm.models import Model
-from jarvis_core.llm.prompts.files import Prompts, shipped
+from jarvis_core.llm.prompts.files import Prompts, default_prompt
 from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, as_data
 from jarvis_core.settings.model import Chat
 from jarvis_query.chat.conversation import Conversation, Turn
@@ -34,7 +34,10 @@ def history(conversation: Conversation, *, tools: bool) -> list[Message]:
 
 
 def needs_compaction(conversation: Conversation, chat: Chat, *, tools: bool) -> bool:
-    return len(_recent(conversation)) > 1 and size_of(history(conversation, tools=tools)) > chat.compact_after_tokens
+    return (
+        len(_recent(conversation)) > 1
+        and estimated_tokens(history(conversation, tools=tools)) > chat.compact_after_tokens
+    )
 
 
 def compact(conversation: Conversation, gateway: Gateway, model: Model, call_context: CallContext) -> None:
@@ -44,7 +47,9 @@ def compact(conversation: Conversation, gateway: Gateway, model: Model, call_con
     for turn in older:
         texts += [f"{message.role}: {message.text}" for message in _plain(turn)]
     asked = Message(role="user", text=as_data("\n\n".join(filter(None, texts))))
-    reply = gateway.call(model, Prompt(system=f"{shipped('compaction')}\n{DATA_RULE}", messages=[asked]), call_context)
+    reply = gateway.call(
+        model, Prompt(system=f"{default_prompt('compaction')}\n{DATA_RULE}", messages=[asked]), call_context
+    )
     if summary := reply.message.text.strip():
         conversation.summary, conversation.summarised = summary, conversation.turns.index(last)
 

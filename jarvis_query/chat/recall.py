@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from jarvis_core.home.paths import Home
-from jarvis_core.text.analyser import telling_terms, terms
+from jarvis_core.text.analyser import query_terms, terms
 from jarvis_query.chat.conversation import Conversation
 from jarvis_query.chat.store import Conversations
 from jarvis_query.evidence.citations import resolved
@@ -29,7 +29,7 @@ def recall(home: Home, query: str, other_than: str | None = None) -> list[Exchan
             exchanges += _exchanges(conversation)
     counts = [Counter(terms(f"{exchange.conversation.title} {exchange.text}")) for exchange in exchanges]
     scores = [0.0] * len(exchanges)
-    for term in telling_terms(query):
+    for term in query_terms(query):
         holders = [index for index, count in enumerate(counts) if term in count]
         for index in holders:
             rarity = math.log(1 + len(exchanges) / len(holders))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from jarvis_core.model.identifiers import canonical
-from jarvis_core.text.analyser import telling_terms, terms
+from jarvis_core.text.analyser import query_terms, terms
 from jarvis_core.text.strings import one_line
 
 MAX_CHARACTERS = 4000
@@ -42,7 +42,7 @@ def parse_query(typed: str) -> ParsedQuery:
     return ParsedQuery(
         text=bare if only_identifiers else text,
         terms=wording,
-        keywords=telling_terms(bare),
+        keywords=query_terms(bare),
         phrases=[] if only_identifiers else [phrase for phrase in _QUOTED.findall(text) if terms(phrase)],
         identifiers=identifiers,
         only_identifiers=only_identifiers,

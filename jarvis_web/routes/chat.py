@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.llm.models import PROVIDERS, named_model, what_it_lacks
+from jarvis_core.llm.models import PROVIDERS, missing_setup, named_model
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.export import answer_markdown, conversation_markdown
 from jarvis_web.markdown_html import render, with_citations, with_pending_citations
@@ -115,7 +115,7 @@ def models(workspace: WorkspaceDep) -> Any:
     gateway, settings, found = workspace.assistant.gateway(), workspace.settings, []
     with suppress(JarvisError):
         found += gateway.ollama_models()
-    found += [gateway.model(name) for name in PROVIDERS[1:] if not what_it_lacks(named_model(settings, name))]
+    found += [gateway.model(name) for name in PROVIDERS[1:] if not missing_setup(named_model(settings, name))]
     return [{"spec": model.spec, "local": model.local} for model in found]
 
 

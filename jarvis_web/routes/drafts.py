@@ -23,7 +23,7 @@ def drafts(workspace: WorkspaceDep, library: LibraryDep) -> Any:
     gate = workspace.assistant.gateway().gate
 
     def shown(draft: Draft) -> dict[str, Any]:
-        private = gate.worst(sources_of(draft, library)).verdict != Verdict.PUBLIC
+        private = gate.strictest(sources_of(draft, library)).verdict != Verdict.PUBLIC
         listed = {"id": draft.id, "title": draft.title, "keep": draft.about.keep, "files": draft.names()}
         return listed | {"private": private, "proposals": list(Proposals(draft).all())}
 

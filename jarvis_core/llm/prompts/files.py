@@ -16,7 +16,7 @@ EDITABLE = {
 }
 
 
-def shipped(name: str) -> str:
+def default_prompt(name: str) -> str:
     return Path(__file__).with_name(f"{name}.md").read_text(encoding="utf-8").strip()
 
 
@@ -36,14 +36,14 @@ class Prompts:
 
     def read(self, name: str) -> str:
         try:
-            return decode(self.path(name).read_bytes())[0].strip() or shipped(name)
+            return decode(self.path(name).read_bytes())[0].strip() or default_prompt(name)
         except FileNotFoundError:
-            return shipped(name)
+            return default_prompt(name)
         except UnreadableError as error:
             raise UnreadableError(f"The prompt {self.path(name)} cannot be used: {error}") from error
 
     def is_edited(self, name: str) -> bool:
-        return self.read(name) != shipped(name)
+        return self.read(name) != default_prompt(name)
 
     def history(self, name: str) -> History:
         return History(self._home, self.path(name).stem)
@@ -74,7 +74,7 @@ class Prompts:
         with lock(self._home, "prompts"):
             self._add_to_history(name, path)
             if not path.exists():
-                write_bytes(path, f"{shipped(name)}\n".encode())
+                write_bytes(path, f"{default_prompt(name)}\n".encode())
         return path
 
     def _require_unchanged(self, name: str, based_on: str | None) -> None:

@@ -11,11 +11,11 @@ from jarvis_core.llm.errors import MalformedReplyError
 from jarvis_core.llm.models import Model
 from jarvis_core.llm.providers.common import client_options, error_in, tool_call
 from jarvis_core.llm.providers.replies import Received, sdk_events
-from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, ToolCall, Usage
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, ToolCall, Usage
 
 # Thinking counts towards it.
 MAX_TOKENS = 16_000
-_STOP_REASONS: dict[str | None, Stopping | None] = {
+_STOP_REASONS: dict[str | None, StopReason | None] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
     "refusal": "refusal",

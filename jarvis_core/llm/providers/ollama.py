@@ -12,7 +12,7 @@ from jarvis_core.llm.errors import MalformedReplyError, ModelError, UnreachableE
 from jarvis_core.llm.models import Model, is_local
 from jarvis_core.llm.providers.common import as_function, client_options, error_in, tool_call
 from jarvis_core.llm.providers.replies import Received, parsed_json, parsing
-from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, Usage
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, Usage
 from jarvis_core.settings.model import Chat
 
 _SHOW_SECONDS = 30
@@ -102,7 +102,7 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     )
 
 
-def _stop_reason(last: _Line) -> Stopping | None:
+def _stop_reason(last: _Line) -> StopReason | None:
     if not last.done:
         return None
     return "length" if last.done_reason == "length" else "done"

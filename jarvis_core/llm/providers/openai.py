@@ -11,9 +11,9 @@ from jarvis_core.llm.models import Model
 from jarvis_core.llm.providers.common import as_function, client_options, error_in
 from jarvis_core.llm.providers.openai_stream import StreamedReply
 from jarvis_core.llm.providers.replies import parsed_json, sdk_events
-from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, Stopping, ToolCall, Usage
+from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, ToolCall, Usage
 
-_STOP_REASONS: dict[str | None, Stopping | None] = {
+_STOP_REASONS: dict[str | None, StopReason | None] = {
     "length": "length",
     "content_filter": "refusal",
     "refusal": "refusal",

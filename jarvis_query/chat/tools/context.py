@@ -7,7 +7,7 @@ from functools import cached_property
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
-from jarvis_core.llm.transcript import inert
+from jarvis_core.llm.transcript import escape_tag
 from jarvis_core.model.documents import Document
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
@@ -55,7 +55,7 @@ class ToolContext:
     def record_sources(self, sources: list[Source]) -> None:
         """Note that the model has seen something, such as a draft, that was made from these sources."""
         self.conversation.has_read(*sources)
-        self.conversation.private |= self.gate.worst(sources).verdict == Verdict.PRIVATE
+        self.conversation.private |= self.gate.strictest(sources).verdict == Verdict.PRIVATE
 
     def record_count(self, documents: Iterable[Document]) -> None:
         """Note that the model was told how many these are. Even a count tells of a private document among them."""
@@ -108,7 +108,7 @@ class ToolContext:
         )
         self.conversation.passages[passage.id] = passage
         content = f"{self._attributes(passage, document)}>\n{passage.text}"
-        return f"<passage {inert(content, 'passage')}\n</passage>"
+        return f"<passage {escape_tag(content, 'passage')}\n</passage>"
 
     def _passage_id(self, excerpt: Excerpt) -> str:
         """The id that the same passage had earlier in the conversation, or else the next one."""
