@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.common import Table, read_jsonl, shared
 from jarvis_core.model.identifiers import canonical
 from jarvis_core.text.strings import squash
-from jarvis_pipeline.convert.plain import read_pdf
+from jarvis_pipeline.convert.formats import pdf
 
 FIELDS = {"title": "Title", "first_author": "First author's family name", "doi": "DOI", "arxiv_id": "arXiv id"}
 VERDICTS = ("right", "missing", "wrong", "unlabelled")
@@ -28,7 +28,7 @@ def family_name(name: str) -> str:
 
 def verdicts_on(label: dict[str, Any]) -> dict[str, str | None]:
     """Read the labelled paper, and return the verdict on each of `FIELDS`."""
-    reading = read_pdf(shared("corpus", "papers", label["file"]).read_bytes(), (), lambda step: None)
+    reading = pdf.read(shared("corpus", "papers", label["file"]).read_bytes(), (), lambda step: None)
     printed = reading.metadata[0]
     author = next((metadata.authors[0] for metadata in reading.metadata if metadata.authors), None)
     return {

@@ -6,9 +6,6 @@ from enum import IntEnum
 KINDS = ("paper", "note", "highlight", "figure", "digest", "conversation")
 VISIBILITIES = ("public", "private")
 STATES = ("keyword", "complete", "failed")
-FOLDER_SUFFIXES = (".pdf", ".md", ".markdown")
-"""What a sync takes from a folder."""
-NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 REMOVED = "you removed it; `jarvis-pipeline add` brings it back"
 
 

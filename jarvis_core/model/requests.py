@@ -31,7 +31,8 @@ _CHECKS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    action: Literal["add", "remove", "set-meta", "rate"]
+    action: str
+    """One of those in `jarvis_pipeline/requests/registry.py`."""
     target: str
     """An identifier, URL or absolute path to add, or a `doc_id`."""
     origin: Literal["person", "model", "digest"]
@@ -65,7 +66,8 @@ def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
         clean, expected = _CHECKS[name]
         checked[name] = []
         for value in filter(None, map(str.strip, values)):
-            if not (cleaned := clean(value)):
+            cleaned = clean(value)
+            if not cleaned:
                 raise UsageError(f"`{value}` is not {expected}.")
             checked[name].append(cleaned)
     return checked

@@ -18,7 +18,8 @@ from jarvis_core.home.files import stamp_of
 from jarvis_core.home.paths import Home
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.digests import Digests
-from jarvis_core.model.documents import NOTE_SUFFIXES, BibEntry, Document, Pair
+from jarvis_core.model.documents import BibEntry, Document, Pair
+from jarvis_core.model.formats import MARKDOWN_SUFFIXES
 from jarvis_core.model.identifiers import canonical
 from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
@@ -34,7 +35,7 @@ from jarvis_core.text.strings import squash
 
 # Only a sync can tell an edit from a new note at the old path, so until then more of what was read must be there.
 _SAME_BEFORE_A_SYNC = 0.75
-_DRAFT_SUFFIXES = (*NOTE_SUFFIXES, ".tex", ".bib")
+_DRAFT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".tex", ".bib")
 _HAS_ID_OR_CONTENT = """
     doc_id IN (SELECT unnest($1::VARCHAR[])) OR list_has_any(former_ids, $1::VARCHAR[])
     OR content_hash IN (SELECT unnest($2::VARCHAR[]))
@@ -231,7 +232,7 @@ class _DiskCheck:
 
 
 def _changed_file_verdict(file: Pair, sketch: str | None) -> Verdict:
-    if not file.key.lower().endswith(NOTE_SUFFIXES):
+    if not file.key.lower().endswith(MARKDOWN_SUFFIXES):
         return Verdict.PUBLIC if sha256_now(file.key) == file.value else Verdict.UNSURE
     now = note_now(file.key)
     if now.mark.marked:
@@ -275,7 +276,7 @@ def _edited_note(document: Document) -> NoteNow | None:
     An unreadable note gives None, and is withheld by its verdict.
     """
     for file in document.read_from:
-        if file.value and file.key.lower().endswith(NOTE_SUFFIXES):
+        if file.value and file.key.lower().endswith(MARKDOWN_SUFFIXES):
             with suppress(OSError, UnreadableError):
                 if stamp_of(os.stat(file.key)) not in document.stamps:
                     now = note_now(file.key)

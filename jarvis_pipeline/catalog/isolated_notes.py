@@ -1,6 +1,6 @@
 """Telling when a change touches only a few notes' own entries, so that the rest of the catalog can stay as it is."""
 
-from jarvis_core.model.documents import NOTE_SUFFIXES
+from jarvis_core.model.formats import MARKDOWN_SUFFIXES
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import ScannedFile
@@ -18,7 +18,7 @@ def isolated_notes(stage: StageContext, inputs: CatalogInputs, files: list[Scann
     if not changed:
         return changed
     attached = {path for imported in inputs.imports for one in imported.references for path in one.attachments}
-    if not all(path.lower().endswith(NOTE_SUFFIXES) for path in changed) or changed & attached:
+    if not all(path.lower().endswith(MARKDOWN_SUFFIXES) for path in changed) or changed & attached:
         return None
     versions = [*files, *(before[path] for path in changed if path in before)]
     text_keys = stage.batches(READINGS).column("text_key")

@@ -3,7 +3,7 @@
 import os
 
 from jarvis_core.model.digests import Digests
-from jarvis_core.model.documents import NOTE_SUFFIXES
+from jarvis_core.model.formats import MARKDOWN_SUFFIXES
 from jarvis_core.privacy.store import Mark, PrivacyRecord
 from jarvis_core.text.sketches import sketch_of
 from jarvis_pipeline.catalog.inputs import CatalogInputs
@@ -44,7 +44,9 @@ def unregistered_notes(stage: StageContext, inputs: CatalogInputs, known: dict[s
 
 
 def _in_the_last_inventory(stage: StageContext, inputs: CatalogInputs) -> dict[str, KnownNote]:
-    files = [file for file in inputs.previous.files if file.path.lower().endswith(NOTE_SUFFIXES) or not file.sound_key]
+    files = [
+        file for file in inputs.previous.files if file.path.lower().endswith(MARKDOWN_SUFFIXES) or not file.sound_key
+    ]
     readings = stage.batches(READINGS).get({file.sound_key for file in files if file.sound_key})
     found = {}
     for file in files:

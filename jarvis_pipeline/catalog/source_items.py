@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from jarvis_core.model.documents import NOTE_SUFFIXES, BibEntry
+from jarvis_core.model.documents import BibEntry
+from jarvis_core.model.formats import NOTE_SUFFIXES
 from jarvis_core.model.identifiers import canonical_ids
 from jarvis_core.privacy.folders import inode_of, private_folder
 from jarvis_core.privacy.marks import is_private_label
@@ -13,7 +14,7 @@ from jarvis_core.privacy.store import Mark
 from jarvis_core.text.names import titles_agree
 from jarvis_pipeline.catalog.inputs import CatalogInputs, added_file
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.convert.notes import EMPTY
+from jarvis_pipeline.convert.formats.notes import EMPTY
 from jarvis_pipeline.store.catalog import ScannedFile
 from jarvis_pipeline.store.choices import Addition, Source
 from jarvis_pipeline.store.keys import key_of
@@ -48,7 +49,7 @@ class SourceItem:
 
     @property
     def is_note(self) -> bool:
-        return self.file is not None and self.file.path.lower().endswith((*NOTE_SUFFIXES, ".docx"))
+        return self.file is not None and self.file.path.lower().endswith(NOTE_SUFFIXES)
 
     @property
     def readable_path(self) -> str | None:

@@ -26,7 +26,7 @@ def digest(
 ) -> None:
     """Fetch the new preprints, rank them to your taste, and write the digest."""
     from jarvis_pipeline.cli.sync_output import watched_runner
-    from jarvis_pipeline.fetch.feeds import require_feeds
+    from jarvis_pipeline.fetch.feeds.registry import require_feeds
 
     home = Home.locate()
     settings, first = load_settings(home), _day(since) if since else None

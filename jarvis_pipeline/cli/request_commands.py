@@ -7,6 +7,7 @@ import typer
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
+from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.commands import Doc, say, warn
 from jarvis_core.settings.loading import load_settings
@@ -16,14 +17,14 @@ Text = Annotated[str | None, typer.Option(show_default=False)]
 
 
 def add(
-    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...")],
+    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...", help=f"Files: {', '.join(SUFFIXES)}.")],
     figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it from cloud models.")] = False,
 ) -> None:
-    """Add an arXiv id, a DOI, the URL of a PDF or web page, or a .pdf, .md, .txt, .html, .docx or .epub file."""
+    """Add an arXiv id, a DOI, the URL of a PDF or web page, or a file."""
     options = {"figures": ["yes"]} if figures else {}
     options |= privacy_field(private or None)
-    made = [Request(action="add", target=target_to_add(one), origin="person", fields=options) for one in targets]
+    made = [Request(action="add", target=target_to_add(typed), origin="person", fields=options) for typed in targets]
     apply_now(made, complete=figures)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pymupdf
 
+from jarvis_pipeline.convert.formats.pdf import paragraphs
 from jarvis_pipeline.convert.hyphens import vocabulary
-from jarvis_pipeline.convert.plain import paragraphs
 
 _LONG_SIDE = 1800
 _Line = tuple[float, float, float, float, str]

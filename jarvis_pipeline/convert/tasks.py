@@ -1,10 +1,12 @@
 """What the workers are asked to do. Parsers are imported in the worker, and only those that a job needs."""
 
+import importlib
 import os
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from jarvis_core.errors import UnreadableError
+from jarvis_core.model.formats import format_of
 from jarvis_core.process.workers import time_limit
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.unchanged import ChangedError, read_unchanged
@@ -47,16 +49,14 @@ class Changed:
 def read_file(job: ReadJob) -> Reading | Changed:
     try:
         data = read_unchanged(job.path, job.key)
+        reader = importlib.import_module(f"jarvis_pipeline.convert.formats.{format_of(job.key).reader}")
         if job.key.endswith(".pdf"):
-            from jarvis_pipeline.convert.plain import read_pdf
-
+            # A PDF is read a page at a time, each under its own time limit, so that a bad page costs only itself.
             with open(job.marker, "wb") as marker:
-                reading = read_pdf(data, job.skip, lambda step: _mark(marker.fileno(), step))
+                reading: Reading = reader.read(data, job.skip, lambda step: _mark(marker.fileno(), step))
         else:
-            from jarvis_pipeline.convert.formats import read_other
-
             with time_limit(FILE_SECONDS):
-                reading = read_other(data, os.path.splitext(job.key)[1])
+                reading = reader.read(data)
     except ChangedError:
         return Changed()
     except UnreadableError as error:

@@ -18,8 +18,8 @@ def materialised(
     checks: Sequence[dg.AssetCheckResult] = (),
 ) -> dg.MaterializeResult:
     """`facts` say what this run did, by label."""
-    said = [f"{label}: {value}" for label, value in facts.items() if isinstance(value, int | str)]
-    context.log.info("; ".join([*said, f"rows: {contents.rows}"]))
+    labelled = [f"{label}: {value}" for label, value in facts.items() if isinstance(value, int | str)]
+    context.log.info("; ".join([*labelled, f"rows: {contents.rows}"]))
     return dg.MaterializeResult(
         data_version=dg.DataVersion(contents.version), metadata=metadata_of(contents) | facts, check_results=checks
     )

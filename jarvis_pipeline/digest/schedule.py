@@ -5,7 +5,7 @@ import datetime
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.fetch.feeds import configured_feeds
+from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 

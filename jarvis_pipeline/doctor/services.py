@@ -9,7 +9,7 @@ from jarvis_core.errors import UsageError
 from jarvis_core.llm.models import missing_setup, named_model
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
-from jarvis_pipeline.fetch.feeds import configured_feeds
+from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 
 _PROBES = {
     "ollama": ("Ollama", "/api/tags"),

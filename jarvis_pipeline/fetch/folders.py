@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from jarvis_core.home.files import stamp_of
-from jarvis_core.model.documents import FOLDER_SUFFIXES
+from jarvis_core.model.formats import FOLDER_SUFFIXES
 from jarvis_core.text.strings import counted, printable
 from jarvis_pipeline.fetch.vaults import Vault, vault_above, vault_at
 from jarvis_pipeline.store.catalog import Inventory, ScannedFile, SkippedPath

@@ -7,7 +7,8 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import lock
 from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds import Feed, ShortError, require_feeds
+from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError
+from jarvis_pipeline.fetch.feeds.registry import require_feeds
 from jarvis_pipeline.store.preprints import Days, FeedState, Preprints
 
 MAX_DAYS = 366
@@ -35,7 +36,9 @@ def first_day(stage: StageContext, today: datetime.date) -> datetime.date:
 
 def fetch_preprints(stage: StageContext, days: Days | None = None) -> PreprintsReport:
     """Read these days from every feed. With none, catch up: read from its watermark until today, and what it owes."""
-    store, report, today = Preprints(stage.home), PreprintsReport(), calendar_days.today_in_utc()
+    store = Preprints(stage.home)
+    report = PreprintsReport()
+    today = calendar_days.today_in_utc()
     with lock(stage.home, "preprints"):
         stored = store.batches.keys()
         stored_before = len(stored)
@@ -57,7 +60,8 @@ def _read_all(
     stage: StageContext, feed: Feed, state: FeedState, wanted: list[Days], stored: set[str], report: PreprintsReport
 ) -> FeedState:
     """Adds to `stored` and `report`, and returns the feed's new state."""
-    fetched, failure = [], None
+    fetched = []
+    failure = None
     for days in wanted:
         state = _read(stage, feed, state, days, stored)
         state.owed = _owed_after(feed, state, days)
@@ -79,11 +83,13 @@ def _owed_after(feed: Feed, state: FeedState, days: Days) -> list[Days]:
 
 
 def _read(stage: StageContext, feed: Feed, old: FeedState, days: Days, stored: set[str]) -> FeedState:
-    state, rows = replace(old, fetched=[], remark=None, failed=False), 0
+    """Store one feed's papers of these days, add their keys to `stored`, and return the feed's new state."""
+    state = replace(old, fetched=[], remark=None, failed=False)
+    rows = 0
     leaves_no_gap = days.first <= _start(feed, old, days.last) and days.last > old.watermark
     try:
-        for page in feed.pages(stage, days.first, days.last):
-            wanted = {f"{preprint.id}v{preprint.version}": preprint for preprint in page if feed.wants(preprint)}
+        for page in feed.pages(stage, days):
+            wanted = {preprint.versioned_id: preprint for preprint in page if feed.wants(preprint)}
             with Preprints(stage.home).batches.adding() as new:
                 new += [replace(preprint, key=key) for key, preprint in wanted.items() if key not in stored]
             stored.update(wanted)
@@ -94,8 +100,9 @@ def _read(stage: StageContext, feed: Feed, old: FeedState, days: Days, stored: s
     except JarvisError as error:
         reason = str(error).partition(". ")[0].rstrip(".")
         what = f"all of {feed.name}" if rows else feed.name
-        state.failed, state.remark = True, f"Could not fetch {what}: {reason}. {_AGAIN}"
-        if isinstance(error, ShortError) and rows and leaves_no_gap:
+        state.failed = True
+        state.remark = f"Could not fetch {what}: {reason}. {_AGAIN}"
+        if isinstance(error, IncompleteFeedError) and rows and leaves_no_gap:
             state.short_on = sorted({*old.short_on, days.last})
             if len(state.short_on) >= SHORT_READS:
                 state.watermark = state.short_on.pop(0)
@@ -106,5 +113,6 @@ def _read(stage: StageContext, feed: Feed, old: FeedState, days: Days, stored: s
     elif not rows:
         state.remark = f"Nothing announced in {feed.name} since {days.first}. If that is odd, check its spelling."
     elif leaves_no_gap:
-        state.watermark, state.short_on = days.last, []
+        state.watermark = days.last
+        state.short_on = []
     return state

@@ -2,15 +2,12 @@
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import lock
-from jarvis_core.model.requests import Request, Requests, checked_fields
+from jarvis_core.model.requests import Request, Requests
 from jarvis_core.privacy.redaction import Redactor
-from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_core.process.commands import explain, is_disk_full
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.choices import changing_choices
-from jarvis_pipeline.store.records import CatalogEntry
+from jarvis_pipeline.requests.outcome import Outcome
 
 _FINISHED_KEPT = 1000
 
@@ -25,8 +22,8 @@ def apply_requests(stage: StageContext) -> int:
             request = Request(action="add", target="", origin="model", id=path.stem)
             try:
                 request = requests.read(path)
-                message, source = _apply(stage, request)
-                requests.finish(request, message, source=source)
+                outcome = _apply(stage, request)
+                requests.finish(request, outcome.message, source=outcome.source)
             except Exception as error:  # A request that stayed pending would fail every later sync.
                 if is_disk_full(error):
                     raise
@@ -45,32 +42,10 @@ def _why_it_failed(stage: StageContext, request: Request, error: Exception) -> s
     return redactor.error(one_line(f"{redactor.log(what, error)} The cause: {error}"))
 
 
-def _apply(stage: StageContext, request: Request) -> tuple[str, str | None]:
-    if request.action == "add":
-        from jarvis_pipeline.requests.add import add
+def _apply(stage: StageContext, request: Request) -> Outcome:
+    # The actions import HTTP clients and parsers, which a sync with no request has no use for.
+    from jarvis_pipeline.requests.registry import ACTIONS
 
-        return add(stage, request)
-    if request.action == "rate":
-        from jarvis_pipeline.requests.rate import rate
-
-        return rate(stage.home, request), None
-    entry = Catalog(stage.home).entry(request.target)
-    if entry is None:
-        raise JarvisError(f"There is no document {request.target} in the library.")
-    if request.action == "remove":
-        with changing_choices(stage.home) as choices:
-            choices.removals[entry.doc_id] = request.made
-        return f"Removed {entry.title}. No file was touched.", None
-    _set_metadata(stage, entry, request)
-    return f"Updated {entry.title}.", entry.source
-
-
-def _set_metadata(stage: StageContext, entry: CatalogEntry, request: Request) -> None:
-    edits = checked_fields(request.fields)
-    if flag := edits.pop("private", None):
-        if flag == ["false"] and request.origin != "person":
-            raise JarvisError("Only you can make a document public.")
-        PrivacyStore(stage.home).set_flag(entry.doc_id, Flag(flag == ["true"], request.made))
-    if edits:
-        with changing_choices(stage.home) as choices:
-            choices.edits[entry.doc_id] = choices.edits.get(entry.doc_id, {}) | edits
+    if request.action not in ACTIONS:
+        raise JarvisError(f"`{request.action}` is not a request that this Jarvis knows. Upgrade it, and ask again.")
+    return ACTIONS[request.action](stage, request)

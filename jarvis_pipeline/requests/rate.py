@@ -1,5 +1,8 @@
 """Applying a rating of a preprint or of a document."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests, Rating
@@ -7,27 +10,52 @@ from jarvis_core.model.identifiers import canonical
 from jarvis_core.model.requests import Request
 from jarvis_core.snapshot.lookup import find_document
 from jarvis_core.snapshot.tables import Tables
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.store.preprints import Preprints
 
 
-def rate(home: Home, request: Request) -> str:
-    digests, (value,) = Digests(home), request.fields.get("rating", ["none"])
-    (key, *former_keys), title, abstract = _subject(home, request.target)
-    ratings = {other: rating for other, rating in digests.ratings().items() if other not in (key, *former_keys)}
-    digests.save_ratings(ratings if value == "none" else ratings | {key: Rating(value == "up", title, abstract)})
-    return f"Took back the rating of {title}." if value == "none" else f"Rated {value}: {title}"
+@dataclass(frozen=True)
+class _Rated:
+    """A rating keeps a preprint's words, since the feeds' batches are pruned."""
+
+    key: str
+    title: str
+    abstract: str = ""
+    former_keys: Sequence[str] = ()
 
 
-def _subject(home: Home, typed: str) -> tuple[list[str], str, str]:
-    """The keys, title and abstract. A rating keeps a preprint's words, since the feeds' batches are pruned."""
-    if wanted := canonical(typed):
-        if preprint := Preprints(home).find(wanted):
-            return [wanted], preprint.title, preprint.metadata.abstract or preprint.title
-        papers = (paper for name in Digests(home).names() for paper in Digests(home).load(name).papers)
-        if paper := next((paper for paper in papers if paper.id == wanted), None):
-            return [wanted], paper.title, paper.abstract or paper.title
+def rate(stage: StageContext, request: Request) -> Outcome:
+    (value,) = request.fields.get("rating", ["none"])
+    rated = _find(stage.home, request.target)
+    digests = Digests(stage.home)
+    replaced = {rated.key, *rated.former_keys}
+    ratings = {key: rating for key, rating in digests.ratings().items() if key not in replaced}
+    if value == "none":
+        digests.save_ratings(ratings)
+        return Outcome(f"Took back the rating of {rated.title}.")
+    digests.save_ratings(ratings | {rated.key: Rating(value == "up", rated.title, rated.abstract)})
+    return Outcome(f"Rated {value}: {rated.title}")
+
+
+def _find(home: Home, typed: str) -> _Rated:
+    identifier = canonical(typed)
+    preprint = _find_preprint(home, identifier) if identifier else None
+    if preprint:
+        return preprint
     try:
         document = find_document(Tables.current(home), typed)
     except JarvisError as error:
         raise JarvisError(f"No digest has had `{typed}`. {error}") from error
-    return [document.doc_id, *document.former_ids], document.title, ""
+    return _Rated(document.doc_id, document.title, former_keys=document.former_ids)
+
+
+def _find_preprint(home: Home, identifier: str) -> _Rated | None:
+    if preprint := Preprints(home).find(identifier):
+        return _Rated(identifier, preprint.title, preprint.metadata.abstract or preprint.title)
+    digests = Digests(home)
+    for name in digests.names():
+        for paper in digests.load(name).papers:
+            if paper.id == identifier:
+                return _Rated(identifier, paper.title, paper.abstract or paper.title)
+    return None

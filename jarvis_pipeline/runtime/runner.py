@@ -35,7 +35,10 @@ class Runner:
         definitions: dg.Definitions,
         on_published: Callable[[Manifest], None],
     ) -> None:
-        self._home, self._instance, self._definitions, self._on_published = home, instance, definitions, on_published
+        self._home = home
+        self._instance = instance
+        self._definitions = definitions
+        self._on_published = on_published
 
     def quick(self, *, retry: bool = False, few_vectors: bool = False) -> Manifest:
         """Returns once everything is searchable by keyword. With `few_vectors`, a small edit is embedded on the way."""
@@ -50,7 +53,8 @@ class Runner:
         lacks_models = model_failures(self._home) or (manifest.chunks and not self._has_models())
         has_more = bool(manifest.backlog or lacks_models)
         while has_more:
-            before, manifest = manifest, self.slice(sync.name)
+            before = manifest
+            manifest = self.slice(sync.name)
             has_more = bool(manifest.backlog) and manifest.fingerprint != before.fingerprint
         return manifest
 

@@ -16,7 +16,7 @@ from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds import configured_feeds
+from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unsettled
 from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.records import Preprint

@@ -23,6 +23,10 @@ class Days:
     def __iter__(self) -> Iterator[datetime.date]:
         return (self.first + datetime.timedelta(days=offset) for offset in range((self.last - self.first).days + 1))
 
+    def halves(self) -> list["Days"]:
+        middle = self.first + (self.last - self.first) // 2
+        return [Days(self.first, middle), Days(middle + datetime.timedelta(days=1), self.last)]
+
     def covers(self, other: "Days") -> bool:
         return self.first <= other.first and other.last <= self.last
 

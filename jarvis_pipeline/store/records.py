@@ -101,6 +101,10 @@ class Preprint:
     published_doi: str | None = None
 
     @property
+    def versioned_id(self) -> str:
+        return f"{self.id}v{self.version}"
+
+    @property
     def title(self) -> str:
         return self.metadata.title or self.id
 

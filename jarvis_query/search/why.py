@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import absolute
-from jarvis_core.model.documents import FOLDER_SUFFIXES, REMOVED, Document
+from jarvis_core.model.documents import REMOVED, Document
+from jarvis_core.model.formats import FOLDER_SUFFIXES
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import as_on_disk, matching_documents, only_match
@@ -76,9 +77,8 @@ def _trace_path(snapshot: Snapshot, path: str) -> Trace:
     if os.path.isdir(path):
         return Trace("unseen", [f"{path} is a folder that is synced. Ask about a file in it."])
     if not path.lower().endswith(FOLDER_SUFFIXES):
-        return Trace(
-            "skipped", [f"{path} is skipped: a sync takes PDFs and Markdown notes. Try `jarvis-pipeline add`."]
-        )
+        taken = ", ".join(FOLDER_SUFFIXES)
+        return Trace("skipped", [f"{path} is skipped: a sync takes only {taken} files. Try `jarvis-pipeline add`."])
     return Trace("unseen", [f"{path} has not been read yet. Run `jarvis-pipeline sync`.", *snapshot.manifest.problems])
 
 

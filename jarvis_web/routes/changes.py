@@ -11,6 +11,7 @@ from pydantic import StrictBool
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
+from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
 from jarvis_core.process.loopback import up_url
@@ -38,6 +39,7 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
         "problems": problems[:_PROBLEMS_SHOWN],
         "problems_total": len(problems),
+        "suffixes": SUFFIXES,
         "syncing": is_syncing(workspace.home),
         "failures": last_failures(workspace.home),
         "dagster": up_url(workspace.home),

@@ -2,17 +2,16 @@ import datetime
 import re
 from collections import Counter
 
-import arxiv
 import pytest
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.text.strings import one_line
-from jarvis_pipeline.fetch import feeds as feeds_module
+from jarvis_pipeline.fetch.feeds.arxiv import ArxivFeed
 from jarvis_pipeline.fetch.preprints import fetch_preprints
 from jarvis_pipeline.fetch.services.arxiv import parse_feed
 from jarvis_pipeline.fetch.services.biorxiv import parse_details
 from jarvis_pipeline.fetch.services.markup import plain_abstract, without_tex
 from jarvis_pipeline.store.preprints import Preprints
+from tests.support.server import arxiv_feed
 
 DAY = datetime.timedelta(days=1)
 
@@ -54,7 +53,8 @@ def test_weeks_of_faults_and_sleep_miss_no_paper_and_repeat_none(reader, feeds):
         week()
     feeds.today += 13 * DAY
     week(0)
-    assert (set(seen), max(seen.values())) == (expected, 1)
+    assert set(seen) == expected
+    assert max(seen.values()) == 1
     failed = [sorted(server for server, line in lines.items() if line.failed) for lines in coverage[:4]]
     assert failed == [["arXiv"], ["bioRxiv"], ["arXiv", "medRxiv"], ["arXiv", "bioRxiv", "medRxiv"]]
     assert "Could not fetch arXiv cs.LG: the server answered 429" in str(coverage[0]["arXiv"])
@@ -65,12 +65,14 @@ def test_weeks_of_faults_and_sleep_miss_no_paper_and_repeat_none(reader, feeds):
 def test_nothing_announced_and_could_not_fetch_read_differently(reader, feeds):
     feeds.faults["biorxiv"] = [503] * 4
     arxiv_line, biorxiv_line, _ = map(str, reader.digest(feeds.today).coverage)
-    assert ("Nothing announced" in arxiv_line, "Could not" in arxiv_line) == (True, False)
-    assert ("Nothing announced" in biorxiv_line, "Could not fetch" in biorxiv_line) == (False, True)
+    assert "Nothing announced" in arxiv_line
+    assert "Could not" not in arxiv_line
+    assert "Nothing announced" not in biorxiv_line
+    assert "Could not fetch" in biorxiv_line
 
 
 def test_a_window_with_too_many_results_is_split(reader, feeds, monkeypatch):
-    monkeypatch.setattr(feeds_module, "MOST_RESULTS", 4)
+    monkeypatch.setattr(ArxivFeed, "max_results", 4)
     posted = {feeds.post(f"Paper {ago}", ago=ago) for ago in range(14)}
     assert fetch_preprints(reader.stage()).failures == []
     assert set(Preprints(reader.home).all()) == posted
@@ -80,34 +82,49 @@ def test_a_window_with_too_many_results_is_split(reader, feeds, monkeypatch):
 def test_since_reconsiders_what_was_passed_over_and_leaves_no_gap(reader, feeds):
     reader.set("max_results", 1)
     older, newer = feeds.post("Older", ago=2), feeds.post("Newer")
-    assert [one.id for one in reader.digest(feeds.today).papers if one.picked] == [newer]
+    assert [paper.id for paper in reader.digest(feeds.today).papers if paper.picked] == [newer]
     feeds.today += DAY
-    assert [one.id for one in reader.digest(feeds.today, feeds.today - 5 * DAY).papers] == [older]
+    assert [paper.id for paper in reader.digest(feeds.today, feeds.today - 5 * DAY).papers] == [older]
     feeds.today += 40 * DAY
     in_the_gap, _ = feeds.post("In the gap", ago=30), feeds.post("Today")
     reader.digest(feeds.today, feeds.today)
     feeds.today += DAY
-    assert [one.id for one in reader.digest(feeds.today).papers] == [in_the_gap]
+    assert [paper.id for paper in reader.digest(feeds.today).papers] == [in_the_gap]
 
 
-def test_recorded_arxiv_replies_read_as_the_arxiv_client_reads_them(corpus):
-    paths = sorted((corpus / "feeds" / "arxiv").glob("api-*.xml"))
-    for path in (path for path in paths if "error" not in path.name):
-        ours, theirs = parse_feed(path.read_bytes()), arxiv._feed.parse(path.read_bytes())
-        assert ours.total == theirs.header.total_results
-        assert [(one.metadata.arxiv_id, one.title, one.metadata.authors, one.day) for one in ours.preprints] == [
-            (
-                one.get_short_id(),
-                one_line(one.title),
-                [one_line(a.name) for a in one.authors],
-                str(one.published.date()),
-            )
-            for one in theirs.results
-        ]
-        assert all(len(one.metadata.abstract) > 20 for one in ours.preprints)
-    assert len(paths) == 13
+def test_recorded_arxiv_replies_are_read_whole(corpus):
+    paths = [path for path in (corpus / "feeds" / "arxiv").glob("api-*.xml") if "error" not in path.name]
+    assert len(paths) == 12
+    for path in paths:
+        text = path.read_text()
+        page = parse_feed(path.read_bytes())
+        assert page.total == int(re.search(r"totalResults[^>]*>(\d+)", text)[1])
+        assert [paper.metadata.arxiv_id for paper in page.preprints] == re.findall(r"<id>\S+/abs/(\S+)</id>", text)
+        assert [paper.day for paper in page.preprints] == re.findall(r"(?s)<entry.*?<published>(.{10})", text)
+        assert sum(len(paper.metadata.authors) for paper in page.preprints) == text.count("<author>")
+        assert all(len(paper.metadata.abstract) > 20 for paper in page.preprints)
+
+
+def test_arxivs_error_entry_is_an_error(corpus):
     with pytest.raises(JarvisError, match="incorrect id format"):
         parse_feed((corpus / "feeds" / "arxiv" / "api-error-http400.xml").read_bytes())
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda feed: feed[: feed.index("</entry>")],
+        lambda feed: "<html><body>Maintenance</body></html>",
+        lambda feed: feed.replace("2017-06-12T", "last June "),
+        lambda feed: "",
+    ],
+    ids=["cut short", "a web page", "a garbled date", "empty"],
+)
+def test_a_spoilt_arxiv_reply_is_not_taken_for_no_results(spoil):
+    feed = arxiv_feed("1706.03762v5", "Attention").body
+    assert len(parse_feed(feed.encode()).preprints) == 1
+    with pytest.raises(JarvisError, match="not a feed"):
+        parse_feed(spoil(feed).encode())
 
 
 def test_recorded_biorxiv_replies_are_read_and_cleaned(corpus):
@@ -117,8 +134,9 @@ def test_recorded_biorxiv_replies_are_read_and_cleaned(corpus):
     assert sorted(len(page.preprints) for page in pages.values())[-3:] == [3, 50, 50]
     assert [pages[f"biorxiv-{name}"].total for name in ("no-posts-found", "pubs-not-found")] == [0, 0]
     assert pages["biorxiv-details-2026-trimmed"].preprints[0].metadata.authors[1] == "A. J. Quinn"
-    assert pages["biorxiv-details-by-doi"].preprints and pages["biorxiv-details-first-page"].total > 50
-    texts = "\n".join(one.text for page in pages.values() for one in page.preprints)
+    assert pages["biorxiv-details-by-doi"].preprints
+    assert pages["biorxiv-details-first-page"].total > 50
+    texts = "\n".join(paper.text for page in pages.values() for paper in page.preprints)
     assert not re.search(r"\{beta\}|&[gl]e;|\\n|(Background|Results|Motivation|Methods)[A-Z]", texts)
 
 

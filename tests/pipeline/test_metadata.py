@@ -5,16 +5,16 @@ import pytest
 
 from jarvis_core.model.identifiers import unversioned
 from jarvis_core.text.strings import squash
+from jarvis_pipeline.convert.formats import pdf
 from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
 from jarvis_pipeline.convert.metadata.lines import with_accents
-from jarvis_pipeline.convert.plain import read_pdf
 from tests.support.pdfs import FILLER, edit_pdf, write_pdf
 
 TITLE = "On a New Radioactive Substance Contained in Pitchblende and on the Means of Separating It"
 
 
 def read(path):
-    return read_pdf(path.read_bytes(), (), lambda step: None)
+    return pdf.read(path.read_bytes(), (), lambda step: None)
 
 
 def test_real_papers_get_their_own_title_author_and_identifiers(corpus):

@@ -90,7 +90,7 @@ def test_show_gives_labels_and_backlinks(vault):
         ("Archive/old.md", "`Archive/` in the vault's Excluded files"),
         ("draft 1.md", "Excluded files"),
         (".trash/gone.md", "dot-folder"),
-        ("slides.pptx", "PDFs and Markdown notes"),
+        ("slides.pptx", "takes only .pdf, .md, .markdown files"),
         ("../home/config.toml", "not in any synced folder"),
         ("bread.md", "complete, in 1 chunk"),
     ],

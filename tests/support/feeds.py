@@ -74,18 +74,19 @@ class Feeds(Loopback):
         return 200, _atom(page, len(found)) if server == "arxiv" else _json(page, len(found) + self.overstated)
 
     def _found(self, server, category, first, last):
-        known = [one for one in self.papers if one.server == server and one.announced <= self.today]
-        known = {one.id: one for one in known}.values() if server == "arxiv" else known
-        found = (one for one in known if first <= one.day <= last and category in ("", *one.categories))
-        return sorted(found, key=lambda one: one.day)
+        known = [paper for paper in self.papers if paper.server == server and paper.announced <= self.today]
+        known = {paper.id: paper for paper in known}.values() if server == "arxiv" else known
+        found = (paper for paper in known if first <= paper.day <= last and category in ("", *paper.categories))
+        return sorted(found, key=lambda paper: paper.day)
 
 
 def _atom(page, total):
     entries = "".join(
-        f"<entry><id>http://arxiv.org/abs/{one.id}v{one.version}</id><title>{escape(one.title)}</title>"
-        f"<summary> {escape(one.abstract)}\n</summary><published>{one.day}T12:00:00Z</published>"
-        f"<author><name>{escape(' '.join(one.author.split(', ')[::-1]))}</name></author></entry>"
-        for one in page
+        f"<entry><id>http://arxiv.org/abs/{paper.id}v{paper.version}</id><title>{escape(paper.title)}</title>"
+        f"<summary> {escape(paper.abstract)}\n</summary><published>{paper.day}T12:00:00Z</published>"
+        f"<updated>{paper.day}T12:00:00Z</updated>"
+        f"<author><name>{escape(' '.join(paper.author.split(', ')[::-1]))}</name></author></entry>"
+        for paper in page
     )
     spaces = 'xmlns="http://www.w3.org/2005/Atom" xmlns:os="http://a9.com/-/spec/opensearch/1.1/"'
     return f"<feed {spaces}><os:totalResults>{total}</os:totalResults>{entries}</feed>"
@@ -94,9 +95,17 @@ def _atom(page, total):
 def _json(page, total):
     said = {"status": "ok", "count": len(page), "total": str(total)} if page else {"status": "no posts found"}
     rows = [
-        {"doi": one.id, "title": one.title, "authors": one.author, "date": str(one.day), "version": str(one.version)}
-        | {"category": one.categories[0], "abstract": one.abstract, "published": "NA"}
-        for one in page
+        {
+            "doi": paper.id,
+            "title": paper.title,
+            "authors": paper.author,
+            "date": str(paper.day),
+            "version": str(paper.version),
+            "category": paper.categories[0],
+            "abstract": paper.abstract,
+            "published": "NA",
+        }
+        for paper in page
     ]
     return json.dumps({"messages": [said], "collection": rows})
 
@@ -106,7 +115,9 @@ def verdicts(scores, default=3):
 
     def reply(request):
         rest = {"track": "Bread", "summary": "It asks. It tries. It finds zqgist.", "why": "It matters.", "weak": False}
-        given = ((one, scores.get(one, default)) for one in re.findall(r"^id: (\S+)", request, re.M))
-        return json.dumps({"papers": [{"id": one, "score": score} | rest for one, score in given if score is not None]})
+        given = ((paper, scores.get(paper, default)) for paper in re.findall(r"^id: (\S+)", request, re.M))
+        return json.dumps(
+            {"papers": [{"id": paper, "score": score} | rest for paper, score in given if score is not None]}
+        )
 
     return reply

@@ -61,6 +61,7 @@ class Server(Loopback):
 
 def arxiv_feed(arxiv_id=None, title="", abstract="We study it.", author="Ashish Vaswani"):
     entry = f"""<entry><id>http://arxiv.org/abs/{arxiv_id}</id><title>{title}</title><summary> {abstract}\n</summary>
-        <published>2017-06-12T17:57:34Z</published><author><name>{author}</name></author></entry>"""
+        <published>2017-06-12T17:57:34Z</published><updated>2023-08-02T00:41:18Z</updated>
+        <author><name>{author}</name></author></entry>"""
     feed = f'<feed xmlns="http://www.w3.org/2005/Atom">{entry if arxiv_id else ""}</feed>'
     return Answer(feed, content_type="application/atom+xml")

@@ -3,6 +3,7 @@
 import datetime
 import warnings
 from collections.abc import Iterator
+from typing import cast
 
 import dagster as dg
 from pydantic import Field
@@ -44,13 +45,14 @@ class ScoresConfig(dg.Config):
     code_version="1",
     partitions_def=dg.DailyPartitionsDefinition(start_date=str(_FIRST_DAY), end_offset=1),
     backfill_policy=dg.BackfillPolicy.single_run(),
-    dagster_type=dg.Nothing,
+    dagster_type=cast(dg.DagsterType, dg.Nothing),
 )
 def preprints(
     context: dg.AssetExecutionContext, config: PreprintsConfig, library: LibraryResource
 ) -> Iterator[dg.AssetMaterialization | dg.Output[None]]:
     """One row per preprint in your feeds, by the day that it was submitted. A day is red until every feed gave it."""
-    stage, is_digest = library.stage(), context.job_name == DIGEST_JOB
+    stage = library.stage()
+    is_digest = context.job_name == DIGEST_JOB
     chosen = Days(*map(datetime.date.fromisoformat, context.partition_key_range))
     catches_up = is_digest if config.catch_up is None else config.catch_up
     report = fetch_preprints(stage, None if catches_up else chosen)

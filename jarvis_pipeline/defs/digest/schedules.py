@@ -34,7 +34,8 @@ def digest_schedule(settings: Settings) -> dg.ScheduleDefinition:
 @dg.sensor(job=weekly_digest, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
 def missed_digest(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
     """Catches up once on a digest whose slot passed while the machine was off, or whose run failed."""
-    home, now = Home.locate().create(), datetime.datetime.now()
+    home = Home.locate().create()
+    now = datetime.datetime.now()
     if not Digests(home).names() and not context.instance.get_runs_count(dg.RunsFilter(job_name=weekly_digest.name)):
         return dg.SkipReason("The first digest waits for its slot.")
     if now - last_slot(load_settings(home), now) < _SCHEDULE_GOES_FIRST:

@@ -62,7 +62,8 @@ def embeddings(context: dg.AssetExecutionContext, library: LibraryResource) -> d
     """One row per distinct chunk text, with its vector from the configured model. Reference lists have none."""
     report = library.run(context, embed_chunks)
     with library.plan() as plan:
-        contents, model = plan.contents(embeddings_of(plan.encoder)), plan.encoder and plan.encoder.model
+        contents = plan.contents(embeddings_of(plan.encoder))
+        model = plan.encoder.model if plan.encoder else None
     return materialised(context, contents, {"model": model} | progress(report, "embedded"))
 
 

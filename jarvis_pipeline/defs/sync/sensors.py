@@ -36,7 +36,8 @@ def folders(context: dg.SensorEvaluationContext) -> Decision:
     """Starts a quick sync when a PDF or note folder, Zotero or an imported .bib has changed and settled."""
     home = Home.locate().create()
     inputs = gather_inputs(home, load_settings(home), SETTLE_SECONDS, reimport=False)
-    summary, manifest = Catalog(home).summary(), intact_manifest(home)
+    summary = Catalog(home).summary()
+    manifest = intact_manifest(home)
     if not (current_folder(home) or inputs.scan.files or inputs.imports):
         return dg.SkipReason("There is nothing to read yet. Run `jarvis-pipeline sync FOLDER`.")
     if inputs.signature == summary.seen and manifest and manifest.catalog == summary.catalog:

@@ -31,7 +31,8 @@ def documents(context: dg.AssetExecutionContext, library: LibraryResource) -> dg
     requests = apply_requests(library.stage())
     report = library.run(context, update_documents, locked=False)
     with library.plan() as plan:
-        contents, scan = plan.catalog_contents(), Catalog(library.stage().home).summary()
+        contents = plan.catalog_contents()
+        scan = Catalog(library.stage().home).summary()
     facts = {
         "files": scan.files,
         "files read": report.done,

@@ -2,8 +2,8 @@
 
 import re
 
+from jarvis_core.model.formats import SUFFIXES, format_of
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi
-from jarvis_pipeline.convert.quick_read import SUFFIXES
 from jarvis_pipeline.store.records import Metadata
 
 CUT_SHORT = "left out its last entry, which is cut short."
@@ -24,10 +24,10 @@ def identifiers_in(*texts: str) -> tuple[str | None, str | None]:
 def readable_attachments(paths: list[str]) -> list[str]:
     """Those of a type that we read, PDFs first. A web snapshot beside a PDF is only its landing page."""
     readable = [path for path in dict.fromkeys(paths) if path.lower().endswith(SUFFIXES)]
-    pdfs = [path for path in readable if path.lower().endswith(".pdf")]
-    return pdfs + [
-        path for path in readable if path not in pdfs and not (pdfs and path.lower().endswith((".html", ".htm")))
-    ]
+    pdfs = [path for path in readable if format_of(path).reader == "pdf"]
+    if not pdfs:
+        return readable
+    return pdfs + [path for path in readable if format_of(path).reader not in ("pdf", "html")]
 
 
 def address(metadata: Metadata, url: str, otherwise: str) -> str:

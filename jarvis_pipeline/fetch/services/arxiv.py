@@ -1,47 +1,53 @@
-"""arXiv's API, by plain HTTP: the `arxiv` client has no timeout, and takes a garbled reply for "no results"."""
+"""arXiv's API.
+
+The `arxiv` package writes the searches and reads the entries. The requests are ours, because its client has no
+timeout, throttles only itself, and takes a garbled first page for "no results". It offers those two steps apart only
+under private names, so `pyproject.toml` pins its minor version, and the tests read recorded replies through it.
+"""
 
 import datetime
 from urllib.parse import urlencode
 from xml.etree import ElementTree
+
+import arxiv
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.identifiers import arxiv_version, as_arxiv_id, as_doi, unversioned
 from jarvis_core.settings.model import Services
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.services.http import Paper, Reply, StatusError, call_service
+from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked, without_tex
 from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
 
+SERVICE = Service("arXiv", "arxiv_url", "/api/query?id_list=1706.03762")
 PAUSE_SECONDS = 3.0
 PAGE_SIZE = 500
-_NAMES = {
-    "": "http://www.w3.org/2005/Atom",
-    "arxiv": "http://arxiv.org/schemas/atom",
-    "search": "http://a9.com/-/spec/opensearch/1.1/",
-}
+_ATOM = "{http://www.w3.org/2005/Atom}"
+_UNREADABLE = "arXiv's reply was not a feed. Try again later."
 
 
 def arxiv_paper(stage: StageContext, arxiv_id: str) -> Paper | None:
     try:
-        found = parse_feed(_get(stage, f"/api/query?{urlencode({'id_list': arxiv_id})}").body).preprints
+        page = _get(stage, f"{_query_url(stage)}?{urlencode({'id_list': arxiv_id})}")
     except StatusError as error:
         if error.status == 400:
             return None
         raise
-    return next((as_paper(stage, one) for one in found if one.id == unversioned(arxiv_id)), None)
+    matches = [preprint for preprint in page.preprints if preprint.id == unversioned(arxiv_id)]
+    return as_paper(stage, matches[0]) if matches else None
 
 
 def arxiv_page(stage: StageContext, category: str, first: datetime.date, last: datetime.date, offset: int) -> FeedPage:
     # Oldest first, so that an announcement between two pages moves few papers.
-    query = {
-        "search_query": f"cat:{category} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]",
-        "start": offset,
-        "max_results": PAGE_SIZE,
-        "sortBy": "submittedDate",
-        "sortOrder": "ascending",
-    }
-    return parse_feed(_get(stage, f"/api/query?{urlencode(query)}").body)
+    search = arxiv.Search(
+        query=f"cat:{category} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]",
+        sort_by=arxiv.SortCriterion.SubmittedDate,
+        sort_order=arxiv.SortOrder.Ascending,
+    )
+    client = arxiv.Client()
+    client.query_url_format = _query_url(stage) + "?{}"
+    return _get(stage, client._format_url(search, offset, PAGE_SIZE))
 
 
 def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
@@ -60,38 +66,52 @@ def pdf_url(services: Services, arxiv_id: str) -> str:
 
 
 def parse_feed(body: bytes) -> FeedPage:
+    _require_a_whole_feed(body)
     try:
-        feed = ElementTree.fromstring(body)
-    except ElementTree.ParseError:
-        feed = None
-    if feed is None or not feed.tag.endswith("}feed"):
-        raise JarvisError("arXiv's reply was not a feed. Try again later.")
-    if "/api/errors" in feed.findtext("entry/id", "", _NAMES):
-        raise JarvisError(f"arXiv says: {one_line(feed.findtext('entry/summary', '', _NAMES))}.")
-    total = feed.findtext("search:totalResults", "", _NAMES).strip()
-    preprints = list(filter(None, map(_preprint, feed.findall("entry", _NAMES))))
-    return FeedPage(preprints, int(total) if total.isdecimal() else len(preprints))
+        feed = arxiv._feed.parse(body)
+    except ValueError as error:
+        raise JarvisError(_UNREADABLE) from error
+    preprints = [preprint for preprint in map(_preprint, feed.results) if preprint]
+    return FeedPage(preprints, feed.header.total_results or len(preprints))
 
 
-def _get(stage: StageContext, path: str) -> Reply:
-    return call_service(stage.home, "arxiv", stage.settings.services.arxiv_url.rstrip("/") + path, pause=PAUSE_SECONDS)
+def _require_a_whole_feed(body: bytes) -> None:
+    """The package's parser would take a cut reply, a web page or arXiv's error entry for a feed with fewer papers."""
+    try:
+        root = ElementTree.fromstring(body)
+    except ElementTree.ParseError as error:
+        raise JarvisError(_UNREADABLE) from error
+    if root.tag != f"{_ATOM}feed":
+        raise JarvisError(_UNREADABLE)
+    if "/api/errors" in root.findtext(f"{_ATOM}entry/{_ATOM}id", ""):
+        raise JarvisError(f"arXiv says: {one_line(root.findtext(f'{_ATOM}entry/{_ATOM}summary', ''))}.")
 
 
-def _preprint(entry: ElementTree.Element) -> Preprint | None:
-    def text(name: str) -> str:
-        return one_line(entry.findtext(name, "", _NAMES))
+def _query_url(stage: StageContext) -> str:
+    return stage.settings.services.arxiv_url.rstrip("/") + "/api/query"
 
-    day, versioned = text("published")[:10], as_arxiv_id(text("id"))
-    if not (versioned and day[:4].isdecimal()):
+
+def _get(stage: StageContext, url: str) -> FeedPage:
+    return parse_feed(call_service(stage.home, "arxiv", url, pause=PAUSE_SECONDS).body)
+
+
+def _preprint(result: arxiv.Result) -> Preprint | None:
+    versioned = as_arxiv_id(one_line(result.entry_id))
+    if not versioned:
         return None
     metadata = Metadata(
         origin="arxiv",
-        title=unmarked(text("title")),
-        authors=[one_line(name.text or "") for name in entry.findall("author/name", _NAMES)],
-        year=int(day[:4]),
-        abstract=without_tex(unmarked(text("summary"))),
-        doi=as_doi(text("arxiv:doi").partition(" ")[0]),
+        title=unmarked(one_line(result.title)),
+        authors=[one_line(author.name) for author in result.authors],
+        year=result.published.year,
+        abstract=without_tex(unmarked(one_line(result.summary))),
+        doi=as_doi(one_line(result.doi or "").partition(" ")[0]),
         arxiv_id=versioned,
     )
-    version = arxiv_version(versioned)
-    return Preprint(id=unversioned(versioned), version=version, server="arXiv", day=day, metadata=metadata)
+    return Preprint(
+        id=unversioned(versioned),
+        version=arxiv_version(versioned),
+        server="arXiv",
+        day=result.published.date().isoformat(),
+        metadata=metadata,
+    )

@@ -12,10 +12,11 @@ from jarvis_core.settings.model import Services
 from jarvis_core.text.names import given_family
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.services.http import Paper, call_service, download
+from jarvis_pipeline.fetch.services.http import Paper, Service, call_service, download
 from jarvis_pipeline.fetch.services.markup import plain_abstract
 from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
 
+SERVICE = Service("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json")
 PREFIXES = ("10.1101/", "10.64898/")
 SERVERS = ("bioRxiv", "medRxiv")
 PAUSE_SECONDS = 0.2
@@ -26,7 +27,7 @@ def biorxiv_paper(stage: StageContext, doi: str) -> Paper | None:
     """The latest version. The two servers share their DOI prefixes, so both may have to be asked."""
     for server in SERVERS:
         if found := _details(stage, server, f"{doi}/na/json").preprints:
-            return as_paper(stage, max(found, key=lambda one: one.version))
+            return as_paper(stage, max(found, key=lambda preprint: preprint.version))
     return None
 
 
@@ -47,9 +48,9 @@ def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
 def parse_details(body: bytes, server: str) -> FeedPage:
     try:
         reply = json.loads(body)
-        said: dict[str, Any] = next(iter(reply.get("messages") or ()), {})
+        message: dict[str, Any] = next(iter(reply.get("messages") or ()), {})
         preprints = [_preprint(row, server) for row in reply["collection"]]
-        status, total = said.get("status", "ok"), int(said.get("total", len(preprints)))
+        status, total = message.get("status", "ok"), int(message.get("total", len(preprints)))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise JarvisError(f"the reply of {server} could not be read. Try again later.") from error
     # It reports a bad request under 200 too.

@@ -8,10 +8,11 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import Pair
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.services.http import Paper, StatusError, call_service
+from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.store.records import Metadata, Reference
 
+SERVICE = Service("Crossref", "crossref_url", "/works/10.7554/eLife.00353")
 _TYPES = {
     "journal-article": "article",
     "proceedings-article": "inproceedings",
@@ -48,18 +49,22 @@ def _metadata(work: dict[str, Any], doi: str) -> Metadata:
         "pages": first("page"),
         "publisher": first("publisher"),
     }
-    people = work.get("author", [])
     dates = (work.get("issued") or work.get("published") or {}).get("date-parts") or [[]]
     return Metadata(
         origin="crossref",
         title=": ".join(filter(None, (first("title"), first("subtitle")))) or None,
-        authors=[one_line(one.get("name") or f"{one.get('given', '')} {one.get('family', '')}") for one in people],
+        authors=[_name(person) for person in work.get("author", [])],
         year=int(dates[0][0]) if dates[0] and dates[0][0] else None,
         abstract=first("abstract"),
         doi=work.get("DOI", doi),
         retracted=any(update.get("type") == "retraction" for update in work.get("updated-by", [])),
         bibliography=[Pair(name, value) for name, value in fields.items() if value],
     )
+
+
+def _name(author: dict[str, Any]) -> str:
+    """An organisation has a `name`, and a person has its parts."""
+    return one_line(author.get("name") or f"{author.get('given', '')} {author.get('family', '')}")
 
 
 def _containers(work: dict[str, Any], kind: str) -> dict[str, str | None]:

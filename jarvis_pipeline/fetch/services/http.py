@@ -52,6 +52,17 @@ RETRIED = (StatusError, BrokenDownloadError)
 
 
 @dataclass(frozen=True)
+class Service:
+    """An outside service, as `doctor` needs to know it."""
+
+    name: str
+    url_setting: str
+    """The key in `[services]` that holds its address."""
+    probe_path: str
+    """A cheap request that the service answers with 200 while it works."""
+
+
+@dataclass(frozen=True)
 class Reply:
     requested: str
     content_type: str
@@ -111,7 +122,8 @@ def _with_retries(attempt: Callable[[], Reply], *, retry_any_busy: bool) -> Repl
 
 
 def _download_once(url: str, *, guarded: bool) -> Reply:
-    deadline, location = time.monotonic() + MAX_SECONDS, url
+    deadline = time.monotonic() + MAX_SECONDS
+    location = url
     try:
         with requests.Session() as session:
             # Left to itself, requests reads the whole body of a redirect, however long.

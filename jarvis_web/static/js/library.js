@@ -83,7 +83,7 @@ function progressOf({ backlog, chunks, without_vectors, syncing, dagster, docume
 }
 
 function add() {
-  const files = h("input", { type: "file", multiple: true, accept: ".pdf,.md,.txt,.html,.docx,.epub" });
+  const files = h("input", { type: "file", multiple: true, accept: status.suffixes?.join(",") ?? "" });
   const content = [
     field("arXiv id, DOI or URL", h("input", { name: "target", placeholder: "1706.03762", autocomplete: "off" })),
     field("Or upload files", files),

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from jarvis_core.process.startup import tune_process
 from jarvis_pipeline.context import Session
+from tests.conftest import SERVICES
 from tests.support.providers import Providers
 from tests.system.sequences.machine import checked, run_sequences
 
@@ -17,6 +18,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     tune_process()
+    os.environ.update(dict.fromkeys(SERVICES, "http://127.0.0.1:1"))
     logging.getLogger("jarvis").setLevel(logging.ERROR)
     with closing(Session()) as session, closing(Providers()) as providers:
         os.environ.update(providers.environment)

@@ -46,7 +46,7 @@ class RawPage:
     annotated: bool = False
 
 
-def read_pdf(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Reading:
+def read(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Reading:
     """`begin` hears of each page, or METADATA_STEP, before it is read. Those in `skip` have hung or crashed before."""
     with time_limit(3 * PAGE_SECONDS):
         document = open_pdf(data)

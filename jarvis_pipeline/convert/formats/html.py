@@ -1,4 +1,4 @@
-"""The article in a web page, unless the page is a wall in front of it."""
+"""Reading the article in a web page, unless the page is a login or a paywall."""
 
 import re
 
@@ -9,7 +9,9 @@ from jarvis_core.errors import UnreadableError
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi
 from jarvis_core.text.names import given_family
 from jarvis_core.text.strings import one_line
+from jarvis_pipeline.convert.formats.common import reading_of
 from jarvis_pipeline.store.records import Metadata
+from jarvis_pipeline.store.tables.readings import Reading
 
 _WALL_WORDS = re.compile(
     r"(?:sign|log) ?-?in (?:to|with|via|through|required)|please (?:sign|log) ?in|"
@@ -26,7 +28,7 @@ _WALL_TITLE = re.compile(r"(?:^|[|–—-] )(?:sign|log) ?-?in(?:$| to | [|–�
 _WALL_LENGTH = 2500
 
 
-def read_web_page(data: bytes) -> tuple[str, Metadata]:
+def read(data: bytes) -> Reading:
     if b"\0" in data[:1024] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UnreadableError("it is not a web page. Give it its real extension.")
     soup = BeautifulSoup(data, "lxml")
@@ -37,13 +39,15 @@ def read_web_page(data: bytes) -> tuple[str, Metadata]:
     says_so = _WALL_WORDS.search(f"{title}\n{text}") or _WALL_TITLE.search(title) or soup.select_one("[class*=paywall]")
     if len(text) < _WALL_LENGTH and (asks_password or says_so):
         raise UnreadableError("it is a login or paywall page. Save the article from your browser and add that file.")
-    return text, _metadata(soup, title)
+    return reading_of(text, _metadata(soup, title))
 
 
 def _metadata(soup: BeautifulSoup, title: str) -> Metadata:
     def values(*names: str) -> list[str]:
-        tags = (tag for name in names for key in ("name", "property") for tag in soup.find_all("meta", {key: name}))
-        return [value for tag in tags if (value := one_line(str(tag.get("content", ""))))]
+        attributes = [{key: name} for name in names for key in ("name", "property")]
+        tags = [tag for attribute in attributes for tag in soup.find_all("meta", dict(attribute))]
+        contents = [one_line(str(tag.get("content", ""))) for tag in tags]
+        return [content for content in contents if content]
 
     dates = " ".join(values("citation_publication_date", "citation_date", "article:published_time"))
     year = re.search(r"\b[12]\d{3}\b", dates)

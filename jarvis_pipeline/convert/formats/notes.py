@@ -1,4 +1,4 @@
-"""The quick read of a note."""
+"""Reading a Markdown or text note."""
 
 import datetime
 import re
@@ -17,11 +17,11 @@ from jarvis_pipeline.store.tables.readings import Reading
 EMPTY = "it is empty."
 _DATE_KEYS = ("date", "event_date", "published", "created")
 _LEADING_KEYS = ("category", "categories", "type", "status", "entity")
-_UNSAID_KEYS = {"title", "tags", "tag", "cssclasses", "cssclass", "private", "visibility", "publish", "permalink"}
+_KEYS_LEFT_OUT = {"title", "tags", "tag", "cssclasses", "cssclass", "private", "visibility", "publish", "permalink"}
 _HEADER_LENGTH = 300
 
 
-def read_note(data: bytes) -> Reading:
+def read(data: bytes) -> Reading:
     note = parse_note(data)
     frontmatter = note.frontmatter
     if not note.body and not frontmatter.fields:
@@ -29,9 +29,6 @@ def read_note(data: bytes) -> Reading:
     properties = [Pair(one_line(k), _value(value)) for k, values in frontmatter.fields.items() for value in values]
     date, warnings = _date(frontmatter)
     heading = re.match(r"# +(.*[^\s#])", note.body)
-    legacy_list = len(aliases := frontmatter.values("aliases", "alias")) == 1 and not re.search(
-        r"^alias(es)?:\s*[-\[\"']", frontmatter.raw, re.I | re.M
-    )
     mark = note_mark(note)
     return Reading(
         text_key=key_of(note.body),
@@ -45,7 +42,7 @@ def read_note(data: bytes) -> Reading:
         header=_header(properties, note.tags),
         date=date,
         tags=[one_line(tag) for tag in note.tags],
-        aliases=[_value(alias) for alias in (aliases[0].split(",") if legacy_list else aliases)],
+        aliases=_aliases(frontmatter),
         links=[one_line(link) for link in note.links],
         properties=properties,
         texts=[note.body],
@@ -54,6 +51,15 @@ def read_note(data: bytes) -> Reading:
 
 def _value(value: str) -> str:
     return one_line(as_labels(value))
+
+
+def _aliases(frontmatter: Frontmatter) -> list[str]:
+    """Older vaults list aliases in one unquoted value, with commas between them."""
+    aliases = frontmatter.values("aliases", "alias")
+    is_list_or_quoted = re.search(r"^alias(es)?:\s*[-\[\"']", frontmatter.raw, re.I | re.M)
+    if len(aliases) == 1 and not is_list_or_quoted:
+        aliases = aliases[0].split(",")
+    return [_value(alias) for alias in aliases]
 
 
 def _metadata(frontmatter: Frontmatter, date: str | None) -> Metadata:
@@ -89,7 +95,7 @@ def _header(properties: list[Pair], tags: list[str]) -> str:
     """What kind of record this is, in words. Numbers, dates and URLs tell an embedding nothing."""
     values: dict[str, list[str]] = {key: [] for key in (*_LEADING_KEYS, "tags")} | {"tags": tags}
     for pair in properties:
-        if pair.key not in _UNSAID_KEYS and re.search(r"[^\W\d]{2}", pair.value) and "://" not in pair.value:
+        if pair.key not in _KEYS_LEFT_OUT and re.search(r"[^\W\d]{2}", pair.value) and "://" not in pair.value:
             values.setdefault(pair.key, []).append(pair.value)
     header = "; ".join(f"{key}: {', '.join(found)}" for key, found in values.items() if found)
     return one_line(header.replace("_", " "))[:_HEADER_LENGTH]

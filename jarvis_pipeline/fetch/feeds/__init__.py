@@ -1,0 +1,1 @@
+"""The sources of new papers, one module each. `registry.py` lists them."""

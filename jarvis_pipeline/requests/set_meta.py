@@ -1,0 +1,22 @@
+"""Correcting a document's metadata, or setting its private flag."""
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.model.requests import Request, checked_fields
+from jarvis_core.privacy.store import Flag, PrivacyStore
+from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.requests.outcome import Outcome
+from jarvis_pipeline.requests.targets import target_entry
+from jarvis_pipeline.store.choices import changing_choices
+
+
+def set_meta(stage: StageContext, request: Request) -> Outcome:
+    entry = target_entry(stage.home, request)
+    edits = checked_fields(request.fields)
+    if flag := edits.pop("private", None):
+        if flag == ["false"] and request.origin != "person":
+            raise JarvisError("Only you can make a document public.")
+        PrivacyStore(stage.home).set_flag(entry.doc_id, Flag(flag == ["true"], request.made))
+    if edits:
+        with changing_choices(stage.home) as choices:
+            choices.edits[entry.doc_id] = choices.edits.get(entry.doc_id, {}) | edits
+    return Outcome(f"Updated {entry.title}.", entry.source)
