@@ -96,11 +96,11 @@ def test_recorded_arxiv_replies_are_read_whole(corpus):
     paths = [path for path in (corpus / "feeds" / "arxiv").glob("api-*.xml") if "error" not in path.name]
     assert len(paths) == 12
     for path in paths:
-        text = path.read_text()
+        text = re.sub(r"<!--.*?-->", "", path.read_text())
         page = parse_feed(path.read_bytes())
         assert page.total == int(re.search(r"totalResults[^>]*>(\d+)", text)[1])
         assert [paper.metadata.arxiv_id for paper in page.preprints] == re.findall(r"<id>\S+/abs/(\S+)</id>", text)
-        assert [paper.day for paper in page.preprints] == re.findall(r"(?s)<entry.*?<published>(.{10})", text)
+        assert [paper.day for paper in page.preprints] == re.findall(r"<published>(.{10})", text)
         assert sum(len(paper.metadata.authors) for paper in page.preprints) == text.count("<author>")
         assert all(len(paper.metadata.abstract) > 20 for paper in page.preprints)
 
