@@ -14,6 +14,7 @@ from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
 from tests.support.feeds import Feeds
 from tests.support.offline import sitecustomize
 from tests.support.pdfs import FILLER, highlight
+from tests.support.processes import skip_outside_ci
 from tests.support.providers import Providers
 from tests.support.server import Server
 from tests.support.shelf import Shelf
@@ -91,7 +92,7 @@ def providers(monkeypatch):
 def corpus():
     path = Path(os.environ.get("JARVIS_TEST_DATA", Path(__file__).parents[2] / "shared")).resolve() / "corpus"
     if not path.is_dir():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{path} is absent; set JARVIS_TEST_DATA")
+        skip_outside_ci(f"{path} is absent; set JARVIS_TEST_DATA")
     return path
 
 

@@ -13,6 +13,7 @@ from jarvis_core.settings.loading import parse_config, validate
 from scripts.references import commands, pages
 from tests.gates.surface import declared, recorded
 from tests.support.offline.sitecustomize import check_connection
+from tests.support.processes import skip_outside_ci
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -62,7 +63,7 @@ def test_the_readmes_commands_and_program_run(shelf, tmp_path, monkeypatch):
 
 def test_no_tracked_file_holds_a_secret():
     if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
+        skip_outside_ci("this is not a git checkout")
     tracked = subprocess.run(["git", "ls-files", "-z"], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     paths = [path for name in tracked.split("\0") if (path := ROOT / name).is_file()]
     assert (len(paths) > 100, bool(SECRET.search(b"sk-" + b"a" * 40))) == (True, True)

@@ -22,10 +22,18 @@ def eventually(condition, seconds=180, pause=0.2):
     return value
 
 
+def skip_outside_ci(reason):
+    """Skip a test that this machine cannot run. CI must run every test, so there it fails."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 def require(*programs):
     """Skip a test whose programs are missing. CI installs them all, so there it fails."""
-    if missing := [str(one) for one in programs if not (shutil.which(one) or os.path.isfile(one))]:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {', '.join(missing)}")
+    missing = [str(program) for program in programs if not (shutil.which(program) or os.path.isfile(program))]
+    if missing:
+        skip_outside_ci(f"needs {', '.join(missing)}")
 
 
 def free_port():

@@ -12,7 +12,7 @@ from jarvis_pipeline.context import SHARDS
 from jarvis_pipeline.runtime import history
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
-from tests.support.processes import eventually, free_port, processes_of, running_up
+from tests.support.processes import eventually, free_port, processes_of, require, running_up, skip_outside_ci
 from tests.support.shelf import Shelf
 
 CONFIG = Path(__file__).parents[2] / "cluster" / "dagster.yaml"
@@ -32,8 +32,9 @@ def running(command, **options):
 def services(monkeypatch):
     """A real Postgres and a real Redis on loopback."""
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
-    if not (programs and shutil.which("redis-server")):
-        pytest.skip("Postgres and Redis are not installed")
+    if programs is None:
+        skip_outside_ci("needs Postgres")
+    require("redis-server")
     postgres, redis = free_port(), free_port()
     monkeypatch.setenv("JARVIS_POSTGRES_URL", f"postgresql+psycopg2://jarvis@127.0.0.1:{postgres}/postgres")
     monkeypatch.setenv("JARVIS_REDIS_URL", f"redis://127.0.0.1:{redis}/0")

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.processes import skip_outside_ci
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -20,7 +22,7 @@ def run(*command, **options):
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_an_installed_copy_syncs_and_searches_from_outside_the_checkout(tmp_path, route):
     if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
+        skip_outside_ci("this is not a git checkout")
     origin = f"git+{ROOT.as_uri()}" if route == "git" else ROOT
     run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-build-isolation", "--no-deps", "-w", tmp_path, origin)
     (source,) = tmp_path.glob("*.whl")

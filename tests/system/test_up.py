@@ -1,11 +1,10 @@
 import shutil
 import time
 
-import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.pdfs import FILLER
-from tests.support.processes import eventually, graphql, processes_of, running_up
+from tests.support.processes import eventually, graphql, processes_of, require, running_up
 
 RUNS = "{ runsOrError { ... on Runs { results { id status jobName } } } }"
 STALE = "{ assetNodes { assetKey { path } staleStatus } }"
@@ -21,9 +20,10 @@ def is_idle(url, shelf):
     return not shelf.manifest.backlog and all(run["status"] == "SUCCESS" for run in runs(url))
 
 
-def rerun_in_a_browser(url, chromium):
+def rerun_in_a_browser(url):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS).new_page(viewport=WIDE)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER_FLAGS)
+        page = browser.new_page(viewport=WIDE)
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page.set_default_timeout(90_000)
         page.goto(f"{url}/asset-groups?expanded=global@global:text,global@global:search")
@@ -36,15 +36,14 @@ def rerun_in_a_browser(url, chromium):
 
 
 def test_up_shows_reruns_watches_and_marks_what_is_stale(shelf):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
+    require("chromium")
     shelf.note("a.md", "Bread needs yeast.")
     assert shelf.start("sync").wait() == 0
     with running_up(shelf) as url:
         second = shelf.start("up")
         assert (url in second.communicate()[1], second.returncode) == (True, 1)
         assert (runs(url)[0]["jobName"], runs(url)[0]["status"]) == ("sync", "SUCCESS")
-        rerun_in_a_browser(url, chromium)
+        rerun_in_a_browser(url)
         eventually(lambda: is_idle(url, shelf))
 
         shelf.pdf("dropped.pdf", [f"Quokkas. {FILLER}"])
