@@ -141,9 +141,10 @@ def test_an_entry_is_withheld_once_its_pdf_is_moved_to_a_private_folder(shelf, c
     assert "zq" not in cloud.everything()
 
 
-def test_an_entry_imported_after_its_pdf_was_moved_to_a_private_folder_is_private(shelf, cloud):
+def test_an_entry_imported_after_its_pdf_was_moved_to_a_private_folder_is_private(shelf, cloud, local):
     review(shelf, "private/review.pdf")
     imported(shelf, entry(shelf.folder / "review.pdf"))
+    assert "zqabstract" in local.everything()
     assert "zq" not in cloud.everything()
 
 
@@ -159,13 +160,14 @@ def test_an_entry_that_lists_a_public_pdf_on_an_absent_drive_is_public(shelf, cl
     assert "zqabstract" in cloud.everything()
 
 
-def test_a_bibliography_in_a_private_folder_makes_its_entries_and_pdfs_private(shelf, cloud):
+def test_a_bibliography_in_a_private_folder_makes_its_entries_and_pdfs_private(shelf, cloud, local):
     imported(shelf, OTHER + entry(review(shelf)), "private/library.bib")
     assert len(shelf.documents()) == 2
-    assert "0 documents." in cloud.call("list_documents")
+    assert "2 documents." in local.call("list_documents").splitlines()
+    assert "0 documents." in cloud.call("list_documents").splitlines()
 
 
-def test_the_entries_of_a_bibliography_moved_to_a_private_folder_are_withheld(shelf, cloud):
+def test_the_entries_of_a_bibliography_moved_to_a_private_folder_are_withheld(shelf, cloud, local):
     bibliography = imported(shelf, entry(""))
     assert "zqabstract" in cloud.everything()
     moved = move(bibliography, shelf.folder / "private" / "library.bib")
@@ -173,6 +175,7 @@ def test_the_entries_of_a_bibliography_moved_to_a_private_folder_are_withheld(sh
     shelf.quick()
     assert "zq" not in cloud.everything()
     follow(shelf, "bibtex", moved)
+    assert "zqabstract" in local.everything()
     assert "zq" not in cloud.everything()
 
 

@@ -33,7 +33,7 @@ def test_a_name_taken_out_of_a_note_is_withheld_at_once(shelf, cloud, local, pla
     assert "zqname" in local.everything()
     assert "zqname" not in cloud.everything()
     assert "zqname" not in cloud.call("search", query="technician").lower()
-    assert "1 document." in cloud.call("list_documents")
+    assert "1 document." in cloud.call("list_documents").splitlines()
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_filter_still_finds_a_note_whose_body_was_edited(shelf, cloud):
     shelf.quick()
     note.write_text(f"{note.read_text()}\n\nIt was funded.")
     assert "zqbody" in cloud.call("search", query="technician", tag="funding")
-    assert "1 document." in cloud.call("list_documents", tag="funding")
+    assert "1 document." in cloud.call("list_documents", tag="funding").splitlines()
 
 
 def test_a_backlink_shows_no_title_that_its_note_has_lost(shelf, cloud):
@@ -71,7 +71,7 @@ def test_a_backlink_shows_no_title_that_its_note_has_lost(shelf, cloud):
     assert "Zqname" not in cloud.call("read_note", note="Lentils")
 
 
-def test_a_pdf_is_withheld_when_another_takes_its_name(shelf, cloud):
+def test_a_pdf_is_withheld_when_another_takes_its_name(shelf, cloud, local):
     scan = review(shelf, "scan.pdf")
     shelf.quick()
     assert "zqbody" in cloud.everything()
@@ -79,18 +79,20 @@ def test_a_pdf_is_withheld_when_another_takes_its_name(shelf, cloud):
     shelf.pdf("scan.pdf", [RECIPE], title="On Lentils")
     assert "zq" not in cloud.everything()
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zq" not in cloud.everything()
     assert "on lentils" in cloud.everything()
 
 
-def test_a_note_is_withheld_when_another_takes_its_name(shelf, cloud):
+def test_a_note_is_withheld_when_another_takes_its_name(shelf, cloud, local):
     note = shelf.note("Untitled.md", f"# Zqtitle\n\n{GRANT}")
     shelf.quick()
     assert "zqtitle" in cloud.everything()
     move(note, shelf.folder / "private" / "Grant.md")
     shelf.note("Untitled.md", RECIPE)
-    assert "0 documents." in cloud.call("list_documents")
+    assert "0 documents." in cloud.call("list_documents").splitlines()
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zq" not in cloud.everything()
     assert "lentils" in cloud.everything()
 
@@ -112,6 +114,7 @@ def test_a_note_that_is_not_what_was_indexed_is_withheld_with_its_name(shelf, cl
 def test_a_note_that_has_lost_over_half_of_its_text_is_withheld_until_the_sync(shelf, cloud):
     note = shelf.note("Zqname.md", f"{GRANT}\n\n{RECIPE}\n\n{FILLER}")
     shelf.quick()
+    assert "zqname" in cloud.everything()
     note.write_text(GRANT[:100])
     assert "zq" not in cloud.everything()
     shelf.quick()
@@ -141,6 +144,7 @@ def test_the_name_of_a_file_that_was_never_readable_is_withheld(shelf, cloud, lo
 def test_a_changed_pdf_is_withheld_until_the_sync(shelf, cloud):
     paper = review(shelf)
     shelf.quick()
+    assert "zqbody" in cloud.everything()
     highlight(paper, "figures")
     assert "zq" not in cloud.everything()
     shelf.quick()
@@ -152,4 +156,4 @@ def test_a_file_that_is_only_touched_stays_public(shelf, cloud):
     shelf.quick()
     for path in paths:
         path.write_bytes(path.read_bytes())
-    assert "2 documents." in cloud.call("list_documents")
+    assert "2 documents." in cloud.call("list_documents").splitlines()

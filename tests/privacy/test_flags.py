@@ -36,10 +36,11 @@ def test_add_private_keeps_a_file_from_the_cloud(shelf, cloud, local, tmp_path):
     assert "you made it private" in shelf.query("show", "Referee").out
 
 
-def test_set_meta_makes_a_document_private_and_public_again(shelf, cloud):
+def test_set_meta_makes_a_document_private_and_public_again(shelf, cloud, local):
     review(shelf)
     shelf.quick()
     assert shelf.pipeline("set-meta", "Referee", "--private").code == 0
+    assert "zqbody" in local.everything()
     assert "zq" not in cloud.everything()
     released = shelf.pipeline("set-meta", "Referee", "--no-private")
     assert "Now public" in released.err
@@ -117,17 +118,18 @@ def test_adding_again_without_the_tick_releases_nothing(shelf, web, serve):
     assert shelf.document().visibility == "private"
 
 
-def test_adding_again_with_the_tick_withholds_a_document_at_once(shelf, web, cloud, serve):
+def test_adding_again_with_the_tick_withholds_a_document_at_once(shelf, web, cloud, local, serve):
     shelf.request("add", serve())
     assert "zqbody" in cloud.everything()
     web.post("documents", json={"target": serve(), "private": True})
     before_the_sync = cloud.everything()
     shelf.quick()
     assert "zqbody" not in before_the_sync
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
 
 
-def test_adding_a_link_as_private_withholds_its_target_at_once(shelf, cloud, tmp_path):
+def test_adding_a_link_as_private_withholds_its_target_at_once(shelf, cloud, local, tmp_path):
     link = tmp_path / "Link.md"
     link.symlink_to(shelf.note("Grant.md", GRANT))
     shelf.quick()
@@ -135,12 +137,14 @@ def test_adding_a_link_as_private_withholds_its_target_at_once(shelf, cloud, tmp
     Requests(shelf.home).submit(Request(action="add", target=str(link), origin="person", fields={"private": ["true"]}))
     assert "zqbody" not in cloud.everything()
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
 
 
 def test_the_patch_route_withholds_at_once_and_releases_at_the_sync(shelf, web, cloud):
     shelf.note("Grant.md", GRANT)
     shelf.quick()
+    assert "zqbody" in cloud.everything()
     route = f"documents/{shelf.document().doc_id}"
     assert web.patch(route, json={"private": True}).status_code == 200
     assert "zqbody" not in cloud.everything()
@@ -190,7 +194,7 @@ def test_a_flag_outlasts_derived(shelf):
     assert shelf.document().visibility == "private"
 
 
-def test_restoring_user_from_before_a_flag_releases_nothing(shelf, cloud, tmp_path):
+def test_restoring_user_from_before_a_flag_releases_nothing(shelf, cloud, local, tmp_path):
     shelf.note("Grant.md", GRANT)
     shelf.quick()
     backup = shutil.copytree(shelf.home.user, tmp_path / "backup")
@@ -199,16 +203,18 @@ def test_restoring_user_from_before_a_flag_releases_nothing(shelf, cloud, tmp_pa
     shutil.copytree(backup, shelf.home.user)
     shelf.note("Lentils.md", RECIPE)
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
 
 
-def test_restoring_derived_from_before_a_flag_releases_nothing(shelf, cloud, tmp_path):
+def test_restoring_derived_from_before_a_flag_releases_nothing(shelf, cloud, local, tmp_path):
     shelf.note("Grant.md", GRANT)
     shelf.quick()
     backup = shutil.copytree(shelf.home.derived, tmp_path / "backup", symlinks=True)
     set_private(shelf, shelf.document(), True)
     shutil.rmtree(shelf.home.derived)
     shutil.copytree(backup, shelf.home.derived, symlinks=True)
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
     shelf.quick()
     assert shelf.document().visibility == "private"

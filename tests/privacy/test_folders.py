@@ -49,13 +49,14 @@ def test_a_sync_names_an_entry_that_matches_no_file(shelf):
     assert "`Persnal` in `chat.private_vault_dirs` matches no file" in shelf.pipeline("sync", "--quick").err
 
 
-def test_a_folder_moved_to_a_private_one_and_linked_back_is_withheld_at_once(shelf, cloud, tmp_path):
+def test_a_folder_moved_to_a_private_one_and_linked_back_is_withheld_at_once(shelf, cloud, local, tmp_path):
     folder = shelf.note("Work/Grant.md", GRANT).parent
     shelf.quick()
     assert "zqbody" in cloud.everything()
     folder.symlink_to(move(folder, tmp_path / "private" / "Work"))
     assert "zqbody" not in cloud.everything()
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
 
 
@@ -120,12 +121,13 @@ def test_a_new_folder_with_the_old_name_releases_nothing(shelf):
     assert visibilities(shelf)["personal/Grant.md"] == "private"
 
 
-def test_a_lost_config_file_releases_nothing(shelf, cloud):
+def test_a_lost_config_file_releases_nothing(shelf, cloud, local):
     shelf.set("private_vault_dirs", "HR")
     shelf.note("HR/Grant.md", GRANT)
     shelf.quick()
     (shelf.home.root / "config.toml").unlink()
     shelf.quick()
+    assert "zqbody" in local.everything()
     assert "zqbody" not in cloud.everything()
     assert "stays private" in shelf.document().warning
 

@@ -52,9 +52,12 @@ def test_turning_public_is_printed_once_and_stays_in_the_status(shelf, web):
 
 
 def test_a_note_that_is_marked_again_is_no_longer_listed_as_public(shelf):
-    for text in (MARK + GRANT, GRANT, MARK + GRANT):
+    for text in (MARK + GRANT, GRANT):
         shelf.note("Grant.md", text)
         shelf.quick()
+    assert "Now public" in shelf.query("status").out
+    shelf.note("Grant.md", MARK + GRANT)
+    shelf.quick()
     assert "Now public" not in shelf.query("status").out
 
 

@@ -60,6 +60,7 @@ def hide_and_replace(shelf, note):
 def test_a_new_note_at_the_old_path_does_not_reopen_a_conversation(shelf, providers, cloud, note):
     conversation = chat_about(shelf, providers, "grant")
     assert is_open(shelf, providers, conversation)
+    assert "zqbody" in cloud.call("search_conversations", query="about")
     hide_and_replace(shelf, note)
     shelf.quick()
     assert "zqbody" not in cloud.call("search_conversations", query="about")
@@ -85,6 +86,7 @@ def test_a_new_pdf_at_the_old_path_does_not_reopen_a_conversation(shelf, provide
     scan = review(shelf, "scan.pdf")
     shelf.quick()
     conversation = chat_about(shelf, providers, "Referee")
+    assert is_open(shelf, providers, conversation)
     move(scan, shelf.folder.parent / "elsewhere" / "scan.pdf")
     shelf.pdf("scan.pdf", [RECIPE], title="On Lentils")
     shelf.quick()

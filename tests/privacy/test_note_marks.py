@@ -91,7 +91,7 @@ def test_every_form_of_mark_counts_before_a_sync(shelf, cloud):
     marks = [*USUAL.values(), *DOUBTFUL.values()]
     notes = [shelf.note(f"{number}.md", f"{GRANT} Number {number}.") for number in range(len(marks))]
     shelf.quick()
-    assert f"{len(marks)} documents." in cloud.call("list_documents")
+    assert f"{len(marks)} documents." in cloud.call("list_documents").splitlines()
     for note, mark in zip(notes, marks, strict=True):
         note.write_text(mark + note.read_text())
     assert "0 documents." in cloud.call("list_documents").splitlines()

@@ -150,6 +150,7 @@ def test_a_note_made_private_is_withheld_at_once_with_the_conversation_that_read
     shelf.quick()
     providers.expect(call("read_note", note="Merger"), "In May [P1].")
     earlier = shelf.query("ask", "When?", "--model", CLOUD, "--json").json["conversation"]
+    assert b"zqplan" in providers.bytes
     hide(shelf, note)
     providers.bytes = b""
     for _ in ("before a sync", "after it"):

@@ -87,15 +87,18 @@ def test_the_same_calls_find_a_canary_in_the_whole_library(library, method, argu
 
 def test_the_public_view_gives_no_id_or_row_of_a_private_document(library, public):
     diary = library.find("diary")
+    assert library.text_rows(diary) != []
     assert public.text_rows(diary) == []
+    assert library.backlink_ids(library.find("Otter walk")) == [diary.doc_id]
     assert public.backlink_ids(library.find("Otter walk")) == []
     assert not public.allows([Source.of(diary)])
     excerpts = library.excerpts(public.search_rows("otters", Filters(), 20))
     assert {excerpt.document.visibility for excerpt in excerpts} == {"public"}
 
 
-def test_the_public_view_searches_what_is_public(public):
+def test_the_public_view_searches_what_is_public(library, public):
     assert {hit.title for hit in public.search("otters")} == {"Otter walk", "Otters in Rivers"}
+    assert library.search("otters", kind="conversation") != []
     assert public.search("otters", kind="conversation") == []
 
 
