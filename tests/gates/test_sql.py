@@ -22,7 +22,7 @@ FILTERS = {
     "visibility": "public",
     "folder": "vault",
     "document": "Baking log",
-    "author": "",
+    "author": "Baker",
     "year": "2020-",
     "tag": "baking",
     "since": "2026-03",
@@ -76,13 +76,21 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         web = TestClient(create_app(workspace, "t"), "http://127.0.0.1/api/", headers={"Authorization": "Bearer t"})
         for path in ("documents?q=a&state=complete&tag=baking", f"documents/{paper['doc_id']}", "keys?q=a", "digest"):
             assert web.get(path).status_code == 200, path
-    assert (len(found := set(statements())) > 20, sorted(found - ran)) == (True, [])
+    found = set(statements())
+    assert len(found) > 20
+    assert sorted(found - ran) == []
 
 
-def test_every_combination_of_filters_runs_and_keeps_what_each_keeps(sample):
-    snapshot, given = Snapshot.current(sample.home), FILTERS | SAME_SQL | {"entity": "none"}
+def test_every_combination_of_filters_runs_and_keeps_what_each_keeps(sample, shelf):
+    shutil.copytree(sample.home.root, shelf.home.root, dirs_exist_ok=True)
+    # No document of the sample has an author, and a filter that keeps nothing would empty every combination with it.
+    log = shelf.query("show", "Baking log", "--json").json
+    assert shelf.request("set-meta", log["doc_id"], authors=["Ada Baker"]).state == "done"
+    snapshot, given = Snapshot.current(shelf.home), FILTERS | SAME_SQL | {"entity": "none"}
     alone = {name: select(snapshot, Filters(**{name: value})).rows for name, value in given.items()}
-    assert sum(rows.any() for rows in alone.values()) == len(given) - 2
+    assert [name for name, rows in alone.items() if not rows.any()] == ["entity"]
+    assert [name for name, rows in alone.items() if (rows == snapshot.live).all()] == []
+    assert select(snapshot, Filters(**FILTERS)).rows.any()
     for names in chain(*(combinations(FILTERS, size) for size in range(2, len(FILTERS) + 1)), [given]):
         expected = snapshot.live.copy()
         for name in names:

@@ -22,7 +22,7 @@ UNTOUCHED, SYNCED, REBUILT = "untouched", "synced", "rebuilt"
 
 
 @dataclass
-class FileRecord:
+class StoredLibrary:
     format: int
     since: str
     shelf: Shelf
@@ -43,6 +43,7 @@ def opened(number, since, root, session):
     shutil.rmtree(shelf.home.root)
     unpack(number, root)
     released = pq.read_table(shelf.home.derived / "documents.parquet").to_pylist()
+    assert released
     unembedded = shelf.manifest.backlog.vectors
     if since == REBUILT:
         shutil.rmtree(shelf.home.derived)
@@ -52,7 +53,7 @@ def opened(number, since, root, session):
         with changing_choices(shelf.home) as choices:
             choices.remember(Source("folder", str(shelf.folder)))
         work = shelf.sync()
-    return FileRecord(number, since, shelf, released, unembedded, work)
+    return StoredLibrary(number, since, shelf, released, unembedded, work)
 
 
 @pytest.fixture(scope="module")
@@ -138,6 +139,7 @@ def test_the_draft_has_its_history_and_its_proposal(stored):
 @libraries(SYNCED, REBUILT)
 def test_every_file_is_read_from_its_new_place(stored):
     paths = [Path(path) for document in stored.shelf.documents() for path in document.files]
+    assert paths
     assert [path for path in paths if not path.exists()] == []
 
 

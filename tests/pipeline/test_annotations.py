@@ -47,7 +47,9 @@ def test_every_kind_comes_out_in_reading_order_and_no_comment_leaks_into_the_bod
         (2, "FreeText", None, "marginal quokka"),
         (2, "Square", None, "boxed"),
     ]
-    assert "quokka" not in shelf.query("show", "a.pdf").out
+    body = shelf.query("show", "a.pdf").out
+    assert "Second line." in body
+    assert "quokka" not in body
     assert [(hit.kind, hit.page) for hit in shelf.search('"quokka"')] == [("highlight", 2)]
     assert shelf.search("mistake", kind="highlight")[0].text == "[struck out] a mistake"
     assert {hit.kind for hit in shelf.search("mistake", kind="paper")} == {"paper"}

@@ -31,6 +31,7 @@ def test_a_chunk_size_change_converts_nothing_and_never_leaves_a_chunk_without_a
     assert "3 documents to chunk" in shelf.pipeline("backfill", "--dry-run").out
     assert shelf.manifest == before
     work = shelf.quick()
+    assert shelf.manifest.backlog
     while shelf.manifest.backlog:
         assert shelf.manifest.chunks_without_vectors == 0
         work += shelf.slice(seconds=0)
@@ -66,7 +67,9 @@ def test_readers_get_the_old_model_until_the_new_one_is_complete(shelf, tmp_path
     finally:
         stop.set()
         reader.join()
-    assert (set(models[:-1]) <= {SMALL_MODEL}, models[-1], set(answers)) == (True, OTHER_MODEL, {"cars"})
+    assert set(models[:-1]) == {SMALL_MODEL}
+    assert models[-1] == OTHER_MODEL
+    assert set(answers) == {"cars"}
     clean = Shelf(tmp_path / "clean", session, shelf.folder)
     clean.set("embed_model", OTHER_MODEL)
     clean.sync()

@@ -24,7 +24,9 @@ BIB = r"""
 
 
 def test_every_real_export_is_read_whole(corpus):
-    for label in map(json.loads, (corpus / "exports.jsonl").read_text().splitlines()):
+    labels = [json.loads(line) for line in (corpus / "exports.jsonl").read_text().splitlines()]
+    assert labels
+    for label in labels:
         references, warnings = read_bibtex(corpus / "exports" / label["file"])
         assert (len(references), warnings) == (label["entries"], [])
 

@@ -16,7 +16,9 @@ def test_chunks_know_their_page_and_section_and_lose_the_running_head(shelf):
         f"<h2>2 Methods</h2><p>{FILLER * 2}</p><h3>2.1 Sampling sites</h3><p>We sampled gravestones. {FILLER * 2}</p>",
         f"Each churchyard was visited twice. {FILLER * 3}",
     ]
-    shelf.pdf("a.pdf", pages, title="Lichens as Clocks", head="Bulletin of Slow Things, volume 12")
+    path = shelf.pdf("a.pdf", pages, title="Lichens as Clocks", head="Bulletin of Slow Things, volume 12")
+    with pymupdf.open(path) as original:
+        assert "Bulletin" in original[1].get_text()
     for step in (shelf.quick, shelf.sync):
         step()
         places = [

@@ -33,11 +33,16 @@ def test_captions_and_summaries_are_indexed_and_never_paid_for_twice(shelf, prov
     (hit,) = shelf.search("histogram", kind="figure")
     assert (hit.kind, hit.page, hit.text, hit.source) == ("figure", 2, "A blue histogram.", str(paper))
     assert (shelf.search("quinoa")[0].section, shelf.document().summary) == ("Summary by a model", "A study of quinoa.")
-    assert "histogram" not in shelf.query("show", "a.pdf").out + shelf.query("highlights").out
+    body = shelf.query("show", "a.pdf").out
+    assert "Figure 1 shows the yield." in body
+    assert "histogram" not in body
     assert "Yield by year" in providers.received[1].text and "iVBOR" in providers.received[1].text
     highlight(paper, "instrument").rename(paper.with_name("b.pdf"))
     shelf.sync()
     assert len(shelf.search("histogram", kind="figure")) == 1
+    highlights = shelf.query("highlights").out
+    assert "instrument" in highlights
+    assert "histogram" not in highlights
     assert [one["purpose"] for one in shelf.query("ledger", "--json").json] == ["summary", "figure caption"]
 
 

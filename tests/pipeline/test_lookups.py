@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -21,11 +22,16 @@ def paper(shelf, name, number):
 def test_nothing_is_looked_up_unless_asked_nor_ever_for_a_private_paper(shelf, server):
     moved = paper(shelf, "a.pdf", 1)
     paper(shelf, "private/b.pdf", 2)
+    paper(shelf, "c.pdf", 3)
     shelf.sync()
+    assert server.unscripted == []
     moved.rename(shelf.folder / "private" / "a.pdf")
     shelf.set("lookup_metadata", "true")
+    server.expect("/works/10.1234/lichen.3", crossref(TITLE))
     shelf.sync()
-    assert (server.unscripted, [one.year for one in shelf.documents()]) == ([], [None, None])
+    assert server.unscripted == []
+    years = {Path(document.source).name: document.year for document in shelf.documents()}
+    assert years == {"a.pdf": None, "b.pdf": None, "c.pdf": 1897}
 
 
 def test_a_look_up_outranks_the_page_flags_a_retraction_and_is_made_once(shelf, server):
@@ -58,7 +64,7 @@ def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_syn
     shelf.set("lookup_metadata", "true")
     server.expect("/api/query?id_list=1706.03762", *[Answer(status=503)] * 4, arxiv_feed("1706.03762v5", TITLE))
     shelf.sync()
-    assert (shelf.document().state, "503" in shelf.manifest.problems[0]) == ("complete", True)
+    assert (shelf.document().state, "answered 503" in shelf.manifest.problems[0]) == ("complete", True)
     shelf.sync()
     assert (shelf.document().authors, shelf.document().arxiv_id, shelf.manifest.problems) == (
         ["Ashish Vaswani"],

@@ -22,7 +22,9 @@ def test_the_files_that_macos_adds_to_a_copied_home_are_ignored(bakery, provider
         (bakery.home.user / folder / "._1-a.json").write_bytes(APPLE_DOUBLE)
     for path in list(bakery.home.root.rglob("[!.]*")):
         path.with_name(f"._{path.name}").write_bytes(APPLE_DOUBLE)
-    assert "damaged" not in bakery.query("conversations").err
+    listed = bakery.query("conversations", "--json")
+    assert len(listed.json) == 1
+    assert "damaged" not in listed.err
     assert bakery.query("status", "--json").json["pending_requests"] == 0
     assert bakery.pipeline("doctor").code == 0
     bakery.note("New.md", "Quokkas smile.")

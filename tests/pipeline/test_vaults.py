@@ -80,7 +80,8 @@ def test_status_shows_keys_and_values_so_that_typos_show(vault):
 
 def test_show_gives_labels_and_backlinks(vault):
     assert vault.query("show", "bread", "--json").json["pages"][0]["text"] == "Feed the starter. See that job and Acme."
-    assert [note["title"] for note in vault.query("show", "Jobs/acme.md", "--json").json["backlinks"]][-1] == "bread"
+    backlinks = vault.query("show", "Jobs/acme.md", "--json").json["backlinks"]
+    assert [note["title"] for note in backlinks] == ["bread"]
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ def test_a_refusal_is_reported(bakery, providers, spec):
 @every_provider
 def test_retries_end_and_a_long_retry_after_is_not_waited_for(bakery, providers, spec):
     providers.expect(*[Say(status=503)] * 4, Say(status=429, headers={"Retry-After": "3600"}))
-    assert [("503" in ask(bakery, spec).err), ("429" in ask(bakery, spec).err)] == [True, True]
+    assert "answered 503" in ask(bakery, spec).err
+    assert "answered 429" in ask(bakery, spec).err
 
 
 @every_provider

@@ -81,6 +81,7 @@ def test_a_doi_finds_its_paper_then_what_cites_it_and_nothing_else(shelf, query)
 
 def test_a_quoted_phrase_must_be_there(shelf):
     assert shelf.found('"cell divides" morning') == ["stemmed.md"]
+    assert shelf.found("“cell divides”") == ["stemmed.md"]
     assert shelf.found("“divides cell”") == []
 
 
@@ -115,6 +116,7 @@ def test_reference_lists_are_findable_but_have_no_vectors_and_do_not_crowd(shelf
         ({"year": 2021}, {"lichen.pdf"}),
         ({"year": "2017-2021", "kind": "paper"}, {"attention.pdf", "lichen.pdf"}),
         ({"visibility": "private"}, {"diary.md"}),
+        ({"folder": "papers", "kind": "paper"}, {"attention.pdf", "lichen.pdf"}),
         ({"folder": "papers", "kind": "note"}, set()),
         ({"document": "10.1234/lichen.42"}, {"lichen.pdf"}),
     ],
@@ -136,7 +138,9 @@ def test_a_mistyped_filter_is_named(library):
 
 def test_threads_can_share_a_library(library):
     with ThreadPoolExecutor(4) as pool:
-        assert len({tuple(hit.doc_id for hit in hits) for hits in pool.map(library.search, ["glaciers"] * 16)}) == 1
+        rankings = [[hit.doc_id for hit in hits] for hits in pool.map(library.search, ["glaciers"] * 16)]
+    assert len(rankings[0]) == 10
+    assert rankings == [rankings[0]] * 16
 
 
 def test_the_command_shows_title_page_snippet_and_link(shelf):

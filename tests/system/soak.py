@@ -87,7 +87,7 @@ def soak(root, session, kills, seed):
     assert killed.total() == kills
     assert shelf.start("sync").wait() == 0
     with history.open_instance(shelf.home) as instance:
-        assert all(run.is_finished for run in instance.get_runs())
+        assert {run.is_finished for run in instance.get_runs()} == {True}
     clean = Shelf(root / "clean", session, shelf.folder)
     clean.sync()
     assert contents(shelf.home) == contents(clean.home)

@@ -86,6 +86,6 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert "may be private" in shelf.installed("chat", "--resume", "last", typed="More?\nn\n").err
     (references := tmp_path / "references.bib").write_text("@book{moss, title = {Mosses of the Coast}, year = 2001}")
     assert (pipeline("import", references)["entries"], query("show", "moss")["year"]) == (1, 2001)
-    assert {one["status"] for one in pipeline("doctor")} <= {"ok", "note"}
+    assert {finding["status"] for finding in pipeline("doctor")} - {"note"} == {"ok"}
     assert (len(query("prompts")), bool(pipeline("config")), len(pipeline("sources"))) == (3, True, 2)
     assert (recorded(json=True) - seen, seen - recorded(json=True)) == (set(), set()), "see tests/gates/surface.txt"

@@ -6,6 +6,8 @@ from jarvis_web.drafts.pdf_compiler import compile_pdf
 from tests.support.processes import require
 
 BIB = "@article{knuth84, author={Donald Knuth}, title={Literate Programming}, journal={Comput. J.}, year={1984}}"
+NOT_OPENED = "LaTeX Error: File"
+WITHHELD = "tried to read a file outside the draft"
 
 
 @pytest.fixture(autouse=True)
@@ -51,24 +53,27 @@ def test_markdown_exports_with_citations_maths_and_greek():
 )
 def test_a_tex_can_run_no_command_and_write_nowhere(tmp_path_factory, body):
     folder = tmp_path_factory.mktemp("target")
-    latex(body.replace("TARGET", str(folder / "made")))
+    compiled = latex(body.replace("TARGET", str(folder / "made")))
+    assert "pdfTeX" in compiled.log
     assert list(folder.iterdir()) == []
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "problem"),
     [
-        r"\input{SECRET}",
-        r"\input{../../../../../..SECRET}",
-        r"\immediate\pdfobj stream file {SECRET}",
-        r"\pdfmapfile{+SECRET}",
-        r"\ifcsname r@a\endcsname\else\immediate\pdfobj stream file {SECRET}\fi\label{a}",
+        (r"\input{SECRET}", NOT_OPENED),
+        (r"\input{../../../../../..SECRET}", NOT_OPENED),
+        (r"\immediate\pdfobj stream file {SECRET}", WITHHELD),
+        (r"\pdfmapfile{+SECRET}", WITHHELD),
+        (r"\ifcsname r@a\endcsname\else\immediate\pdfobj stream file {SECRET}\fi\label{a}", WITHHELD),
     ],
 )
-def test_a_tex_can_read_nothing_outside_the_draft(tmp_path_factory, body):
+def test_a_tex_can_read_nothing_outside_the_draft(tmp_path_factory, body, problem):
     (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text("zqsecret")
     compiled = latex(body.replace("SECRET", str(secret)))
     assert compiled.pdf is None
+    assert problem in compiled.problem
+    assert bool(compiled.log) == (problem == NOT_OPENED)
     assert "zqsecret" not in compiled.log + compiled.problem
 
 
@@ -87,4 +92,6 @@ def test_markdown_can_read_nothing_outside_the_draft(tmp_path_factory):
     (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text(r"\newcommand{\leak}{zqsecret}")
     compiled = compile_pdf({"a.md": f"\\iffalse\n\n\\input{{{secret}}}\n\n\\fi\n\nIt is $\\leak$."}, "a.md", 120)
     assert compiled.pdf is None
+    assert NOT_OPENED in compiled.problem
+    assert compiled.log
     assert "zqsecret" not in compiled.log

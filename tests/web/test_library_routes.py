@@ -78,4 +78,4 @@ def test_a_confirmation_files_its_request_once(bakery, web, providers):
     path = f"conversations/{conversation}/requests/{asked['request']['id']}"
     assert [web.post(path, json={"confirmed": True}).status_code for _ in range(2)] == [200, 400]
     bakery.quick()
-    assert "Ovens" not in [one.title for one in bakery.documents()]
+    assert sorted(document.title for document in bakery.documents()) == ["Flour", "Temperature and Dough"]

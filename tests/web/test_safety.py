@@ -6,14 +6,18 @@ from bs4 import BeautifulSoup
 from jarvis_web.markdown_html import render, with_citations
 from tests.support.providers import KEYS
 
+# Each Markdown source, with the text that a reader sees of it.
 HOSTILE = [
-    "<script>a()</script> <img src=x onerror=a()>",
-    "![leak](http://x.invalid/a.png) ![leak][r]\n\n[r]: http://x.invalid/b.png",
-    "[click](javascript:a()) [here](data:text/html,x) [api](/api/status)",
-    r"$\text{<img src=x onerror=a()><a href='http://x.invalid'>x</a>}$",
-    r"$$\href{javascript:a()}{x} \style{color:red}{y}$$",
-    r'$\text{<button class="cite verified" data-cite="P1">1</button>}$',
-    '```"><script>a()</script>\ncode\n```',
+    ("<script>a()</script> <img src=x onerror=a()>", "<script>a()</script> <img src=x onerror=a()>"),
+    ("![leak](http://x.invalid/a.png) ![leak][r]\n\n[r]: http://x.invalid/b.png", "[image: leak] [image: leak]"),
+    (
+        "[click](javascript:a()) [here](data:text/html,x) [api](/api/status)",
+        "[click](javascript:a()) [here](data:text/html,x) api",
+    ),
+    (r"$\text{<img src=x onerror=a()><a href='http://x.invalid'>x</a>}$", "x"),
+    (r"$$\href{javascript:a()}{x} \style{color:red}{y}$$", "xy"),
+    (r'$\text{<button class="cite verified" data-cite="P1">1</button>}$', "1"),
+    ('```"><script>a()</script>\ncode\n```', "code"),
 ]
 
 
@@ -42,13 +46,15 @@ def test_every_route_refuses_a_stranger(web, headers, status):
 def test_the_page_may_load_only_from_its_own_server(web):
     page = web.get("http://127.0.0.1:8080/", headers={"Authorization": ""})
     assert page.status_code == 200
+    assert "<title>Jarvis</title>" in page.text
     assert "default-src 'none'; script-src 'self'" in page.headers["content-security-policy"]
     assert web.get("http://127.0.0.1:8080/%2e%2e/app.py").status_code == 404
 
 
-@pytest.mark.parametrize("text", HOSTILE)
-def test_markdown_runs_nothing_and_loads_nothing(text):
+@pytest.mark.parametrize(("text", "shown"), HOSTILE)
+def test_markdown_runs_nothing_and_loads_nothing(text, shown):
     page = BeautifulSoup(render(text, inline=with_citations), "html.parser")
+    assert page.text.strip() == shown
     assert page.select("script, img, button, [href], [src], [style], [onerror]") == []
 
 
@@ -67,11 +73,11 @@ def test_no_route_serves_a_key_or_a_file_outside_the_library(bakery, web, provid
     outside = bakery.pdf("../outside.pdf", ["The zqoutside text."])
     said = "".join(web.get(path).text for method, path in routes(web) if method == "get")
     paper = web.get("documents", params={"kind": "paper"}).json()["documents"][0]
-    said += web.post(f"documents/{paper['doc_id']}/view", json={"source": str(outside)}).json()["text"]
-    assert "canary" not in said
-    assert "zqoutside" not in said
+    viewed = web.post(f"documents/{paper['doc_id']}/view", json={"source": str(outside)}).json()["text"]
+    assert "calibrated" in viewed
+    assert "canary" not in said + viewed
+    assert "zqoutside" not in said + viewed
     assert "(hidden)" in said
-    assert [web.post("documents", json={"target": one}).status_code for one in (str(outside), outside.as_uri())] == [
-        400
-    ] * 2
+    assert web.post("documents", json={"target": str(outside)}).status_code == 400
+    assert web.post("documents", json={"target": outside.as_uri()}).status_code == 400
     assert web.put("prompts/config.toml", json={"text": "x"}).status_code == 400
