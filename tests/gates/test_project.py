@@ -45,7 +45,8 @@ def test_links_resolve_and_examples_name_what_exists(page):
         headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
     for example in blocks(page, "toml"):
-        assert validate(parse_config(example, page.name), page.name) and tomllib.loads(example)
+        assert validate(parse_config(example, page.name), page.name)
+        assert tomllib.loads(example)
     assert set(re.findall(r"jarvis-(?:query|pipeline|web) [a-z][a-z-]+", page.read_text())) <= set(dict(commands()))
 
 
@@ -56,7 +57,8 @@ def test_the_readmes_commands_and_program_run(shelf, tmp_path, monkeypatch):
     for program, *arguments in (shlex.split(line.replace("~", str(tmp_path)), comments=True) for line in lines):
         result = shelf.installed(*arguments, program=program)
         assert result.code == 0, result.err
-    assert (len(lines), "Temperature and Time" in result.out) == (3, True)
+    assert len(lines) == 3
+    assert "Temperature and Time" in result.out
     monkeypatch.setenv("JARVIS_HOME", str(shelf.home.root))
     subprocess.run([sys.executable, "-c", *blocks(PAGES[0], "python")], check=True)
 
@@ -66,7 +68,8 @@ def test_no_tracked_file_holds_a_secret():
         skip_outside_ci("this is not a git checkout")
     tracked = subprocess.run(["git", "ls-files", "-z"], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     paths = [path for name in tracked.split("\0") if (path := ROOT / name).is_file()]
-    assert (len(paths) > 100, bool(SECRET.search(b"sk-" + b"a" * 40))) == (True, True)
+    assert len(paths) > 100
+    assert SECRET.search(b"sk-" + b"a" * 40)
     assert [path for path in paths if SECRET.search(path.read_bytes())] == []
 
 

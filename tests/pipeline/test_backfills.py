@@ -35,7 +35,9 @@ def test_a_chunk_size_change_converts_nothing_and_never_leaves_a_chunk_without_a
     while shelf.manifest.backlog:
         assert shelf.manifest.chunks_without_vectors == 0
         work += shelf.slice(seconds=0)
-    assert (work["converted"], work["read"], work["chunked"]) == (0, 0, 3)
+    assert work["converted"] == 0
+    assert work["read"] == 0
+    assert work["chunked"] == 3
     assert shelf.query("sql", "SELECT max(len(text)) <= 200 AS fits FROM chunks", "--json").json == [{"fits": True}]
     assert shelf.query("status", "--json").json["stale"] == {}
 
@@ -58,7 +60,8 @@ def test_readers_get_the_old_model_until_the_new_one_is_complete(shelf, tmp_path
         shelf.set("embed_model", OTHER_MODEL)
         shelf.note("new.md", "A quokka arrived meanwhile.")
         shelf.quick()
-        assert (shelf.manifest.encoder.model, shelf.found("quokka")[0]) == (SMALL_MODEL, "new.md")
+        assert shelf.manifest.encoder.model == SMALL_MODEL
+        assert shelf.found("quokka")[0] == "new.md"
         assert OTHER_MODEL in shelf.query("status").out
         models = []
         while shelf.manifest.backlog:
@@ -80,8 +83,10 @@ def test_a_missing_model_says_so_and_leaves_search_working(shelf, tmp_path):
     stock(shelf)
     shelf.set("embed_model", tmp_path / "no-such-model")
     result = shelf.pipeline("sync")
-    assert (result.code, result.err.count("no-such-model is not available")) == (0, 1)
-    assert (shelf.found("mechanic"), bool(shelf.manifest.backlog)) == (["cars.md"], False)
+    assert result.code == 0
+    assert result.err.count("no-such-model is not available") == 1
+    assert shelf.found("mechanic") == ["cars.md"]
+    assert not shelf.manifest.backlog
     assert shelf.pipeline("doctor").code == 1
     shelf.set("embed_model", SMALL_MODEL)
     assert shelf.pipeline("backfill").code == 0
@@ -93,7 +98,8 @@ def test_a_query_falls_back_to_keywords_when_the_cache_is_gone(shelf, tmp_path, 
     shelf.sync()
     monkeypatch.setattr("jarvis_core.encoders.cache.cache_folder", lambda: tmp_path / "empty")
     result = shelf.query("search", "mechanic", "--rerank", "--json")
-    assert ([hit["title"] for hit in result.json], "by keyword only" in result.err) == (["cars"], True)
+    assert [hit["title"] for hit in result.json] == ["cars"]
+    assert "by keyword only" in result.err
 
 
 @pytest.mark.parametrize("exportable", [True, False])
@@ -111,11 +117,13 @@ def test_any_model_works_with_its_own_prompts_and_dimension(shelf, tmp_path, exp
     shelf.set("embed_model", model)
     try:
         result = shelf.pipeline("backfill")
-        assert (result.code, "slower" in result.err) == (0, not exportable)
+        assert result.code == 0
+        assert ("slower" in result.err) == (not exportable)
         snapshot = Snapshot.current(shelf.home)
         (stored,) = snapshot.vectors_of(snapshot.rows_of(snapshot.tables.documents("title = 'cars'")[0]))
         expected = load_original(str(model), reranker=False).encode_document(f"cars\n{text}")
-        assert (len(stored), np.allclose(stored, expected, atol=1e-4)) == (768, True)
+        assert len(stored) == 768
+        assert np.allclose(stored, expected, atol=1e-4)
         assert shelf.found("vehicle trouble")[0] == "cars.md"
     finally:
         shutil.rmtree(find_encoder(str(model)).folder)

@@ -28,7 +28,8 @@ def test_every_real_export_is_read_whole(corpus):
     assert labels
     for label in labels:
         references, warnings = read_bibtex(corpus / "exports" / label["file"])
-        assert (len(references), warnings) == (label["entries"], [])
+        assert len(references) == label["entries"]
+        assert warnings == []
 
 
 def test_a_real_export_attaches_to_the_real_paper(shelf, corpus):
@@ -36,12 +37,12 @@ def test_a_real_export_attaches_to_the_real_paper(shelf, corpus):
     shutil.copy(corpus / "papers" / "icse24-trace-links.pdf", shelf.folder / "Keim2024.pdf")
     shutil.copy(corpus / "papers" / "springer-emse-rest-rules.pdf", shelf.folder / "other name.pdf")
     report = shelf.pipeline("import", bib, "--json").json
-    assert (report["entries"], report["attachments"], len(report["missing_attachments"])) == (8, 1, 7)
+    assert report["entries"] == 8
+    assert report["attachments"] == 1
+    assert len(report["missing_attachments"]) == 7
     held = {one.citation_key: one.holds for one in shelf.documents()}
-    assert (len(held), sorted(key for key in held if held[key] == "full text")) == (
-        8,
-        ["Bogner2023RESTAPI", "Keim2024TraceLinks"],
-    )
+    assert len(held) == 8
+    assert sorted(key for key in held if held[key] == "full text") == ["Bogner2023RESTAPI", "Keim2024TraceLinks"]
 
 
 def test_import_keeps_keys_names_what_is_missing_and_follows_the_file(shelf, tmp_path):
@@ -54,12 +55,13 @@ def test_import_keeps_keys_names_what_is_missing_and_follows_the_file(shelf, tmp
     paper = shelf.query("show", "Curie:1898a", "--json").json
     assert paper["title"] == "On a New Substance: 50% of α & R_2"
     assert paper["authors"] == ["Marie Curie", "Gustave Bémont", "Museum of Paris and London"]
-    assert (paper["year"], paper["doi"], paper["tags"]) == (1898, "10.1234/radium_1", ["radium", "ore"])
-    assert (paper["origins"]["title"], paper["properties"]) == ("bibtex", {"collection": ["Physics"]})
-    assert (shelf.search("quokkas")[0].holds, shelf.search("quokkas")[0].source) == (
-        "abstract only",
-        "https://arxiv.org/abs/1706.03762",
-    )
+    assert paper["year"] == 1898
+    assert paper["doi"] == "10.1234/radium_1"
+    assert paper["tags"] == ["radium", "ore"]
+    assert paper["origins"]["title"] == "bibtex"
+    assert paper["properties"] == {"collection": ["Physics"]}
+    assert shelf.search("quokkas")[0].holds == "abstract only"
+    assert shelf.search("quokkas")[0].source == "https://arxiv.org/abs/1706.03762"
     shelf.sync()
     bib.write_text(BIB.replace("{{New}}", "Newer"))
     assert +shelf.sync() == {}
@@ -67,7 +69,8 @@ def test_import_keeps_keys_names_what_is_missing_and_follows_the_file(shelf, tmp
     count = len(shelf.documents())
     bib.unlink()
     shelf.quick()
-    assert (len(shelf.documents()), "Could not read" in shelf.manifest.problems[0]) == (count, True)
+    assert len(shelf.documents()) == count
+    assert "Could not read" in shelf.manifest.problems[0]
 
 
 def test_cite_prints_bibtex_that_reads_back_the_same(shelf, tmp_path):
@@ -76,7 +79,8 @@ def test_cite_prints_bibtex_that_reads_back_the_same(shelf, tmp_path):
     (tmp_path / "out.bib").write_text(text := shelf.query("cite", "Curie:1898a", "1706.03762").out)
     assert bibtexparser.parse_string(text).failed_blocks == []
     before, after = (read_bibtex(tmp_path / name)[0][0] for name in ("in.bib", "out.bib"))
-    assert (after.citation_key, after.metadata) == (before.citation_key, before.metadata)
+    assert after.citation_key == before.citation_key
+    assert after.metadata == before.metadata
 
 
 def test_a_generated_key_survives_edits_and_a_namesake(shelf):
@@ -107,7 +111,8 @@ def test_file_fields(field, paths, tmp_path):
 
 def test_a_file_that_is_no_bibliography_is_refused_and_not_remembered(shelf):
     result = shelf.pipeline("import", shelf.note("x.bib", "just words"))
-    assert (result.code, "no BibTeX entries" in result.err) == (1, True)
+    assert result.code == 1
+    assert "no BibTeX entries" in result.err
     assert [source["kind"] for source in shelf.pipeline("sources", "--json").json] == ["folder"]
 
 
@@ -115,4 +120,5 @@ def test_a_work_entered_twice_is_one_document_that_keeps_both_keys(shelf):
     entries = (f"@misc{{{key}, title = {{On Radium}}, doi = {{10.1234/ra}}}}" for key in ("first", "second"))
     shelf.pipeline("import", shelf.note("x.bib", "\n".join(entries)))
     cited = bibtexparser.parse_string(shelf.query("cite", "second", "first").out).entries
-    assert (len(shelf.documents()), [entry.key for entry in cited]) == (1, ["second", "first"])
+    assert len(shelf.documents()) == 1
+    assert [entry.key for entry in cited] == ["second", "first"]

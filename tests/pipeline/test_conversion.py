@@ -52,7 +52,10 @@ def test_each_bad_file_is_named_once_with_its_reason_and_stops_nothing(shelf):
     }
     first, second = shelf.pipeline("sync"), shelf.pipeline("sync")
     failed = {row["source"]: row["error"] for row in shelf.query("list", "--state", "failed", "--json").json}
-    assert (first.code, second.code, second.err, len(failed)) == (0, 0, "", len(reasons))
+    assert first.code == 0
+    assert second.code == 0
+    assert second.err == ""
+    assert len(failed) == len(reasons)
     for name, reason in reasons.items():
         assert reason in failed[str(shelf.folder / name)]
         assert first.err.count(f"/{name}:") == 1
@@ -63,7 +66,8 @@ def test_each_bad_file_is_named_once_with_its_reason_and_stops_nothing(shelf):
 def test_a_page_that_hangs_the_reader_costs_only_that_page(shelf):
     hang_on_page(shelf.pdf("a.pdf", [f"Before. {FILLER}", "Lost.", f"Afterwards. {FILLER}"]), 2)
     shelf.sync()
-    assert (shelf.document().state, shelf.document().warning) == ("complete", "1 page could not be read (2).")
+    assert shelf.document().state == "complete"
+    assert shelf.document().warning == "1 page could not be read (2)."
     assert shelf.search("afterwards")[0].page == 3
 
 
@@ -77,7 +81,8 @@ def test_a_page_that_crashes_layout_keeps_its_plain_text_until_retried(shelf, mo
     assert shelf.document().state == "complete"
     assert shelf.search("quokkas")[0].page == 2
     monkeypatch.setattr(pages_stage, "convert_page", convert_page)
-    assert (shelf.sync()["converted"], shelf.sync(retry=True)["converted"]) == (0, 1)
+    assert shelf.sync()["converted"] == 0
+    assert shelf.sync(retry=True)["converted"] == 1
 
 
 def test_a_job_whose_worker_is_killed_from_outside_gets_another_try(shelf, tmp_path):
@@ -120,7 +125,8 @@ def test_a_scan_names_the_ocr_extra_and_is_read_once_that_is_installed(shelf, tm
     with monkeypatch.context() as patch:
         patch.setattr(StageContext, "has_ocr", False)
         shelf.sync()
-    assert (shelf.document().state, "`ocr` extra" in shelf.document().error) == ("failed", True)
+    assert shelf.document().state == "failed"
+    assert "`ocr` extra" in shelf.document().error
     shelf.sync()
     assert shelf.document().state == "complete"
     assert [hit.page for hit in shelf.search('"colonise limestone gravestones"')] == [1]
@@ -132,7 +138,8 @@ def test_notes_and_opening_chunks_get_vectors_before_any_page_is_converted(shelf
         shelf.note(f"{number}.md", f"Note {number}.")
     shelf.quick()
     work = shelf.slice()
-    assert (work["converted"], work["embedded"]) == (0, 110 + 2)
+    assert work["converted"] == 0
+    assert work["embedded"] == 110 + 2
 
 
 def test_a_document_is_complete_only_once_it_is_converted_and_embedded(shelf):

@@ -31,12 +31,17 @@ def test_captions_and_summaries_are_indexed_and_never_paid_for_twice(shelf, prov
     providers.expect("A study of quinoa.", "A blue histogram.")
     shelf.sync()
     (hit,) = shelf.search("histogram", kind="figure")
-    assert (hit.kind, hit.page, hit.text, hit.source) == ("figure", 2, "A blue histogram.", str(paper))
-    assert (shelf.search("quinoa")[0].section, shelf.document().summary) == ("Summary by a model", "A study of quinoa.")
+    assert hit.kind == "figure"
+    assert hit.page == 2
+    assert hit.text == "A blue histogram."
+    assert hit.source == str(paper)
+    assert shelf.search("quinoa")[0].section == "Summary by a model"
+    assert shelf.document().summary == "A study of quinoa."
     body = shelf.query("show", "a.pdf").out
     assert "Figure 1 shows the yield." in body
     assert "histogram" not in body
-    assert "Yield by year" in providers.received[1].text and "iVBOR" in providers.received[1].text
+    assert "Yield by year" in providers.received[1].text
+    assert "iVBOR" in providers.received[1].text
     highlight(paper, "instrument").rename(paper.with_name("b.pdf"))
     shelf.sync()
     assert len(shelf.search("histogram", kind="figure")) == 1
@@ -58,11 +63,13 @@ def test_a_private_paper_is_described_by_a_local_model_only(shelf, providers):
     shelf.set("summaries", "true")
     shelf.set("provider", SPECS[2])
     shelf.sync()
-    assert (providers.bytes, "Private papers are not described" in shelf.manifest.problems[0]) == (b"", True)
+    assert providers.bytes == b""
+    assert "Private papers are not described" in shelf.manifest.problems[0]
     shelf.set("provider", "ollama")
     providers.expect("A study of quinoa.")
     shelf.sync()
-    assert (shelf.search("quinoa")[0].visibility, shelf.manifest.problems) == ("private", [])
+    assert shelf.search("quinoa")[0].visibility == "private"
+    assert shelf.manifest.problems == []
 
 
 def test_inferred_metadata_fills_gaps_with_what_the_page_prints(shelf, providers):
@@ -71,7 +78,8 @@ def test_inferred_metadata_fills_gaps_with_what_the_page_prints(shelf, providers
     providers.expect(json.dumps({"title": "Memo on Lichen Growth", "authors": ["Ines Ortega", "Made Up"]}))
     shelf.sync()
     document = shelf.document()
-    assert (document.title, document.authors) == ("Memo on Lichen Growth", ["Ines Ortega"])
+    assert document.title == "Memo on Lichen Growth"
+    assert document.authors == ["Ines Ortega"]
     assert {pair.value for pair in document.origins} == {"model"}
 
 
@@ -87,7 +95,8 @@ def test_an_outage_waits_for_the_next_sync_and_a_refusal_for_retry(shelf, provid
     assert "sync --retry" in shelf.manifest.problems[0]
     providers.expect("A study of quinoa.")
     shelf.sync(retry=True)
-    assert (shelf.document().summary, shelf.manifest.problems) == ("A study of quinoa.", [])
+    assert shelf.document().summary == "A study of quinoa."
+    assert shelf.manifest.problems == []
 
 
 def test_most_real_papers_give_figures_with_their_captions(corpus):

@@ -46,7 +46,8 @@ def test_a_new_user_with_two_sentences_gets_both_interests_and_is_told_there_is_
     reader.set("interests", "baking, and how loaves ferment; planets of other suns")
     ids = post_all(feeds)
     digest = reader.digest(feeds.today)
-    assert (picks(digest, ids), [name for name, _ in digest.sections()]) == ({"bread", "stars"}, ["Picks"])
+    assert picks(digest, ids) == {"bread", "stars"}
+    assert [name for name, _ in digest.sections()] == ["Picks"]
     assert "No judge model is configured" in Path(digest.path).read_text()
     assert [one.kind for one in reader.documents()] == ["digest"]
 
@@ -104,7 +105,8 @@ def test_the_judge_sets_tiers_and_additions_and_a_second_run_does_no_work(reader
     ]
     held = {one.title: one.holds for one in reader.documents() if one.automatic and one.kind == "paper"}
     assert held == {TOPICS["bread"]: "full text", TOPICS["stars"]: "abstract only", "Cells in dough": "abstract only"}
-    assert (len(reader.search("zqgist", kind="paper")), len(reader.search("zqwhole"))) == (3, 1)
+    assert len(reader.search("zqgist", kind="paper")) == 3
+    assert len(reader.search("zqwhole")) == 1
     assert "scored it 4.9" in reader.query("why", ids["low"]).out
     assert reader.query("why", "2401.99999", "--json").json["state"] == "not fetched"
     again = reader.digest(feeds.today)
@@ -116,7 +118,8 @@ def test_the_judge_sets_tiers_and_additions_and_a_second_run_does_no_work(reader
     feeds.post(f"{TOPICS['stars']} again")
     providers.expect(Say(status=401))
     later = reader.digest(feeds.today)
-    assert ([one.closest.kind for one in later.papers], later.sections()[0][0]) == (["interest"], "Picks")
+    assert [one.closest.kind for one in later.papers] == ["interest"]
+    assert later.sections()[0][0] == "Picks"
     assert "The judge failed" in later.notices[0]
 
 
@@ -135,10 +138,12 @@ def test_a_digest_that_names_a_private_note_reaches_no_cloud(reader, feeds, prov
     feeds.post(TOPICS["bread"])
     providers.expect(verdicts({}, 7), call("list_documents"), "None.", call("read_note", note="Preprint digest"))
     text = Path(reader.digest(feeds.today).path).read_text()
-    assert ("zqsecret" in text, "private: true" in text) == (True, hidden_first)
+    assert "zqsecret" in text
+    assert ("private: true" in text) == hidden_first
     note.write_text("My sourdough yeast zqbody. #private")
     assert [reader.query("ask", "Well?").code for _ in range(2)] == [0, 1]
-    assert (b"zqsecret" in providers.bytes, b"zqbody" in providers.bytes) == (False, False)
+    assert b"zqsecret" not in providers.bytes
+    assert b"zqbody" not in providers.bytes
 
 
 def test_a_title_full_of_markup_stays_text(reader, feeds):
@@ -147,7 +152,9 @@ def test_a_title_full_of_markup_stays_text(reader, feeds):
     path = Path(reader.digest(feeds.today).path)
     for html in (MarkdownIt().render(path.read_text()), path.with_suffix(".html").read_text()):
         page = BeautifulSoup(html, "lxml")
-        assert (page.h3.text, page.select("script, img, h3 strong, h3 code"), len(page.select("a"))) == (title, [], 1)
+        assert page.h3.text == title
+        assert page.select("script, img, h3 strong, h3 code") == []
+        assert len(page.select("a")) == 1
     assert reader.document().visibility == "public"
 
 
@@ -160,14 +167,16 @@ def test_an_edited_digest_and_a_strangers_file_are_never_overwritten(reader, fee
     assert reader.digest(feeds.today).path == str(first)
     feeds.post("Second")
     assert [one.title for one in reader.digest(feeds.today).papers] == ["Second"]
-    assert (theirs.read_text(), first.read_text()) == ("Mine.", edited)
+    assert theirs.read_text() == "Mine."
+    assert first.read_text() == edited
     assert sorted(one.kind for one in reader.documents()) == ["digest", "digest", "note"]
 
 
 def test_the_commands_run_the_job_only_when_enabled_or_forced(reader, feeds):
     reader.set("interests", "bread")
     ids = post_all(feeds)
-    assert (reader.pipeline("digest", "--json").json, feeds.asked) == ({"path": None, "papers": []}, [])
+    assert reader.pipeline("digest", "--json").json == {"path": None, "papers": []}
+    assert feeds.asked == []
     assert reader.pipeline("digest", "--force", "--since", "last week").code == 2
     written = reader.pipeline("digest", "--force", "--json").json
     assert written == reader.query("digest", "--json").json
@@ -189,12 +198,17 @@ def test_a_missed_slot_is_due_once(reader, feeds):
     reader.digest(feeds.today)
     assert not due(30, 12)
     reader.set("enabled", "true")
-    assert [due(2, 23), due(9, 4), due(9, 5), due(26, 12)] == [False, False, True, True]
+    assert not due(2, 23)
+    assert not due(9, 4)
+    assert due(9, 5)
+    assert due(26, 12)
     feeds.today, feeds.faults["arxiv"] = datetime.date(2026, 11, 26), [503] * 4
     reader.digest(feeds.today)
     assert due(26, 13)
     reader.digest(feeds.today)
-    assert [due(26, 14), due(29, 12), due(30, 5)] == [False, False, True]
+    assert not due(26, 14)
+    assert not due(29, 12)
+    assert due(30, 5)
 
 
 def test_the_schedule_follows_the_settings_and_past_days_can_be_backfilled(reader, feeds, monkeypatch):
@@ -204,7 +218,8 @@ def test_the_schedule_follows_the_settings_and_past_days_can_be_backfilled(reade
         reader.set(key, value)
     definitions, instance = defs(), dg.DagsterInstance.ephemeral()
     schedule = definitions.resolve_schedule_def("weekly")
-    assert (schedule.cron_schedule, schedule.default_status) == ("0 7 * * 0", dg.DefaultScheduleStatus.RUNNING)
+    assert schedule.cron_schedule == "0 7 * * 0"
+    assert schedule.default_status == dg.DefaultScheduleStatus.RUNNING
     assert isinstance(missed_digest(dg.build_sensor_context(instance=instance)), dg.SkipReason)
     old, _ = feeds.post("Old", ago=100), feeds.post("New")
     day = str(feeds.today - datetime.timedelta(days=100))
@@ -218,7 +233,8 @@ def test_a_judge_that_cannot_be_used_leaves_the_local_picks(reader, feeds, provi
     reader.set("provider", spec)
     feeds.post("A paper")
     digest = reader.digest(feeds.today)
-    assert (digest.papers[0].picked, digest.notices[-1].startswith("The judge failed")) == (True, True)
+    assert digest.papers[0].picked
+    assert digest.notices[-1].startswith("The judge failed")
 
 
 def test_damaged_verdicts_stop_the_digest_and_are_not_paid_for_again(reader, feeds, providers):

@@ -35,8 +35,10 @@ def test_any_snapshot_file_cut_short_or_deleted_gives_a_clear_message_and_the_ne
         path = current_folder(stocked.home) / name
         path.unlink() if number % 2 and name != "../current" else os.truncate(path, 10)
         result = stocked.query("search", "quokkas")
-        assert (name, result.code, "doctor --repair" in result.err) == (name, 1, True)
-        assert (+stocked.sync(), contents(stocked.home)) == ({}, before)
+        assert result.code == 1, name
+        assert "doctor --repair" in result.err, name
+        assert +stocked.sync() == {}
+        assert contents(stocked.home) == before
 
 
 @pytest.mark.parametrize(
@@ -54,20 +56,20 @@ def test_doctor_finds_a_changed_byte_and_repair_loses_nothing(stocked, pattern):
     before, ids = contents(stocked.home), [document.doc_id for document in stocked.documents()]
     flip_a_byte(max(stocked.home.derived.glob(pattern)))
     result = stocked.pipeline("doctor")
-    assert (result.code, "has changed since it was written" in result.out, "doctor --repair" in result.out) == (
-        1,
-        True,
-        True,
-    )
+    assert result.code == 1
+    assert "has changed since it was written" in result.out
+    assert "doctor --repair" in result.out
     assert stocked.pipeline("doctor", "--repair").code == 0
-    assert (contents(stocked.home), [document.doc_id for document in stocked.documents()]) == (before, ids)
+    assert contents(stocked.home) == before
+    assert [document.doc_id for document in stocked.documents()] == ids
 
 
 def test_the_users_half_is_all_that_needs_a_backup(stocked):
-    before = (contents(stocked.home), stocked.documents())
+    before, documents = contents(stocked.home), stocked.documents()
     shutil.rmtree(stocked.home.derived)
     assert stocked.pipeline("doctor", "--repair").code == 0
-    assert (contents(stocked.home), stocked.documents()) == before
+    assert contents(stocked.home) == before
+    assert stocked.documents() == documents
 
 
 def test_a_torn_batch_is_computed_again(stocked):
@@ -89,7 +91,8 @@ def test_damaged_user_data_is_never_overwritten(stocked):
     (stocked.home.user / "library.json").write_text("{")
     for command in (("sync",), ("doctor", "--repair")):
         result = stocked.pipeline(*command)
-        assert (result.code, "Restore it from a backup" in result.err + result.out) == (1, True)
+        assert result.code == 1
+        assert "Restore it from a backup" in result.err + result.out
     assert (stocked.home.user / "library.json").read_text() == "{"
 
 
@@ -98,7 +101,9 @@ def test_faults_name_their_remedy(shelf):
     shelf.folder.rmdir()
     shelf.set("provider", "anthropic")
     result = shelf.pipeline("doctor")
-    assert (result.code, "Mount it" in result.out, "Set ANTHROPIC_API_KEY" in result.out) == (1, True, True)
+    assert result.code == 1
+    assert "Mount it" in result.out
+    assert "Set ANTHROPIC_API_KEY" in result.out
 
 
 def test_online_tries_each_configured_service_and_shows_no_key(shelf, server, monkeypatch):
@@ -117,7 +122,8 @@ def test_online_tries_each_configured_service_and_shows_no_key(shelf, server, mo
     server.expect("/details/biorxiv/10.1101/172627/na/json", Answer("{}"))
     server.expect("/works/10.7554/eLife.00353", Answer(status=503))
     result = shelf.pipeline("doctor", "--online")
-    assert (result.code, "canary" in result.out + result.err) == (1, False)
+    assert result.code == 1
+    assert "canary" not in result.out + result.err
     assert [line.split(maxsplit=2)[2] for line in result.out.splitlines() if line.startswith("fault")] == [
         "Ollama does not have absent. Run `ollama pull absent`.",
         "OpenRouter answered 401. Check its key.",

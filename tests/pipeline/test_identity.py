@@ -24,10 +24,12 @@ def test_renaming_moving_copying_and_highlighting_keep_the_id_and_redo_nothing(s
     path = path.rename(shelf.folder / "deep" / "renamed.pdf")
     copy = shutil.copy(path, shelf.folder / "deep" / "renamed copy.pdf")
     assert +shelf.sync() == {}
-    assert (shelf.document().source, sorted(shelf.document().files)) == (str(path), [str(copy), str(path)])
+    assert shelf.document().source == str(path)
+    assert sorted(shelf.document().files) == [str(copy), str(path)]
     highlight(path, "grow slowly")
     assert +shelf.sync() == {"read": 1, "annotations": 1, "embedded": 1}
-    assert (shelf.document().doc_id, shelf.document().state) == (doc_id, "complete")
+    assert shelf.document().doc_id == doc_id
+    assert shelf.document().state == "complete"
 
 
 def test_an_edit_embeds_only_the_changed_chunk(shelf):
@@ -87,10 +89,13 @@ def test_a_file_that_becomes_unreadable_keeps_its_text_and_id(shelf, monkeypatch
             # Permissions do not stop root, which CI runs as.
             patch.setattr(quick_read, "open", lambda *_: open(shelf.folder, "rb"), raising=False)  # noqa: SIM115
         shelf.sync()
-    assert (shelf.document().doc_id, shelf.document().state, shelf.found("quokkas")) == (doc_id, "failed", ["a.pdf"])
+    assert shelf.document().doc_id == doc_id
+    assert shelf.document().state == "failed"
+    assert shelf.found("quokkas") == ["a.pdf"]
     path.write_bytes(whole)
     shelf.sync()
-    assert (shelf.document().doc_id, shelf.document().state) == (doc_id, "complete")
+    assert shelf.document().doc_id == doc_id
+    assert shelf.document().state == "complete"
 
 
 def test_arxiv_versions_are_one_entry_with_the_latest_text_and_the_users_edits(shelf):
@@ -100,10 +105,13 @@ def test_arxiv_versions_are_one_entry_with_the_latest_text_and_the_users_edits(s
     shelf.request("set-meta", doc_id, year=["1999"])
     version(shelf, "v2.pdf", 2)
     shelf.quick()
-    assert (shelf.found("revision2"), shelf.found("revision1")) == (["v2.pdf"], [])
+    assert shelf.found("revision2") == ["v2.pdf"]
+    assert shelf.found("revision1") == []
     first.unlink()
     shelf.quick()
-    assert (shelf.document().doc_id, shelf.document().arxiv_id, shelf.document().year) == (doc_id, "1706.03762v2", 1999)
+    assert shelf.document().doc_id == doc_id
+    assert shelf.document().arxiv_id == "1706.03762v2"
+    assert shelf.document().year == 1999
 
 
 def test_an_identifier_never_merges_public_with_private(shelf):
@@ -117,7 +125,8 @@ def test_a_note_that_carries_a_papers_identifier_stays_apart_and_does_not_hide_i
     version(shelf, "v1.pdf", 1)
     shelf.note("notes.md", f"---\ntitle: {TITLE}\narxiv: 1706.03762\n---\nMy thoughts.")
     shelf.quick()
-    assert (len(shelf.documents()), shelf.query("show", "1706.03762", "--json").json["kind"]) == (2, "paper")
+    assert len(shelf.documents()) == 2
+    assert shelf.query("show", "1706.03762", "--json").json["kind"] == "paper"
 
 
 def test_different_works_stay_apart(shelf):

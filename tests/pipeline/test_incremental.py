@@ -96,13 +96,16 @@ def test_old_snapshots_and_unused_rows_are_pruned_but_not_recent_ones(shelf):
         os.utime(path, (time.time() - 7200,) * 2)
     shelf.sync()
     assert [len(table.keys()) for table in tables] == [1, 1, 1]
-    assert (+shelf.sync(), len([path for path in shelf.home.snapshots.iterdir() if path.is_dir()])) == ({}, 2)
+    assert +shelf.sync() == {}
+    assert len([path for path in shelf.home.snapshots.iterdir() if path.is_dir()]) == 2
 
 
 def test_a_slice_out_of_time_leaves_files_for_the_next(shelf):
     for number in range(3):
         shelf.pdf(f"{number}.pdf", [f"Paper {number}. {FILLER}"])
     shelf.quick(seconds=0)
-    assert (len(shelf.documents()), shelf.manifest.backlog.files) == (1, 2)
+    assert len(shelf.documents()) == 1
+    assert shelf.manifest.backlog.files == 2
     shelf.quick()
-    assert (len(shelf.documents()), shelf.manifest.backlog.files) == (3, 0)
+    assert len(shelf.documents()) == 3
+    assert shelf.manifest.backlog.files == 0

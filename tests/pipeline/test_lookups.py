@@ -44,8 +44,11 @@ def test_a_look_up_outranks_the_page_flags_a_retraction_and_is_made_once(shelf, 
     shelf.request("set-meta", shelf.document().doc_id, year=["1900"])
     shelf.sync()
     found = shelf.query("list", "--json").json[0]
-    assert (found["authors"], found["year"], found["retracted"]) == (["Beatrix Potter"], 1900, True)
-    assert (found["origins"]["authors"], found["origins"]["year"]) == ("crossref", "user")
+    assert found["authors"] == ["Beatrix Potter"]
+    assert found["year"] == 1900
+    assert found["retracted"] is True
+    assert found["origins"]["authors"] == "crossref"
+    assert found["origins"]["year"] == "user"
     assert "RETRACTED" in shelf.query("search", "calibrated").out.splitlines()[1]
 
 
@@ -64,13 +67,12 @@ def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_syn
     shelf.set("lookup_metadata", "true")
     server.expect("/api/query?id_list=1706.03762", *[Answer(status=503)] * 4, arxiv_feed("1706.03762v5", TITLE))
     shelf.sync()
-    assert (shelf.document().state, "answered 503" in shelf.manifest.problems[0]) == ("complete", True)
+    assert shelf.document().state == "complete"
+    assert "answered 503" in shelf.manifest.problems[0]
     shelf.sync()
-    assert (shelf.document().authors, shelf.document().arxiv_id, shelf.manifest.problems) == (
-        ["Ashish Vaswani"],
-        "1706.03762v1",
-        [],
-    )
+    assert shelf.document().authors == ["Ashish Vaswani"]
+    assert shelf.document().arxiv_id == "1706.03762v1"
+    assert shelf.manifest.problems == []
 
 
 def test_damaged_lookups_stop_the_sync_rather_than_drop_retractions(shelf):

@@ -48,8 +48,12 @@ def test_marks_junk_titles_and_an_abstract(tmp_path):
         path, lambda document: document.set_metadata({"title": "Microsoft Word - final.doc", "author": "Print Shop"})
     )
     page, embedded = read(path).metadata
-    assert (page.title, page.authors) == (TITLE, ["Marie Curie", "Pierre Curie", "Gustave Bémont"])
-    assert (page.year, page.abstract, embedded.title, embedded.authors) == (1998, FILLER.strip(), None, [])
+    assert page.title == TITLE
+    assert page.authors == ["Marie Curie", "Pierre Curie", "Gustave Bémont"]
+    assert page.year == 1998
+    assert page.abstract == FILLER.strip()
+    assert embedded.title is None
+    assert embedded.authors == []
 
 
 def test_line_numbers_stay_out_of_a_manuscripts_title(tmp_path):
@@ -66,14 +70,16 @@ def test_line_numbers_stay_out_of_a_manuscripts_title(tmp_path):
         page.insert_text((72, 80 + 24 * number), line, fontsize=12, fontname="tibo" if number < 3 else "tiro")
     document.save(tmp_path / "a.pdf")
     found = read(tmp_path / "a.pdf").metadata[0]
-    assert (found.title, found.authors) == (" ".join(lines[:2]), ["Marie Curie", "Pierre Curie"])
+    assert found.title == " ".join(lines[:2])
+    assert found.authors == ["Marie Curie", "Pierre Curie"]
 
 
 def test_the_paper_behind_a_repositorys_cover_sheet_gives_the_title(tmp_path):
     cover = f"<h1>Open Research Archive Online Collection</h1><p>This is a repository copy of {TITLE}.</p>"
     paper = f"<h2>{TITLE}</h2><p>Marie Curie</p><p>{FILLER * 4}</p>"
     found = read(write_pdf(tmp_path / "a.pdf", [cover, paper])).metadata[0]
-    assert (found.title, found.authors) == (TITLE, ["Marie Curie"])
+    assert found.title == TITLE
+    assert found.authors == ["Marie Curie"]
 
 
 def test_a_thesis_title_page(tmp_path):
@@ -82,18 +88,24 @@ def test_a_thesis_title_page(tmp_path):
         f"<p>{x}</p>" for x in lines
     )
     found = read(write_pdf(tmp_path / "a.pdf", [front, FILLER])).metadata[0]
-    assert (found.title, found.authors, found.year) == ("Research on Radioactive Substances", ["Marie Curie"], 2003)
+    assert found.title == "Research on Radioactive Substances"
+    assert found.authors == ["Marie Curie"]
+    assert found.year == 2003
 
 
 def test_embedded_fields_serve_where_the_page_shows_no_title(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", [FILLER * 6])
     edit_pdf(path, lambda document: document.set_metadata({"title": TITLE, "author": "Curie, Marie"}))
-    assert (read(path).title, read(path).metadata[1].authors) == (TITLE, ["Marie Curie"])
+    assert read(path).title == TITLE
+    assert read(path).metadata[1].authors == ["Marie Curie"]
 
 
 def test_a_page_of_prose_gives_no_metadata(tmp_path):
     found = read(write_pdf(tmp_path / "a.pdf", [FILLER * 6])).metadata[0]
-    assert (found.title, found.authors, found.year, found.doi) == (None, [], None, None)
+    assert found.title is None
+    assert found.authors == []
+    assert found.year is None
+    assert found.doi is None
 
 
 @pytest.mark.parametrize(

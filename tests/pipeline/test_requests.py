@@ -30,16 +30,16 @@ def test_a_refused_pdf_leaves_the_abstract_and_a_later_pdf_joins_it(shelf, serve
     server.expect("/pdf/1706.03762v5", Answer(status=403))
     result = shelf.pipeline("add", "https://arxiv.org/abs/1706.03762")
     record = shelf.document()
-    assert (result.code, "Only its abstract" in result.out, record.holds) == (0, True, "abstract only")
+    assert result.code == 0
+    assert "Only its abstract" in result.out
+    assert record.holds == "abstract only"
     assert "abstract only" in shelf.query("search", "study").out
     assert "not the full text" in shelf.query("show", "1706.03762").out
     shelf.note("mine.pdf", pdf.body)
     shelf.quick()
-    assert (shelf.document().doc_id, shelf.document().holds, shelf.found("sinusoids")) == (
-        record.doc_id,
-        "full text",
-        ["mine.pdf"],
-    )
+    assert shelf.document().doc_id == record.doc_id
+    assert shelf.document().holds == "full text"
+    assert shelf.found("sinusoids") == ["mine.pdf"]
 
 
 def test_a_failed_re_add_leaves_the_old_entry_whole(shelf, server, pdf):
@@ -48,7 +48,8 @@ def test_a_failed_re_add_leaves_the_old_entry_whole(shelf, server, pdf):
     server.expect("/pdf/1706.03762v6", *[Answer(pdf.body[:800])] * 4)
     shelf.request("add", "1706.03762")
     before = shelf.document()
-    assert (before.holds, before.authors) == ("full text", ["Ashish Vaswani"])
+    assert before.holds == "full text"
+    assert before.authors == ["Ashish Vaswani"]
     assert "already had is kept" in shelf.request("add", "1706.03762").message
     assert shelf.request("add", "1706.03762").state == "failed"
     assert shelf.document() == before
@@ -57,7 +58,9 @@ def test_a_failed_re_add_leaves_the_old_entry_whole(shelf, server, pdf):
 def test_an_unknown_arxiv_id_fails(shelf, server):
     server.expect(QUERY, arxiv_feed())
     result = shelf.pipeline("add", "1706.03762")
-    assert (result.code, "no paper has that identifier" in result.err, shelf.documents()) == (1, True, [])
+    assert result.code == 1
+    assert "no paper has that identifier" in result.err
+    assert shelf.documents() == []
 
 
 def test_a_medrxiv_doi_gets_its_latest_version(shelf, server, corpus):
@@ -70,11 +73,9 @@ def test_a_medrxiv_doi_gets_its_latest_version(shelf, server, corpus):
     server.expect(f"/details/medrxiv/{doi}/na/json", Answer(json.dumps(reply)))
     server.expect(f"/content/{doi}v2.full.pdf", Answer("<html>Just a moment...</html>"))
     shelf.request("add", doi)
-    assert (shelf.document().doi, shelf.document().authors[0], shelf.document().holds) == (
-        doi,
-        "M. I. Ozkaraca",
-        "abstract only",
-    )
+    assert shelf.document().doi == doi
+    assert shelf.document().authors[0] == "M. I. Ozkaraca"
+    assert shelf.document().holds == "abstract only"
 
 
 def test_a_web_page_is_added_under_its_url_in_its_declared_encoding(shelf, server):
@@ -82,7 +83,10 @@ def test_a_web_page_is_added_under_its_url_in_its_declared_encoding(shelf, serve
     server.expect("/new", Answer(ARTICLE.encode("cp1252"), content_type="text/html; charset=windows-1252"))
     shelf.request("add", url)
     (hit,) = shelf.search("creme")
-    assert (hit.source, hit.link, hit.title, hit.text[:18]) == (url, url, "Café quokkas", "Quokkas eat crème.")
+    assert hit.source == url
+    assert hit.link == url
+    assert hit.title == "Café quokkas"
+    assert hit.text[:18] == "Quokkas eat crème."
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,9 @@ def test_a_web_page_is_added_under_its_url_in_its_declared_encoding(shelf, serve
 )
 def test_a_login_or_paywall_page_is_reported_and_not_indexed(shelf, server, path, answer):
     outcome = shelf.request("add", server.expect(path, answer))
-    assert (outcome.state, "paywall" in outcome.message, shelf.documents()) == ("failed", True, [])
+    assert outcome.state == "failed"
+    assert "paywall" in outcome.message
+    assert shelf.documents() == []
 
 
 @pytest.mark.parametrize(
@@ -131,7 +137,8 @@ def test_downloads_have_limits(shelf, server, monkeypatch, answer, message):
     ],
 )
 def test_addresses_that_are_not_public(address):
-    assert (guard.is_public(address), guard.is_public("93.184.216.34")) == (False, True)
+    assert not guard.is_public(address)
+    assert guard.is_public("93.184.216.34")
 
 
 def test_a_models_url_is_refused_before_any_request_also_when_the_name_changes_its_address(shelf, server, monkeypatch):
@@ -171,7 +178,9 @@ def test_add_reads_text_html_word_and_epub(shelf, tmp_path):
     )
     (tmp_path / "e.docx").write_text("not a zip")
     result = shelf.pipeline("add", *sorted(tmp_path.glob("?.*")))
-    assert (result.code, result.out.count("Added"), "e.docx: it is not a .docx file" in result.err) == (1, 4, True)
+    assert result.code == 1
+    assert result.out.count("Added") == 4
+    assert "e.docx: it is not a .docx file" in result.err
     assert [shelf.found(word) for word in ("wombats", "creme", "numbats", "bilbies")] == [
         ["a.txt"],
         ["b.html"],
@@ -179,20 +188,26 @@ def test_add_reads_text_html_word_and_epub(shelf, tmp_path):
         ["d.epub"],
     ]
     book = shelf.search("bilbies")[0]
-    assert (book.title, book.authors, book.section) == ("A Bestiary", ["Charles Darwin"], "One")
+    assert book.title == "A Bestiary"
+    assert book.authors == ["Charles Darwin"]
+    assert book.section == "One"
 
 
 def test_remove_asks_touches_no_file_and_lasts_until_the_file_is_added_again(shelf):
     path = shelf.pdf("a.pdf", [FILLER], title=TITLE)
     shelf.quick()
     declined = shelf.pipeline("remove", "attention", typed="n\n")
-    assert (declined.code, str(path) in declined.err, len(shelf.documents())) == (1, True, 1)
+    assert declined.code == 1
+    assert str(path) in declined.err
+    assert len(shelf.documents()) == 1
     content, doc_id = path.read_bytes(), shelf.document().doc_id
     assert shelf.pipeline("remove", "attention", typed="y\n").code == 0
-    assert (path.read_bytes(), shelf.documents()) == (content, [])
+    assert path.read_bytes() == content
+    assert shelf.documents() == []
     path = highlight(path.rename(shelf.folder / "b.pdf"), "mean")
     shelf.quick()
-    assert (shelf.documents(), "you removed it" in shelf.query("why", path).out) == ([], True)
+    assert shelf.documents() == []
+    assert "you removed it" in shelf.query("why", path).out
     shelf.request("add", path)
     assert shelf.document().doc_id == doc_id
 
@@ -203,17 +218,17 @@ def test_edits_re_embed_nothing_survive_re_saving_and_can_be_taken_back(shelf):
     shelf.pipeline(
         "set-meta", "a.pdf", "--title", "Quokkas", "--authors", "Curie, Marie; Niels Bohr", "--doi", "doi:10.1234/q"
     )
-    assert (+shelf.sync(), shelf.found("papers by Bohr")) == ({}, ["a.pdf"])
+    assert +shelf.sync() == {}
+    assert shelf.found("papers by Bohr") == ["a.pdf"]
     edit_pdf(highlight(path, "mean"), lambda document: document.new_page().insert_text((72, 200), "My own notes page"))
     shelf.quick()
-    assert (shelf.document().title, shelf.document().authors, shelf.document().doi) == (
-        "Quokkas",
-        ["Marie Curie", "Niels Bohr"],
-        "10.1234/q",
-    )
+    assert shelf.document().title == "Quokkas"
+    assert shelf.document().authors == ["Marie Curie", "Niels Bohr"]
+    assert shelf.document().doi == "10.1234/q"
     assert shelf.pipeline("set-meta", "a.pdf", "--year", "soon").code == 2
     shelf.pipeline("set-meta", "a.pdf", "--title", "")
-    assert (shelf.document().title, shelf.document().doi) == (TITLE, "10.1234/q")
+    assert shelf.document().title == TITLE
+    assert shelf.document().doi == "10.1234/q"
 
 
 def test_a_request_applied_twice_changes_nothing_and_a_torn_one_fails_alone(shelf):
@@ -223,4 +238,5 @@ def test_a_request_applied_twice_changes_nothing_and_a_torn_one_fails_alone(shel
     for _ in range(2):
         Requests(shelf.home).submit(request)
         shelf.quick()
-    assert (shelf.document().title, Requests(shelf.home).pending_files()) == ("a", [])
+    assert shelf.document().title == "a"
+    assert Requests(shelf.home).pending_files() == []

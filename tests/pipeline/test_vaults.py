@@ -64,7 +64,8 @@ def test_a_record_is_found_by_its_frontmatter_which_stays_out_of_its_text(vault)
 
 def test_frontmatter_cannot_overwrite_our_fields_and_aliases_are_searchable(vault):
     hit = vault.search("roadrunner supplies")[0]
-    assert (hit.kind, hit.source) == ("note", str(vault.folder / "Acme.md"))
+    assert hit.kind == "note"
+    assert hit.source == str(vault.folder / "Acme.md")
     assert hit.link == f"obsidian://open?path={quote(hit.source, safe='')}"
 
 
@@ -102,11 +103,15 @@ def test_why_names_the_rule(vault, name, reason):
 
 def test_why_gives_the_rank_and_the_scores(vault):
     rank = vault.query("why", "bread", "feed the starter", "--json").json["rank"]
-    assert (rank["position"], rank["hit"], rank["bonus"]) == (1, 1, 2)
-    assert rank["keyword"] > 0 < rank["dense"]
+    assert rank["position"] == 1
+    assert rank["hit"] == 1
+    assert rank["bonus"] == 2
+    assert rank["keyword"] > 0
+    assert rank["dense"] > 0
 
 
 def test_an_ambiguous_date_is_named_and_not_guessed(shelf):
     shelf.note("a.md", "---\ndate: 01/02/2024\n---\nText")
     shelf.quick()
-    assert (shelf.document().date, "YYYY-MM-DD" in shelf.document().warning) == (None, True)
+    assert shelf.document().date is None
+    assert "YYYY-MM-DD" in shelf.document().warning

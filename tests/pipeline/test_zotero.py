@@ -57,13 +57,14 @@ def test_a_locked_database_imports_with_its_highlights_and_later_syncs_follow_it
         assert shelf.pipeline("import", "zotero", folder).code == 0
         assert {file: file.read_bytes() for file in folder.glob("zotero*")} == before
         paper, supplement = shelf.query("list", "--where", "collection=Physics", "--tag", "to read", "--json").json
-        assert (paper["title"], paper["authors"], paper["year"]) == ("On Radium", ["Marie Curie", "Pierre Curie"], 1898)
-        assert (paper["citation_key"], paper["doi"], paper["source"]) == (
-            "curieRadium",
-            "10.1234/ra",
-            str(path.resolve()),
-        )
-        assert (supplement["doi"], len(shelf.documents())) == (None, 2)
+        assert paper["title"] == "On Radium"
+        assert paper["authors"] == ["Marie Curie", "Pierre Curie"]
+        assert paper["year"] == 1898
+        assert paper["citation_key"] == "curieRadium"
+        assert paper["doi"] == "10.1234/ra"
+        assert paper["source"] == str(path.resolve())
+        assert supplement["doi"] is None
+        assert len(shelf.documents()) == 2
         print(
             """INSERT INTO itemAnnotations VALUES (8, 2, 2, NULL, NULL, 'later', '', '', '', '{"pageIndex": 0}', 0)""",
             file=zotero.stdin,
@@ -81,7 +82,8 @@ def test_a_locked_database_imports_with_its_highlights_and_later_syncs_follow_it
 
 def test_a_missing_database_says_where_to_look(shelf, tmp_path):
     result = shelf.pipeline("import", "zotero", tmp_path)
-    assert (result.code, "Settings > Advanced" in result.err) == (1, True)
+    assert result.code == 1
+    assert "Settings > Advanced" in result.err
 
 
 @pytest.fixture

@@ -126,7 +126,8 @@ def test_a_key_quoted_by_a_provider_or_typed_reaches_no_output_or_file(bakery, p
     assert [one.code for one in results] == [1, 0]
     assert "Check its key" in results[0].err
     stored = b"".join(path.read_bytes() for path in bakery.home.root.rglob("*") if path.is_file())
-    assert "canary" not in repr(results) and b"canary" not in stored
+    assert "canary" not in repr(results)
+    assert b"canary" not in stored
 
 
 def test_a_model_without_tools_is_given_passages_that_fit_its_context(bakery, providers):

@@ -22,7 +22,8 @@ def running_web(shelf):
     finally:
         server.send_signal(signal.SIGINT)
         said = server.communicate(timeout=60)[1]
-    assert (server.returncode, "Traceback" in said) == (0, False), said
+    assert server.returncode == 0, said
+    assert "Traceback" not in said, said
 
 
 @contextmanager

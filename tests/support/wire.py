@@ -12,7 +12,9 @@ _IDS = count()
 
 
 def check(provider, path, body, ollama_model, context):
-    assert body["stream"] is True and body["model"] and body["messages"]
+    assert body["stream"] is True
+    assert body["model"]
+    assert body["messages"]
     if provider == "ollama":
         assert path == "api/chat"
         _check_ollama(body, ollama_model)
@@ -54,7 +56,9 @@ def _framed(provider, raw):
 
 def _check_ollama(body, model):
     assert "think" not in body or "thinking" in model["capabilities"], "does not support thinking"
-    assert (body["truncate"], body["shift"], "tool_choice" in body) == (False, False, False)
+    assert body["truncate"] is False
+    assert body["shift"] is False
+    assert "tool_choice" not in body
     assert "tools" not in body or "tools" in model["capabilities"], "does not support tools"
     sent = [*(message["content"] for message in body["messages"]), json.dumps(body.get("tools"))]
     assert sum(map(len, sent)) / 4 < body["options"]["num_ctx"], "the input length exceeds the context length"
@@ -65,16 +69,19 @@ def _check_ollama(body, model):
 
 
 def _check_anthropic(body):
-    assert body["max_tokens"] and not {"temperature", "top_p", "top_k", "tool_choice", "thinking"} & body.keys()
+    assert body["max_tokens"]
+    assert not {"temperature", "top_p", "top_k", "tool_choice", "thinking"} & body.keys()
     messages, waiting = body["messages"], []
     assert [one["role"] for one in messages] == (["user", "assistant"] * len(messages))[: len(messages) | 1]
     for index, message in enumerate(messages):
         blocks = message["content"]
-        assert blocks and all(block["text"].strip() for block in blocks if block["type"] == "text")
+        assert blocks
+        assert all(block["text"].strip() for block in blocks if block["type"] == "text")
         assert [block.get("tool_use_id") for block in blocks[: len(waiting)]] == waiting, "a call has no result"
         assert not any(block["type"] == "tool_result" for block in blocks[len(waiting) :]), "an orphan result"
         waiting = [block["id"] for block in blocks if block["type"] == "tool_use"]
-        assert all(re.fullmatch(r"[\w-]+", one) for one in waiting) and (not waiting or body["tools"])
+        assert all(re.fullmatch(r"[\w-]+", one) for one in waiting)
+        assert not waiting or body["tools"]
         assert all(one["signature"] == _signature(body, index) for one in blocks if one["type"] == "thinking")
     if schema := body.get("output_config", {}).get("format", {}).get("schema"):
         text = json.dumps(schema)

@@ -102,7 +102,8 @@ def test_two_celery_workers_give_the_local_library_though_one_is_killed(shelf, s
             )
             workers[0].kill()
             error = backfill.communicate(timeout=600)[1]
-        assert (backfill.returncode, f"{SHARDS} of {SHARDS} shards" in error) == (0, True), error
+        assert backfill.returncode == 0, error
+        assert f"{SHARDS} of {SHARDS} shards" in error, error
         (killed,) = [run for run in shards() if run.is_failure]
         assert [run.is_success for run in shards() if run.parent_run_id == killed.run_id] == [True]
         assert [run for run in instance.get_runs() if run.job_name == "sync"] == []

@@ -30,7 +30,9 @@ def test_two_first_syncs_at_once_give_one_right_library(shelf, tmp_path):
     shelf.pdf("a.pdf", [f"Page {number}. {FILLER}" for number in range(4)])
     shelf.note("../other/b.md", "Quokkas.")
     syncs = [shelf.start("sync"), shelf.start("sync", tmp_path / "other")]
-    assert [(sync.communicate()[1].count("Traceback"), sync.returncode) for sync in syncs] == [(0, 0)] * 2
+    errors = [sync.communicate()[1] for sync in syncs]
+    assert "Traceback" not in "".join(errors)
+    assert [sync.returncode for sync in syncs] == [0, 0]
     assert [(document.title, document.state) for document in shelf.documents()] == [
         ("a", "complete"),
         ("b", "complete"),
@@ -48,7 +50,9 @@ def test_ctrl_c_keeps_what_is_done(shelf):
     eventually(lambda: process.cpu_times().user > spent + 3)
     os.killpg(sync.pid, signal.SIGINT)
     error = sync.communicate()[1]
-    assert (sync.returncode, "What is done is kept" in error, "Traceback" in error) == (130, True, False)
+    assert sync.returncode == 130
+    assert "What is done is kept" in error
+    assert "Traceback" not in error
     shelf.quick()
     assert 0 < shelf.manifest.vectors < 400
 
@@ -90,7 +94,8 @@ def test_a_write_that_fails_halfway_through_a_snapshot_loses_nothing(shelf, tmp_
     sync = shelf.start(
         "sync", "--quick", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1_200_000,) * 2)
     )
-    assert (sync.communicate()[1].splitlines()[-1:], sync.returncode) == ([DISK_FULL], 1)
+    assert sync.communicate()[1].splitlines()[-1:] == [DISK_FULL]
+    assert sync.returncode == 1
     assert shelf.found("quokkas") == ["anchor.md"]
     shelf.quick()
     assert len(shelf.documents()) == 2

@@ -46,8 +46,6 @@ def test_an_installed_copy_syncs_and_searches_from_outside_the_checkout(tmp_path
         **outside,
     )
     hit = json.loads(run(programs / "jarvis-query", "search", "calibrated on gravestones", "--json", **outside))[0]
-    assert (hit["title"], hit["page"], hit["section"]) == (
-        "Dating Stone Surfaces by the Growth of Lichens",
-        2,
-        "2 Methods",
-    )
+    assert hit["title"] == "Dating Stone Surfaces by the Growth of Lichens"
+    assert hit["page"] == 2
+    assert hit["section"] == "2 Methods"

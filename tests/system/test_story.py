@@ -35,7 +35,9 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     highlight(shelf.folder / "papers" / "lichens.pdf", "gravestones and bridges", page=2, comment="zqchurchyard")
     pipeline("sync")
     (hit,) = query("search", "zqchurchyard", "-n", 1)
-    assert (hit["doc_id"], hit["kind"], hit["page"]) == (paper["doc_id"], "highlight", 2)
+    assert hit["doc_id"] == paper["doc_id"]
+    assert hit["kind"] == "highlight"
+    assert hit["page"] == 2
     assert "zqchurchyard" in [one["comment"] for one in query("highlights")]
     assert query("why", "lichens.pdf", "zqchurchyard")["rank"]["hit"] == 1
     for table in ("pages", "chunks", "highlights"):
@@ -48,7 +50,8 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     providers.expect(verdicts({good: 8}))
     digest = pipeline("digest", "--force")
     assert [(one["id"], one["picked"]) for one in digest["papers"]] == [(good, True), (dull, False)]
-    assert (query("digest"), query("why", dull)["state"]) == (digest, "passed over")
+    assert query("digest") == digest
+    assert query("why", dull)["state"] == "passed over"
     do("rate", good, "up")
 
     providers.expect(call("search", query="lichens calibrated", kind="paper"), "It is calibrated on gravestones [P1].")
@@ -75,7 +78,8 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert "embeddings" in query("status")["stale"]
     assert pipeline("backfill", "--dry-run")
     pipeline("backfill")
-    assert (query("status")["embed_model"], {one["state"] for one in query("list")}) == (OTHER_MODEL, {"complete"})
+    assert query("status")["embed_model"] == OTHER_MODEL
+    assert {one["state"] for one in query("list")} == {"complete"}
     assert query("related", paper["doc_id"], "--kind", "paper")[0]["title"] == "Lichen growth dates gravestones"
 
     (shelf.folder / "papers" / "lichens.pdf").unlink()
@@ -85,7 +89,11 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert [one["turns"] for one in query("conversations")] == [2]
     assert "may be private" in shelf.installed("chat", "--resume", "last", typed="More?\nn\n").err
     (references := tmp_path / "references.bib").write_text("@book{moss, title = {Mosses of the Coast}, year = 2001}")
-    assert (pipeline("import", references)["entries"], query("show", "moss")["year"]) == (1, 2001)
+    assert pipeline("import", references)["entries"] == 1
+    assert query("show", "moss")["year"] == 2001
     assert {finding["status"] for finding in pipeline("doctor")} - {"note"} == {"ok"}
-    assert (len(query("prompts")), bool(pipeline("config")), len(pipeline("sources"))) == (3, True, 2)
-    assert (recorded(json=True) - seen, seen - recorded(json=True)) == (set(), set()), "see tests/gates/surface.txt"
+    assert len(query("prompts")) == 3
+    assert pipeline("config")
+    assert len(pipeline("sources")) == 2
+    assert recorded(json=True) - seen == set(), "see tests/gates/surface.txt"
+    assert seen - recorded(json=True) == set(), "see tests/gates/surface.txt"

@@ -41,8 +41,10 @@ def test_up_shows_reruns_watches_and_marks_what_is_stale(shelf):
     assert shelf.start("sync").wait() == 0
     with running_up(shelf) as url:
         second = shelf.start("up")
-        assert (url in second.communicate()[1], second.returncode) == (True, 1)
-        assert (runs(url)[0]["jobName"], runs(url)[0]["status"]) == ("sync", "SUCCESS")
+        assert url in second.communicate()[1]
+        assert second.returncode == 1
+        assert runs(url)[0]["jobName"] == "sync"
+        assert runs(url)[0]["status"] == "SUCCESS"
         rerun_in_a_browser(url)
         eventually(lambda: is_idle(url, shelf))
 

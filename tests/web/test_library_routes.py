@@ -7,7 +7,8 @@ from tests.support.providers import SPECS, Say, call
 
 def test_an_empty_library_answers_every_list(web):
     assert [web.get(path).json() for path in ("search?q=a", "conversations", "drafts", "keys")] == [[]] * 4
-    assert [web.get("status").json()["documents"], web.get("documents").json()["total"]] == [0, 0]
+    assert web.get("status").json()["documents"] == 0
+    assert web.get("documents").json()["total"] == 0
 
 
 def test_a_half_typed_word_finds_its_passage_and_markup_stays_text(shelf, web):
