@@ -23,7 +23,9 @@ def recorded(*, json):
 def declared():
     for name, command in commands():
         yield f"command {name}"
-        yield from (f"option {name} {flag}" for one in command.params for flag in one.opts if flag.startswith("-"))
+        yield from (
+            f"option {name} {flag}" for parameter in command.params for flag in parameter.opts if flag.startswith("-")
+        )
     for path, methods in create_app(None, "").openapi()["paths"].items():
         yield from (f"route {method.upper()} {path}" for method in methods)
     for tool in MCP_TOOLS:
@@ -31,11 +33,11 @@ def declared():
     definitions = defs()
     yield from (f"asset {spec.key.to_user_string()}" for spec in definitions.resolve_all_asset_specs())
     for kind in ("job", "sensor", "schedule"):
-        yield from (f"{kind} {one.name}" for one in getattr(definitions, f"{kind}s"))
+        yield from (f"{kind} {definition.name}" for definition in getattr(definitions, f"{kind}s"))
     yield from (f"setting {key}" for key in (*KEYS, *ENVIRONMENT.values()))
     yield from (f"python {name}" for name in jarvis_query.__all__)
-    yield from (f"python Hit.{one.name}" for one in fields(jarvis_query.Hit))
-    yield from (f"python filter {one.name}" for one in fields(Filters))
+    yield from (f"python Hit.{field.name}" for field in fields(jarvis_query.Hit))
+    yield from (f"python filter {field.name}" for field in fields(Filters))
     for method in (jarvis_query.Library.open, jarvis_query.Library.search):
         names = inspect.signature(method).parameters
         yield from (f"python {method.__qualname__} {place} {name}" for place, name in enumerate(names))

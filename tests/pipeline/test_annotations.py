@@ -10,13 +10,13 @@ def test_every_expected_annotation_of_the_real_files_comes_out(shelf, corpus):
     shutil.copytree(corpus / "annotated", shelf.folder, dirs_exist_ok=True)
     shelf.quick()
     found = [
-        (one["source"], one["page"], one["type"], one["text"], one["comment"])
-        for one in shelf.query("highlights", "--json").json
+        (mark["source"], mark["page"], mark["type"], mark["text"], mark["comment"])
+        for mark in shelf.query("highlights", "--json").json
     ]
     labels = [json.loads(line) for line in (corpus / "annotated.jsonl").read_text().splitlines()]
-    expected = [(str(shelf.folder / label["file"]), *one.values()) for label in labels for one in label["expected"]]
+    expected = [(str(shelf.folder / label["file"]), *mark.values()) for label in labels for mark in label["expected"]]
     assert len(expected) == 16
-    assert [one for one in expected if one not in found] == []
+    assert [mark for mark in expected if mark not in found] == []
 
 
 def test_every_kind_comes_out_in_reading_order_and_no_comment_leaks_into_the_body(shelf):
@@ -37,7 +37,7 @@ def test_every_kind_comes_out_in_reading_order_and_no_comment_leaks_into_the_bod
     document.save(shelf.folder / "a.pdf")
     shelf.sync()
     assert [
-        (one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json
+        (mark["page"], mark["type"], mark["text"], mark["comment"]) for mark in shelf.query("highlights", "--json").json
     ] == [
         (1, "Highlight", "a prediction", "check this"),
         (1, "StrikeOut", "a mistake", None),

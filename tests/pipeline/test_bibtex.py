@@ -40,7 +40,7 @@ def test_a_real_export_attaches_to_the_real_paper(shelf, corpus):
     assert report["entries"] == 8
     assert report["attachments"] == 1
     assert len(report["missing_attachments"]) == 7
-    held = {one.citation_key: one.holds for one in shelf.documents()}
+    held = {document.citation_key: document.holds for document in shelf.documents()}
     assert len(held) == 8
     assert sorted(key for key in held if held[key] == "full text") == ["Bogner2023RESTAPI", "Keim2024TraceLinks"]
 

@@ -146,10 +146,10 @@ def test_a_document_is_complete_only_once_it_is_converted_and_embedded(shelf):
     shelf.pdf("a.pdf", [FILLER])
     shelf.note("b.md", "Text.")
     shelf.quick()
-    assert [(one.state, one.waiting) for one in shelf.documents()] == [
+    assert [(document.state, document.waiting) for document in shelf.documents()] == [
         ("keyword", "conversion"),
         ("keyword", "embedding"),
     ]
     assert "waiting for conversion" in shelf.query("why", "a.pdf").out
     shelf.sync()
-    assert {(one.state, one.waiting) for one in shelf.documents()} == {("complete", None)}
+    assert {(document.state, document.waiting) for document in shelf.documents()} == {("complete", None)}

@@ -48,7 +48,7 @@ def test_captions_and_summaries_are_indexed_and_never_paid_for_twice(shelf, prov
     highlights = shelf.query("highlights").out
     assert "instrument" in highlights
     assert "histogram" not in highlights
-    assert [one["purpose"] for one in shelf.query("ledger", "--json").json] == ["summary", "figure caption"]
+    assert [entry["purpose"] for entry in shelf.query("ledger", "--json").json] == ["summary", "figure caption"]
 
 
 def test_add_with_figures_opts_in_one_paper(shelf, providers):

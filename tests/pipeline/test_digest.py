@@ -39,7 +39,9 @@ def post_all(feeds, suffix=""):
 
 
 def picks(digest, ids):
-    return {name for name, paper_id in ids.items() if any(one.id == paper_id and one.picked for one in digest.papers)}
+    return {
+        name for name, paper_id in ids.items() if any(paper.id == paper_id and paper.picked for paper in digest.papers)
+    }
 
 
 def test_a_new_user_with_two_sentences_gets_both_interests_and_is_told_there_is_no_judge(reader, feeds):
@@ -49,7 +51,7 @@ def test_a_new_user_with_two_sentences_gets_both_interests_and_is_told_there_is_
     assert picks(digest, ids) == {"bread", "stars"}
     assert [name for name, _ in digest.sections()] == ["Picks"]
     assert "No judge model is configured" in Path(digest.path).read_text()
-    assert [one.kind for one in reader.documents()] == ["digest"]
+    assert [document.kind for document in reader.documents()] == ["digest"]
 
 
 def test_a_small_interest_is_served_beside_a_large_one(reader, feeds):
@@ -62,7 +64,7 @@ def test_a_small_interest_is_served_beside_a_large_one(reader, feeds):
     ids = post_all(feeds)
     digest = reader.digest(feeds.today)
     assert "bread" in picks(digest, ids) <= {"bread", "graphs"}
-    assert next(one.why for one in digest.papers if one.id == ids["bread"]) == "Closest to your note “Starter”."
+    assert next(paper.why for paper in digest.papers if paper.id == ids["bread"]) == "Closest to your note “Starter”."
 
 
 def test_highlights_ratings_authors_and_muted_terms_steer_the_picks(reader, feeds):
@@ -97,13 +99,17 @@ def test_the_judge_sets_tiers_and_additions_and_a_second_run_does_no_work(reader
     providers.expect(*[verdicts(scores)] * 2, *[verdicts(scores | {ids["tax"]: 5})] * 2)
     digest = reader.digest(feeds.today)
     names = {paper_id: name for name, paper_id in ids.items()}
-    assert [(tier, [names[one.id] for one in papers]) for tier, papers in digest.sections()] == [
+    assert [(tier, [names[paper.id] for paper in papers]) for tier, papers in digest.sections()] == [
         ("Must read", ["refused", "bread"]),
         ("Worth reading", ["stars", "birds"]),
         ("Skim", ["ice", "tax"]),
         ("Not judged", ["graphs"]),
     ]
-    held = {one.title: one.holds for one in reader.documents() if one.automatic and one.kind == "paper"}
+    held = {
+        document.title: document.holds
+        for document in reader.documents()
+        if document.automatic and document.kind == "paper"
+    }
     assert held == {TOPICS["bread"]: "full text", TOPICS["stars"]: "abstract only", "Cells in dough": "abstract only"}
     assert len(reader.search("zqgist", kind="paper")) == 3
     assert len(reader.search("zqwhole")) == 1
@@ -118,7 +124,7 @@ def test_the_judge_sets_tiers_and_additions_and_a_second_run_does_no_work(reader
     feeds.post(f"{TOPICS['stars']} again")
     providers.expect(Say(status=401))
     later = reader.digest(feeds.today)
-    assert [one.closest.kind for one in later.papers] == ["interest"]
+    assert [paper.closest.kind for paper in later.papers] == ["interest"]
     assert later.sections()[0][0] == "Picks"
     assert "The judge failed" in later.notices[0]
 
@@ -133,7 +139,8 @@ def test_a_paper_in_the_library_is_not_picked(reader, feeds):
 
 @pytest.mark.parametrize("hidden_first", [True, False])
 def test_a_digest_that_names_a_private_note_reaches_no_cloud(reader, feeds, providers, hidden_first):
-    note = reader.note("zqsecret.md", "My sourdough yeast zqbody." + " #private" * hidden_first)
+    mark = " #private" if hidden_first else ""
+    note = reader.note("zqsecret.md", f"My sourdough yeast zqbody.{mark}")
     reader.set("provider", SPECS[2])
     feeds.post(TOPICS["bread"])
     providers.expect(verdicts({}, 7), call("list_documents"), "None.", call("read_note", note="Preprint digest"))
@@ -166,10 +173,10 @@ def test_an_edited_digest_and_a_strangers_file_are_never_overwritten(reader, fee
     first.write_text(edited := first.read_text() + "My remark.")
     assert reader.digest(feeds.today).path == str(first)
     feeds.post("Second")
-    assert [one.title for one in reader.digest(feeds.today).papers] == ["Second"]
+    assert [paper.title for paper in reader.digest(feeds.today).papers] == ["Second"]
     assert theirs.read_text() == "Mine."
     assert first.read_text() == edited
-    assert sorted(one.kind for one in reader.documents()) == ["digest", "digest", "note"]
+    assert sorted(document.kind for document in reader.documents()) == ["digest", "digest", "note"]
 
 
 def test_the_commands_run_the_job_only_when_enabled_or_forced(reader, feeds):

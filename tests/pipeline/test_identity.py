@@ -148,7 +148,7 @@ def test_identical_content_is_private_if_any_copy_is(shelf, tmp_path):
     (shelf.folder / "c.md").symlink_to(tmp_path / "private" / "c.md")
     shelf.note("open.md", "Other words.")
     shelf.quick()
-    assert [one.title for one in shelf.documents() if one.visibility == "public"] == ["open"]
+    assert [document.title for document in shelf.documents() if document.visibility == "public"] == ["open"]
     assert shelf.found("words linked mean", visibility="public") == ["open.md"]
 
 
@@ -159,7 +159,7 @@ def test_a_note_turns_private_and_back_with_its_copy(shelf):
         shelf.quick()
         shelf.note("b.md", text)
         shelf.quick()
-        assert sum(one.visibility == "private" for one in shelf.documents()) == private
+        assert sum(document.visibility == "private" for document in shelf.documents()) == private
 
 
 def test_a_new_private_folder_setting_applies_at_the_next_sync(shelf):

@@ -59,7 +59,7 @@ def test_another_works_record_is_ignored_and_a_correction_is_no_retraction(shelf
     server.expect("/works/10.1234/lichen.1", crossref("Something Else", **{"updated-by": [{"type": "retraction"}]}))
     server.expect("/works/10.1234/lichen.2", crossref(TITLE, **{"updated-by": [{"type": "correction"}]}))
     shelf.sync()
-    assert [(one.year, one.retracted) for one in shelf.documents()] == [(None, False), (1897, False)]
+    assert [(document.year, document.retracted) for document in shelf.documents()] == [(None, False), (1897, False)]
 
 
 def test_a_service_that_is_down_stops_nothing_and_is_asked_again_by_the_next_sync(shelf, server):

@@ -71,7 +71,7 @@ def test_sync_remembers_its_folders_until_they_are_forgotten(shelf, tmp_path, mo
     monkeypatch.setenv("VAULT_PATH", str(tmp_path / "vault"))
     assert shelf.pipeline("sync", "--quick", tmp_path / "typo").code == 2
     assert shelf.pipeline("sync", "--quick", tmp_path / "second", "--json").json["documents"] == 2
-    assert [one["from_settings"] for one in shelf.pipeline("sources", "--json").json] == [False, False, True]
+    assert [source["from_settings"] for source in shelf.pipeline("sources", "--json").json] == [False, False, True]
     assert shelf.pipeline("sources", "forget", tmp_path / "vault").code == 1
     assert shelf.pipeline("sources", "forget", tmp_path / "second").code == 0
     assert shelf.document().title == "b"

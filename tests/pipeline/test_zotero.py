@@ -73,7 +73,7 @@ def test_a_locked_database_imports_with_its_highlights_and_later_syncs_follow_it
         zotero.stdout.readline()
         shelf.quick()
     marks = [
-        (one["page"], one["type"], one["text"], one["comment"]) for one in shelf.query("highlights", "--json").json
+        (mark["page"], mark["type"], mark["text"], mark["comment"]) for mark in shelf.query("highlights", "--json").json
     ]
     assert marks == [(1, "Text", None, "later"), (2, "Highlight", "It glows", "wow")]
     assert shelf.pipeline("sources", "forget", folder).code == 0

@@ -5,12 +5,13 @@ from tests.support.shelf import Shelf
 
 
 def checked(shelf, name, text):
-    key = next(one.citation_key for one in shelf.documents() if one.kind == "paper")
+    key = next(document.citation_key for document in shelf.documents() if document.kind == "paper")
     path = shelf.home.root.parent / name
     path.write_bytes(text.replace("KEY", key).replace("\n", "\r\n").encode("utf-8-sig"))
     found = shelf.query("check", path, "--json").json
     return [
-        (one["line"], [flag["kind"] for flag in one["flags"]], [e["page"] for e in one["evidence"]]) for one in found
+        (sentence["line"], [flag["kind"] for flag in sentence["flags"]], [e["page"] for e in sentence["evidence"]])
+        for sentence in found
     ]
 
 

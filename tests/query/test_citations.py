@@ -40,7 +40,7 @@ PASSAGES = {
 )
 def test_a_citation_is_verified_only_if_its_sentences_quotations_and_numbers_are_there(answer, missing):
     checked = check_answer(answer, PASSAGES)
-    assert [one for citation in checked.citations for one in citation.missing] == missing
+    assert [words for citation in checked.citations for words in citation.missing] == missing
     assert {citation.verified for citation in checked.citations} == {not missing}
     assert ("?]" in checked.text) == bool(missing)
 
@@ -49,7 +49,7 @@ def test_unknown_ids_are_dropped_and_only_the_wrong_sentence_is_marked():
     checked = check_answer("It rose 42 [P2, P9]. It rose 44 [p2]. See [12] and this [P7]. Both [P1-P2].", PASSAGES)
     assert checked.text == "It rose 42 [P2]. It rose 44 [P2?]. See [12] and this. Both [P1][P2]."
     assert checked.dropped == ["P9", "P7"]
-    assert [(one.id, one.verified) for one in checked.citations] == [("P2", False), ("P1", True)]
+    assert [(citation.id, citation.verified) for citation in checked.citations] == [("P2", False), ("P1", True)]
 
 
 @given(

@@ -18,7 +18,10 @@ def test_conversations_are_listed_renamed_pinned_resumed_searched_exported_and_d
     assert bakery.query("conversations", "rename", "rye", "Flour talk").code == 0
     assert bakery.query("conversations", "pin", "Flour").code == 0
     listed = bakery.query("conversations", "--json").json
-    assert [(one["title"], one["pinned"]) for one in listed] == [("Flour talk", True), ("And marzipan?", False)]
+    assert [(conversation["title"], conversation["pinned"]) for conversation in listed] == [
+        ("Flour talk", True),
+        ("And marzipan?", False),
+    ]
     assert "Flour: ✓" in chat(bakery, "Again?\n", "--resume", "Flour").out
     assert [hit.kind for hit in bakery.search("marzipan", kind="conversation")] == ["conversation"]
     assert "conversation" not in [hit.kind for hit in bakery.search("marzipan")]
@@ -36,7 +39,7 @@ def test_a_damaged_conversation_is_named_and_hides_no_other(bakery, providers):
     store = Conversations(bakery.home)
     store.path(store.find("First").id).write_text("{")
     result = bakery.query("conversations", "--json")
-    assert [one["title"] for one in result.json] == ["Second"]
+    assert [conversation["title"] for conversation in result.json] == ["Second"]
     assert "is damaged" in result.err
 
 
@@ -69,10 +72,10 @@ def test_an_edited_prompt_and_style_apply_to_the_next_message_and_can_be_reverte
     assert bakery.query("prompts", "edit", "system").code == 0
     providers.expect(edit, "Two.", "Three.")
     chat(bakery, "First\nSecond\n")
-    assert [one["edited"] for one in bakery.query("prompts", "--json").json] == [True, False, False]
+    assert [prompt["edited"] for prompt in bakery.query("prompts", "--json").json] == [True, False, False]
     bakery.query("prompts", "revert", "system")
     chat(bakery, "Third\n")
-    assert [("pirate" in one.text, "terse" in one.text) for one in providers.received] == [
+    assert [("pirate" in request.text, "terse" in request.text) for request in providers.received] == [
         (False, False),
         (True, True),
         (False, True),
@@ -88,7 +91,7 @@ def test_a_request_is_applied_only_if_the_person_confirms_it(bakery, providers):
     assert bakery.query("ask", "Tidy up", typed="y\ny\n").err.count("Not confirmed") == 2
     assert Requests(bakery.home).pending_files() == []
     assert "No file is touched" in chat(bakery, "Tidy up\nn\ny\n").err
-    eventually(lambda: 1999 in [one.year for one in bakery.documents()] and not processes_of(bakery.home))
+    eventually(lambda: 1999 in [document.year for document in bakery.documents()] and not processes_of(bakery.home))
     assert len(bakery.documents()) == 3
 
 
@@ -98,11 +101,14 @@ def test_reading_tools_give_citable_passages_and_a_note_cannot_close_the_data_ma
     shelf.quick()
     reads = [{}, {"part": 2}, {"page": 3}, {"around": "page f says"}, {"page": 99}]
     providers.expect(
-        Say(calls=[("read_document", {"document": "Long"} | one) for one in reads]), call("read_note", note="Trap")
+        Say(calls=[("read_document", {"document": "Long"} | arguments) for arguments in reads]),
+        call("read_note", note="Trap"),
     )
     providers.expect("Done [P3].")
     assert shelf.query("ask", "Read", "--json").json["citations"][0]["page"] == 3
-    *results, trap = (one["content"] for one in providers.received[-1].body["messages"] if one["role"] == "tool")
+    *results, trap = (
+        message["content"] for message in providers.received[-1].body["messages"] if message["role"] == "tool"
+    )
     pages = [[int(page) for page in re.findall(r" page=(\d+)", result)] for result in results]
     assert pages == [list(range(1, 11)), [11, 12], [3], [5, 6, 7], []]
     assert "part=2" in results[0]

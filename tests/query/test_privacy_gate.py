@@ -49,8 +49,8 @@ class _Script:
 @pytest.mark.parametrize("spec", CLOUDS)
 def test_no_tool_gives_a_cloud_model_a_canary(vault, providers, spec):
     assert sweep(vault, providers, spec, TOOLS) > 5
-    assert [one for one in CANARIES if one.encode() in providers.bytes.lower()] == []
-    sent = "\n".join(one.text for one in providers.received)
+    assert [canary for canary in CANARIES if canary.encode() in providers.bytes.lower()] == []
+    sent = "\n".join(request.text for request in providers.received)
     assert "Documents: 1 note, 1 paper" in sent
     assert "\n2 documents." in sent
     assert "Withheld" not in sent
@@ -63,7 +63,7 @@ def test_no_tool_gives_a_cloud_model_a_canary(vault, providers, spec):
 def test_the_same_calls_give_a_local_model_every_canary(vault, providers):
     assert sweep(vault, providers, "ollama:local", TOOLS) == 0
     # No tool shows a model a path.
-    assert [one for one in CANARIES if one.encode() not in providers.bytes.lower()] == ["zqpath"]
+    assert [canary for canary in CANARIES if canary.encode() not in providers.bytes.lower()] == ["zqpath"]
 
 
 @pytest.mark.parametrize("local", [False, True])
@@ -71,17 +71,19 @@ def test_the_official_mcp_client_searches_and_gets_canaries_only_if_told_it_is_l
     async def use():
         program = str(Path(sys.executable).with_name("jarvis-query"))
         environment = os.environ | {"JARVIS_HOME": str(vault.home.root)}
-        server = StdioServerParameters(command=program, args=["mcp", *["--local"] * local], env=environment)
+        arguments = ["mcp", "--local"] if local else ["mcp"]
+        server = StdioServerParameters(command=program, args=arguments, env=environment)
         async with Client(server) as client:
             listed = (await client.list_tools()).tools
-            assert [one.name for one in listed if one.annotations.read_only_hint] == [one.name for one in MCP_TOOLS]
+            read_only = [tool.name for tool in listed if tool.annotations.read_only_hint]
+            assert read_only == [tool.name for tool in MCP_TOOLS]
             hidden, absent = [await client.call_tool("read_note", {"note": name}) for name in ("diary", "nothing")]
             assert (hidden.content == absent.content) != local
-            return [(await client.call_tool(*one)).model_dump_json() for one in calls_of(MCP_TOOLS)]
+            return [(await client.call_tool(*tool_call)).model_dump_json() for tool_call in calls_of(MCP_TOOLS)]
 
     before, said = len(vault.query("ledger", "--json").json), "\n".join(anyio.run(use)).lower()
     assert "otters hold hands" in said
-    assert [one for one in CANARIES if one in said] == list(CANARIES) * local
+    assert [canary for canary in CANARIES if canary in said] == (list(CANARIES) if local else [])
     assert (len(vault.query("ledger", "--json").json) > before) != local
     assert "zq" not in vault.query("ledger").out
 
@@ -122,7 +124,7 @@ def test_the_person_is_told_of_withheld_passages_and_offered_the_local_model(vau
     assert "Withheld from the cloud" in vault.query("ask", "Otters?", "--model", CLOUD, "--json").json["notices"][0]
     providers.expect(*[call("search", query="salary negotiation")] * 2, "Ask for more [P1].")
     result = vault.query("chat", "--model", CLOUD, typed=f"Salary?\ny\n/model {CLOUD}\n")
-    assert [one.provider for one in providers.received[2:]] == ["anthropic", "ollama", "ollama"]
+    assert [request.provider for request in providers.received[2:]] == ["anthropic", "ollama", "ollama"]
     assert "has read private text" in result.err
     assert vault.query("conversations", "export", "last").out.startswith("---\nprivate: true\n---")
 

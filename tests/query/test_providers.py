@@ -26,12 +26,14 @@ def test_installed_ask_runs_a_tool_loop_past_a_429_and_checks_the_citation(baker
     )
     said = bakery.installed("ask", QUESTION, "--model", spec, "--json").json
     assert said["answer"] == "It “doubles for every 8.5 degrees” [P1]."
-    assert [(one["source"].endswith("dough.pdf"), one["page"], one["verified"]) for one in said["citations"]] == [
-        (True, 2, True)
-    ]
+    (citation,) = said["citations"]
+    assert citation["source"].endswith("dough.pdf")
+    assert citation["page"] == 2
+    assert citation["verified"] is True
     assert "holds 250 degrees" in providers.received[-1].text
     served = "openrouter:vendor/served" if "router" in spec else spec
-    cost, cached = 0.5 if "router" in spec else None, 120 * ("anthropic" in spec)
+    cost = 0.5 if "router" in spec else None
+    cached = 120 if "anthropic" in spec else 0
     used = {"calls": 2, "input_tokens": 200, "cached_tokens": cached, "output_tokens": 20, "cost": cost}
     assert said["model"] == served
     assert said["usage"] == {served: used}
@@ -46,7 +48,7 @@ def test_a_broken_stream_is_an_error_and_no_answer_is_kept(bakery, providers, sp
     assert result.code == 1
     assert result.out == ""
     assert words in result.err
-    ((turn,),) = (one.turns for one in Conversations(bakery.home).all())
+    ((turn,),) = (conversation.turns for conversation in Conversations(bakery.home).all())
     assert turn.question == QUESTION
     assert turn.answer is None
     assert turn.messages == []
@@ -123,7 +125,7 @@ def test_a_key_quoted_by_a_provider_or_typed_reaches_no_output_or_file(bakery, p
     keys = " ".join(KEYS.values())
     providers.expect(Say(f"bad key {keys}", status=401), call("search", query=keys), f"It is {keys}")
     results = [ask(bakery, spec), bakery.query("ask", f"Is {keys} mine?", "--model", spec)]
-    assert [one.code for one in results] == [1, 0]
+    assert [result.code for result in results] == [1, 0]
     assert "Check its key" in results[0].err
     stored = b"".join(path.read_bytes() for path in bakery.home.root.rglob("*") if path.is_file())
     assert "canary" not in repr(results)

@@ -18,11 +18,15 @@ def miscited_draft(documents, seed, count=20):
         )
         text = " ".join(" @ ".join(blocks).split())
         body = text[: max(text.lower().rfind(" references "), len(text) // 2)]
-        pool += [(document.citation_key, one) for one in re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", body) if _is_prose(one)]
+        pool += [
+            (document.citation_key, sentence)
+            for sentence in re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", body)
+            if _is_prose(sentence)
+        ]
     chance.shuffle(pool)
-    numeric = [one for one in pool if _NUMBER.search(one[1])][:count]
+    numeric = [cited for cited in pool if _NUMBER.search(cited[1])][:count]
     lines = []
-    for index, (key, sentence) in enumerate(numeric + [one for one in pool if one not in numeric][:count]):
+    for index, (key, sentence) in enumerate(numeric + [cited for cited in pool if cited not in numeric][:count]):
         changed = index % 2 == 1
         written = (
             _with_number(sentence, chance, changed) if index < count else _with_quotation(sentence, chance, changed)

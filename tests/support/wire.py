@@ -41,10 +41,12 @@ def events(provider, body, text, say):
     calls = [(name, given if isinstance(given, str) else json.dumps(given)) for name, given in say.calls]
     if provider == "ollama":
         stream = _ollama(body, pieces, say)
-        return (one if one is PAUSE else f"{json.dumps(one, ensure_ascii=False)}\n" for one in stream)
+        return (event if event is PAUSE else f"{json.dumps(event, ensure_ascii=False)}\n" for event in stream)
     if provider == "anthropic":
         stream = _anthropic(body, pieces, calls, say)
-        return (one if one is PAUSE else f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in stream)
+        return (
+            event if event is PAUSE else f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in stream
+        )
     return _openai(provider, body, pieces, calls, say)
 
 
@@ -63,7 +65,7 @@ def _check_ollama(body, model):
     sent = [*(message["content"] for message in body["messages"]), json.dumps(body.get("tools"))]
     assert sum(map(len, sent)) / 4 < body["options"]["num_ctx"], "the input length exceeds the context length"
     for message in body["messages"]:
-        assert all(isinstance(one["function"]["arguments"], dict) for one in message.get("tool_calls", ()))
+        assert all(isinstance(call["function"]["arguments"], dict) for call in message.get("tool_calls", ()))
         assert message["role"] != "tool" or message["tool_name"]
         assert "images" not in message or "vision" in model["capabilities"]
 
@@ -72,7 +74,7 @@ def _check_anthropic(body):
     assert body["max_tokens"]
     assert not {"temperature", "top_p", "top_k", "tool_choice", "thinking"} & body.keys()
     messages, waiting = body["messages"], []
-    assert [one["role"] for one in messages] == (["user", "assistant"] * len(messages))[: len(messages) | 1]
+    assert [message["role"] for message in messages] == (["user", "assistant"] * len(messages))[: len(messages) | 1]
     for index, message in enumerate(messages):
         blocks = message["content"]
         assert blocks
@@ -80,9 +82,9 @@ def _check_anthropic(body):
         assert [block.get("tool_use_id") for block in blocks[: len(waiting)]] == waiting, "a call has no result"
         assert not any(block["type"] == "tool_result" for block in blocks[len(waiting) :]), "an orphan result"
         waiting = [block["id"] for block in blocks if block["type"] == "tool_use"]
-        assert all(re.fullmatch(r"[\w-]+", one) for one in waiting)
+        assert all(re.fullmatch(r"[\w-]+", call_id) for call_id in waiting)
         assert not waiting or body["tools"]
-        assert all(one["signature"] == _signature(body, index) for one in blocks if one["type"] == "thinking")
+        assert all(block["signature"] == _signature(body, index) for block in blocks if block["type"] == "thinking")
     if schema := body.get("output_config", {}).get("format", {}).get("schema"):
         text = json.dumps(schema)
         assert text.count('"type": "object"') == text.count('"additionalProperties": false')
@@ -93,7 +95,9 @@ def _check_openai(body):
     waiting = []
     for message in body["messages"]:
         assert message.get("tool_call_id") == (waiting.pop(0) if waiting else None), "results and calls differ"
-        waiting += [one["id"] for one in message.get("tool_calls", ()) if json.loads(one["function"]["arguments"]) or 1]
+        for call in message.get("tool_calls", ()):
+            json.loads(call["function"]["arguments"])  # Raises unless the arguments are JSON.
+            waiting.append(call["id"])
     assert not waiting
 
 
@@ -125,7 +129,9 @@ def _anthropic(body, pieces, calls, say):
         ({"type": "text", "text": ""}, [{"type": "text_delta", "text": piece} for piece in pieces]),
     ]
     for name, arguments in calls:
-        fragments = [{"type": "input_json_delta", "partial_json": one} for one in re.findall(r".{1,5}", arguments)]
+        fragments = [
+            {"type": "input_json_delta", "partial_json": fragment} for fragment in re.findall(r".{1,5}", arguments)
+        ]
         blocks.append(({"type": "tool_use", "id": f"toolu_{next(_IDS)}", "name": name, "input": {}}, fragments))
     for index, (block, deltas) in enumerate(blocks):
         yield {"type": "content_block_start", "index": index, "content_block": block}

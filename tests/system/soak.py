@@ -27,7 +27,9 @@ def has_come(moment, home, old):
     """Judged from outside, by what is on the disk and in the process table. `old` is what earlier kills left."""
     building = set(home.snapshots.glob(f"{UNFINISHED}*")) - old
     if moment == "conversion":
-        return any("pymupdf/_features" in Path(f"/proc/{one.pid}/maps").read_text() for one in processes_of(home))
+        return any(
+            "pymupdf/_features" in Path(f"/proc/{process.pid}/maps").read_text() for process in processes_of(home)
+        )
     if moment == "publish":
         return bool(building)
     if moment == "base rebuild":

@@ -98,7 +98,10 @@ def test_two_celery_workers_give_the_local_library_though_one_is_killed(shelf, s
 
             # Once it has started its converters, it has seconds of work ahead.
             eventually(
-                lambda: any(one.ppid() == workers[0].pid for one in processes_of(shelf.home)) and held_by(workers[0])
+                lambda: (
+                    any(process.ppid() == workers[0].pid for process in processes_of(shelf.home))
+                    and held_by(workers[0])
+                )
             )
             workers[0].kill()
             error = backfill.communicate(timeout=600)[1]

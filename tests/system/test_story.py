@@ -38,7 +38,7 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert hit["doc_id"] == paper["doc_id"]
     assert hit["kind"] == "highlight"
     assert hit["page"] == 2
-    assert "zqchurchyard" in [one["comment"] for one in query("highlights")]
+    assert "zqchurchyard" in [mark["comment"] for mark in query("highlights")]
     assert query("why", "lichens.pdf", "zqchurchyard")["rank"]["hit"] == 1
     for table in ("pages", "chunks", "highlights"):
         rows = shelf.installed("sql", f"FROM {table} WHERE doc_id = '{paper['doc_id']}'", "--json").json
@@ -49,15 +49,15 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     good, dull = feeds.post("Lichen growth dates gravestones"), feeds.post("Income tax reform")
     providers.expect(verdicts({good: 8}))
     digest = pipeline("digest", "--force")
-    assert [(one["id"], one["picked"]) for one in digest["papers"]] == [(good, True), (dull, False)]
+    assert [(pick["id"], pick["picked"]) for pick in digest["papers"]] == [(good, True), (dull, False)]
     assert query("digest") == digest
     assert query("why", dull)["state"] == "passed over"
     do("rate", good, "up")
 
     providers.expect(call("search", query="lichens calibrated", kind="paper"), "It is calibrated on gravestones [P1].")
     answer = query("ask", "How is lichen growth calibrated?")
-    assert [(one["doc_id"], one["verified"]) for one in answer["citations"]] == [(paper["doc_id"], True)]
-    assert [one["purpose"] for one in query("ledger")] == ["digest", "chat", "chat"]
+    assert [(citation["doc_id"], citation["verified"]) for citation in answer["citations"]] == [(paper["doc_id"], True)]
+    assert [entry["purpose"] for entry in query("ledger")] == ["digest", "chat", "chat"]
 
     text = f"They call it “a maximum age” [@{paper['citation_key']}]."
     providers.expect(call("create_draft", title="Dating", file="main.md", text=text), "Written.")
@@ -79,14 +79,14 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert pipeline("backfill", "--dry-run")
     pipeline("backfill")
     assert query("status")["embed_model"] == OTHER_MODEL
-    assert {one["state"] for one in query("list")} == {"complete"}
+    assert {document["state"] for document in query("list")} == {"complete"}
     assert query("related", paper["doc_id"], "--kind", "paper")[0]["title"] == "Lichen growth dates gravestones"
 
     (shelf.folder / "papers" / "lichens.pdf").unlink()
     pipeline("sync", "--quick")
     assert query("search", "zqchurchyard", "--kind", "highlight")[0]["doc_id"] != paper["doc_id"]
     assert [flag["kind"] for flag in query("check", draft)[0]["flags"]] == ["unknown key"]
-    assert [one["turns"] for one in query("conversations")] == [2]
+    assert [conversation["turns"] for conversation in query("conversations")] == [2]
     assert "may be private" in shelf.installed("chat", "--resume", "last", typed="More?\nn\n").err
     (references := tmp_path / "references.bib").write_text("@book{moss, title = {Mosses of the Coast}, year = 2001}")
     assert pipeline("import", references)["entries"] == 1

@@ -50,7 +50,7 @@ def test_up_shows_reruns_watches_and_marks_what_is_stale(shelf):
 
         shelf.pdf("dropped.pdf", [f"Quokkas. {FILLER}"])
         eventually(lambda: "dropped.pdf" in shelf.found("quokkas"))
-        eventually(lambda: is_idle(url, shelf) and {one.state for one in shelf.documents()} == {"complete"})
+        eventually(lambda: is_idle(url, shelf) and {document.state for document in shelf.documents()} == {"complete"})
 
         shelf.note("beside.md", "Wombats.")
         assert shelf.start("sync").wait() == 0

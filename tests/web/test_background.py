@@ -44,7 +44,9 @@ def test_a_killed_sync_is_reported(shelf, alone):
     alone.post("sync")
     assert alone.get("status").json()["syncing"]
     assert alone.get("status").json()["failures"] == []
-    pipelines = eventually(lambda: [one for one in processes_of(shelf.home) if "jarvis_pipeline" in one.cmdline()])
+    pipelines = eventually(
+        lambda: [process for process in processes_of(shelf.home) if "jarvis_pipeline" in process.cmdline()]
+    )
     pipelines[0].kill()
     (failure,) = failures_once_idle(shelf, alone)
     assert "stopped before it finished" in failure["message"]

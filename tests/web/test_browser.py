@@ -76,7 +76,8 @@ def test_two_conversations_run_at_once_survive_a_reload_and_one_is_stopped(baker
         first.release.set()
         page.get_by_role("link", name="First question").click()
         expect(page.get_by_role("button", name="Copy as Markdown")).to_be_visible()
-    assert [one["title"] for one in bakery.query("conversations", "--json").json] == ["First question"]
+    conversations = bakery.query("conversations", "--json").json
+    assert [conversation["title"] for conversation in conversations] == ["First question"]
 
 
 def test_a_private_answer_goes_to_the_local_model_and_cannot_switch_back(shelf, providers):
@@ -97,7 +98,7 @@ def test_a_private_answer_goes_to_the_local_model_and_cannot_switch_back(shelf, 
         assert serious_findings(page) == []
         press(page, "Cancel")
         expect(page.locator("button.model")).to_contain_text("Local")
-    assert [one.provider for one in providers.received if "zqraise" in one.text] == ["ollama"]
+    assert [request.provider for request in providers.received if "zqraise" in request.text] == ["ollama"]
 
 
 def test_a_pick_is_rated_and_a_paper_edited_and_removed(shelf, feeds):

@@ -109,13 +109,13 @@ def test_a_failed_turn_leaves_no_draft_and_no_proposal(shelf, draft, providers):
     )
     with pytest.raises(JarvisError, match="broke off"):
         ask(shelf)
-    assert [one.id for one in Drafts(shelf.home).all()] == [draft.id]
+    assert [stored.id for stored in Drafts(shelf.home).all()] == [draft.id]
     assert Proposals(draft).all() == {}
 
 
 @pytest.mark.parametrize("hidden_first", [True, False])
 def test_a_draft_inherits_its_conversations_privacy(shelf, providers, hidden_first):
-    note = shelf.note("Plan.md", "The zqbody." + " #private" * hidden_first)
+    note = shelf.note("Plan.md", "The zqbody. #private" if hidden_first else "The zqbody.")
     shelf.quick()
     providers.expect(
         call("read_note", note="Plan"),
@@ -142,14 +142,14 @@ def test_pruning_is_opt_in_and_spares_kept_and_active_drafts(shelf):
     old, kept, active = (drafts.create(title, "a.md", "x") for title in ("Old", "Kept", "Active"))
     with kept.changing() as about:
         about.keep = True
-    for path in (path for one in (old, kept, active) for path in (one.inside(), *one.inside().iterdir())):
+    for path in (path for draft in (old, kept, active) for path in (draft.inside(), *draft.inside().iterdir())):
         os.utime(path, (0, time.time() - 40 * 86400))
     active.path("a.md").write_text("edited elsewhere")
     assert "Pruning is off" in shelf.installed("prune", program="jarvis-web").err
-    assert [one.title for one in drafts.prune(30, dry_run=True)] == ["Old"]
+    assert [draft.title for draft in drafts.prune(30, dry_run=True)] == ["Old"]
     assert len(drafts.all()) == 3
     drafts.prune(30)
-    assert sorted(one.title for one in drafts.all()) == ["Active", "Kept"]
+    assert sorted(draft.title for draft in drafts.all()) == ["Active", "Kept"]
 
 
 def test_the_bibliography_gains_cited_papers_and_keeps_the_persons_entries(bakery, draft, web):

@@ -26,7 +26,7 @@ def test_lists_are_filtered_and_paged(shelf, web):
 
     def listed(**given):
         found = web.get("documents", params=given).json()
-        return found["total"], [one["title"] for one in found["documents"]][:1]
+        return found["total"], [document["title"] for document in found["documents"]][:1]
 
     assert listed(page=2) == (60, ["Müller 50"])
     assert listed(status="open", q="muller") == (30, ["Müller 01"])
