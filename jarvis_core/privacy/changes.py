@@ -33,7 +33,7 @@ class NoteNow:
 
     def names(self, value: str) -> bool:
         """Whether the note still has this name or tag, as whole words."""
-        return f" {' '.join(words(value))} " in self.words or not words(value)
+        return _spaced_words(value) in self.words or not words(value)
 
 
 def note_now(path: str) -> NoteNow:
@@ -56,7 +56,10 @@ def without_stale_words(document: Document, now: NoteNow) -> Document:
     from_the_note = {origin.key for origin in document.origins if origin.value in _ORIGINS_IN_THE_NOTE}
 
     def kept(name: str, value: str | None) -> str | None:
-        return value if value and (name not in from_the_note or now.names(value)) else None
+        if not value:
+            return None
+        is_stale = name in from_the_note and not now.names(value)
+        return None if is_stale else value
 
     return replace(
         document,
@@ -82,15 +85,24 @@ def _has_property(now: NoteNow, key: str, value: str) -> bool:
 def _parse_note_now(data: bytes) -> NoteNow:
     note = parse_note(data)
     text = f"{as_labels(note.frontmatter.raw)}\n{note.body}"
-    return NoteNow(hashlib.sha256(data).hexdigest(), note_mark(note), squash(text), f" {' '.join(words(text))} ")
+    return NoteNow(
+        sha256=hashlib.sha256(data).hexdigest(), mark=note_mark(note), letters=squash(text), words=_spaced_words(text)
+    )
+
+
+def _spaced_words(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 @lru_cache(maxsize=50_000)
 def _sha256(path: str, stamp: str) -> str:
+    """The file's SHA-256. Its `stamp` serves only as the cache's key."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @lru_cache(maxsize=16)
 def _entry_checksums_of(path: str, stamp: str) -> dict[str, str]:
-    return entry_checksums(decode(Path(path).read_bytes())[0])
+    """The checksums of a bibliography's entries. Its `stamp` serves only as the cache's key."""
+    text, _ = decode(Path(path).read_bytes())
+    return entry_checksums(text)

@@ -65,12 +65,12 @@ def decide(subjects: list[Subject], remembered: dict[str, PrivacyRecord], source
         records = _without_contents(records, released, subjects)
 
     private = _private_ids(subjects, records)
-    rulings = {}
+    why_private = {}
     for subject in subjects:
         reviewed = records.get(subject.doc_id)
         if subject.doc_id in private:
             records[subject.doc_id] = _private_record(subject, reviewed or PrivacyRecord())
-            rulings[subject.doc_id] = _why_private(subject, records[subject.doc_id], marked_now)
+            why_private[subject.doc_id] = _why_private(subject, records[subject.doc_id], marked_now)
         elif reviewed and reviewed.private:
             records[subject.doc_id] = PrivacyRecord(
                 private=False,
@@ -78,12 +78,13 @@ def decide(subjects: list[Subject], remembered: dict[str, PrivacyRecord], source
                 flag_seen=reviewed.flag_seen,
                 turned_public=time.time(),
             )
-    return Decision(rulings, records)
+    return Decision(why_private, records)
 
 
 def is_plainly_public(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> bool:
     """Whether these documents are public and have no bearing on any other, so that `decide` need not run."""
-    private = private_contents(records.values()) | {doc_id for doc_id, record in records.items() if record.private}
+    private_ids = {doc_id for doc_id, record in records.items() if record.private}
+    private = private_contents(records.values()) | private_ids
     for subject in subjects:
         keys = [subject.doc_id, *subject.inherits_from, *subject.contents]
         if _marks_now(subject) or subject.draws_on or not private.isdisjoint(keys):
@@ -184,18 +185,20 @@ def _without_contents(
 
     A content stays private only if a marked document has it now.
     """
-    freed = released - {key for subject in subjects if _has_marks(subject, records) for key in subject.contents}
+    still_marked = {key for subject in subjects if _has_marks(subject, records) for key in subject.contents}
     present = {key for subject in subjects for key in subject.contents}
+    freed = released - still_marked
+    freed_and_present = freed & present
 
-    def kept(keys: list[str]) -> list[str]:
-        return [key for key in keys if key not in freed]
+    def without(keys: list[str], dropped: set[str]) -> list[str]:
+        return [key for key in keys if key not in dropped]
 
     return {
         doc_id: replace(
             record,
-            contents=kept(record.contents),
-            known_as=kept(record.known_as),
-            earlier_contents=[key for key in record.earlier_contents if key not in freed & present],
+            contents=without(record.contents, freed),
+            known_as=without(record.known_as, freed),
+            earlier_contents=without(record.earlier_contents, freed_and_present),
         )
         for doc_id, record in records.items()
     }
@@ -211,17 +214,17 @@ def _private_ids(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> 
     Privacy spreads from the marked ones to each document that holds or has held their contents, or names them, and on
     from there.
     """
-    holds: dict[str, list[str]] = defaultdict(list)
+    contents_by_id: dict[str, list[str]] = defaultdict(list)
     for doc_id, record in records.items():
-        holds[doc_id] += record.contents
+        contents_by_id[doc_id] += record.contents
     known_as = {doc_id: record.known_as for doc_id, record in records.items()}
     ids_by_key: dict[str, list[str]] = defaultdict(list)
     for subject in subjects:
-        holds[subject.doc_id] += subject.contents
+        contents_by_id[subject.doc_id] += subject.contents
         known_as[subject.doc_id] = known_as.get(subject.doc_id, []) + subject.known_as
         for key in subject.draws_on:
             ids_by_key[key].append(subject.doc_id)
-    for doc_id, keys in holds.items():
+    for doc_id, keys in contents_by_id.items():
         for key in keys:
             ids_by_key[key].append(doc_id)
 
@@ -233,7 +236,7 @@ def _private_ids(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> 
         doc_id = waiting.pop()
         if doc_id not in private:
             private.add(doc_id)
-            keys = [doc_id, *holds[doc_id], *known_as[doc_id]]
+            keys = [doc_id, *contents_by_id[doc_id], *known_as[doc_id]]
             waiting += [other for key in keys for other in ids_by_key.pop(key, [])]
     return private
 
@@ -262,4 +265,5 @@ def _why_private(subject: Subject, record: PrivacyRecord, marked_now: set[str]) 
         return PrivacyReason("it tells of a private document")
     reasons = [_LOST_REASONS[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]
     reason = reasons[0] if reasons else "it has held the text of a private document"
-    return PrivacyReason(reason, f"it stays private, because {reason}. {_HOW_TO_RELEASE.format(doc_id=subject.doc_id)}")
+    how_to_release = _HOW_TO_RELEASE.format(doc_id=subject.doc_id)
+    return PrivacyReason(reason, warning=f"it stays private, because {reason}. {how_to_release}")

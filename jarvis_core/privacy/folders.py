@@ -7,6 +7,7 @@ from functools import lru_cache
 
 _MACOS_SYSTEM = re.compile(r"^/private(?=/(?:tmp|var|etc)(?:/|$))")
 _WILDCARD = re.compile(r"(\*+|\?|\[[^\]]+\])")
+_MATCHES_NOTHING = re.compile("(?!)")
 
 
 def in_private_folder(path: str, private_dirs: tuple[str, ...], resolved: str | None = None) -> bool:
@@ -36,7 +37,9 @@ def inode_of(folder: str | os.PathLike[str]) -> int:
 @lru_cache(maxsize=64)
 def _pattern(private_dirs: tuple[str, ...]) -> re.Pattern[str]:
     entries = [pattern for pattern in map(_entry_pattern, private_dirs) if pattern]
-    return re.compile(f"(?:{'|'.join(entries)})(?=/|$)" if entries else "(?!)")
+    if not entries:
+        return _MATCHES_NOTHING
+    return re.compile(f"(?:{'|'.join(entries)})(?=/|$)")
 
 
 def _entry_pattern(entry: str) -> str:

@@ -13,19 +13,17 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.errors import UnreadableError
 from jarvis_core.home.files import stamp_of
 from jarvis_core.home.paths import Home
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import BibEntry, Document, Pair
 from jarvis_core.model.formats import MARKDOWN_SUFFIXES
-from jarvis_core.model.identifiers import canonical
-from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
 from jarvis_core.privacy.folders import in_private_folder
+from jarvis_core.privacy.private_keys import normal_form, remembered_keys, requested_keys
 from jarvis_core.privacy.sources import Source
-from jarvis_core.privacy.store import PrivacyStore, private_contents
 from jarvis_core.privacy.unmarking import SAME_NOTE
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
@@ -122,8 +120,8 @@ class _DiskCheck:
     def __init__(self, home: Home, private_dirs: tuple[str, ...]) -> None:
         self._home = home
         self._private_dirs = private_dirs
-        self._remembered = _remembered_keys(home)
-        self._requested = _requested_private(home)
+        self._remembered = remembered_keys(home)
+        self._requested = requested_keys(home)
         self._real_folder = cache(os.path.realpath)
         self.changed: set[str] = set()
         """The paths that have been found with other stamps than at the last sync."""
@@ -192,7 +190,8 @@ class _DiskCheck:
             status = os.lstat(path)
             if self._in_private_folder(path, is_link=stat.S_ISLNK(status.st_mode)):
                 return Verdict.PRIVATE
-            status = os.stat(path) if stat.S_ISLNK(status.st_mode) else status
+            if stat.S_ISLNK(status.st_mode):
+                status = os.stat(path)
             if stamp_of(status) in stamps:
                 return Verdict.PUBLIC
             self.changed.add(path)
@@ -216,7 +215,7 @@ class _DiskCheck:
             return False
         # A note about a paper often carries its identifier.
         identifiers = (document.doi, document.arxiv_id) if document.kind == "paper" else ()
-        return any(_normal_form(name) in self._requested for name in (*document.files, *identifiers) if name)
+        return any(normal_form(name) in self._requested for name in (*document.files, *identifiers) if name)
 
     def _documents_holding(self, sources: list[Source]) -> dict[str, list[Document]]:
         """The documents that have these sources' ids or contents now, by each such id and content."""
@@ -282,39 +281,3 @@ def _edited_note(document: Document) -> NoteNow | None:
                     now = note_now(file.key)
                     return now if now.sha256 != file.value else None
     return None
-
-
-def _requested_private(home: Home) -> set[str]:
-    """The ids, paths, URLs and identifiers that a request, which no sync has applied yet, asks to make private."""
-    requests = Requests(home)
-    targets = set()
-    for path in requests.pending_files():
-        with suppress(JarvisError):
-            request = requests.read(path)
-            if request.private:
-                targets.add(_normal_form(request.target))
-    return targets
-
-
-def _normal_form(target: str) -> str:
-    """One spelling for a path or an identifier. A `doc_id` or another URL stays as it is."""
-    if os.path.isabs(target):
-        return os.path.realpath(target)
-    return canonical(target) or target
-
-
-def _remembered_keys(home: Home) -> frozenset[str]:
-    """The ids and contents that are stored as private. They count even while the snapshot is behind."""
-    store = PrivacyStore(home)
-    stamps = [stamp_of(path.stat()) for path in (store.records_path, store.flags_path) if path.exists()]
-    return _read_remembered_keys(home, *stamps)
-
-
-@lru_cache(maxsize=4)
-def _read_remembered_keys(home: Home, *stamps: str) -> frozenset[str]:
-    """Read the privacy store. The `stamps` of its files serve only as the cache's key."""
-    store = PrivacyStore(home)
-    records = store.records()
-    private = [doc_id for doc_id, record in records.items() if record.private]
-    flagged = [doc_id for doc_id, flag in store.flags().items() if flag.private]
-    return frozenset([*private, *flagged, *private_contents(records.values())])

@@ -18,8 +18,11 @@ _LOG_BYTES = 2**20
 class Redactor:
     def __init__(self, home: Home, secrets: list[str] | None = None) -> None:
         self._log = home.root / "errors.log"
-        given = known_secrets(home) if secrets is None else secrets
-        self._secrets = sorted((secret for secret in given if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
+        if secrets is None:
+            secrets = known_secrets(home)
+        long_enough = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+        # The longest go first, since one secret may contain another.
+        self._secrets = sorted(long_enough, key=len, reverse=True)
 
     @classmethod
     def for_errors(cls, home: Home) -> "Redactor":
@@ -43,6 +46,7 @@ class Redactor:
         return text
 
     def error(self, text: str) -> str:
+        """An error's text without the known secrets, and without anything else that looks like a key."""
         return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
 
     def explain(self, what: str, error: Exception) -> str:
@@ -54,5 +58,6 @@ class Redactor:
         if self._log.exists() and self._log.stat().st_size > _LOG_BYTES:
             self._log.replace(self._log.with_suffix(".log.1"))
         with self._log.open("a", encoding="utf-8", errors="replace") as log:
-            log.write(self.error(f"{time.strftime('%F %T')} {what}\n{''.join(traceback.format_exception(error))}\n"))
+            trace = "".join(traceback.format_exception(error))
+            log.write(self.error(f"{time.strftime('%F %T')} {what}\n{trace}\n"))
         return f"{what} failed. {self._log} has the details."
