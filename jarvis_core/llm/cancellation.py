@@ -17,6 +17,8 @@ class Stopped(BaseException):
 
 
 class Stop(threading.Event):
+    """An event that another thread sets to cancel a turn. Its methods below then raise `Stopped`."""
+
     def check(self) -> None:
         if self.is_set():
             raise Stopped
@@ -31,11 +33,11 @@ class Stop(threading.Event):
         Calls to a model are coroutines so that a stop closes the connection, even while the server is silent.
         """
 
-        async def watched() -> T:
+        async def run_until_stopped() -> T:
             task = asyncio.ensure_future(work)
             while not task.done():
                 self.check()
                 await asyncio.wait([task], timeout=_POLL_SECONDS)
             return task.result()
 
-        return asyncio.run(watched())
+        return asyncio.run(run_until_stopped())

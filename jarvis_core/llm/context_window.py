@@ -30,13 +30,13 @@ def prompt_size(prompt: Prompt) -> int:
     return _fixed_size(prompt) + estimated_tokens(prompt.messages)
 
 
-def room_to_answer(context: int) -> int:
+def reply_reserve(context: int) -> int:
     """The tokens that are always kept free for the reply. It may take twice that, if the prompt leaves the room."""
     return context // 4
 
 
 def prompt_budget(context: int) -> int:
-    return context - room_to_answer(context)
+    return context - reply_reserve(context)
 
 
 def fitted(prompt: Prompt, budget: int) -> Prompt:
@@ -46,7 +46,8 @@ def fitted(prompt: Prompt, budget: int) -> Prompt:
     """
     budget -= _fixed_size(prompt)
     start = max(index for index, message in enumerate(prompt.messages) if message.role == "user")
-    earlier, current = prompt.messages[:start], prompt.messages[start:]
+    earlier = prompt.messages[:start]
+    current = prompt.messages[start:]
     if estimated_tokens(prompt.messages) > budget:
         earlier = [_with_data_cut(message, 0) for message in earlier]
     while earlier and (estimated_tokens(earlier + current) > budget or earlier[0].role != "user"):

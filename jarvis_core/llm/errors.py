@@ -13,7 +13,7 @@ class Demand(Enum):
     REASONING_ON_EVERY_REPLY = auto()
 
 
-_BUSY = (408, 409, 429)
+_BUSY_STATUSES = (408, 409, 429)
 _NO_TOOLS = re.compile(
     r"not support\w* (tool|function)|support tool use|tool.{0,40}(not supported|requires --)|unsupported param: tools",
     re.I,
@@ -76,18 +76,22 @@ class WithheldError(JarvisError):
 
 
 def status_error(status: int, message: str, wait: float | None = None) -> ModelError:
-    said = f"it answered {status}: {message.rstrip('.')}." if status != 200 else f"it failed: {message.rstrip('.')}."
-    if status in (401, 402):
-        return ModelError(f"{said} Check its {'key' if status == 401 else 'credit'}.")
-    if status in _BUSY:
-        return BusyError(said, wait or 0)
+    """The error that a server's status and message stand for. Status 200 is for a stream that failed after it began."""
+    outcome = "it failed" if status == 200 else f"it answered {status}"
+    summary = f"{outcome}: {message.rstrip('.')}."
+    if status == 401:
+        return ModelError(f"{summary} Check its key.")
+    if status == 402:
+        return ModelError(f"{summary} Check its credit.")
+    if status in _BUSY_STATUSES:
+        return BusyError(summary, wait or 0)
     # The words come before the status, because llama.cpp answers 500 to requests that it can never serve.
     for demand, pattern in _DEMANDS.items():
         if pattern.search(message):
-            return DemandError(said, demand)
+            return DemandError(summary, demand)
     if _NO_TOOLS.search(message):
-        return NoToolsError(said)
+        return NoToolsError(summary)
     if _TOO_LONG.search(message):
         stated = _STATED_CONTEXT.search(message)
-        return TooLongError(said, int(stated[1]) if stated else None)
-    return BusyError(said, wait or 0) if status >= 500 else ModelError(said)
+        return TooLongError(summary, int(stated[1]) if stated else None)
+    return BusyError(summary, wait or 0) if status >= 500 else ModelError(summary)

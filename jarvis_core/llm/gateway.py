@@ -55,6 +55,19 @@ class CallContext:
     on_usage: Callable[[str, Usage], None] = lambda spec, usage: None
 
 
+class _TextOutput:
+    """Passes a reply's text on. Once it has begun, the call cannot be retried, as shown text cannot be taken back."""
+
+    def __init__(self, on_text: Callable[[str], None]) -> None:
+        self._on_text = on_text
+        self.has_begun = False
+
+    def show(self, text: str) -> None:
+        if text:
+            self.has_begun = True
+            self._on_text(text)
+
+
 class Gateway:
     def __init__(self, home: Home, settings: Settings) -> None:
         self.settings = settings
@@ -69,14 +82,14 @@ class Gateway:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
         model = named_model(self.settings, spec)
         chat = self.settings.chat
-        if lack := missing_setup(model):
-            raise UnreachableError(lack)
+        if problem := missing_setup(model):
+            raise UnreachableError(problem)
         if model.provider != "ollama":
             return replace(model, local=is_local(model, chat), context=configured_context(model, chat))
         with self._explaining_failures(model):
             if model.name:
-                return ollama.examined(model, chat)
-            for installed in ollama.installed(model, chat):
+                return ollama.describe_model(model, chat)
+            for installed in ollama.installed_models(model, chat):
                 if installed.local:
                     return installed
             raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
@@ -84,7 +97,7 @@ class Gateway:
     def ollama_models(self) -> list[Model]:
         model = named_model(self.settings, "ollama")
         with self._explaining_failures(model):
-            return list(ollama.installed(model, self.settings.chat))
+            return list(ollama.installed_models(model, self.settings.chat))
 
     def local_model(self) -> Model | None:
         """The model to offer where a cloud one may not go on."""
@@ -115,54 +128,48 @@ class Gateway:
     def structured(self, model: Model, prompt: Prompt, call_context: CallContext, kind: type[T]) -> T:
         """Call the model for a reply of the form `kind`.
 
-        That must forbid other keys and have no bounds, which providers reject, so the caller checks ranges.
+        `kind` must forbid other keys. It must have no bounds, which providers reject, so the caller checks ranges.
         """
         text = self.call(model, replace(prompt, schema=kind.model_json_schema()), call_context).message.text
+        # A provider that ignores the schema tends to put a code fence around the object.
+        json_object = text[text.find("{") : text.rfind("}") + 1]
         try:
-            # A provider that ignores the schema tends to put a code fence around the object.
-            return kind.model_validate_json(text[text.find("{") : text.rfind("}") + 1], extra="ignore")
+            return kind.model_validate_json(json_object, extra="ignore")
         except ValidationError:
             raise BadReplyError(f"{model.spec}: its reply did not have the form that was asked for.") from None
 
     def _with_retries(self, model: Model, prompt: Prompt, call_context: CallContext) -> Reply:
         adapter = import_module(f"jarvis_core.llm.providers.{_ADAPTERS[model.provider]}")
-        given = model
-        model = self._learned.get(given, given)
+        requested = model
+        model = self._learned.get(requested, requested)
         budget = prompt_budget(model.context) if model.context else None
-        has_shown_text = False
-
-        def on_text(text: str) -> None:
-            nonlocal has_shown_text
-            if text:
-                has_shown_text = True
-                call_context.on_text(text)
-
+        output = _TextOutput(call_context.on_text)
         for attempt in count(1):
             call_context.stop.check()
             sent = fitted(prompt, budget) if budget else prompt
             self._check_and_record(model, call_context)
             try:
-                reply: Reply = call_context.stop.run(
-                    adapter.send(model, sent, self.settings.chat.timeout_seconds, on_text)
-                )
+                sending = adapter.send(model, sent, self.settings.chat.timeout_seconds, output.show)
+                reply: Reply = call_context.stop.run(sending)
                 return reply
             except DemandError as error:
-                if has_shown_text or not error.demand or error.demand in model.demands:
+                if output.has_begun or not error.demand or error.demand in model.demands:
                     raise
-                model = self._learned[given] = replace(model, demands=model.demands | {error.demand})
+                model = replace(model, demands=model.demands | {error.demand})
+                self._learned[requested] = model
             except TooLongError as error:
                 # Claude signs its reasoning over the whole prompt, which therefore cannot be cut between two calls.
-                if has_shown_text or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
+                if output.has_begun or attempt >= ATTEMPTS or model.provider in ("anthropic", "openrouter"):
                     raise
                 context = self._context_after(error, model)
-                model = self._learned[given] = replace(model, context=context)
+                model = replace(model, context=context)
+                self._learned[requested] = model
                 # Our count of tokens is an estimate, so the prompt shrinks even if it seemed to fit.
                 budget = min(prompt_budget(context), prompt_size(sent) * 7 // 10)
             except BusyError as error:
-                # Text that has been shown cannot be taken back.
-                if has_shown_text or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                if output.has_begun or attempt >= ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
                     raise BusyError(f"{error} {when_to_try_again(error.wait)}") from None
-                call_context.stop.sleep(error.wait or RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.25))
+                call_context.stop.sleep(error.wait or _backoff_seconds(attempt))
         raise AssertionError
 
     def _context_after(self, refusal: TooLongError, model: Model) -> int:
@@ -194,26 +201,35 @@ class Gateway:
             yield
             return
         except MalformedReplyError:
-            kind: type[ModelError] = MalformedReplyError
-            message = f"its reply could not be read. Check that {model.host} is the right server."
+            failure: ModelError = MalformedReplyError(
+                f"its reply could not be read. Check that {model.host} is the right server."
+            )
         except ModelError as error:
-            kind, message = type(error), str(error)
+            failure = error
         except (httpx2.ProxyError, socksio.SOCKSError):
-            kind, message = ModelError, "the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY."
+            failure = ModelError("the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY.")
         except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
             variable = ENVIRONMENT[f"services.{model.provider}_url"]
-            kind, message = UnreachableError, f"nothing answers at {model.host}. Check that it runs, and {variable}."
+            failure = UnreachableError(f"nothing answers at {model.host}. Check that it runs, and {variable}.")
         except httpx2.TimeoutException:
             seconds = self.settings.chat.timeout_seconds
-            kind, message = ModelError, f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`."
+            failure = ModelError(f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`.")
         except httpx2.HTTPError:
-            kind, message = ModelError, "the connection broke. Try again."
+            failure = ModelError("the connection broke. Try again.")
         except httpx2.InvalidURL:
-            kind, message = ModelError, f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY."
+            failure = ModelError(f"an address is not a URL. Check `services.{model.provider}_url` and NO_PROXY.")
         except (JarvisError, OSError):
             raise
         except Exception as error:
             self.redactor.log(f"The call to {model.spec}", error)
-            kind = ModelError
-            message = f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
-        raise kind(f"{model.spec}: {one_line(self.redactor.error(message))[:600]}") from None
+            failure = ModelError(
+                f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
+            )
+        error_class = type(failure)
+        message = one_line(self.redactor.error(str(failure)))[:600]
+        raise error_class(f"{model.spec}: {message}") from None
+
+
+def _backoff_seconds(attempt: int) -> float:
+    """The wait before the next attempt, which doubles each time and has some jitter."""
+    return RETRY_SECONDS * 2.0 ** (attempt - 1) * random.uniform(1, 1.25)

@@ -21,9 +21,15 @@ class Sent:
     source: str
 
 
+def _local_time() -> str:
+    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Call:
-    at: str = field(default_factory=lambda: datetime.datetime.now().astimezone().isoformat(timespec="seconds"))
+    """One line of the ledger."""
+
+    at: str = field(default_factory=_local_time)
     model: str
     host: str
     purpose: str
@@ -42,8 +48,9 @@ class Ledger:
         with lock(self._home, "ledger"), self.path.open("a+b") as file:
             file.seek(max(file.tell() - 1, 0))
             # A line that a crash cut short must not swallow this one.
-            gap = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(gap + relative(adapter(Call).dump_json(call), self._home.root) + b"\n")
+            separator = b"" if file.read(1) in (b"", b"\n") else b"\n"
+            line = relative(adapter(Call).dump_json(call), self._home.root)
+            file.write(separator + line + b"\n")
             file.flush()
             os.fsync(file.fileno())
 

@@ -11,6 +11,7 @@ from jarvis_core.settings.model import ENVIRONMENT, Chat, Services, Settings
 
 PROVIDERS = ("ollama", "anthropic", "openrouter", "openai")
 _CLOUD_NAME = re.compile(r"[:-]cloud(:|$)", re.I)
+_OLLAMA_PORT = 11434
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,7 @@ def named_model(settings: Settings, spec: str | None = None) -> Model:
         raise UsageError(
             f"`{provider}` is not a provider. Write provider:model, with one of {', '.join(PROVIDERS)} as the provider."
         )
-    key = getattr(settings.auth, key_setting(provider).partition(".")[2])
+    key = getattr(settings.auth, key_setting(provider).removeprefix("auth."))
     return Model(
         provider=provider,
         name=name.strip() or getattr(settings.chat, f"{provider}_model"),
@@ -85,8 +86,8 @@ def is_local(model: Model, chat: Chat, *, forwarded: bool = False) -> bool:
     trusted = {urlsplit(entry if "//" in entry else f"//{entry}").hostname for entry in chat.trusted_hosts}
     # A server that speaks OpenAI's protocol on this machine is as often a proxy as not, and cannot be asked.
     runs_models = model.provider == "ollama" or (model.provider == "openai" and chat.openai_runs_locally)
-    near = _is_loopback(host) or host in trusted
-    return near and runs_models and not forwarded and not _CLOUD_NAME.search(model.name)
+    is_trusted_host = _is_loopback(host) or host in trusted
+    return is_trusted_host and runs_models and not forwarded and not _CLOUD_NAME.search(model.name)
 
 
 def configured_context(model: Model, chat: Chat) -> int | None:
@@ -112,9 +113,11 @@ def _full_url(provider: str, typed: str) -> str:
 
     OLLAMA_HOST also tells the server where to listen, so it is often `0.0.0.0` or has no scheme or port.
     """
+    has_scheme = "://" in typed
+    default_port = _OLLAMA_PORT if provider == "ollama" and not has_scheme else None
     try:
-        parts = urlsplit(typed if "://" in typed else f"http://{typed}")
-        port = parts.port or (11434 if provider == "ollama" and "://" not in typed else None)
+        parts = urlsplit(typed if has_scheme else f"http://{typed}")
+        port = parts.port or default_port
     except ValueError:
         raise UsageError(f"`services.{provider}_url` is not a URL. Correct it, or its variable.") from None
     if parts.hostname in ("0.0.0.0", "::", None):

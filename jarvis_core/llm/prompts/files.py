@@ -1,4 +1,4 @@
-"""Reading and editing prompts. The material follows a prompt, so no edit can leave it out."""
+"""Reading and editing prompts. The text to work on is added after a prompt, so no edit can leave it out."""
 
 from pathlib import Path
 
@@ -36,7 +36,8 @@ class Prompts:
 
     def read(self, name: str) -> str:
         try:
-            return decode(self.path(name).read_bytes())[0].strip() or default_prompt(name)
+            text, _ = decode(self.path(name).read_bytes())
+            return text.strip() or default_prompt(name)
         except FileNotFoundError:
             return default_prompt(name)
         except UnreadableError as error:

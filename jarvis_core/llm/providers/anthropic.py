@@ -10,10 +10,10 @@ from pydantic import Field
 from jarvis_core.llm.errors import MalformedReplyError
 from jarvis_core.llm.models import Model
 from jarvis_core.llm.providers.common import client_options, error_in, tool_call
-from jarvis_core.llm.providers.replies import Received, sdk_events
+from jarvis_core.llm.providers.replies import ReplyPart, sdk_events
 from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, ToolCall, Usage
 
-# Thinking counts towards it.
+# The model's thinking counts towards this limit on a reply.
 MAX_TOKENS = 16_000
 _STOP_REASONS: dict[str | None, StopReason | None] = {
     "max_tokens": "length",
@@ -25,7 +25,7 @@ _STOP_REASONS: dict[str | None, StopReason | None] = {
 _STREAMED_FIELDS = ("text", "thinking", "signature", "partial_json")
 
 
-class _Delta(Received):
+class _Delta(ReplyPart):
     text: str = ""
     thinking: str = ""
     signature: str = ""
@@ -37,16 +37,16 @@ class _Block(_Delta):
     type: str
 
 
-class _ToolUse(Received):
+class _ToolUse(ReplyPart):
     id: str
     name: str
 
 
-class _Start(Received):
+class _Start(ReplyPart):
     usage: Json = Field(default_factory=dict)
 
 
-class _Event(Received):
+class _Event(ReplyPart):
     type: str
     index: int = 0
     message: _Start | None = None
@@ -78,10 +78,16 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
         raise error_in(error.body, error.status_code, error.response.headers) from None
     except anthropic.APIConnectionError as error:
         raise error.__cause__ or httpx2.NetworkError("") from None
+    return Reply(_as_message(list(blocks.values())), _STOP_REASONS.get(stop, "done"), _usage(counts), model.spec)
+
+
+def _usage(counts: Json) -> Usage:
+    """The usage of one call. Anthropic's own `input_tokens` leaves out what was read from or written to its cache."""
     cached = counts.get("cache_read_input_tokens", 0)
-    read = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0) + cached
-    usage = Usage(1, read, cached, counts.get("output_tokens", 0))
-    return Reply(_as_message(list(blocks.values())), _STOP_REASONS.get(stop, "done"), usage, model.spec)
+    uncached = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0)
+    return Usage(
+        calls=1, input_tokens=uncached + cached, cached_tokens=cached, output_tokens=counts.get("output_tokens", 0)
+    )
 
 
 def _add_event(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Callable[[str], None]) -> str | None:
@@ -91,7 +97,7 @@ def _add_event(event: _Event, blocks: dict[int, Json], counts: Json, on_text: Ca
     if event.type == "content_block_start":
         started = _Block.of(event.content_block)
         if started.type == "tool_use":
-            _ToolUse.of(event.content_block)
+            _ToolUse.of(event.content_block)  # Raises if the call has no id or name.
         blocks[event.index] = event.content_block or {}
         on_text(started.text)
     elif event.type == "content_block_delta":
@@ -110,7 +116,8 @@ def _as_message(blocks: list[Json]) -> Message:
     calls = []
     for block in blocks:
         if block["type"] == "tool_use":
-            arguments = tool_call(block["name"], block.pop("partial_json", block.get("input"))).arguments
+            raw_arguments = block.pop("partial_json", block.get("input"))
+            arguments = tool_call(block["name"], raw_arguments).arguments
             calls.append(ToolCall(block["id"], block["name"], arguments))
             block["input"] = arguments
     text = "".join(block.get("text") or "" for block in blocks if block["type"] == "text")

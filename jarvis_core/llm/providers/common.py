@@ -29,7 +29,7 @@ def client_options(model: Model, seconds: int) -> Json:
         _require_usable_proxies()
     return {
         "timeout": httpx2.Timeout(seconds, connect=_CONNECT_SECONDS),
-        "verify": _tls(),
+        "verify": _tls_context(),
         "follow_redirects": False,
         "trust_env": may_use_proxy,
     }
@@ -51,17 +51,19 @@ def _require_usable_proxies() -> None:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def _tls_context() -> ssl.SSLContext:
     """The one TLS context. Each call has a client of its own, which would otherwise load the certificates again."""
     return httpx2.create_ssl_context()
 
 
 def tool_call(name: str, arguments: Any, given_id: str | None = None) -> ToolCall:
+    """A tool call from arguments that came as JSON text or already parsed. It gets an id if the server gave none."""
     try:
         parsed = json.loads(arguments or "{}") if isinstance(arguments, str | None) else arguments
     except ValueError:
         parsed = None
-    return ToolCall(given_id or f"call_{secrets.token_hex(6)}", name, parsed if isinstance(parsed, dict) else None)
+    call_id = given_id or f"call_{secrets.token_hex(6)}"
+    return ToolCall(call_id, name, parsed if isinstance(parsed, dict) else None)
 
 
 def as_function(tool: ToolDefinition) -> Json:
@@ -72,7 +74,8 @@ def error_in(body: Any, status: int = 200, headers: Mapping[str, str] | None = N
     """The error in a reply's body, or in an event of a stream that began with 200."""
     wait = seconds_to_wait(headers or {})
     # Gemini puts its error in a list.
-    body = body[0] if isinstance(body, list) and body else body
+    if isinstance(body, list) and body:
+        body = body[0]
     error = body.get("error", body) if isinstance(body, dict) else body
     if not isinstance(error, dict):
         return status_error(status, str(error), wait)

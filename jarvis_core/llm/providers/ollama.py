@@ -7,33 +7,33 @@ from typing import Any
 import httpx2
 from pydantic import Field
 
-from jarvis_core.llm.context_window import room_to_answer
+from jarvis_core.llm.context_window import reply_reserve
 from jarvis_core.llm.errors import MalformedReplyError, ModelError, UnreachableError
 from jarvis_core.llm.models import Model, is_local
 from jarvis_core.llm.providers.common import as_function, client_options, error_in, tool_call
-from jarvis_core.llm.providers.replies import Received, parsed_json, parsing
+from jarvis_core.llm.providers.replies import ReplyPart, parsed_json, parsing
 from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, Usage
 from jarvis_core.settings.model import Chat
 
 _SHOW_SECONDS = 30
 
 
-class _Function(Received):
+class _Function(ReplyPart):
     name: str
     arguments: Any = None
 
 
-class _Call(Received):
+class _Call(ReplyPart):
     function: _Function
 
 
-class _Piece(Received):
+class _Piece(ReplyPart):
     content: str = ""
     thinking: str = ""
     tool_calls: list[_Call] = Field(default_factory=list)
 
 
-class _Line(Received):
+class _Line(ReplyPart):
     message: _Piece = Field(default_factory=_Piece)
     error: Any = None
     done: bool = False
@@ -42,21 +42,21 @@ class _Line(Received):
     eval_count: int = 0
 
 
-class _ModelDetails(Received):
+class _ModelDetails(ReplyPart):
     capabilities: list[str] = Field(default=["completion", "tools"])
     model_info: Json = Field(default_factory=dict)
     remote_host: str = ""
     remote_model: str = ""
 
 
-def examined(model: Model, chat: Chat) -> Model:
+def describe_model(model: Model, chat: Chat) -> Model:
     """The model with what Ollama says of it: whether it is local, what it can do, and its context."""
     if found := _describe_chat_model(model, chat):
         return found
     raise UnreachableError("it is not a chat model. Choose another.")
 
 
-def installed(server: Model, chat: Chat) -> Iterator[Model]:
+def installed_models(server: Model, chat: Chat) -> Iterator[Model]:
     """The chat models that the server has, newest first."""
     import httpx
     import ollama
@@ -76,7 +76,8 @@ def installed(server: Model, chat: Chat) -> Iterator[Model]:
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
-    text = thinking = ""
+    text = ""
+    thinking = ""
     calls = []
     last = _Line()
     async with (
@@ -97,7 +98,7 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
     return Reply(
         Message(role="assistant", text=text, calls=calls, reasoning=[{"thinking": thinking}] if thinking else []),
         _stop_reason(last),
-        Usage(1, last.prompt_eval_count, 0, last.eval_count),
+        Usage(calls=1, input_tokens=last.prompt_eval_count, output_tokens=last.eval_count),
         model.spec,
     )
 
@@ -130,16 +131,17 @@ def _describe_chat_model(model: Model, chat: Chat) -> Model | None:
     if response.status_code != 200:
         raise _error_of(response, model)
     details = _ModelDetails.of(parsed_json(response.content))
-    facts = details.model_info
-    longest = facts.get(f"{facts.get('general.architecture')}.context_length") or chat.context_tokens
-    if not isinstance(longest, int):
+    info = details.model_info
+    architecture = info.get("general.architecture")
+    context_length = info.get(f"{architecture}.context_length") or chat.context_tokens
+    if not isinstance(context_length, int):
         raise MalformedReplyError
     described = replace(
         model,
         local=is_local(model, chat, forwarded=bool(details.remote_host or details.remote_model)),
         tools="tools" in details.capabilities,
         vision="vision" in details.capabilities,
-        context=min(longest, chat.context_tokens),
+        context=min(context_length, chat.context_tokens),
         think=chat.ollama_think if "thinking" in details.capabilities else None,
     )
     return described if "completion" in details.capabilities else None
@@ -151,7 +153,7 @@ def _request(model: Model, prompt: Prompt) -> Json:
         "messages": [{"role": "system", "content": prompt.system}, *map(_message, prompt.messages)],
         "stream": True,
         # Left to itself, Ollama takes a small context and silently drops what does not fit.
-        "options": {"num_ctx": model.context, "num_predict": 2 * room_to_answer(model.context or 0)},
+        "options": {"num_ctx": model.context, "num_predict": 2 * reply_reserve(model.context or 0)},
         "truncate": False,
         "shift": False,
         "think": model.think,
@@ -160,7 +162,8 @@ def _request(model: Model, prompt: Prompt) -> Json:
     }
     if prompt.schema and not model.local:
         # Ollama's cloud takes no schema.
-        request["messages"][0]["content"] += f"\nReply with one JSON object of this schema: {request.pop('format')}"
+        del request["format"]
+        request["messages"][0]["content"] += f"\nReply with one JSON object of this schema: {prompt.schema}"
     return {key: value for key, value in request.items() if value is not None}
 
 

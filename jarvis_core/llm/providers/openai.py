@@ -43,14 +43,24 @@ async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[st
         raise error.__cause__ or httpx2.NetworkError("") from None
     except openai.APIError as error:
         raise error_in(error.body) from None
+    return _as_reply(model, streamed)
+
+
+def _as_reply(model: Model, streamed: StreamedReply) -> Reply:
     counts = streamed.counts
-    routed = model.provider == "openrouter"
-    cost = counts.cost if routed and isinstance(counts.cost, int | float) else None
+    is_openrouter = model.provider == "openrouter"
+    usage = Usage(
+        calls=1,
+        input_tokens=counts.prompt_tokens,
+        cached_tokens=counts.prompt_tokens_details.cached_tokens,
+        output_tokens=counts.completion_tokens,
+        cost=counts.cost if is_openrouter and isinstance(counts.cost, int | float) else None,
+    )
     return Reply(
-        streamed.message(),
-        "refusal" if streamed.refused else _STOP_REASONS.get(streamed.finish_reason, "done"),
-        Usage(1, counts.prompt_tokens, counts.prompt_tokens_details.cached_tokens, counts.completion_tokens, cost),
-        f"openrouter:{streamed.served}" if routed and streamed.served else model.spec,
+        message=streamed.message(),
+        stop="refusal" if streamed.refused else _STOP_REASONS.get(streamed.finish_reason, "done"),
+        usage=usage,
+        served=f"openrouter:{streamed.served}" if is_openrouter and streamed.served else model.spec,
     )
 
 
@@ -77,6 +87,7 @@ def _request(model: Model, prompt: Prompt) -> Json:
 def _message(model: Model, message: Message) -> Json:
     image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{message.png}"}}
     content = [{"type": "text", "text": message.text}, image] if message.png else message.text
+    # The fields under the id None belong on the message itself.
     reasoning = {block["call_id"]: block["fields"] for block in message.reasoning}
     sent: Json = {"role": message.role, "content": content} | reasoning.get(None, {})
     if message.answers:

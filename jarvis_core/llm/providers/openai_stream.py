@@ -8,25 +8,25 @@ from pydantic import ConfigDict, Field
 
 from jarvis_core.llm.errors import ModelError
 from jarvis_core.llm.providers.common import error_in, tool_call
-from jarvis_core.llm.providers.replies import Received
+from jarvis_core.llm.providers.replies import ReplyPart
 from jarvis_core.llm.transcript import Json, Message
 
 _STREAMED_DETAILS = ("text", "summary")
 
 
-class _Function(Received):
+class _Function(ReplyPart):
     name: str = ""
     arguments: str | Json = ""
 
 
-class _CallPiece(Received):
+class _CallPiece(ReplyPart):
     index: int | None = None
     id: str = ""
     function: _Function = Field(default_factory=_Function)
     extra_content: Any = None
 
 
-class _DetailPiece(Received):
+class _DetailPiece(ReplyPart):
     """A piece of one of OpenRouter's `reasoning_details`. Fields that we do not know go back too."""
 
     model_config = ConfigDict(extra="allow")
@@ -37,7 +37,7 @@ class _DetailPiece(Received):
     summary: str = ""
 
 
-class _Delta(Received):
+class _Delta(ReplyPart):
     content: str = ""
     refusal: str = ""
     tool_calls: list[_CallPiece] = Field(default_factory=list)
@@ -46,17 +46,17 @@ class _Delta(Received):
     extra_content: Any = None
 
 
-class _Choice(Received):
+class _Choice(ReplyPart):
     delta: _Delta = Field(default_factory=_Delta)
     finish_reason: str = ""
     error: Any = None
 
 
-class _PromptDetails(Received):
+class _PromptDetails(ReplyPart):
     cached_tokens: int = 0
 
 
-class _Counts(Received):
+class _Counts(ReplyPart):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     prompt_tokens_details: _PromptDetails = Field(default_factory=_PromptDetails)
@@ -64,7 +64,7 @@ class _Counts(Received):
     """The call's cost in dollars, if it is from OpenRouter. Other servers put other things here."""
 
 
-class _Chunk(Received):
+class _Chunk(ReplyPart):
     model: str = ""
     choices: list[_Choice] = Field(default_factory=list)
     usage: _Counts | None = None
@@ -91,7 +91,7 @@ class StreamedReply:
     """The fields that the server wants back on this message."""
 
     def add(self, event: Json) -> str:
-        """Takes in one chunk, and returns the text that it adds to the answer."""
+        """Take in one chunk, and return the text that it adds to the answer."""
         chunk = _Chunk.of(event)
         length_before = len(self.text)
         self.counts = chunk.usage or self.counts
@@ -101,7 +101,8 @@ class StreamedReply:
             if self.finish_reason == "error":
                 raise error_in(choice.error) if choice.error else ModelError("it failed in mid-reply. Try again.")
             self.text += choice.delta.content
-            self.refused |= bool(choice.delta.refusal)
+            if choice.delta.refusal:
+                self.refused = True
             self._add_reasoning(choice.delta)
             for piece in choice.delta.tool_calls:
                 self._add_call(piece)
@@ -157,13 +158,13 @@ def _merge_detail(details: list[Json], piece: _DetailPiece) -> None:
 
     An encrypted block comes whole, and may share another's index.
     """
-    given = piece.model_dump(exclude_unset=True)
+    sent_fields = piece.model_dump(exclude_unset=True)
     at_index = (block for block in details if block.get("index") == piece.index)
     block = next((block for block in at_index if block.get("type", "") == piece.type), None)
-    if block is None or "data" in given:
-        details.append(given)
+    if block is None or "data" in sent_fields:
+        details.append(sent_fields)
         return
-    for name, value in given.items():
+    for name, value in sent_fields.items():
         if name in _STREAMED_DETAILS:
             block[name] = block.get(name, "") + value
         elif value:

@@ -11,20 +11,22 @@ from jarvis_core.llm.errors import MalformedReplyError
 from jarvis_core.llm.transcript import Json
 
 
-class Received(BaseModel):
+class ReplyPart(BaseModel):
     """A part of a reply. A subclass names the fields that we read, and a null counts as absent."""
 
     model_config = ConfigDict(defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+    def _without_nulls(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {name: member for name, member in value.items() if member is not None}
 
     @classmethod
-    def of(cls, given: Any) -> Self:
+    def of(cls, value: Any) -> Self:
         try:
-            return cls.model_validate(given)
+            return cls.model_validate(value)
         except ValidationError:
             raise MalformedReplyError from None
 
