@@ -29,7 +29,9 @@ def when_to_try_again(wait: float | None) -> str:
     if wait is None or wait <= LONGEST_WAIT_SECONDS:
         return "Try again later."
     minutes = math.ceil(wait / 60)
-    return f"Try again in {minutes} minutes." if minutes < 120 else f"Try again in {math.ceil(minutes / 60):,} hours."
+    if minutes < 120:
+        return f"Try again in {minutes} minutes."
+    return f"Try again in {math.ceil(minutes / 60):,} hours."
 
 
 def _timestamp(date: str) -> float | None:

@@ -68,7 +68,9 @@ class Encoder:
     def is_cached(self) -> bool:
         """Whether every file is there at the size that the export wrote."""
         files = {self.folder / name: stored.size for name, stored in self.stored_files().items()}
-        return bool(files) and all(path.exists() and path.stat().st_size == size for path, size in files.items())
+        if not files:
+            return False
+        return all(path.exists() and path.stat().st_size == size for path, size in files.items())
 
 
 def cache_folder() -> Path:

@@ -16,7 +16,10 @@ class Model(Protocol):
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -42,7 +45,8 @@ class Reranker:
         self._model = _load(encoder, "rerank", "cpu")
 
     def score(self, query: str, passages: list[str]) -> list[float]:
-        return [float(row[-1]) for row in self._model.run([(query, passage) for passage in passages])]
+        pairs: list[Input] = [(query, passage) for passage in passages]
+        return [float(row[-1]) for row in self._model.run(pairs)]
 
 
 def _load(encoder: Encoder, task: str, device: str) -> Model:

@@ -31,7 +31,7 @@ class OnnxModel:
             session = background.submit(onnxruntime.InferenceSession, str(graph), options, ["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(graph.parent / TOKENIZER))
         self._session = session.result()
-        self._names = [given.name for given in self._session.get_inputs()]
+        self._input_names = [graph_input.name for graph_input in self._session.get_inputs()]
         self._threads = threads
 
     def run(self, inputs: list[Input]) -> NDArray[np.float32]:
@@ -40,8 +40,9 @@ class OnnxModel:
         with ThreadPoolExecutor(self._threads) as pool:
             return np.stack(list(pool.map(self._run_one, inputs)))
 
-    def _run_one(self, given: Input) -> NDArray[np.float32]:
-        tokens = self._tokenizer.encode(given) if isinstance(given, str) else self._tokenizer.encode(*given)
+    def _run_one(self, text_or_pair: Input) -> NDArray[np.float32]:
+        texts = (text_or_pair,) if isinstance(text_or_pair, str) else text_or_pair
+        tokens = self._tokenizer.encode(*texts)
         arrays = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
-        feed = {name: np.array([arrays[name]], dtype=np.int64) for name in self._names}
+        feed = {name: np.array([arrays[name]], dtype=np.int64) for name in self._input_names}
         return np.asarray(self._session.run(None, feed)[0][0], dtype=np.float32)

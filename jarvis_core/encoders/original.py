@@ -21,9 +21,9 @@ MAX_TOKENS = 2048
 
 def load_original(model: str, *, reranker: bool, device: str = "cpu", **options: Any) -> Any:
     """Load from a folder or the hub's local cache. Nothing is downloaded unless `local_files_only` is False."""
-    kind = sentence_transformers.CrossEncoder if reranker else sentence_transformers.SentenceTransformer
+    model_class = sentence_transformers.CrossEncoder if reranker else sentence_transformers.SentenceTransformer
     options = {"local_files_only": True, "model_kwargs": {"dtype": "float32"}} | options
-    loaded = kind(os.path.expanduser(model), device=device, **options)
+    loaded = model_class(os.path.expanduser(model), device=device, **options)
     if (loaded.max_seq_length or 0) > MAX_TOKENS and hasattr(loaded[0], "auto_model"):
         loaded.max_seq_length = MAX_TOKENS
     return loaded.eval()

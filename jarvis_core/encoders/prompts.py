@@ -12,9 +12,11 @@ _E5 = re.compile(r"(^|/)(multilingual-)?e5-(small|base|large)(-v2|-unsupervised)
 
 def with_prompts(encoder: Encoder, rag: Rag) -> Encoder:
     """`encoder` with the prompts that apply now: the settings', else the model's own, else those known for it."""
-    query, document = encoder.query_prompt, encoder.document_prompt
+    query = encoder.query_prompt
+    document = encoder.document_prompt
     if _E5.search(encoder.model) and not (query or document):
-        query, document = "query: ", "passage: "
+        query = "query: "
+        document = "passage: "
     query = _setting_or_default(rag.query_prompt, query)
     document = _setting_or_default(rag.document_prompt, document)
     return replace(

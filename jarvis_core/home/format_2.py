@@ -90,7 +90,7 @@ def _digest_sources(old: Path, name: str) -> list[dict[str, Any]]:
     """The documents that a digest names, with their ids from the digest's record. Format 1 listed only paths."""
     record = read_json(old / "digests" / "records" / name, dict[str, Any], {})
     closest = [paper["closest"] for paper in record.get("papers", []) if paper["picked"] and paper["closest"]]
-    titles = {named["doc_id"]: named["title"] for named in closest if named["doc_id"]}
+    titles = {document["doc_id"]: document["title"] for document in closest if document["doc_id"]}
     blank = {"source": "", "private": False, "content_hash": "", "read_from": []}
     sources = [{"doc_id": doc_id, "title": title} | blank for doc_id, title in titles.items()]
     if record.get("private"):
@@ -99,6 +99,7 @@ def _digest_sources(old: Path, name: str) -> list[dict[str, Any]]:
 
 
 def _inside_user(path: str | None, roots: set[Path]) -> tuple[str, ...]:
+    """The parts of `path` below the `user/` of one of the roots. A path elsewhere has none."""
     for root in roots:
         if path and Path(path).is_relative_to(root / "user"):
             return Path(path).relative_to(root / "user").parts

@@ -57,10 +57,10 @@ def _probing_alone(home: Home) -> Iterator[None]:
     A lock can be tested only by taking it, so without this one probe could be mistaken for a holder.
     """
     # The kernel wakes a waiter at once, where filelock would poll.
-    with (home.create().locks / "probe").open("ab") as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)
+    with (home.create().locks / "probe").open("ab") as probe_lock:
+        fcntl.flock(probe_lock, fcntl.LOCK_EX)
         try:
             yield
         finally:
             # Closing is not enough if another thread has just forked.
-            fcntl.flock(turn, fcntl.LOCK_UN)
+            fcntl.flock(probe_lock, fcntl.LOCK_UN)

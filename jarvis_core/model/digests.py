@@ -26,12 +26,14 @@ class Closest:
 
     @property
     def label(self) -> str:
-        named = {"highlight": "your highlight in", "interest": "your interest in", "rating": "a paper that you liked,"}
-        return named.get(self.kind, f"your {self.kind}")
+        labels = {"highlight": "your highlight in", "interest": "your interest in", "rating": "a paper that you liked,"}
+        return labels.get(self.kind, f"your {self.kind}")
 
 
 @dataclass(kw_only=True)
 class Candidate:
+    """A preprint that a digest considered, with what was decided about it."""
+
     id: str
     title: str
     doi: str | None
@@ -89,7 +91,7 @@ class Digest:
 
     @property
     def fetched_nothing(self) -> bool:
-        return bool(self.coverage) and all(line.failed and not line.fetched for line in self.coverage)
+        return bool(self.coverage) and all(server.failed and not server.fetched for server in self.coverage)
 
     def sections(self) -> list[tuple[str, list[Candidate]]]:
         """The picks under their headings, in the order of `papers`."""
@@ -148,7 +150,7 @@ class Digests:
     def save(self, digest: Digest, named: list[Source]) -> None:
         """Store a digest, and add the documents that it has `named` to its sources.
 
-        None is dropped, since an earlier text of this digest may still be in the index.
+        Earlier sources are kept, since an earlier text of this digest may still be in the index.
         """
         known = self.sources_of(digest.name) or []
         sources = known + [source for source in named if source not in known]

@@ -68,4 +68,6 @@ def canonical(text: str) -> str | None:
 
 
 def canonical_ids(*identifiers: str | None) -> list[str]:
-    return distinct(filter(None, (canonical(text) for text in identifiers if text)))
+    """The distinct canonical spellings of those values that are DOIs or arXiv ids."""
+    spellings = [canonical(text) for text in identifiers if text]
+    return distinct(spelling for spelling in spellings if spelling)

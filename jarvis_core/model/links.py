@@ -23,7 +23,8 @@ def link_to(document: Document, source: str, page: int | None = None, section: s
         heading = one_line(_LINK_SYNTAX.sub(" ", _innermost_heading(source, section or "")))
         target = f"{source}#{heading}" if heading else source
         return f"obsidian://open?path={quote(target, safe='')}"
-    return Path(source).as_uri() + (f"#page={page}" if page else "")
+    uri = Path(source).as_uri()
+    return f"{uri}#page={page}" if page else uri
 
 
 def _innermost_heading(note: str, section: str) -> str:

@@ -20,7 +20,7 @@ from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.text.strings import one_line
 
-_CUT_SHORT = "It was stopped before it finished, perhaps by a restart, or by a lack of memory or disk space."
+_INTERRUPTED_MESSAGE = "It was stopped before it finished, perhaps by a restart, or by a lack of memory or disk space."
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def start_job(home: Home, job: Job) -> None:
         # The supervisor inherits this lock, and several can hold it.
         fcntl.flock(running, fcntl.LOCK_SH)
         # Written first, since a full disk or a power cut leaves no chance to write it afterwards.
-        _record_failure(home, job, _CUT_SHORT)
+        _record_failure(home, job, _INTERRUPTED_MESSAGE)
         supervisor = subprocess.Popen(
             [sys.executable, "-P", "-m", "jarvis_core.process.background", job.name],
             env=os.environ | {"JARVIS_HOME": str(home.root)},
@@ -105,7 +105,7 @@ def _supervise(home: Home, job: Job) -> None:
         # Many requests at once need only one sync, which another supervisor may have just run.
         if job == APPLY_REQUESTS and not Requests(home).pending_files() and not _stored_failure(home, job):
             return
-        _record_failure(home, job, _CUT_SHORT)
+        _record_failure(home, job, _INTERRUPTED_MESSAGE)
         command = [sys.executable, "-P", "-m", "jarvis_pipeline", *job.arguments]
         run = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace", check=False)
         if run.returncode:
@@ -119,7 +119,7 @@ def _cause(home: Home, run: "subprocess.CompletedProcess[str]") -> str:
     redactor = Redactor.for_errors(home)
     lines = run.stderr.strip().splitlines()
     if run.returncode < 0 or not lines:
-        return _CUT_SHORT
+        return _INTERRUPTED_MESSAGE
     if "Traceback (most recent call last)" in run.stderr:
         return redactor.log("The pipeline", RuntimeError(run.stderr))
     return redactor.error(one_line(lines[-1]))
@@ -145,4 +145,6 @@ def _running_lock(job: Job) -> str:
 
 if __name__ == "__main__":
     # The pipeline checks the library's format, and its refusal is then recorded like any other failure.
-    _supervise(Home(Path(os.environ["JARVIS_HOME"])), next(job for job in JOBS if job.name == sys.argv[1]))
+    unchecked_home = Home(Path(os.environ["JARVIS_HOME"]))
+    named_job = next(job for job in JOBS if job.name == sys.argv[1])
+    _supervise(unchecked_home, named_job)

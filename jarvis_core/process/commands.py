@@ -15,7 +15,7 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.text.strings import printable
 
 DISK_FULL = "The disk is full or refuses to write. Nothing is lost: free some space and run the command again."
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_DISK_FULL_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[
@@ -36,10 +36,10 @@ def warn(text: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    def plain(item: Any) -> Any:
+    def serialisable(item: Any) -> Any:
         return vars(item) if dataclasses.is_dataclass(item) else str(item)
 
-    print(json.dumps(value, default=plain, indent=2))
+    print(json.dumps(value, default=serialisable, indent=2))
 
 
 def causes_of(error: BaseException) -> list[BaseException]:
@@ -54,7 +54,7 @@ def causes_of(error: BaseException) -> list[BaseException]:
 
 
 def is_disk_full(error: BaseException) -> bool:
-    return any(isinstance(cause, OSError) and cause.errno in _NO_ROOM for cause in causes_of(error))
+    return any(isinstance(cause, OSError) and cause.errno in _DISK_FULL_ERRNOS for cause in causes_of(error))
 
 
 def explain(error: OSError) -> str:
@@ -63,18 +63,19 @@ def explain(error: OSError) -> str:
     return f"{error.filename}: {error.strerror}." if error.filename else str(error)
 
 
-class _Warnings(logging.Handler):
+class _WarningHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         warn(record.getMessage())
 
 
 def run(app: typer.Typer) -> None:
     logger = logging.getLogger("jarvis")
-    logger.handlers = [_Warnings()]
+    logger.handlers = [_WarningHandler()]
     logger.propagate = False
     try:
         app()
     except BrokenPipeError:
+        # Python flushes stdout at exit, which would raise the error again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (JarvisError, OSError) as error:
         warn(explain(error) if isinstance(error, OSError) else str(error))

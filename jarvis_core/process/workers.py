@@ -25,6 +25,8 @@ _PR_SET_PDEATHSIG = 1
 
 @dataclass(frozen=True)
 class Crash:
+    """The result of a job whose worker raised an error, died or ran out of time."""
+
     reason: str
 
 
@@ -83,6 +85,7 @@ def time_limit(seconds: int) -> Iterator[None]:
 
 
 def signal_when_orphaned(number: int) -> None:
+    """On Linux, have the kernel send this process the signal `number` when its parent dies."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
 
@@ -99,9 +102,9 @@ def _die_with_parent() -> None:
 
 def _silence_output() -> None:
     """Discard this worker's output. Libraries print from C and from Python, into our results and progress bars."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+    devnull = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(devnull, 1)
+    os.dup2(devnull, 2)
 
 
 def _exit_after(parent: multiprocessing.process.BaseProcess) -> None:

@@ -58,8 +58,8 @@ def _write_setting(home: Home, key: str, typed: str) -> None:
     is_list = SECTIONS[section].model_fields[name].annotation == tuple[str, ...]
     value = _as_list(typed) if is_list and typed.lstrip().startswith("[") else typed
     # Faults elsewhere in the file must not stop this key from being corrected.
-    neighbours = {other: values[other] for other in values if other in KEYS and other.startswith(f"{section}.")}
-    settings = validate(neighbours | {key: value}, "Not set")
+    same_section = {other: values[other] for other in values if other in KEYS and other.startswith(f"{section}.")}
+    settings = validate(same_section | {key: value}, "Not set")
     checked = getattr(getattr(settings, section), name)
     document = tomlkit.parse(text)
     table = document.setdefault(section, tomlkit.table())

@@ -18,7 +18,7 @@ _URL_PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
 
 
 @dataclass(frozen=True)
-class Resolved:
+class ResolvedSetting:
     key: str
     value: Any
     origin: str
@@ -28,7 +28,7 @@ def load_settings(home: Home) -> Settings:
     return validate(_from_file(home) | _from_environment(), str(home.config))
 
 
-def describe_settings(home: Home) -> list[Resolved]:
+def describe_settings(home: Home) -> list[ResolvedSetting]:
     """Every setting as it applies now. Secrets are hidden, also where one was pasted into another key."""
     origins = dict.fromkeys(_from_file(home), "config.toml")
     origins |= {key: ENVIRONMENT[key] for key in _from_environment()}
@@ -40,7 +40,7 @@ def describe_settings(home: Home) -> list[Resolved]:
         value = values[section][name]
         if value and (section == "auth" or any(secret in str(value) for secret in secrets)):
             value = HIDDEN
-        described.append(Resolved(key, value, origins.get(key, "default")))
+        described.append(ResolvedSetting(key, value, origins.get(key, "default")))
     return described
 
 
@@ -54,7 +54,8 @@ def environment_secrets() -> list[str]:
 
 
 def _secrets_in(values: dict[str, Any]) -> list[str]:
-    keys, passwords = [], []
+    keys = []
+    passwords = []
     for setting, value in values.items():
         text = str(value).strip()
         if setting.startswith("auth.") and text:
@@ -107,9 +108,12 @@ def validate(values: dict[str, Any], where: str) -> Settings:
 
 
 def unknown_key(key: str) -> str:
+    """The message for a key that is not a setting, which suggests the most similar one."""
+
     def similarity(known: str) -> tuple[float, float]:
-        names = difflib.SequenceMatcher(None, key.lower().rpartition(".")[2], known.rpartition(".")[2])
-        return names.ratio(), difflib.SequenceMatcher(None, key.lower(), known).ratio()
+        by_name = difflib.SequenceMatcher(None, key.lower().rpartition(".")[2], known.rpartition(".")[2])
+        by_full_key = difflib.SequenceMatcher(None, key.lower(), known)
+        return by_name.ratio(), by_full_key.ratio()
 
     section, name = max(KEYS, key=similarity).split(".")
     return f"there is no setting `{key}`. Did you mean `{section}.{name}` (`{name}` under `[{section}]`)?"

@@ -27,9 +27,12 @@ NO_PROMPT = "none"
 def _parse_folder(value: object) -> object:
     if not isinstance(value, str):
         return value
-    if value.strip() and not value.strip().startswith(("/", "~")):
+    path = value.strip()
+    if not path:
+        return None
+    if not path.startswith(("/", "~")):
         raise ValueError("give the full path, starting with / or ~")
-    return absolute(value.strip()) if value.strip() else None
+    return absolute(path)
 
 
 def _refuse_boolean(value: object) -> object:
@@ -48,12 +51,16 @@ def _validate_think(value: object, validate: ValidatorFunctionWrapHandler) -> ob
 
 def _split_strings(value: object) -> object:
     """Read a string as a list, split at commas and semicolons."""
-    return [part.strip() for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [part.strip() for part in re.split(r"[,;]", value) if part.strip()]
 
 
 def _split_sentences(value: object) -> object:
     """Read a string as a list, split at semicolons only, since a sentence has commas of its own."""
-    return [part.strip() for part in value.split(";") if part.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [part.strip() for part in value.split(";") if part.strip()]
 
 
 def _split_names(value: object) -> object:

@@ -55,7 +55,8 @@ def _field_sql(column: Field[Any], stored: dict[str, Any], reference: str) -> st
 def _value_sql(hint: Any, stored: Any, reference: str) -> str:
     """SQL for a stored value with the missing fields of its records filled in, or `reference` if none is missing."""
     if get_origin(hint) is list:
-        item = _value_sql(without_none(get_args(hint)[0]), stored.children[0][1], "item")
+        _, stored_item_type = stored.children[0]
+        item = _value_sql(without_none(get_args(hint)[0]), stored_item_type, "item")
         return reference if item == "item" else f"list_transform({reference}, lambda item: {item})"
     if not is_dataclass(hint):
         return reference

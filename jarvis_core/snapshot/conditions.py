@@ -26,7 +26,8 @@ class Condition:
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
-    expressions, parameters = [], []
+    expressions = []
+    parameters = []
     for condition in conditions:
         expressions.append(f"({condition.sql})")
         parameters += condition.parameters
@@ -82,13 +83,18 @@ def _date_conditions(filters: Filters) -> Iterator[Condition]:
             raise UsageError(f"`{filters.year}` is not a year. Write 2021, 2019-2021, or 2019- for no end.")
         only, first, last = span.groups()
         yield Condition("year BETWEEN ? AND ?", [int(only or first or 0), int(only or last or 9999)])
-    # Dates compare as far as both are known: a paper of 2021 is within any span that touches 2021.
-    for bound, sign in ((filters.since, ">="), (filters.until, "<=")):
-        if bound is not None:
-            day = str(bound)[:10]
-            if not re.fullmatch(r"\d{4}(-(0\d|1[0-2])(-[0-3]\d)?)?", day):
-                raise UsageError(f"`{bound}` is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD.")
-            yield Condition(f"coalesce(date[:{len(day)}] {sign} ?, year {sign} ?)", [day, int(day[:4])])
+    if filters.since is not None:
+        yield _date_bound(">=", str(filters.since))
+    if filters.until is not None:
+        yield _date_bound("<=", str(filters.until))
+
+
+def _date_bound(operator: str, bound: str) -> Condition:
+    """Compare dates as far as both are known: a paper of 2021 is within any span that touches 2021."""
+    day = bound[:10]
+    if not re.fullmatch(r"\d{4}(-(0\d|1[0-2])(-[0-3]\d)?)?", day):
+        raise UsageError(f"`{bound}` is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD.")
+    return Condition(f"coalesce(date[:{len(day)}] {operator} ?, year {operator} ?)", [day, int(day[:4])])
 
 
 def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
@@ -103,8 +109,8 @@ def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
             yield _has_property([_comparable(key)], value)
         return
     for text in as_list(filters.where):
-        key, sign, value = text.partition("=")
-        if not sign:
+        key, equals_sign, value = text.partition("=")
+        if not equals_sign:
             raise UsageError(f"`{key}` is not a condition. Write key=value.")
         yield _has_property([_comparable(key)], value)
 

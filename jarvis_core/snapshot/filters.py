@@ -9,24 +9,24 @@ from typing import Any
 from jarvis_core.errors import UsageError
 from jarvis_core.model.documents import KINDS
 
-Several = str | Iterable[str] | None
+OneOrMore = str | Iterable[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    kind: Several = None
+    kind: OneOrMore = None
     visibility: str | None = None
     folder: str | os.PathLike[str] | None = None
     document: str | os.PathLike[str] | None = None
     author: str | None = None
     year: int | str | None = None
-    tag: Several = None
+    tag: OneOrMore = None
     category: str | None = None
     status: str | None = None
     entity: str | None = None
     since: str | datetime.date | None = None
     until: str | datetime.date | None = None
-    where: Mapping[str, object] | Several = None
+    where: Mapping[str, object] | OneOrMore = None
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Filters":
@@ -52,5 +52,5 @@ def one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
     return value.lower()
 
 
-def as_list(value: Several) -> list[str]:
+def as_list(value: OneOrMore) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())

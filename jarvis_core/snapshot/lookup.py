@@ -12,7 +12,7 @@ from jarvis_core.model.identifiers import canonical
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text.strings import composed, printable, squash
 
-_SHOWN = 8
+_MATCHES_SHOWN = 8
 
 
 def matching_documents(tables: Tables, name: str, visible: Callable[[Document], bool] | None = None) -> list[Document]:
@@ -60,7 +60,7 @@ def only_match(found: list[Document], name: str) -> Document:
         return found[0]
     if not found:
         raise JarvisError(f"No document matches `{name}`. `jarvis-query list` shows what the library holds.")
-    lines = "".join(f"\n  {document.doc_id}  {document.title}" for document in found[:_SHOWN])
+    lines = "".join(f"\n  {document.doc_id}  {document.title}" for document in found[:_MATCHES_SHOWN])
     raise JarvisError(f"`{name}` matches {len(found)} documents. Give one's id or more of its title:{lines}")
 
 

@@ -94,7 +94,8 @@ def chunker_id(settings: Settings) -> str:
 def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
     """The stages whose published output was made under other settings, each with the reason."""
     stale = {}
-    if old := {name: count for name, count in manifest.chunkers.items() if name != chunker_id(settings)}:
+    old = {name: count for name, count in manifest.chunkers.items() if name != chunker_id(settings)}
+    if old:
         stale["chunks"] = (
             f"{sum(old.values()):,} of {manifest.documents:,} documents have chunk size/overlap {', '.join(old)}, "
             f"and the settings say {chunker_id(settings)}"
@@ -104,14 +105,19 @@ def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
         stale["embeddings"] = f"search uses {manifest.encoder.model}, and the settings say {settings.rag.embed_model}"
     elif manifest.encoder and manifest.encoder != with_prompts(manifest.encoder, settings.rag):
         stale["embeddings"] = f"the prompts for {manifest.encoder.model} have changed"
-    return stale | {"index": "it follows the stages before it"} if stale else {}
+    if stale:
+        stale["index"] = "it follows the stages before it"
+    return stale
 
 
 def current_folder(home: Home) -> Path | None:
+    """The folder of the current snapshot, or None before the first sync."""
     try:
-        return home.snapshots / ((home.snapshots / POINTER).read_text(errors="replace").strip("\0\n") or "unnamed")
+        name = (home.snapshots / POINTER).read_text(errors="replace").strip("\0\n")
     except (FileNotFoundError, NotADirectoryError):
         return None
+    # An emptied pointer leads to a folder that does not exist, so that it is reported as damage.
+    return home.snapshots / (name or "unnamed")
 
 
 def require_folder(home: Home) -> Path:

@@ -38,7 +38,7 @@ def browse(snapshot: Snapshot, filters: Filters, words: str, state: str, part: s
     if state:
         conditions.append(Condition("state = ?", [state]))
     where = all_of(conditions)
-    ((total,),) = snapshot.tables.rows(f"SELECT count(*) FROM delta.documents WHERE {where.sql}", where.parameters)
+    [(total,)] = snapshot.tables.rows(f"SELECT count(*) FROM delta.documents WHERE {where.sql}", where.parameters)
     order = f"ORDER BY lower(title), source LIMIT {part.stop - part.start} OFFSET {part.start}"
     placed = snapshot.tables.placed_documents(f"{where.sql} {order}", where.parameters)
     return DocumentList(total, [document for _, document in placed])
@@ -107,7 +107,7 @@ def highlight_rows(snapshot: Snapshot, doc_id: str | None) -> list[int]:
 
 
 def count_highlights(snapshot: Snapshot) -> int:
-    ((count,),) = snapshot.tables.rows("SELECT count(*) FROM highlights")
+    [(count,)] = snapshot.tables.rows("SELECT count(*) FROM highlights")
     return int(count)
 
 

@@ -63,7 +63,7 @@ class Snapshot:
 
     def passage(self, row: int) -> Passage:
         query = tantivy.Query.term_query(schema(), "row", row, "basic")
-        ((_, address),) = self.searcher.search(query, 1, count=False).hits
+        [(_, address)] = self.searcher.search(query, 1, count=False).hits
         return Passage(*json.loads(self.searcher.doc(address)["passage"][0]))
 
     def first_row(self, row: int) -> int:
@@ -83,7 +83,7 @@ class Snapshot:
         return {row: documents[self.first_row(row)] for row in rows}
 
     def rows_of(self, document: Document) -> range:
-        ((first, count),) = self.tables.rows(
+        [(first, count)] = self.tables.rows(
             "SELECT first_row, row_count FROM delta.documents WHERE doc_id = ?", [document.doc_id]
         )
         return range(0) if first is None else range(first, first + count)

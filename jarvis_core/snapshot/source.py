@@ -9,10 +9,10 @@ from jarvis_core.snapshot.snapshot import Snapshot
 
 class SnapshotSource(Protocol):
     def exists(self) -> bool:
-        """False until the first sync has published a snapshot."""
+        """Whether a sync has published a snapshot yet."""
 
     def get(self) -> Snapshot:
-        """Raises JarvisError if there is no snapshot."""
+        """The snapshot to read. Raises JarvisError if there is none."""
 
 
 class LatestSnapshot:
@@ -29,7 +29,8 @@ class LatestSnapshot:
         snapshot = self._open
         if snapshot is None or snapshot.folder != current_folder(self._home):
             self._home.check_format()
-            snapshot = self._open = Snapshot.current(self._home)
+            snapshot = Snapshot.current(self._home)
+            self._open = snapshot
         return snapshot
 
 

@@ -101,7 +101,8 @@ class Tables:
         query = "SELECT database_name[len('stored_') + 1:] || '.' || table_name FROM duckdb_tables()"
         for (name,) in self._connection.execute(query).fetchall():
             table = self._connection.table(f"stored_{name}")
-            columns = {column: f'"{column}"' for column in table.columns} | upgrades(table, _FIELDS.get(name, []))
+            columns = {column: f'"{column}"' for column in table.columns}
+            columns |= upgrades(table, _FIELDS.get(name, []))
             selected = ", ".join(f'{sql} AS "{column}"' for column, sql in columns.items())
             self._connection.execute(f"CREATE VIEW {name} AS SELECT {selected} FROM stored_{name}")
 
@@ -114,11 +115,12 @@ def _from_json(hint: Any, value: Any) -> Any:
     if get_origin(hint) is list:
         return [_from_json(get_args(hint)[0], item) for item in value]
     nested = {name: _from_json(inner, value[name]) for name, inner in _nested_records(hint).items() if name in value}
-    return hint(**value | nested)
+    return hint(**(value | nested))
 
 
 @cache
 def _nested_records(kind: Any) -> dict[str, Any]:
+    """The type of each field of a dataclass that holds other dataclasses, by the field's name."""
     return {column.name: column.type for column in fields(kind) if _holds_records(column.type)}
 
 

@@ -37,8 +37,9 @@ def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
     try:
         return Frontmatter(_parse(block[1]), block[1]), text[block.end() :]
     except yaml.MarkedYAMLError as error:
-        line = text.count("\n", 0, block.start(1)) + 1 + (error.problem_mark.line if error.problem_mark else 0)
-        problem = f"line {line}: {error.problem}"
+        first_line = text.count("\n", 0, block.start(1)) + 1
+        offset = error.problem_mark.line if error.problem_mark else 0
+        problem = f"line {first_line + offset}: {error.problem}"
     except (yaml.YAMLError, ValueError) as error:
         problem = str(error).partition("\n")[0]
     return Frontmatter(raw=block[1], problem=problem), text

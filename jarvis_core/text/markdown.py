@@ -14,7 +14,9 @@ def escaped(text: str) -> str:
 
 
 def linked(text: str, url: str | None) -> str:
-    return f"[{escaped(text)}](<{quote(url, safe=_URL_PUNCTUATION)}>)" if url else escaped(text)
+    if not url:
+        return escaped(text)
+    return f"[{escaped(text)}](<{quote(url, safe=_URL_PUNCTUATION)}>)"
 
 
 def without_embeds(markdown: str) -> str:

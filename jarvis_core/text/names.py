@@ -34,14 +34,15 @@ def titles_agree(one: str | None, other: str | None) -> bool:
     """Whether two titles can be of the same work, allowing for a lost subtitle or a small change between versions."""
     if not one or not other:
         return False
-    first, second = sorted((_title_words(one), _title_words(other)), key=len)
-    short, long = "".join(first), "".join(second)
+    short_words, long_words = sorted((_title_words(one), _title_words(other)), key=len)
+    short = "".join(short_words)
+    long = "".join(long_words)
     if short == long:
         return bool(short)
     # Part I and Part II, or a paper and its supplement, differ in one word.
-    if any(_DERIVED_WORK.fullmatch(word) for word in set(first) ^ set(second)):
+    if any(_DERIVED_WORK.fullmatch(word) for word in set(short_words) ^ set(long_words)):
         return False
-    if _numerals(first) != _numerals(second[: len(first) + 1]):
+    if _numerals(short_words) != _numerals(long_words[: len(short_words) + 1]):
         return False
     main_titles = {squash(re.split(r"[:?.] | [–—-] ", title)[0]) for title in (one, other)}
     cut_short = long.startswith(short) and (len(short) >= 30 or main_titles == {short})
@@ -66,5 +67,8 @@ def may_be_same_person(followed: str, author: str) -> bool:
     found = words(author)
     if not (wanted and found) or wanted[-1] != found[-1]:
         return False
+    if len(wanted) == 1:
+        return True
     short, long = sorted((wanted[0], found[0]), key=len)
-    return len(wanted) == 1 or short == long or (len(short) == 1 and long.startswith(short))
+    is_initial = len(short) == 1
+    return short == long or (is_initial and long.startswith(short))

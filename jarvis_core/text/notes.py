@@ -54,7 +54,8 @@ def decode(data: bytes) -> tuple[str, list[str]]:
     warning = f"it is not UTF-8 and was read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8."
     lines = (line.rstrip() for line in _COLOUR_CODE.sub("", text).replace("\xa0", " ").splitlines())
     cleaned = unicodedata.normalize("NFC", printable("\n".join(lines)))
-    return cleaned, [warning] if guessed else []
+    warnings = [warning] if guessed else []
+    return cleaned, warnings
 
 
 def parse_note(data: bytes) -> Note:
@@ -68,7 +69,14 @@ def parse_note(data: bytes) -> Note:
         for value in values:
             as_labels(value, links)
     readable = as_labels(body, links).strip()
-    return Note(frontmatter, readable, _tags(frontmatter, body), distinct(filter(None, links)), warnings, text)
+    return Note(
+        frontmatter=frontmatter,
+        body=readable,
+        tags=_tags(frontmatter, body),
+        links=distinct(link for link in links if link),
+        warnings=warnings,
+        text=text,
+    )
 
 
 def as_labels(text: str, links: list[str] | None = None) -> str:
@@ -82,7 +90,8 @@ def as_labels(text: str, links: list[str] | None = None) -> str:
             if match[0].startswith("!") or not shown:
                 shown = " > ".join(part for part in target.split("#") if part and not part.startswith("^"))
         else:
-            target, shown = unquote(match["target"]), match["label"]
+            target = unquote(match["target"])
+            shown = match["label"]
         if links is not None:
             links.append(link_target(target.partition("#")[0]))
         return shown.strip()

@@ -25,10 +25,10 @@ def samples(sketch: str) -> list[str]:
 
 def containment(part: str, whole: str) -> float:
     """About how much of the text sketched by `part` occurs in the text sketched by `whole`, from 0 to 1."""
-    held = samples(whole)
+    whole_samples = samples(whole)
     # A full sketch says nothing about hashes beyond its largest.
-    comparable = [sample for sample in samples(part) if len(held) < SIZE or sample <= held[-1]]
-    return len(set(comparable).intersection(held)) / len(comparable) if comparable else 0
+    comparable = [sample for sample in samples(part) if len(whole_samples) < SIZE or sample <= whole_samples[-1]]
+    return len(set(comparable).intersection(whole_samples)) / len(comparable) if comparable else 0
 
 
 def overlap(one: str, other: str) -> float:

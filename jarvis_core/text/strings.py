@@ -40,7 +40,9 @@ def coverage(needle: str, haystack: str, width: int = 12) -> float:
     if needle in haystack:
         return 1.0
     starts = range(0, max(len(needle) - width, 0) + 1, 3)
-    return 0.99 * sum(needle[start : start + width] in haystack for start in starts) / len(starts)
+    runs_found = sum(needle[start : start + width] in haystack for start in starts)
+    # Only an exact occurrence scores 1.
+    return 0.99 * runs_found / len(starts)
 
 
 def printable(text: str) -> str:
@@ -53,4 +55,6 @@ def one_line(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """The number with its noun, as in `1 page` and `1,200 pages`."""
+    plural = "" if number == 1 else "s"
+    return f"{number:,} {noun}{plural}"
