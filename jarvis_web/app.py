@@ -22,16 +22,18 @@ def create_app(workspace: Workspace, token: str) -> FastAPI:
         app.include_router(module.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, token=token)
-
-    def refuse(request: Request, error: Exception) -> JSONResponse:
-        if isinstance(error, RequestValidationError):
-            faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
-            return JSONResponse({"error": f"{faults}."}, 422)
-        if isinstance(error, JarvisError | OSError):
-            said = explain(error) if isinstance(error, OSError) else str(error)
-            return JSONResponse({"error": said}, 409 if isinstance(error, StaleError) else 400)
-        return JSONResponse({"error": Redactor.for_errors(workspace.home).log("The request", error)}, 500)
-
-    for kind in (JarvisError, OSError, RequestValidationError, Exception):
-        app.add_exception_handler(kind, refuse)
+    for error_class in (JarvisError, OSError, RequestValidationError, Exception):
+        app.add_exception_handler(error_class, _error_response)
     return app
+
+
+def _error_response(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        return JSONResponse({"error": f"{faults}."}, 422)
+    if isinstance(error, JarvisError | OSError):
+        message = explain(error) if isinstance(error, OSError) else str(error)
+        status = 409 if isinstance(error, StaleError) else 400
+        return JSONResponse({"error": message}, status)
+    workspace: Workspace = request.app.state.workspace
+    return JSONResponse({"error": Redactor.for_errors(workspace.home).log("The request", error)}, 500)

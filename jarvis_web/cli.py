@@ -30,11 +30,13 @@ def prune(dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the
     from jarvis_web.drafts.store import Drafts
 
     home = Home.locate()
-    if not (days := load_settings(home).drafts.retention_days):
-        return commands.warn("Pruning is off. Set `drafts.retention_days` to turn it on.")
+    days = load_settings(home).drafts.retention_days
+    if not days:
+        commands.warn("Pruning is off. Set `drafts.retention_days` to turn it on.")
+        return
+    verb = "Would delete" if dry_run else "Deleted"
     for draft in Drafts(home).prune(days, dry_run=dry_run):
-        commands.say(f"{'Would delete' if dry_run else 'Deleted'} {draft.id}  {draft.title}")
-    return None
+        commands.say(f"{verb} {draft.id}  {draft.title}")
 
 
 def main() -> None:

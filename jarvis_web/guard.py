@@ -34,17 +34,18 @@ class Guard:
     """
 
     def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._expected = app, f"Bearer {token}".encode()
+        self._app = app
+        self._authorization = f"Bearer {token}".encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_headers(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         refusal = self._refusal(scope["path"], Headers(scope=scope)) if scope["type"] == "http" else None
-        answer = JSONResponse({"error": refusal.message}, refusal.status) if refusal else self._app
-        await answer(scope, receive, with_headers)
+        respond = JSONResponse({"error": refusal.message}, refusal.status) if refusal else self._app
+        await respond(scope, receive, send_with_headers)
 
     def _refusal(self, path: str, headers: Headers) -> _Refusal | None:
         host = headers.get("host", "")
@@ -53,10 +54,12 @@ class Guard:
             return _Refusal(400, "Open Jarvis at 127.0.0.1.")
         if not path.startswith("/api"):
             return None
-        own = f"http://{host}"
-        if headers.get("origin", own) != own or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+        own_origin = f"http://{host}"
+        origin = headers.get("origin", own_origin)
+        fetch_site = headers.get("sec-fetch-site", "none")
+        if origin != own_origin or fetch_site not in ("same-origin", "none"):
             return _Refusal(403, "Other sites may not call Jarvis.")
-        if not secrets.compare_digest(headers.get("authorization", "").encode(), self._expected):
+        if not secrets.compare_digest(headers.get("authorization", "").encode(), self._authorization):
             return _Refusal(401, "Open the link that `jarvis-web` printed.")
         limit = MAX_UPLOAD_MB if path == "/api/uploads" else MAX_BODY_MB
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit * 2**20:

@@ -29,13 +29,13 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
 )
-_CITED = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
+_CITATION = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
 
-Inline = Callable[[str], str]
-"""Rewrites a run of text that has been escaped."""
+TextRewriter = Callable[[str], str]
+"""A function that takes a run of escaped text, and returns the HTML to show for it."""
 
 
-def render(markdown: str, *, inline: Inline = str, marked: range = range(0), breaks: bool = False) -> str:
+def render(markdown: str, *, inline: TextRewriter = str, marked: range = range(0), breaks: bool = False) -> str:
     """Safe HTML in which each block carries its source line. Blocks on the `marked` lines get the class `marked`."""
     parser = _parser(inline, breaks=breaks)
     tokens = parser.parse(markdown)
@@ -44,27 +44,37 @@ def render(markdown: str, *, inline: Inline = str, marked: range = range(0), bre
         if token.type.startswith("heading"):
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
         if token.map and token.level == 0:
-            token.attrSet("data-line", str(token.map[0]))
-            if token.map[0] < marked.stop and marked.start < token.map[1]:
+            first_line, end_line = token.map
+            token.attrSet("data-line", str(first_line))
+            if first_line < marked.stop and marked.start < end_line:
                 token.attrJoin("class", "marked")
     return _CLEANER.clean(parser.renderer.render(tokens, parser.options, {}))
 
 
 def with_citations(text: str) -> str:
-    def button(found: re.Match[str]) -> str:
-        state = "doubted" if found[2] else "verified"
-        label = f"Passage {found[1]}, not verified" if found[2] else f"Passage {found[1]}, verified"
-        chip = f'<button class="cite {state}" data-cite="P{found[1]}" aria-label="{label}">{found[1]}</button>'
-        return f'<span class="unbroken">{chip}{found[3]}</span>'
+    """The escaped text with a button for each citation such as `[P3]`, or `[P3?]` if it was not verified."""
 
-    return _CITED.sub(button, text)
+    def button(match: re.Match[str]) -> str:
+        number, doubted, punctuation = match.groups()
+        state = "doubted" if doubted else "verified"
+        label = f"Passage {number}, not verified" if doubted else f"Passage {number}, verified"
+        chip = f'<button class="cite {state}" data-cite="P{number}" aria-label="{label}">{number}</button>'
+        return f'<span class="unbroken">{chip}{punctuation}</span>'
+
+    return _CITATION.sub(button, text)
 
 
 def with_pending_citations(text: str) -> str:
-    return _CITED.sub(lambda found: f'<span class="cite">{found[1]}</span>{found[3]}', text)
+    """The escaped text of an unfinished answer, with a plain number for each citation, since none is checked yet."""
+
+    def label(match: re.Match[str]) -> str:
+        number, _, punctuation = match.groups()
+        return f'<span class="cite">{number}</span>{punctuation}'
+
+    return _CITATION.sub(label, text)
 
 
-def _parser(inline: Inline, *, breaks: bool) -> MarkdownIt:
+def _parser(inline: TextRewriter, *, breaks: bool) -> MarkdownIt:
     def text(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         return inline(html.escape(tokens[index].content))
 
@@ -72,7 +82,8 @@ def _parser(inline: Inline, *, breaks: bool) -> MarkdownIt:
         return f'<span class="unloaded">[image: {html.escape(tokens[index].content)}]</span>'
 
     def maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-        return _mathml(tokens[index].content, "inline" if tokens[index].type == "math_inline" else "block")
+        display = "inline" if tokens[index].type == "math_inline" else "block"
+        return _mathml(tokens[index].content, display)
 
     parser = MarkdownIt("js-default", {"breaks": breaks}).use(front_matter_plugin)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
@@ -85,10 +96,10 @@ def _parser(inline: Inline, *, breaks: bool) -> MarkdownIt:
 
 
 def _mathml(latex: str, display: str) -> str:
-    """The converter copies `\\text{…}` unescaped, so its output is cleaned by itself, with no tag but maths."""
+    """The formula as MathML, or as code if it cannot be converted."""
     try:
-        return nh3.clean(
-            convert(latex, display=display), tags=set(_MATH_TAGS.split()), attributes={"*": _MATH_ATTRIBUTES}
-        )
-    except Exception:  # It has a class for each fault, and no common base.
+        mathml = convert(latex, display=display)
+        # The converter copies `\text{…}` unescaped, so its output is cleaned by itself, with no tag but maths.
+        return nh3.clean(mathml, tags=set(_MATH_TAGS.split()), attributes={"*": _MATH_ATTRIBUTES})
+    except Exception:  # The converter has a class for each fault, and no common base.
         return f"<code>{html.escape(latex)}</code>"

@@ -9,9 +9,10 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.process.workers import Crash, Workers, time_limit
 from jarvis_core.text.strings import squash
 
-_SECONDS = 30
-_WIDTH, _HEIGHT = 1400, 4000
-_RUN = 24
+_TIME_LIMIT_SECONDS = 30
+_MAX_WIDTH_PIXELS = 1400
+_MAX_HEIGHT_PIXELS = 4000
+_RUN_LETTERS = 24
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class PageImage:
     pages: int
     text: str
     marks: list[list[float]]
-    """Left, top, width and height, as shares of the page."""
+    """The boxes around the passage. Each is its left, top, width and height, as shares of the page."""
 
 
 class PageRenderer:
@@ -40,20 +41,29 @@ class PageRenderer:
 
 
 def marked_words(words: list[str], passage: str) -> list[bool]:
-    """A word is marked if the letters that begin or end at it occur in the passage, so that order does not matter."""
-    letters, wanted = [squash(word) for word in words], squash(passage)
-    page, ends, run = "".join(letters), list(accumulate(map(len, letters))), min(_RUN, len(wanted))
-    spans = [(end - len(word), end) for word, end in zip(letters, ends, strict=True)]
-    at = page.find(wanted)
-    if at >= 0:
-        return [bool(wanted) and start < at + len(wanted) and end > at for start, end in spans]
+    """For each word of a page, whether it belongs to the passage.
 
-    def is_in_passage(piece: str) -> bool:
-        return len(piece) == run and piece in wanted
+    If the passage is not on the page in one piece, a word belongs to it when the run of letters that begins or ends
+    with that word occurs in the passage. The order of the page's columns then does not matter.
+    """
+    squashed_words = [squash(word) for word in words]
+    page = "".join(squashed_words)
+    wanted = squash(passage)
+    if not wanted:
+        return [False for _ in words]
+    ends = accumulate(len(word) for word in squashed_words)
+    spans = [(end - len(word), end) for word, end in zip(squashed_words, ends, strict=True)]
+    position = page.find(wanted)
+    if position >= 0:
+        return [start < position + len(wanted) and end > position for start, end in spans]
 
-    return [
-        is_in_passage(page[start : start + run]) or is_in_passage(page[max(end - run, 0) : end]) for start, end in spans
-    ]
+    run_length = min(_RUN_LETTERS, len(wanted))
+
+    def is_in_passage(start: int, end: int) -> bool:
+        runs = (page[start : start + run_length], page[max(end - run_length, 0) : end])
+        return any(len(run) == run_length and run in wanted for run in runs)
+
+    return [is_in_passage(start, end) for start, end in spans]
 
 
 @dataclass(frozen=True)
@@ -66,20 +76,30 @@ class _PageJob:
 def _draw(job: _PageJob) -> PageImage:
     import pymupdf
 
-    with time_limit(_SECONDS), pymupdf.open(job.path, filetype="pdf") as document:
+    with time_limit(_TIME_LIMIT_SECONDS), pymupdf.open(job.path, filetype="pdf") as document:
         page = document[job.number - 1]
-        size, words = page.rect, page.get_text("words")
-        zoom = min(_WIDTH / size.width, _HEIGHT / size.height)
-        picture = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).tobytes("png")
-        lines: dict[tuple[int, int], Any] = {}
-        for word, is_marked in zip(words, marked_words([word[4] for word in words], job.passage), strict=True):
-            if is_marked:
-                box = pymupdf.Rect(word[:4]) * page.rotation_matrix
-                lines[word[5:7]] = lines.get(word[5:7], box) | box
-        marks = [
-            [b.x0 / size.width, b.y0 / size.height, b.width / size.width, b.height / size.height]
-            for b in lines.values()
-        ]
+        zoom = min(_MAX_WIDTH_PIXELS / page.rect.width, _MAX_HEIGHT_PIXELS / page.rect.height)
+        png = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).tobytes("png")
         return PageImage(
-            f"data:image/png;base64,{base64.b64encode(picture).decode()}", len(document), page.get_text(), marks
+            image=f"data:image/png;base64,{base64.b64encode(png).decode()}",
+            pages=len(document),
+            text=page.get_text(),
+            marks=_passage_boxes(page, job.passage),
         )
+
+
+def _passage_boxes(page: Any, passage: str) -> list[list[float]]:
+    """One box for each line of the page that holds words of the passage, in the form of `PageImage.marks`."""
+    import pymupdf
+
+    words = page.get_text("words")
+    texts = [text for _, _, _, _, text, *_ in words]
+    box_by_line: dict[tuple[int, int], Any] = {}
+    for word, is_marked in zip(words, marked_words(texts, passage), strict=True):
+        if is_marked:
+            left, top, right, bottom, _, block, line, *_ = word
+            box = pymupdf.Rect(left, top, right, bottom) * page.rotation_matrix
+            box_by_line[block, line] = box_by_line.get((block, line), box) | box
+    width = page.rect.width
+    height = page.rect.height
+    return [[box.x0 / width, box.y0 / height, box.width / width, box.height / height] for box in box_by_line.values()]

@@ -32,13 +32,13 @@ def serve_until_stopped(home: Home, port: int, *, browser: bool) -> None:
         say(f"Jarvis is at {link}\nThe link works until you stop it with Ctrl-C.")
         sys.stdout.flush()
         if browser and sys.stdout.isatty():
-            _open(home, link)
+            _open_in_browser(home, link)
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
         config = uvicorn.Config(create_app(workspace, token), log_config=None, timeout_graceful_shutdown=3, ws="none")
         uvicorn.Server(config).run([listener])
 
 
-def _open(home: Home, link: str) -> None:
+def _open_in_browser(home: Home, link: str) -> None:
     """Open the link through a file that only this user can read, since other users can see a browser's arguments."""
     page = home.root / "open.html"
     write_bytes(page, f'<meta http-equiv="refresh" content="0;url={link}">'.encode())

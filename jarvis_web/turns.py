@@ -38,17 +38,22 @@ class RunningTurn:
 
 class Turns:
     def __init__(self, assistant: Assistant) -> None:
-        self._assistant, self._lock = assistant, threading.Lock()
+        self._assistant = assistant
+        self._lock = threading.Lock()
         self._latest: dict[str, RunningTurn] = {}
 
     def latest(self, conversation_id: str) -> RunningTurn | None:
         return self._latest.get(conversation_id)
 
     def busy(self) -> set[str]:
-        return {name for name, running in list(self._latest.items()) if not running.done.is_set()}
+        """The ids of the conversations that are in the middle of an answer."""
+        # A copy, since another thread may start a turn meanwhile.
+        latest = list(self._latest.items())
+        return {conversation_id for conversation_id, running in latest if not running.done.is_set()}
 
     def start(self, conversation: Conversation, question: str) -> None:
-        running = RunningTurn(checked_question(Redactor(self._assistant.home).text(question)), conversation.model)
+        redacted = Redactor(self._assistant.home).text(question)
+        running = RunningTurn(checked_question(redacted), conversation.model)
         with self._lock:
             if conversation.id in self.busy():
                 raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.")
@@ -56,7 +61,7 @@ class Turns:
         threading.Thread(target=self._run, args=[conversation, running], daemon=True).start()
 
     def stop(self, conversation_id: str) -> None:
-        """Returns once the turn is rolled back, or has turned out to be complete."""
+        """Stop the conversation's turn, and wait until it is rolled back or has turned out to be complete."""
         if running := self.latest(conversation_id):
             running.stop.set()
             running.done.wait(_STOP_SECONDS)
@@ -71,7 +76,10 @@ class Turns:
             self.stop(conversation_id)
 
     def _run(self, conversation: Conversation, running: RunningTurn) -> None:
-        watcher = Watcher(lambda text: setattr(running, "text", text), running.activity.append, running.stop)
+        def set_text(text: str) -> None:
+            running.text = text
+
+        watcher = Watcher(set_text, running.activity.append, running.stop)
         try:
             self._assistant.answer(conversation, running.question, watcher)
         except Stopped:
@@ -81,9 +89,9 @@ class Turns:
             running.failure = FailedTurn("withheld", running.question, str(error), local.spec if local else None)
         except Exception as error:  # Whatever it is, the browser is waiting to be told.
             cause = Redactor(self._assistant.home).explain("The answer", error)
-            if not (conversation.turns and conversation.turns[-1].error == cause):
-                running.failure = FailedTurn(
-                    "unreachable" if isinstance(error, UnreachableError) else "failed", running.question, cause
-                )
+            is_stored = bool(conversation.turns) and conversation.turns[-1].error == cause
+            if not is_stored:
+                kind = "unreachable" if isinstance(error, UnreachableError) else "failed"
+                running.failure = FailedTurn(kind, running.question, cause)
         finally:
             running.done.set()

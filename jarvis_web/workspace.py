@@ -1,4 +1,4 @@
-"""What lives as long as the server does."""
+"""The objects that live as long as the server does, and the dependencies that hand them to routes."""
 
 from contextlib import suppress
 from typing import Annotated

@@ -12,7 +12,8 @@ from jarvis_query.library import Library
 from jarvis_web.drafts.draft import Draft
 
 DEFAULT_NAME = "references.bib"
-_NAMED = re.compile(r"^[^%\n]*\\(?:bibliography|addbibresource)\{([\w-]+)(?:\.bib)?[,}]", re.M)
+_BIBLIOGRAPHY_COMMAND = re.compile(r"^[^%\n]*\\(?:bibliography|addbibresource)\{([\w-]+)(?:\.bib)?[,}]", re.M)
+_ENTRY_KEY = re.compile(r"@\w+\s*[{(]\s*([^,\s]+)")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Bibliography:
 
 
 def texts_of(draft: Draft) -> dict[str, str]:
+    """The text of each of the draft's files that can be read, by name."""
     texts = {}
     for name in draft.names():
         with suppress(UnreadableError):
@@ -42,10 +44,19 @@ def cited_papers(texts: dict[str, str], library: Library) -> dict[str, Document]
 
 def completed_bibliography(texts: dict[str, str], library: Library) -> Bibliography:
     """The draft's .bib as it is once it has an entry for every cited paper."""
-    own = {name: text for name, text in texts.items() if name.lower().endswith(".bib")}
-    defined = {key for text in own.values() for key in re.findall(r"@\w+\s*[{(]\s*([^,\s]+)", text)}
-    lacking = {key: paper for key, paper in cited_papers(texts, library).items() if key not in defined}
-    named = (f"{found}.bib" for text in texts.values() for found in _NAMED.findall(text))
-    name = next(named, None) or next(iter(own), DEFAULT_NAME)
-    entries = [own.get(name, "").rstrip(), *(bibtex_entry(paper, key) for key, paper in lacking.items())]
-    return Bibliography(name, "\n\n".join(filter(None, entries)) + "\n", list(lacking.values()))
+    bib_texts = {name: text for name, text in texts.items() if name.lower().endswith(".bib")}
+    defined = {key for text in bib_texts.values() for key in _ENTRY_KEY.findall(text)}
+    missing = {key: paper for key, paper in cited_papers(texts, library).items() if key not in defined}
+    name = _named_bibliography(texts) or next(iter(bib_texts), DEFAULT_NAME)
+    existing = bib_texts.get(name, "").rstrip()
+    entries = [existing] if existing else []
+    entries += [bibtex_entry(paper, key) for key, paper in missing.items()]
+    return Bibliography(name, "\n\n".join(entries) + "\n", added=list(missing.values()))
+
+
+def _named_bibliography(texts: dict[str, str]) -> str | None:
+    """The first .bib file that a LaTeX command in these texts names."""
+    for text in texts.values():
+        if match := _BIBLIOGRAPHY_COMMAND.search(text):
+            return f"{match[1]}.bib"
+    return None

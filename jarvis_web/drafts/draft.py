@@ -23,12 +23,12 @@ _NAME = re.compile(r"[^\W_][\w .()+-]{0,100}")
 
 
 @dataclass
-class About:
+class DraftMetadata:
     title: str = "Untitled"
     keep: bool = False
     private: bool = False
     sources: list[Source] = field(default_factory=list)
-    """What the conversations that wrote in it had read."""
+    """The documents that were read by the conversations that wrote in the draft."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Draft:
     def __init__(self, home: Home, draft_id: str) -> None:
         if not is_dated_name(draft_id):
             raise UsageError("That is not the id of a draft.")
-        self._home, self.id, self._root = home, draft_id, (home.user / "drafts").resolve()
+        self.id = draft_id
+        self._home = home
+        self._root = (home.user / "drafts").resolve()
         self.folder = home.user / "drafts" / draft_id
         """The folder's path as it is shown and stored. To read or write in it, use `inside`."""
         self._lock = lock(home, "drafts")
@@ -49,7 +51,7 @@ class Draft:
     def inside(self, *parts: str) -> Path:
         """A path in the draft's folder. Raises JarvisError if any step of it, that folder included, is a link."""
         path = self._root.joinpath(self.id, *parts)
-        if path.resolve() != path or (path.exists() and not path.is_dir() and not _is_plain_file(path)):
+        if path.resolve() != path or _is_special_file(path):
             raise JarvisError(f"{path.name} is a link or a special file, which a draft cannot hold.")
         return path
 
@@ -64,30 +66,33 @@ class Draft:
         return self
 
     @property
-    def about(self) -> About:
-        return read_portable(self._home.root, self.existing().inside(".draft.json"), About, About())
+    def about(self) -> DraftMetadata:
+        return read_portable(self._home.root, self.existing().inside(".draft.json"), DraftMetadata, DraftMetadata())
 
     @property
     def title(self) -> str:
         return self.about.title
 
     @contextmanager
-    def changing(self) -> Iterator[About]:
+    def changing(self) -> Iterator[DraftMetadata]:
+        """Hold the drafts' lock and give the metadata, which is saved when the block ends without an error."""
         with self._lock:
             about = self.about
             yield about
             write_portable(self._home.root, self.inside(".draft.json"), about)
 
     def names(self) -> list[str]:
+        """The names of the draft's files, in the order of `SUFFIXES` and then by name."""
         found = (path for path in self.inside().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))
         names = (path.name for path in found if path.suffix.lower() in SUFFIXES)
         return sorted(names, key=lambda name: (SUFFIXES.index(Path(name).suffix.lower()), name))
 
     def touched(self) -> float:
+        """The time of the latest change to the draft's folder, or to anything directly in it."""
         return max(path.lstat().st_mtime for path in (self.inside(), *self.inside().iterdir()))
 
     def read(self, name: str) -> Content:
-        return _content(self.path(name), name)
+        return _read_content(self.path(name), name)
 
     def create(self, name: str, text: str) -> Content:
         with self.changing():
@@ -107,10 +112,14 @@ class Draft:
             self._keep_overwritten(name)
             data = self.path(name).read_bytes()
             self._add_version(name, data)
-            return self._write(name, text, "\r\n" if b"\r\n" in data else "\n")
+            line_end = "\r\n" if b"\r\n" in data else "\n"
+            return self._write(name, text, line_end)
 
     def versions(self, name: str) -> list[str]:
-        """Latest first. Each is the time, in nanoseconds, at which that content was replaced or found replaced."""
+        """The names of a file's earlier versions, latest first.
+
+        Each is the time, in nanoseconds, at which that content was replaced or found replaced.
+        """
         with self._lock:
             self._keep_overwritten(name)
         folder = self.inside(".versions", self.path(name).name)
@@ -119,7 +128,7 @@ class Draft:
     def version(self, name: str, version: str) -> Content:
         if version not in self.versions(name):
             raise JarvisError(f"{name} has no such version.")
-        return _content(self.inside(".versions", name, version), name)
+        return _read_content(self.inside(".versions", name, version), name)
 
     def discard(self, name: str) -> None:
         """Remove a file that has just been created, leaving nothing of its text."""
@@ -133,7 +142,8 @@ class Draft:
 
     def _keep_overwritten(self, name: str) -> None:
         """Make our last save a version, if another program has replaced or deleted it."""
-        copy, path = self._last_saved(name), self.path(name)
+        copy = self._last_saved(name)
+        path = self.path(name)
         if not copy.exists():
             return
         saved = copy.read_bytes()
@@ -158,7 +168,11 @@ def _is_plain_file(path: Path) -> bool:
     return stat.S_ISREG(status.st_mode) and status.st_nlink == 1
 
 
-def _content(path: Path, name: str) -> Content:
+def _is_special_file(path: Path) -> bool:
+    return path.exists() and not path.is_dir() and not _is_plain_file(path)
+
+
+def _read_content(path: Path, name: str) -> Content:
     try:
         if path.stat().st_size > MAX_MB * 2**20:
             raise UnreadableError(f"{name} is larger than {MAX_MB} MB. Split it.")

@@ -9,7 +9,9 @@ from jarvis_core.errors import JarvisError
 
 
 def reveal_command(path: Path, platform: str = sys.platform) -> list[str]:
-    return ["open", "-R", str(path)] if platform == "darwin" else ["xdg-open", str(path.parent)]
+    if platform == "darwin":
+        return ["open", "-R", str(path)]
+    return ["xdg-open", str(path.parent)]
 
 
 def reveal(path: Path) -> None:

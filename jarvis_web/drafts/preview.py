@@ -9,18 +9,20 @@ from jarvis_core.model.documents import Document
 from jarvis_query.evidence.keys import CITATION, keys_in
 from jarvis_web.markdown_html import render
 
-_ROWS = 500
+_MAX_TABLE_ROWS = 500
 
 
 def preview(name: str, text: str, papers: dict[str, Document]) -> str:
-    def cited(found: re.Match[str]) -> str:
+    """The file's text as HTML. `papers` are the ones that it cites, by key."""
+
+    def citation_html(found: re.Match[str]) -> str:
         labels = "; ".join(_label(key, papers.get(key)) for key in keys_in(found))
         return f'<span class="reference">({labels})</span>' if labels else found[0]
 
     if name.lower().endswith(".md"):
-        return render(text, inline=lambda escaped: CITATION.sub(cited, escaped))
+        return render(text, inline=lambda escaped: CITATION.sub(citation_html, escaped))
     if name.lower().endswith(".csv") and len(text) < csv.field_size_limit():
-        rows = list(csv.reader(io.StringIO(text, newline="")))[:_ROWS]
+        rows = list(csv.reader(io.StringIO(text, newline="")))[:_MAX_TABLE_ROWS]
         return f"<table>{''.join(map(_table_row, rows))}</table>"
     return f'<pre class="plain">{html.escape(text)}</pre>'
 

@@ -1,7 +1,5 @@
 """A draft is as private as the most private thing that went into it."""
 
-import re
-
 from jarvis_core.model.documents import Pair
 from jarvis_core.privacy.marks import declares_private
 from jarvis_core.privacy.sources import Source
@@ -15,7 +13,8 @@ from jarvis_web.drafts.draft import Draft
 _TEX_MARK = "% private: true"
 
 
-def inherit(draft: Draft, conversation: Conversation) -> None:
+def inherit_privacy(draft: Draft, conversation: Conversation) -> None:
+    """Give a draft the privacy and the sources of a conversation that writes in it."""
     with draft.changing() as about:
         about.private |= conversation.private
         about.sources += [source for source in conversation.sources if source not in about.sources]
@@ -23,11 +22,20 @@ def inherit(draft: Draft, conversation: Conversation) -> None:
 
 def sources_of(draft: Draft, library: Library) -> list[Source]:
     """The draft itself, what its conversations had read, and the papers that it cites."""
-    about, texts = draft.about, texts_of(draft)
+    about = draft.about
+    texts = texts_of(draft)
     private = about.private or any(_says_private(name, text) for name, text in texts.items())
     cited = map(Source.of, cited_papers(texts, library).values())
     files = [Pair(str(draft.folder / name), "") for name in texts]
-    return [Source(f"draft:{draft.id}", about.title, str(draft.folder), private, "", files), *about.sources, *cited]
+    itself = Source(
+        doc_id=f"draft:{draft.id}",
+        title=about.title,
+        source=str(draft.folder),
+        private=private,
+        content_hash="",
+        read_from=files,
+    )
+    return [itself, *about.sources, *cited]
 
 
 def marked_private(name: str, text: str) -> str:
@@ -36,14 +44,14 @@ def marked_private(name: str, text: str) -> str:
         return text
     if not name.lower().endswith(".md"):
         return f"{_TEX_MARK}\n{text}"
-    return (
-        re.sub(r"\A---\n", "---\nprivate: true\n", text)
-        if text.startswith("---\n")
-        else f"{PRIVATE_FRONTMATTER}\n{text}"
-    )
+    if text.startswith("---\n"):
+        return text.replace("---\n", "---\nprivate: true\n", 1)
+    return f"{PRIVATE_FRONTMATTER}\n{text}"
 
 
 def _says_private(name: str, text: str) -> bool:
     if name.lower().endswith((".md", ".txt")):
-        return declares_private(parse_note(text.replace("\0", "").removeprefix("%PDF-").encode()))
+        # With either of these, `parse_note` would refuse the text as a binary file.
+        readable = text.replace("\0", "").removeprefix("%PDF-")
+        return declares_private(parse_note(readable.encode()))
     return _TEX_MARK in text

@@ -32,12 +32,13 @@ class Proposal:
 
     @property
     def id(self) -> str:
-        """Changes with the proposal, so that the person cannot accept hunks that they have not seen."""
+        """A hash of the proposal, so that the person cannot accept hunks that they have not seen."""
         return hashlib.sha256(f"{self.based_on.hash}{self.text}".encode()).hexdigest()[:16]
 
     @cached_property
     def hunks(self) -> list[Hunk]:
-        old, new = self.based_on.text.splitlines(keepends=True), self.text.splitlines(keepends=True)
+        old = self.based_on.text.splitlines(keepends=True)
+        new = self.text.splitlines(keepends=True)
         hunks = []
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
@@ -64,6 +65,7 @@ class Proposals:
         return read_json(self._draft.inside(".proposals.json"), dict[str, Proposal], {})
 
     def put(self, name: str, proposal: Proposal | None) -> None:
+        """Replace the proposal that waits for a file. None discards it."""
         with self._draft.changing():
             waiting = dict(self.all())
             waiting.pop(name, None)
@@ -79,7 +81,7 @@ class Proposals:
             raise StaleError(f"{name} has changed since this was proposed. Discard it, and ask again.")
         if accepted:
             text = proposal.with_hunks(accepted)
-            self._draft.save(
-                name, marked_private(name, text) if self._draft.about.private else text, proposal.based_on.hash
-            )
+            if self._draft.about.private:
+                text = marked_private(name, text)
+            self._draft.save(name, text, proposal.based_on.hash)
         self.put(name, None)

@@ -1,4 +1,4 @@
-"""All the drafts."""
+"""Listing, creating, deleting and pruning a library's drafts."""
 
 import shutil
 import time
@@ -11,13 +11,13 @@ from jarvis_core.home.paths import Home
 from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Conversation
 from jarvis_web.drafts.draft import Draft
-from jarvis_web.drafts.privacy import inherit
+from jarvis_web.drafts.privacy import inherit_privacy
 
 _TITLE_LENGTH = 120
 
 
 @dataclass(frozen=True)
-class Pruned:
+class PrunedDraft:
     id: str
     title: str
 
@@ -30,19 +30,19 @@ class Drafts:
         return Draft(self._home, draft_id).existing()
 
     def all(self) -> list[Draft]:
-        """Latest first. A link or a stranger's folder among them is no draft."""
+        """Every draft, the last changed first. A link, or a folder that Jarvis did not make, is passed over."""
         found = []
         for path in (self._home.user / "drafts").glob("*"):
             with suppress(JarvisError):
                 found.append(self.get(path.name))
-        return sorted(found, key=lambda draft: -draft.touched())
+        return sorted(found, key=Draft.touched, reverse=True)
 
     def create(self, title: str, name: str, text: str, conversation: Conversation | None = None) -> Draft:
         draft = Draft(self._home, dated_name())
         draft.inside().mkdir(parents=True)
         try:
             # The privacy comes first, so that no other conversation can read the draft in between.
-            inherit(draft, conversation or Conversation())
+            inherit_privacy(draft, conversation or Conversation())
             draft.create(name, text)
             self.rename(draft, title or name)
         except BaseException:
@@ -57,13 +57,13 @@ class Drafts:
     def delete(self, draft: Draft) -> None:
         shutil.rmtree(draft.inside())
 
-    def prune(self, days: int, *, dry_run: bool = False) -> list[Pruned]:
+    def prune(self, days: int, *, dry_run: bool = False) -> list[PrunedDraft]:
         """Delete the drafts that are not marked to keep, and in which no file has changed for `days`. 0 is never."""
         if not days:
             return []
         cutoff = time.time() - days * 86400
         old = [draft for draft in self.all() if draft.touched() < cutoff and not _is_kept(draft)]
-        pruned = [Pruned(draft.id, draft.title) for draft in old]
+        pruned = [PrunedDraft(draft.id, draft.title) for draft in old]
         if not dry_run:
             for draft in old:
                 self.delete(draft)
@@ -71,7 +71,7 @@ class Drafts:
 
 
 def _is_kept(draft: Draft) -> bool:
-    """A draft whose record is damaged may have been marked to keep."""
+    """Whether a draft is marked to keep. One whose record is damaged counts as marked, since it may have been."""
     try:
         return draft.about.keep
     except JarvisError:

@@ -31,7 +31,7 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
     manifest = library.manifest() if library.exists() else None
     problems = [*manifest.problems, *manifest.notices] if manifest else []
     return {
-        "version": manifest and manifest.fingerprint,
+        "version": manifest.fingerprint if manifest else None,
         "documents": manifest.documents if manifest else 0,
         "chunks": manifest.chunks if manifest else 0,
         "without_vectors": manifest.chunks_without_vectors if manifest else 0,
@@ -60,24 +60,26 @@ def add(
     wanted = target_to_add(target)
     if not wanted or os.path.isabs(wanted):
         raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
-    made = Request(action="add", target=wanted, origin="person", fields=privacy_field(private or None))
-    return file_request(workspace.home, made)
+    return file_request(workspace.home, _add_request(wanted, private=private))
 
 
 @router.put("/uploads")
 async def upload(workspace: WorkspaceDep, request: HttpRequest, name: str, private: bool = False) -> Any:
-    """A browser does not say which folder a file came from, so the person says whether it is private."""
-    name, folder = one_line(os.path.basename(name.replace("\\", "/"))).lstrip("."), workspace.home.user / "uploads"
+    """Store a file and ask for it to be added.
+
+    A browser does not say which folder a file came from, so the person says whether it is private.
+    """
+    base_name = os.path.basename(name.replace("\\", "/"))
+    name = one_line(base_name).lstrip(".")
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
-    folder /= secrets.token_hex(4)
+    folder = workspace.home.user / "uploads" / secrets.token_hex(4)
     with scratch_file(folder) as scratch:
         with scratch.open("wb") as file:
             async for piece in request.stream():
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
-    made = Request(action="add", target=str(folder / name), origin="person", fields=privacy_field(private or None))
-    return await run_in_threadpool(file_request, workspace.home, made)
+    return await run_in_threadpool(file_request, workspace.home, _add_request(str(folder / name), private=private))
 
 
 @router.patch("/documents/{doc_id}")
@@ -90,3 +92,8 @@ def set_metadata(workspace: WorkspaceDep, doc_id: str, typed: dict[str, str | St
 @router.delete("/documents/{doc_id}")
 def remove(workspace: WorkspaceDep, doc_id: str) -> Any:
     return file_request(workspace.home, Request(action="remove", target=doc_id, origin="person"))
+
+
+def _add_request(target: str, *, private: bool) -> Request:
+    # An unticked box sets no flag, since False would ask to make a private document public.
+    return Request(action="add", target=target, origin="person", fields=privacy_field(True if private else None))

@@ -18,11 +18,10 @@ router = APIRouter()
 
 @router.get("/conversations")
 def conversations(workspace: WorkspaceDep) -> Any:
-    busy, names = workspace.turns.busy(), ("id", "title", "pinned", "private", "updated")
-    found = workspace.assistant.conversations.all()
+    busy = workspace.turns.busy()
     rows = []
-    for listed in found:
-        row = {name: getattr(listed, name) for name in names}
+    for listed in workspace.assistant.conversations.all():
+        row = {name: getattr(listed, name) for name in ("id", "title", "pinned", "private", "updated")}
         rows.append(row | {"busy": listed.id in busy})
     return rows
 
@@ -43,15 +42,19 @@ def ask(
 @router.get("/conversations/{conversation_id}")
 def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
     # Asked first, so that a turn that ends in between shows as still running and not as interrupted.
-    running, busy = workspace.turns.latest(conversation_id), conversation_id in workspace.turns.busy()
+    running = workspace.turns.latest(conversation_id)
+    busy = conversation_id in workspace.turns.busy()
     found = _load(workspace, conversation_id)
-    turns = [turn for turn in found.turns if not busy or turn.answer is not None or turn.error]
+    turns = found.turns
+    if busy:
+        # The page gets the unfinished turn from the `live` route.
+        turns = [turn for turn in turns if turn.answer is not None or turn.error]
     shown = {name: getattr(found, name) for name in ("id", "title", "private", "usage")}
     # The file lacks the model of a turn that has only just begun, or of a first turn that was rolled back.
     unsaved_model = running.model if running and (busy or not found.turns) else None
     return shown | {
         "model": unsaved_model or found.model,
-        "turns": [_turn(turn) for turn in turns],
+        "turns": [_turn_json(turn) for turn in turns],
         "question": running.question if running and busy else None,
         "setback": running.failure if running and not busy else None,
     }
@@ -97,9 +100,8 @@ def delete(workspace: WorkspaceDep, conversation_id: str) -> None:
 
 @router.get("/conversations/{conversation_id}/markdown")
 def export(workspace: WorkspaceDep, conversation_id: str) -> str:
-    return conversation_markdown(
-        workspace.assistant.conversations.load(conversation_id), workspace.assistant.gateway().gate
-    )
+    found = workspace.assistant.conversations.load(conversation_id)
+    return conversation_markdown(found, workspace.assistant.gateway().gate)
 
 
 @router.post("/conversations/{conversation_id}/requests/{request_id}")
@@ -111,18 +113,23 @@ def decide(
 
 @router.get("/models")
 def models(workspace: WorkspaceDep) -> Any:
-    """Ollama is asked what it has. No cloud is contacted."""
-    gateway, settings, found = workspace.assistant.gateway(), workspace.settings, []
+    """The models that the person can choose. Ollama is asked what it has, and no cloud is contacted."""
+    gateway = workspace.assistant.gateway()
+    settings = workspace.settings
+    available = []
     with suppress(JarvisError):
-        found += gateway.ollama_models()
-    found += [gateway.model(name) for name in PROVIDERS[1:] if not missing_setup(named_model(settings, name))]
-    return [{"spec": model.spec, "local": model.local} for model in found]
+        available += gateway.ollama_models()
+    for provider in PROVIDERS:
+        if provider != "ollama" and not missing_setup(named_model(settings, provider)):
+            available.append(gateway.model(provider))
+    return [{"spec": model.spec, "local": model.local} for model in available]
 
 
 @router.post("/model")
 def choose_model(workspace: WorkspaceDep, spec: OptionalText = None, conversation: OptionalText = None) -> Any:
     """What a SPEC is, or why this conversation may not use it. With a SPEC, the choice is kept."""
-    found, store = _load(workspace, conversation), workspace.assistant.conversations
+    found = _load(workspace, conversation)
+    store = workspace.assistant.conversations
     try:
         model = workspace.assistant.model_for(found, spec)
         if spec and found.turns and spec != found.model:
@@ -141,6 +148,6 @@ def _load(workspace: Workspace, conversation_id: str | None) -> Conversation:
     return Conversation(id=conversation_id) if conversation_id else Conversation()
 
 
-def _turn(turn: Turn) -> dict[str, Any]:
+def _turn_json(turn: Turn) -> dict[str, Any]:
     shown = {name: value for name, value in vars(turn).items() if name != "messages"}
     return shown | {"html": render(turn.answer or "", inline=with_citations), "markdown": answer_markdown(turn)}

@@ -5,48 +5,41 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body
 
 from jarvis_core.home.locks import is_held
-from jarvis_core.model.digests import Candidate, Digests
+from jarvis_core.home.paths import Home
+from jarvis_core.model.digests import Candidate, Digest, Digests
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.process.background import DIGEST, is_running, start_job
+from jarvis_query.library import Library
 from jarvis_query.requests import file_request
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
+_REQUESTS_READ = 1000
 router = APIRouter()
 
 
 @router.get("/digest")
 def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
-    digests, settings = Digests(workspace.home), workspace.settings.digest
-    names, sources = digests.names(), (value for key, value in settings if key.endswith(("categories", "keywords")))
-    known = {
+    """The digest of that name, or else the latest, with the state of the digest's settings and job."""
+    digests = Digests(workspace.home)
+    settings = workspace.settings.digest
+    names = digests.names()
+    overview = {
         "names": names,
-        "has_sources": any(sources),
+        "has_sources": any(value for key, value in settings if key.endswith(("categories", "keywords"))),
         "enabled": settings.enabled,
         "running": _is_running(workspace),
     }
     if not names:
-        return known
-    found, requests = digests.load(name if name in names else names[0]), Requests(workspace.home)
-    pending = [request for request in requests.recent(1000) if request.state == "pending"]
-    ratings = {key: "up" if rating.up else "down" for key, rating in digests.ratings().items()}
-    ratings |= {
-        request.target: request.fields["rating"][0] for request in reversed(pending) if request.action == "rate"
-    }
-    held = library.paper_ids() if library.exists() else {}
-    adding = {request.target for request in pending if request.action == "add"}
-
-    def shown(pick: Candidate) -> dict[str, Any]:
-        mine = {"rating": ratings.get(pick.id, "none"), "doc_id": held.get(pick.id), "adding": pick.id in adding}
-        return vars(pick) | mine | {"closest_label": pick.closest and pick.closest.label}
-
-    return known | {
+        return overview
+    found = digests.load(name if name in names else names[0])
+    return overview | {
         "name": found.name,
         "private": found.private,
         "judge": found.judge,
         "candidates": len(found.papers),
         "notices": found.notices,
         "coverage": [{"text": str(line), "failed": line.failed} for line in found.coverage],
-        "sections": [{"name": section, "picks": list(map(shown, picks))} for section, picks in found.sections()],
+        "sections": _sections_json(found, workspace.home, library),
     }
 
 
@@ -60,12 +53,37 @@ def write_now(workspace: WorkspaceDep) -> None:
 def rate(
     workspace: WorkspaceDep, paper: Annotated[str, Body()], rating: Annotated[Literal["up", "down", "none"], Body()]
 ) -> Any:
-    return file_request(
-        workspace.home, Request(action="rate", target=paper, origin="person", fields={"rating": [rating]})
-    )
+    request = Request(action="rate", target=paper, origin="person", fields={"rating": [rating]})
+    return file_request(workspace.home, request)
+
+
+def _sections_json(digest: Digest, home: Home, library: Library) -> list[dict[str, Any]]:
+    """The digest's picks under their headings, each with what the reader has done about it or asked for."""
+    pending = [request for request in Requests(home).recent(_REQUESTS_READ) if request.state == "pending"]
+    ratings = _ratings(home, pending)
+    doc_ids = library.paper_ids() if library.exists() else {}
+    adding = {request.target for request in pending if request.action == "add"}
+
+    def pick_json(pick: Candidate) -> dict[str, Any]:
+        return vars(pick) | {
+            "rating": ratings.get(pick.id, "none"),
+            "doc_id": doc_ids.get(pick.id),
+            "adding": pick.id in adding,
+            "closest_label": pick.closest.label if pick.closest else None,
+        }
+
+    return [{"name": heading, "picks": list(map(pick_json, picks))} for heading, picks in digest.sections()]
+
+
+def _ratings(home: Home, pending: list[Request]) -> dict[str, str]:
+    """Each paper's rating as it will be once the `pending` requests, which come latest first, are applied."""
+    ratings = {key: "up" if rating.up else "down" for key, rating in Digests(home).ratings().items()}
+    for request in reversed(pending):
+        if request.action == "rate":
+            ratings[request.target] = request.fields["rating"][0]
+    return ratings
 
 
 def _is_running(workspace: WorkspaceDep) -> bool:
-    return (
-        is_running(workspace.home, DIGEST) or is_held(workspace.home, "preprints") or is_held(workspace.home, "digest")
-    )
+    home = workspace.home
+    return is_running(home, DIGEST) or is_held(home, "preprints") or is_held(home, "digest")

@@ -22,66 +22,69 @@ from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 PAGE_SIZE = 50
 _HIGHLIGHTS_PAGE_SIZE = 200
-_HITS = 20
-_RELATED = 6
+_HITS_SHOWN = 20
+_RELATED_SHOWN = 6
 _SHOWN_CHARACTERS = 200_000
+_LONG_FIELDS = {"abstract", "summary", "links", "bibliography"}
+_INTERNAL_FIELDS = {"read_from", "content_hash", "stamps", "sketch", "bib_entries", "missing_files", "former_ids"}
+_OMITTED_FIELDS = _LONG_FIELDS | _INTERNAL_FIELDS
 router = APIRouter()
 
 
 async def _filters(request: Request) -> Filters:
-    return Filters.of(
-        {field.name: request.query_params.get(field.name, "").strip() or None for field in fields(Filters)}
-    )
+    given = {field.name: request.query_params.get(field.name, "").strip() or None for field in fields(Filters)}
+    return Filters.of(given)
 
 
-Filtered = Annotated[Filters, Depends(_filters)]
+FiltersDep = Annotated[Filters, Depends(_filters)]
 PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
 @router.get("/search")
-def search(library: LibraryDep, q: str, filters: Filtered, rerank: bool = False) -> Any:
+def search(library: LibraryDep, q: str, filters: FiltersDep, rerank: bool = False) -> Any:
     if not library.exists():
         return []
     query = library.complete(q)
     keywords = parse_query(query).keywords
-    return [_hit(hit, keywords) for hit in library.search(query, _HITS, rerank, **vars(filters))]
+    return [_hit_json(hit, keywords) for hit in library.search(query, _HITS_SHOWN, rerank, **vars(filters))]
 
 
 @router.get("/documents")
-def documents(library: LibraryDep, filters: Filtered, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
+def documents(library: LibraryDep, filters: FiltersDep, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
     if not library.exists():
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
-    found = library.browse(filters, q, state, _part(page, PAGE_SIZE))
-    return {"total": found.total, "size": PAGE_SIZE, "documents": [_document(document) for document in found.documents]}
+    found = library.browse(filters, q, state, _page_slice(page, PAGE_SIZE))
+    listed = [_document_json(document) for document in found.documents]
+    return {"total": found.total, "size": PAGE_SIZE, "documents": listed}
 
 
 @router.get("/documents/{doc_id}")
 def document(library: LibraryDep, doc_id: str) -> Any:
     """The document, with the first page of its highlights and of its backlinks."""
     found = _find(library, doc_id)
-    marked = _highlights(library, found, 1)
-    linking = _backlinks(library, found, 1)
-    return _document(found) | {
+    first_highlights = _highlights_page(library, found, 1)
+    first_backlinks = _backlinks_page(library, found, 1)
+    return _document_json(found) | {
         "abstract": found.abstract,
         "summary": found.summary,
         "link": link_to(found, found.source),
         "has_pdf": bool(_pdf_of(found)),
-        "highlights": marked["highlights"],
-        "highlights_total": marked["total"],
-        "related": [_hit(hit, []) for hit in library.related(found, Filters(), _RELATED)],
-        "backlinks": linking["backlinks"],
-        "backlinks_total": linking["total"],
+        "highlights": first_highlights["highlights"],
+        "highlights_total": first_highlights["total"],
+        "related": [_hit_json(hit, []) for hit in library.related(found, Filters(), _RELATED_SHOWN)],
+        "backlinks": first_backlinks["backlinks"],
+        "backlinks_total": first_backlinks["total"],
     }
 
 
 @router.get("/documents/{doc_id}/highlights")
 def highlights(library: LibraryDep, doc_id: str, page: PageNumber = 1) -> Any:
-    return _highlights(library, _find(library, doc_id), page)
+    return _highlights_page(library, _find(library, doc_id), page)
 
 
 @router.get("/documents/{doc_id}/backlinks")
 def backlinks(library: LibraryDep, doc_id: str, page: PageNumber = 1) -> Any:
-    return _backlinks(library, _find(library, doc_id), page)
+    return _backlinks_page(library, _find(library, doc_id), page)
 
 
 @router.post("/documents/{doc_id}/view")
@@ -118,47 +121,53 @@ def _find(library: Library, doc_id: str) -> Document:
     return found[0]
 
 
-def _part(page: int, size: int) -> slice:
+def _page_slice(page: int, size: int) -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def _highlights(library: Library, document: Document, page: int) -> dict[str, Any]:
+def _highlights_page(library: Library, document: Document, page: int) -> dict[str, Any]:
     found = library.highlights(document)
-    return {"total": len(found), "size": _HIGHLIGHTS_PAGE_SIZE, "highlights": found[_part(page, _HIGHLIGHTS_PAGE_SIZE)]}
+    shown = found[_page_slice(page, _HIGHLIGHTS_PAGE_SIZE)]
+    return {"total": len(found), "size": _HIGHLIGHTS_PAGE_SIZE, "highlights": shown}
 
 
-def _backlinks(library: Library, document: Document, page: int) -> dict[str, Any]:
+def _backlinks_page(library: Library, document: Document, page: int) -> dict[str, Any]:
     doc_ids = library.backlink_ids(document)
-    notes = library.documents_with_ids(doc_ids[_part(page, PAGE_SIZE)])
-    return {"total": len(doc_ids), "size": PAGE_SIZE, "backlinks": [_document(note) for note in notes]}
+    notes = library.documents_with_ids(doc_ids[_page_slice(page, PAGE_SIZE)])
+    return {"total": len(doc_ids), "size": PAGE_SIZE, "backlinks": [_document_json(note) for note in notes]}
 
 
 def _text_html(text: str, passage: str, *, breaks: bool) -> str:
     """The text as HTML with the passage marked. Of a very long text, only the part around the passage is shown."""
-    at = text.find(passage) if passage else -1
-    start = text.rfind("\n\n", 0, max(at - _SHOWN_CHARACTERS // 2, 0)) + 1
+    position = text.find(passage) if passage else -1
+    latest_start = max(position - _SHOWN_CHARACTERS // 2, 0)
+    # The shown part starts at a paragraph break, or at 0 if there is none before.
+    start = text.rfind("\n\n", 0, latest_start) + 1
     shown = text[start : start + _SHOWN_CHARACTERS]
     if len(text) > start + len(shown):
         shown += "\n\n*The rest is too long to show here.*"
-    first_line = text.count("\n", start, max(at, 0))
-    marked = range(first_line, first_line + passage.count("\n") + 1) if at >= 0 else range(0)
-    return render(shown, marked=marked, breaks=breaks)
+    if position < 0:
+        return render(shown, breaks=breaks)
+    first_line = text.count("\n", start, position)
+    last_line = first_line + passage.count("\n")
+    return render(shown, marked=range(first_line, last_line + 1), breaks=breaks)
 
 
 def _pdf_of(found: Document, preferred: str | None = None) -> str | None:
     """The path of a PDF among the document's own files: `preferred` if that is one of them, and never another file."""
-    own = sorted(found.files, key=lambda path: (path != preferred, path != found.source))
-    return next(
-        (path for path in own if found.page_count and path.lower().endswith(".pdf") and os.path.isfile(path)), None
-    )
+    if not found.page_count:
+        return None
+    for path in sorted(found.files, key=lambda path: (path != preferred, path != found.source)):
+        if path.lower().endswith(".pdf") and os.path.isfile(path):
+            return path
+    return None
 
 
-def _document(found: Document) -> dict[str, Any]:
-    long = ("abstract", "summary", "links", "bibliography")
-    internal = ("read_from", "content_hash", "stamps", "sketch", "bib_entries", "missing_files", "former_ids")
-    return {name: value for name, value in vars(found).items() if name not in (*long, *internal)}
+def _document_json(document: Document) -> dict[str, Any]:
+    return {name: value for name, value in vars(document).items() if name not in _OMITTED_FIELDS}
 
 
-def _hit(hit: Hit, keywords: list[str]) -> dict[str, Any]:
-    marked = html.escape(snippet(one_line(hit.text), keywords, "\x01{}\x02".format))
+def _hit_json(hit: Hit, keywords: list[str]) -> dict[str, Any]:
+    # Control characters stand in for the tags until the text is escaped. `one_line` has removed any of the text's own.
+    marked = html.escape(snippet(one_line(hit.text), keywords, lambda word: f"\x01{word}\x02"))
     return vars(hit) | {"snippet": marked.replace("\x01", "<mark>").replace("\x02", "</mark>")}

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.privacy.gate import Verdict
+from jarvis_core.privacy.gate import Gate, Verdict
+from jarvis_query.library import Library
 from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.file_manager import reveal
 from jarvis_web.drafts.pdf_compiler import missing_tools
@@ -21,20 +22,13 @@ router = APIRouter()
 @router.get("/drafts")
 def drafts(workspace: WorkspaceDep, library: LibraryDep) -> Any:
     gate = workspace.assistant.gateway().gate
-
-    def shown(draft: Draft) -> dict[str, Any]:
-        private = gate.strictest(sources_of(draft, library)).verdict != Verdict.PUBLIC
-        listed = {"id": draft.id, "title": draft.title, "keep": draft.about.keep, "files": draft.names()}
-        return listed | {"private": private, "proposals": list(Proposals(draft).all())}
-
-    def shown_if_sound(draft: Draft) -> dict[str, Any]:
+    listed = []
+    for draft in workspace.drafts.all():
         try:
-            return shown(draft)
+            listed.append(_draft_json(draft, gate, library))
         except JarvisError as error:
-            listed = {"id": draft.id, "title": draft.id, "keep": True, "files": draft.names()}
-            return listed | {"private": True, "proposals": [], "problem": str(error)}
-
-    return [shown_if_sound(draft) for draft in workspace.drafts.all()]
+            listed.append(_damaged_draft_json(draft, error))
+    return listed
 
 
 @router.post("/drafts")
@@ -58,7 +52,8 @@ def change(
     draft = workspace.drafts.get(draft_id)
     workspace.drafts.rename(draft, title)
     with draft.changing() as about:
-        about.keep = about.keep if keep is None else keep
+        if keep is not None:
+            about.keep = keep
 
 
 @router.delete("/drafts/{draft_id}")
@@ -69,8 +64,9 @@ def delete(workspace: WorkspaceDep, draft_id: str) -> None:
 @router.get(FILE)
 def read(workspace: WorkspaceDep, draft_id: str, name: str) -> Any:
     draft = workspace.drafts.get(draft_id)
-    content, proposal = draft.read(name), Proposals(draft).all().get(name)
-    waiting = proposal and {"id": proposal.id, "reason": proposal.reason, "hunks": proposal.hunks}
+    content = draft.read(name)
+    proposal = Proposals(draft).all().get(name)
+    waiting = {"id": proposal.id, "reason": proposal.reason, "hunks": proposal.hunks} if proposal else None
     stale = proposal is not None and proposal.based_on.hash != content.hash
     return vars(content) | {"proposal": waiting, "stale": stale, "missing_tools": missing_tools(name)}
 
@@ -92,7 +88,7 @@ def version(workspace: WorkspaceDep, draft_id: str, name: str, version: str) -> 
 
 @router.post(f"{FILE}/restore")
 def restore(workspace: WorkspaceDep, draft_id: str, name: str, version: Text, based_on: Text) -> Any:
-    """A save like any other, so it keeps what it replaces."""
+    """Save an earlier version as the file's text. Like any save, it keeps the text that it replaces."""
     draft = workspace.drafts.get(draft_id)
     return draft.save(name, draft.version(name, version).text, based_on)
 
@@ -114,3 +110,28 @@ def show_in_file_manager(workspace: WorkspaceDep, draft_id: str, name: str) -> N
     draft = workspace.drafts.get(draft_id)
     draft.read(name)  # Raises if the draft has no such file.
     reveal(draft.path(name))
+
+
+def _draft_json(draft: Draft, gate: Gate, library: Library) -> dict[str, Any]:
+    verdict = gate.strictest(sources_of(draft, library)).verdict
+    return {
+        "id": draft.id,
+        "title": draft.title,
+        "keep": draft.about.keep,
+        "files": draft.names(),
+        "private": verdict != Verdict.PUBLIC,
+        "proposals": list(Proposals(draft).all()),
+    }
+
+
+def _damaged_draft_json(draft: Draft, error: JarvisError) -> dict[str, Any]:
+    """The listing of a draft whose records cannot be read. It counts as private and as marked to keep."""
+    return {
+        "id": draft.id,
+        "title": draft.id,
+        "keep": True,
+        "files": draft.names(),
+        "private": True,
+        "proposals": [],
+        "problem": str(error),
+    }

@@ -14,7 +14,7 @@ from jarvis_web.drafts.preview import preview
 from jarvis_web.routes.drafts import FILE, Text
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
-_KEYS = 8
+_KEYS_SUGGESTED = 8
 router = APIRouter()
 
 
@@ -25,7 +25,7 @@ def live_preview(library: LibraryDep, name: Text, text: Text) -> str:
 
 @router.get("/keys")
 def keys(library: LibraryDep, q: str = "") -> Any:
-    papers = library.papers_to_cite(q, _KEYS) if library.exists() else []
+    papers = library.papers_to_cite(q, _KEYS_SUGGESTED) if library.exists() else []
     return [{"key": paper.citation_key, "title": paper.title, "retracted": paper.retracted} for paper in papers]
 
 
@@ -64,7 +64,7 @@ def make_pdf(workspace: WorkspaceDep, library: LibraryDep, draft_id: str, name: 
 
 @router.get(f"{FILE}/pdf")
 def download_pdf(workspace: WorkspaceDep, draft_id: str, name: str) -> FileResponse:
-    path = _pdf(workspace, draft_id, name)
+    path = _pdf_path(workspace, draft_id, name)
     path.stat()  # Raises if no PDF has been made.
     return FileResponse(path, filename=path.name)
 
@@ -72,9 +72,10 @@ def download_pdf(workspace: WorkspaceDep, draft_id: str, name: str) -> FileRespo
 @router.post(f"{FILE}/pdf/view")
 def view_pdf(workspace: WorkspaceDep, draft_id: str, name: str, page: Annotated[int, Body(embed=True, ge=1)]) -> Any:
     """A page of the PDF as a picture, so that nothing in a PDF that a model's TeX has made can run."""
-    return vars(workspace.page_renderer.page(str(_pdf(workspace, draft_id, name)), page)) | {"page": page}
+    path = _pdf_path(workspace, draft_id, name)
+    return vars(workspace.page_renderer.page(str(path), page)) | {"page": page}
 
 
-def _pdf(workspace: WorkspaceDep, draft_id: str, name: str) -> Path:
+def _pdf_path(workspace: WorkspaceDep, draft_id: str, name: str) -> Path:
     draft = workspace.drafts.get(draft_id)
     return draft.inside(".pdf", f"{draft.path(name).name}.pdf")

@@ -15,7 +15,7 @@ from jarvis_web.workspace import WorkspaceDep
 Text = Annotated[str, Body(embed=True)]
 BasedOn = Annotated[str | None, Body()]
 """The hash of the text that the page showed. Without it, a save replaces whatever is there, and keeps that."""
-_CALLS = 50
+_LEDGER_PAGE_SIZE = 50
 router = APIRouter()
 
 
@@ -29,7 +29,7 @@ def settings(workspace: WorkspaceDep) -> Any:
 
 @router.put("/settings/response_style")
 def set_style(workspace: WorkspaceDep, text: Text, based_on: BasedOn = None) -> Any:
-    """The one setting that the page changes. The others decide what is read and where it is sent."""
+    """Set the response style. The page changes no other setting, since those decide what is read and where it goes."""
     set_response_style(workspace.home, text, based_on)
     return {"hash": text_hash(text)}
 
@@ -39,7 +39,8 @@ def prompts(workspace: WorkspaceDep) -> Any:
     files = Prompts(workspace.home)
     listed = []
     for name, meaning in EDITABLE.items():
-        text, edited = files.read(name), files.is_edited(name)
+        text = files.read(name)
+        edited = files.is_edited(name)
         listed.append({"name": name, "meaning": meaning, "text": text, "hash": text_hash(text), "edited": edited})
     return listed
 
@@ -56,5 +57,7 @@ def revert_prompt(workspace: WorkspaceDep, name: str, based_on: str | None = Non
 
 @router.get("/ledger")
 def ledger(workspace: WorkspaceDep, page: Annotated[int, Query(ge=1)] = 1) -> Any:
-    calls = Ledger(workspace.home).calls()[::-1]
-    return {"total": len(calls), "size": _CALLS, "calls": calls[(page - 1) * _CALLS : page * _CALLS]}
+    latest_first = Ledger(workspace.home).calls()[::-1]
+    start = (page - 1) * _LEDGER_PAGE_SIZE
+    calls = latest_first[start : start + _LEDGER_PAGE_SIZE]
+    return {"total": len(latest_first), "size": _LEDGER_PAGE_SIZE, "calls": calls}
