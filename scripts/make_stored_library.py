@@ -1,4 +1,4 @@
-"""Makes the stored library of the present format, which every later release must open. Run it once per format."""
+"""Make the stored library of the present format, which every later release must open. Run it once per format."""
 
 import os
 import shutil
@@ -29,17 +29,20 @@ PROJECT = Path(__file__).parent.parent
 ROOT = Path("/tmp/jarvis-stored")
 
 
-def fill(shelf, providers, feeds):
+def add_format_1(shelf, providers, feeds):
+    """Add the samples, with summaries, edits, a digest, a rating, a prompt, a draft and two conversations."""
     shutil.copytree(PROJECT / "data" / "sample", shelf.folder, dirs_exist_ok=True)
-    for key, value in (("provider", SPECS[2]), ("arxiv_categories", "cs.LG"), ("summaries", "true")):
-        shelf.set(key, value)
+    shelf.set("provider", SPECS[2])
+    shelf.set("arxiv_categories", "cs.LG")
+    shelf.set("summaries", "true")
     providers.expect("A summary.", "A summary.")
     shelf.sync()
     shelf.set("summaries", "false")
-    ids = {one.title: one.doc_id for one in shelf.documents()}
+    ids = {document.title: document.doc_id for document in shelf.documents()}
     shelf.request("set-meta", ids["Dating Stone Surfaces by the Growth of Lichens"], year=["1999"])
     shelf.request("remove", ids["Temperature and Time in Sourdough Fermentation"])
-    providers.expect(verdicts({(pick := feeds.post("Lichens on gravestones")): 8}))
+    pick = feeds.post("Lichens on gravestones")
+    providers.expect(verdicts({pick: 8}))
     shelf.digest(feeds.today)
     shelf.request("rate", pick, rating=["up"])
     Prompts(shelf.home).write("system", "Be brief.")
@@ -54,7 +57,7 @@ def fill(shelf, providers, feeds):
 
 
 def add_format_2(shelf):
-    """A mark that is only remembered, a flag, a private upload, and an edit of a note that was then renamed."""
+    """Add a mark that is only remembered, a flag, a private upload, and an edit of a note that was then renamed."""
     diary = shelf.note("vault/Diary.md", "---\nprivate: true\n---\nThe interview in Bergen went badly.")
     moraine = shelf.note("vault/Moraine.md", "The boulders above the lake lie in three ridges.")
     shelf.note("vault/Salary.md", "The offer is for three years, with a review after one.")
@@ -83,7 +86,7 @@ def main():
     with closing(Session()) as session, closing(Providers()) as providers, closing(Feeds()) as feeds:
         os.environ.update(providers.environment, JARVIS_ARXIV_URL=feeds.url)
         shelf = Shelf(ROOT, session)
-        fill(shelf, providers, feeds)
+        add_format_1(shelf, providers, feeds)
         add_format_2(shelf)
     with tarfile.open(PROJECT / "tests" / "gates" / f"format-{USER_FORMAT}.tar.xz", "x:xz") as archive:
         archive.add(ROOT, ".", filter=lambda member: None if "/locks" in member.name else member)

@@ -1,4 +1,4 @@
-"""Writes the command and settings references from the code. A test checks that they are current."""
+"""Write the command and settings references from the code. A test checks that they are current."""
 
 import json
 from pathlib import Path
@@ -15,7 +15,7 @@ MARK = "<!-- generated -->\n"
 
 
 def commands():
-    """Each with its full name, subcommands included."""
+    """Yield the full name and the Click object of every command and subcommand."""
 
     def walk(name, command):
         yield name, command
@@ -27,40 +27,58 @@ def commands():
 
 
 def command_reference():
-    blocks, filters = ["Written by `make docs`. [Commands](commands.md) has the conventions and the JSON."], {}
+    blocks = ["Written by `make docs`. [Commands](commands.md) has the conventions and the JSON."]
+    filter_lines = {}
     for name, command in commands():
-        arguments = [one.metavar or one.name.upper() for one in command.params if one.param_type_name == "argument"]
-        shared = [one for one in command.params if getattr(one, "rich_help_panel", None) == "Filters"]
-        filters |= {one.name: _option(one) for one in shared}
-        usage = " ".join([name, *arguments, *["[filters]"] * bool(shared)])
-        options = [_option(one) for one in command.params if one.param_type_name == "option" and one not in shared]
-        blocks += [f"{'###' if ' ' in name else '##'} `{usage}`", command.help, "\n".join(options)]
-    return "\n\n".join(filter(None, [*blocks, "## Filters", "\n".join(filters.values())]))
+        options = [param for param in command.params if param.param_type_name == "option"]
+        filter_lines |= {option.name: _option_line(option) for option in options if _is_filter(option)}
+        option_lines = [_option_line(option) for option in options if not _is_filter(option)]
+        blocks += [_heading(name, command), command.help, "\n".join(option_lines)]
+    blocks += ["## Filters", "\n".join(filter_lines.values())]
+    return "\n\n".join(block for block in blocks if block)
 
 
 def settings_reference():
-    defaults, lines = (
-        Settings().model_dump(mode="json"),
-        ["| Key | Default | Environment | Meaning |", "|---|---|---|---|"],
-    )
+    defaults = Settings().model_dump(mode="json")
+    lines = ["| Key | Default | Environment | Meaning |", "|---|---|---|---|"]
     for key in KEYS:
         section, name = key.split(".")
-        default = "" if defaults[section][name] in (None, "", []) else f"`{json.dumps(defaults[section][name])}`"
-        lines.append(
-            f"| `{key}` | {default} | {f'`{ENVIRONMENT[key]}`' if key in ENVIRONMENT else ''} | {meaning_of(key)} |"
-        )
+        value = defaults[section][name]
+        default = "" if value in (None, "", []) else f"`{json.dumps(value)}`"
+        variable = f"`{ENVIRONMENT[key]}`" if key in ENVIRONMENT else ""
+        lines.append(f"| `{key}` | {default} | {variable} | {meaning_of(key)} |")
     return "\n".join(lines)
 
 
 def pages():
-    made = {DOCS / "reference.md": command_reference(), DOCS / "settings.md": settings_reference()}
-    return {path: f"{path.read_text().partition(MARK)[0]}{MARK}{text}\n" for path, text in made.items()}
+    """The text that each reference page should have, by its path. What stands before `MARK` is kept."""
+    generated = {DOCS / "reference.md": command_reference(), DOCS / "settings.md": settings_reference()}
+    texts = {}
+    for path, text in generated.items():
+        introduction, _, _ = path.read_text().partition(MARK)
+        texts[path] = f"{introduction}{MARK}{text}\n"
+    return texts
 
 
-def _option(option):
+def _heading(name, command):
+    arguments = [param for param in command.params if param.param_type_name == "argument"]
+    usage = [name, *(argument.metavar or argument.name.upper() for argument in arguments)]
+    if any(_is_filter(param) for param in command.params):
+        usage.append("[filters]")
+    is_subcommand = " " in name
+    level = "###" if is_subcommand else "##"
+    return f"{level} `{' '.join(usage)}`"
+
+
+def _is_filter(param):
+    return getattr(param, "rich_help_panel", None) == "Filters"
+
+
+def _option_line(option):
     flags = ", ".join(f"`{flag}`" for flag in (*option.opts, *option.secondary_opts))
+    meaning = f": {option.help}" if option.help else ""
     default = f" Default: {option.default}." if option.default and not option.is_flag else ""
-    return f"- {flags}{f': {option.help}' if option.help else ''}{default}"
+    return f"- {flags}{meaning}{default}"
 
 
 if __name__ == "__main__":
