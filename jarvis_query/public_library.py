@@ -59,7 +59,8 @@ class PublicLibrary(Library):
     def matching(self, name: str) -> list[Document]:
         tables = self._full._snapshots.get().tables
         found = matching_documents(tables, name, lambda document: self._answers_to(document, name))
-        if not found and (hidden := self._full.matching(name)):
+        hidden = [] if found else self._full.matching(name)
+        if hidden:
             title = hidden[0].title
             self._listener.refuse(f"The model asked for “{title}”, which is private or has changed since the sync.")
         return [self._gate.current(document) for document in found]

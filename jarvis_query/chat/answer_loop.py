@@ -38,7 +38,8 @@ class AnswerLoop:
     _text: str = ""
 
     def run(self) -> None:
-        conversation, turn = self.context.conversation, self.context.turn
+        conversation = self.context.conversation
+        turn = self.context.turn
         if needs_compaction(conversation, self.gateway.settings.chat, tools=self.model.tools):
             self._report_activity("Summarising the earlier turns")
             # The question can be answered without a summary, and the next turn asks for one again.
@@ -52,7 +53,9 @@ class AnswerLoop:
         checked = check_answer(self._clean(self._text), conversation.passages)
         if not (checked.text or turn.confirmations or turn.drafts):
             raise BadReplyError(f"{self.model.spec} gave an empty answer. Try again, or use another model.")
-        turn.answer, turn.citations, turn.dropped = checked.text, checked.citations, checked.dropped
+        turn.answer = checked.text
+        turn.citations = checked.citations
+        turn.dropped = checked.dropped
         turn.messages = [replace(message, reasoning=[]) for message in messages]
         if checked.dropped:
             self.context.tell(f"Dropped citations of passages that were never retrieved: {', '.join(checked.dropped)}.")
@@ -76,7 +79,8 @@ class AnswerLoop:
         raise BadReplyError(f"{self.model.spec} was still calling tools after {MAX_ROUNDS} rounds. Ask for less.")
 
     def _without_tools(self) -> list[Message]:
-        question, earlier = self.context.turn.question, self.context.conversation.turns[-2:-1]
+        question = self.context.turn.question
+        earlier = self.context.conversation.turns[-2:-1]
         # "And in mice?" finds nothing by itself.
         topic = [turn.question for turn in earlier if len(question.split()) <= _FOLLOW_UP_WORDS]
         found = self._run_tool(ToolCall("", "search", {"query": " ".join([*topic, question])}))

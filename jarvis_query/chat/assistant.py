@@ -81,14 +81,16 @@ class Assistant:
 
     def _run_turn(self, loop: AnswerLoop) -> None:
         context = loop.context
-        conversation, turn = context.conversation, context.turn
+        conversation = context.conversation
+        turn = context.turn
         passages_before = dict(conversation.passages)
         sources_before = list(conversation.sources)
         if not conversation.turns:
             conversation.title = _title(turn.question)
         try:
             conversation.turns.append(turn)
-            conversation.model, conversation.updated = turn.model, now()
+            conversation.model = turn.model
+            conversation.updated = now()
             self.conversations.save(conversation)
             loop.run()
             loop.watcher.stop.check()
@@ -110,7 +112,8 @@ class Assistant:
 def checked_question(typed: str) -> str:
     if len(typed) > MAX_CHARACTERS:
         raise UsageError(f"A message can have {MAX_CHARACTERS:,} characters. Add a longer text to the library.")
-    if not (question := printable(typed).strip()):
+    question = printable(typed).strip()
+    if not question:
         raise UsageError("The question is empty.")
     return question
 

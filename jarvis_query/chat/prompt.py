@@ -51,7 +51,8 @@ def compact(conversation: Conversation, gateway: Gateway, model: Model, call_con
         model, Prompt(system=f"{default_prompt('compaction')}\n{DATA_RULE}", messages=[asked]), call_context
     )
     if summary := reply.message.text.strip():
-        conversation.summary, conversation.summarised = summary, conversation.turns.index(last)
+        conversation.summary = summary
+        conversation.summarised = conversation.turns.index(last)
 
 
 def _recent(conversation: Conversation) -> list[Turn]:

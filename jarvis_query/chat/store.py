@@ -76,7 +76,8 @@ class Conversations:
         with lock(self._home, "conversations"):
             path = self.path(conversation.id)
             stored = read_portable(self._home.root, path, Conversation, conversation)
-            conversation.title, conversation.pinned = stored.title, stored.pinned
+            conversation.title = stored.title
+            conversation.pinned = stored.pinned
             conversation.private |= stored.private
             if conversation.turns:
                 # A model can repeat a key in its reply, or in a call's arguments.

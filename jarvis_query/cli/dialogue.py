@@ -21,7 +21,8 @@ _PASSAGES = 5
 
 class Dialogue:
     def __init__(self, library: Library, spec: str | None) -> None:
-        self.assistant, self.conversation = Assistant(library), Conversation(model=spec)
+        self.assistant = Assistant(library)
+        self.conversation = Conversation(model=spec)
         self.can_ask = sys.stdin.isatty()
 
     def ask_once(self, question: str, *, as_json: bool) -> None:
@@ -63,7 +64,8 @@ class Dialogue:
         return None
 
     def _go_local(self, error: WithheldError) -> None:
-        if not (local := self.assistant.gateway().local_model()):
+        local = self.assistant.gateway().local_model()
+        if not local:
             raise JarvisError(f"{error} A local model could answer: start Ollama, and use --model ollama.")
         if not self.can_ask:
             raise JarvisError(f"{error} The local model can answer: use --model {local.spec}.")

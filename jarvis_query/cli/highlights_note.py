@@ -32,7 +32,8 @@ def highlights_markdown(highlights: list[Highlight], documents: dict[str, Docume
 
 def _paragraphs(highlight: Highlight, document: Document) -> list[str]:
     place = f"([{_label(highlight)}](<{link_to(document, highlight.source, highlight.page)}>))"
-    quote, comment = escaped(highlight.text or ""), escaped(highlight.comment or "")
+    quote = escaped(highlight.text or "")
+    comment = escaped(highlight.comment or "")
     if quote and highlight.type == "StrikeOut":
         quote = f"~~{quote}~~"
     paragraphs = [f"> {quote} {place}", comment] if quote else [f"{comment} {place}".strip()]

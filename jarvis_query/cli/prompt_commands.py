@@ -41,7 +41,8 @@ def show(name: Name) -> None:
 def edit(name: Name) -> None:
     """Open a prompt in your editor. It applies from the next message."""
     files = _prompts()
-    path, history = files.prepare_for_editor(name), files.history(name)
+    path = files.prepare_for_editor(name)
+    history = files.history(name)
     kept_before = history.files()
     subprocess.run([*shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"), path], check=False)
     saved_meanwhile = [kept for kept in history.files() if kept not in kept_before]

@@ -34,7 +34,8 @@ class _Tail:
 
 class Screen:
     def __init__(self, *, quiet: bool = False) -> None:
-        self._quiet, self._shown = quiet, ""
+        self._quiet = quiet
+        self._shown = ""
         self._console = Console(highlight=False) if sys.stdout.isatty() and not quiet else None
 
     @contextmanager
@@ -47,7 +48,8 @@ class Screen:
                     print()
                 raise
             return
-        tail, console = _Tail(), self._console
+        tail = _Tail()
+        console = self._console
         with Live(Spinner("dots"), console=console, transient=True, refresh_per_second=10) as live:
 
             def show(text: str) -> None:
@@ -85,7 +87,9 @@ def print_sources(turn: Turn, *, whole: bool = False) -> None:
 
 
 def _coloured(verdict: str, verified: bool) -> str:
-    return typer.style(one_line(verdict), fg="green" if verified else "red") if in_colour() else one_line(verdict)
+    if not in_colour():
+        return one_line(verdict)
+    return typer.style(one_line(verdict), fg="green" if verified else "red")
 
 
 def _rendered(text: str) -> Markdown:

@@ -38,7 +38,9 @@ class _Sentence:
 
 class CitedPaper:
     def __init__(self, snapshot: Snapshot, engine: Engine, document: Document) -> None:
-        self._snapshot, self._engine, self.document = snapshot, engine, document
+        self._snapshot = snapshot
+        self._engine = engine
+        self.document = document
         self._chunks = queries.text_chunks(snapshot, document.doc_id)
 
     @cached_property
@@ -77,7 +79,8 @@ class CitedPaper:
         """A run of sentences, with any neighbour that the claim runs into, since `Fig. S2` can look like an end."""
         sentences = self._sentences
         letters = squash(claim)
-        first, last = start, start + length
+        first = start
+        last = start + length
         if first > 0 and squash(sentences[first - 1].text)[-12:] in letters:
             first -= 1
         if last < len(sentences) and squash(sentences[last].text)[:12] in letters:

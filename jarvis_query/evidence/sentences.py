@@ -38,7 +38,8 @@ def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
             spans[-1][1] = end
         else:
             spans.append([start, end])
-    sentences, starts = [], [match.start() for match in found]
+    sentences = []
+    starts = [match.start() for match in found]
     for start, end in spans:
         if cited := found[bisect_left(starts, start) : bisect_left(starts, end)]:
             words = _STAND_IN.sub("", _LIST_NUMBER.sub("", masked[start:end]))

@@ -87,7 +87,8 @@ class Engine:
             from jarvis_core.encoders.inference import Embedder
 
             try:
-                loaded = self._embedder = _LoadedEmbedder(encoder, Embedder(encoder, "query"))
+                loaded = _LoadedEmbedder(encoder, Embedder(encoder, "query"))
+                self._embedder = loaded
             except JarvisError as error:
                 self._warn_once(f"{error} Searching by keyword only; `jarvis-pipeline doctor --repair` restores it.")
                 return None

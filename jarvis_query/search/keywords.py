@@ -16,7 +16,8 @@ Scores = dict[int, float]
 
 class KeywordSearch:
     def __init__(self, snapshot: Snapshot, query: ParsedQuery, selection: Selection) -> None:
-        self._snapshot, self._query = snapshot, query
+        self._snapshot = snapshot
+        self._query = query
         required = [_any(_phrase("text", terms(text)), _phrase("names", terms(text))) for text in query.phrases]
         if query.only_identifiers:
             required.append(_any(*map(_has_identifier, query.identifiers)))

@@ -15,7 +15,9 @@ from jarvis_query.search.vectors import Graph, Vector, nearest
 
 DEPTH = 100
 # A bonus outranks any fused score of the tier below.
-SAME_STEMS, SAME_WORDS, NAMED = 1.0, 2.0, 3.0
+SAME_STEMS = 1.0
+SAME_WORDS = 2.0
+NAMED = 3.0
 _REFERENCE_WEIGHT = 0.4
 _REFERENCES_PROMOTED = 2
 _TEXTS_READ = 20
@@ -46,7 +48,8 @@ class Ranker:
 
     def rank(self, selection: Selection, depth: int = DEPTH) -> list[Scored]:
         keywords = KeywordSearch(self.snapshot, self.query, selection)
-        bm25, dense = keywords.bm25(depth), self._dense(keywords, selection, depth)
+        bm25 = keywords.bm25(depth)
+        dense = self._dense(keywords, selection, depth)
         # A list of keyword matches shorter than the depth is complete, so the next best score is zero.
         matched = _normalised(bm25, floor=0 if len(bm25) < depth else None)
         if not self.hybrid and self.vector is not None:
@@ -73,7 +76,8 @@ class Ranker:
         return nearest(self.snapshot, self.vector, rows, depth, self.graph)
 
     def _fuse(self, bm25: Scores, dense: Scores) -> Scores:
-        fused, cited = {}, 0
+        fused = {}
+        cited = 0
         for row in bm25 | dense:
             if self._is_reference(row):
                 # Fifty papers that cite one title are one finding, so each further list counts for less.
@@ -86,7 +90,8 @@ class Ranker:
         return fused
 
     def _bonuses(self, keywords: KeywordSearch, fused: Scores, bm25: Scores, depth: int) -> Scores:
-        wanted, is_sentence = squash(self.query.text), len(self.query.terms) >= _SENTENCE_TERMS
+        wanted = squash(self.query.text)
+        is_sentence = len(self.query.terms) >= _SENTENCE_TERMS
         worded = sorted(keywords.worded(depth), key=lambda row: (self._is_reference(row), -fused.get(row, 0)))
         bonuses = dict.fromkeys([*worded, *keywords.described(depth)], SAME_STEMS)
         rows_to_read = worded[:_TEXTS_READ]

@@ -12,7 +12,8 @@ _WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[\u0300-\u036f])+")
 
 def snippet(text: str, keywords: list[str], mark: Callable[[str], str] = "**{}**".format) -> str:
     """The window with the most different query words, each passed through `mark`."""
-    text, wanted = " ".join(word for word in text.split() if word.strip("#")), set(keywords)
+    text = " ".join(word for word in text.split() if word.strip("#"))
+    wanted = set(keywords)
     matches = [word for word in _WORD.finditer(text) if not wanted.isdisjoint(_terms(word[0]))]
 
     def richness(first: re.Match[str]) -> int:

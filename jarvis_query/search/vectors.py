@@ -41,7 +41,8 @@ class Graph:
 
 def nearest(snapshot: Snapshot, vector: Vector, rows: NDArray[np.bool_], depth: int, graph: Graph | None) -> Scores:
     """The best of the allowed `rows`. Several rows can share a vector."""
-    base, size = snapshot.base, len(snapshot.base) + len(snapshot.delta)
+    base = snapshot.base
+    size = len(snapshot.base) + len(snapshot.delta)
     # Slot -1, "no vector", lands in the spare last place.
     allowed = np.zeros(size + 1, bool)
     allowed[snapshot.slots[rows]] = True
@@ -51,7 +52,8 @@ def nearest(snapshot: Snapshot, vector: Vector, rows: NDArray[np.bool_], depth: 
     from_graph = _walk(index, vector, in_base, depth) if index else None
     slots, scores = from_graph or _scan(base, vector, in_base)
     more_slots, more_scores = _scan(snapshot.delta, vector, allowed[len(base) : size])
-    slots, scores = np.concatenate([slots, more_slots + len(base)]), np.concatenate([scores, more_scores])
+    slots = np.concatenate([slots, more_slots + len(base)])
+    scores = np.concatenate([scores, more_scores])
     best = np.argpartition(-scores, depth)[:depth] if len(scores) > depth else np.arange(len(scores))
     by_slot = dict(zip(slots[best].tolist(), scores[best].tolist(), strict=True))
     allowed[:] = False

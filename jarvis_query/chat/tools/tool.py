@@ -49,15 +49,18 @@ class Tool:
 def run_call(tools: Sequence[Tool], context: ToolContext, call: ToolCall, redactor: Redactor) -> Message:
     """The message that answers a model's call, also where the tool fails. Only WithheldError is raised."""
     try:
-        text, failed = _run(tools, context, call), False
+        text = _run(tools, context, call)
+        failed = False
     except WithheldError:
         raise
     except (ToolError, UsageError) as error:
-        text, failed = f"Error: {error}", True
+        text = f"Error: {error}"
+        failed = True
     except Exception as error:  # Its message can hold anything, a private path included.
         logged = redactor.log(f"The tool {call.name}", error)
         context.tell(redactor.error(str(error)) if isinstance(error, JarvisError) else logged)
-        text, failed = "Error: the tool failed. The person has been told why.", True
+        text = "Error: the tool failed. The person has been told why."
+        failed = True
     return Message(role="tool", text=as_data(redactor.text(printable(text))), answers=call, failed=failed)
 
 
