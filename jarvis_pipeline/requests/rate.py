@@ -12,6 +12,7 @@ from jarvis_core.snapshot.lookup import find_document
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.requests.outcome import Outcome
+from jarvis_pipeline.requests.targets import find_entry
 from jarvis_pipeline.store.preprints import Preprints
 
 
@@ -27,7 +28,7 @@ class _Rated:
 
 def rate(stage: StageContext, request: Request) -> Outcome:
     (value,) = request.fields.get("rating", ["none"])
-    rated = _find(stage.home, request.target)
+    rated = _find(stage, request.target)
     digests = Digests(stage.home)
     replaced = {rated.key, *rated.former_keys}
     ratings = {key: rating for key, rating in digests.ratings().items() if key not in replaced}
@@ -38,15 +39,18 @@ def rate(stage: StageContext, request: Request) -> Outcome:
     return Outcome(f"Rated {value}: {rated.title}")
 
 
-def _find(home: Home, typed: str) -> _Rated:
+def _find(stage: StageContext, typed: str) -> _Rated:
     identifier = canonical(typed)
-    preprint = _find_preprint(home, identifier) if identifier else None
+    preprint = _find_preprint(stage.home, identifier) if identifier else None
     if preprint:
         return preprint
     try:
-        document = find_document(Tables.current(home), typed)
+        document = find_document(Tables.current(stage.home), typed)
     except JarvisError as error:
-        raise JarvisError(f"No digest has had `{typed}`. {error}") from error
+        entry = find_entry(stage, typed)
+        if entry is None:
+            raise JarvisError(f"No digest has had `{typed}`. {error}") from error
+        document = entry
     return _Rated(document.doc_id, document.title, former_keys=document.former_ids)
 
 

@@ -8,7 +8,7 @@ from jarvis_pipeline.store.choices import changing_choices
 
 
 def remove(stage: StageContext, request: Request) -> Outcome:
-    entry = target_entry(stage.home, request)
+    entry = target_entry(stage, request)
     with changing_choices(stage.home) as choices:
         choices.removals[entry.doc_id] = request.made
     return Outcome(f"Removed {entry.title}. No file was touched.")

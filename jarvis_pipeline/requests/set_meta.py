@@ -10,7 +10,7 @@ from jarvis_pipeline.store.choices import changing_choices
 
 
 def set_meta(stage: StageContext, request: Request) -> Outcome:
-    entry = target_entry(stage.home, request)
+    entry = target_entry(stage, request)
     edits = checked_fields(request.fields)
     if flag := edits.pop("private", None):
         if flag == ["false"] and request.origin != "person":

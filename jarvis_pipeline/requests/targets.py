@@ -1,14 +1,30 @@
 """Finding the document that a request is about."""
 
+from dataclasses import replace
+
 from jarvis_core.errors import JarvisError
-from jarvis_core.home.paths import Home
 from jarvis_core.model.requests import Request
+from jarvis_pipeline.catalog.update import update_documents
+from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.records import CatalogEntry
 
 
-def target_entry(home: Home, request: Request) -> CatalogEntry:
-    entry = Catalog(home).entry(request.target)
+def target_entry(stage: StageContext, request: Request) -> CatalogEntry:
+    entry = find_entry(stage, request.target)
     if entry is None:
         raise JarvisError(f"There is no document {request.target} in the library.")
+    return entry
+
+
+def find_entry(stage: StageContext, doc_id: str) -> CatalogEntry | None:
+    """A request outlasts `derived/`, as in a restored backup. The catalog is then rebuilt as far as its document."""
+    catalog = Catalog(stage.home)
+    entry = catalog.entry(doc_id)
+    is_incomplete = not catalog.path.exists() or catalog.summary().unread > 0
+    while entry is None and is_incomplete:
+        # A quick update asks no service about the document, which this request may be about to make private.
+        report = update_documents(replace(stage, quick=True, retry=False))
+        entry = catalog.entry(doc_id)
+        is_incomplete = report.waiting > 0 and report.done > 0
     return entry
