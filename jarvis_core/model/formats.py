@@ -14,7 +14,7 @@ class FileFormat:
     in_folders: bool = False
     """Whether a sync takes it from a folder. Any format can be added by name, or attached to a reference."""
     is_note: bool = False
-    """Whether such a file is a note, which keeps its id through edits. Any other is a paper."""
+    """Whether such a file is a note, which keeps its id when it is edited. Any other is a paper."""
     is_text: bool = False
     """Whether the bytes are text. A download then keeps its encoding, and a file has the lower size limit."""
     version: int = 1

@@ -1,13 +1,13 @@
 """The catalog and the stored tables as SQL, from which each stage finds what is missing by an anti-join.
 
-| Table or view | Has a row for each |
-|---|---|
-| `catalog` | Document, as the `documents` asset wrote it |
-| `documents` | Document in this shard, with what a model wrote about it |
-| `pages` | Page of a PDF that is not blank |
-| `plan` | Readable document, with the keys of its chunks and annotations |
-| The name of a stored table | Record in its batches |
-| `missing` | Chunk that needs a vector, once `find_missing_vectors` has been called |
+| Table or view | Has a row for each | Columns |
+|---|---|---|
+| `catalog` | Document, as the `documents` asset wrote it | The fields of `CatalogEntry` |
+| `documents` | Document in this shard, with what a model wrote about it | The same |
+| `pages` | Page of a PDF that is not blank, converted or not | `doc_id, file, page, key, pending, error` |
+| `plan` | Readable document | `doc_id, content_key, body_key, annotations_key, is_text, pending, unconverted` |
+| The name of a stored table | Record in its batches | The record's fields, or the table's `loaded_columns` |
+| `missing` | Chunk without a vector, after `find_missing_vectors` | `doc_id, set_key, key, position, urgent` |
 """
 
 from collections.abc import Hashable

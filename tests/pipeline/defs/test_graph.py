@@ -85,8 +85,9 @@ def test_each_asset_reports_its_rows_and_columns_and_logs(synced, ui):
     assert rows["annotations"] == 1
     assert rows["chunks"] + rows["annotations"] == rows["index"] == rows["embeddings"]
     logged = {entry.step_key for entry in ui.instance.all_logs(result.run_id) if "rows: " in entry.user_message}
-    assert logged == set(OWN_FILES)
-    for name in OWN_FILES:
+    assert logged >= set(OWN_FILES)
+    assert logged == {event.step_key for event in result.get_step_success_events()}
+    for name in logged:
         assert ui.latest(name).metadata["dagster/column_schema"].schema.columns, name
 
 
@@ -112,7 +113,10 @@ def test_a_new_file_makes_what_reads_the_catalog_stale(synced, ui):
     assert ui.stale() == set()
     synced.note("Wheat.md", "Wheat has more gluten.")
     ui.materialise("documents")
-    assert ui.stale() == {"pages", "chunks", "descriptions", "annotations", "index"}
+    specs = defs().resolve_all_asset_specs()
+    readers = {spec.key.path[0] for spec in specs if dg.AssetKey("documents") in [dep.asset_key for dep in spec.deps]}
+    assert readers >= {"pages", "chunks", "descriptions", "annotations", "index"}
+    assert ui.stale() == readers
     ui.launch("sync")
     assert ui.stale() == set()
 
