@@ -21,22 +21,24 @@ from jarvis_pipeline.store.records import CatalogEntry
 
 
 def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile]) -> list[SkippedPath]:
-    """Returns the files of the documents that the user has removed."""
-    papers, notes, privacy_store = PaperIds(stage.home), NoteIds(stage.home), PrivacyStore(stage.home)
+    """Write the whole catalog. Returns the files of the documents that the user has removed."""
+    paper_ids = PaperIds(stage.home)
+    note_ids = NoteIds(stage.home)
+    privacy_store = PrivacyStore(stage.home)
     records = privacy_store.records()
-    remembered = records | unrecorded_private(stage, papers, records)
-    notes.known |= unregistered_notes(stage, inputs, notes.known)
+    remembered = records | unrecorded_private(stage, paper_ids, records)
+    note_ids.known |= unregistered_notes(stage, inputs, note_ids.known)
 
-    works = _identified(stage, inputs, files, papers, notes)
+    works = _identify_works(stage, inputs, files, paper_ids, note_ids)
     decision = decide(subjects_of(stage.home, inputs, works), remembered, sources_of(inputs))
-    entries, removed = _entries(stage, inputs.choices, works, decision.private)
-    entries = _with_citation_keys(entries, works, papers)
+    entries, removed = _build_entries(stage, inputs.choices, works, decision.private)
+    entries = _with_citation_keys(entries, works, paper_ids)
 
     # Privacy reaches the disk first, and then the ids, before anything that uses them.
     if decision.records != records:
         privacy_store.save_records(decision.records)
-    papers.save()
-    notes.save()
+    paper_ids.save()
+    note_ids.save()
     Catalog(stage.home).write_entries(entries)
     return removed
 
@@ -44,94 +46,98 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
 def patch_catalog(
     stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile], paths: set[str]
 ) -> list[SkippedPath] | None:
-    """Replace the entries of the notes at these paths, on which no other depends. Returns those that are removed.
+    """Replace the entries of the notes at these paths, on which no other depends. Returns those the user has removed.
 
     Returns None, and writes nothing, if one of them has gone or has to do with privacy, which may touch others.
     """
     items = collect_items(stage, replace(inputs, imports=[]), [file for file in files if file.path in paths])
-    works, notes = group_by_file([item for item in items if item.file]), NoteIds(stage.home)
-    before = {doc_id for doc_id, known in notes.known.items() if known.present and known.path in paths}
-    notes.identify(works, PaperIds(stage.home).ids(), among=paths)
+    works = group_by_file([item for item in items if item.file])
+    note_ids = NoteIds(stage.home)
+    ids_before = {doc_id for doc_id, known in note_ids.known.items() if known.present and known.path in paths}
+    note_ids.identify(works, PaperIds(stage.home).ids(), among=paths)
     subjects = subjects_of(stage.home, inputs, works)
-    if before - {work.doc_id for work in works} or not is_plainly_public(subjects, PrivacyStore(stage.home).records()):
+    vanished = ids_before - {work.doc_id for work in works}
+    if vanished or not is_plainly_public(subjects, PrivacyStore(stage.home).records()):
         return None
-    entries, removed = _entries(stage, inputs.choices, works, {})
-    notes.save()
+    entries, removed = _build_entries(stage, inputs.choices, works, {})
+    note_ids.save()
     Catalog(stage.home).replace_entries(paths, entries)
     return removed
 
 
-def _identified(
-    stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile], papers: PaperIds, notes: NoteIds
+def _identify_works(
+    stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile], paper_ids: PaperIds, note_ids: NoteIds
 ) -> list[Work]:
+    """Group the files and references into works, and give each work its `doc_id`."""
     items = collect_items(stage, inputs, files)
     readable = group_papers([item for item in items if item.reading and not item.is_note])
-    readable = papers.identify(readable, notes.unread_ids())
+    readable = paper_ids.identify(readable, note_ids.unread_ids())
     damaged = group_by_file([item for item in items if not (item.reading or item.is_note)])
-    papers.recognise_damaged(damaged)
-    written = group_by_file([item for item in items if item.is_note])
-    notes.identify([work for work in written + damaged if not work.doc_id], papers.ids())
+    paper_ids.recognise_damaged(damaged)
+    notes = group_by_file([item for item in items if item.is_note])
+    note_ids.identify([work for work in notes + damaged if not work.doc_id], paper_ids.ids())
     _link_to_entries(damaged, readable)
-    return readable + damaged + written
+    return readable + damaged + notes
 
 
 def _link_to_entries(damaged: list[Work], papers: list[Work]) -> None:
     """While a PDF cannot be read, its entry in a bibliography keeps the id. The user's choices apply to both."""
-    entry_ids = {
-        path: work.doc_id
-        for work in papers
-        for item in work.items
-        if not item.file
-        for path in item.references[0].attachments[:1]
-    }
+    entry_ids = {}
+    for work in papers:
+        for item in work.items:
+            if not item.file and item.references[0].attachments:
+                entry_ids[item.references[0].attachments[0]] = work.doc_id
     for work in damaged:
         if entry_id := entry_ids.get(work.items[0].source):
             work.former_ids = [entry_id, *work.former_ids]
 
 
-def _entries(
+def _build_entries(
     stage: StageContext, choices: Choices, works: list[Work], private: dict[str, PrivacyReason]
 ) -> tuple[list[CatalogEntry], list[SkippedPath]]:
-    lookups, has_ocr = load_lookups(stage.home), stage.has_ocr
+    """Returns an entry for each work that stays, and the files of the works that the user has removed."""
+    lookups = load_lookups(stage.home)
+    has_ocr = stage.has_ocr
     present = {work.doc_id for work in works}
-    entries, removed = [], []
+    entries = []
+    removed = []
     for work in works:
-        if max(choices.removals.get(doc_id, -1) for doc_id in work.ids) >= work.added:
+        removed_at = max(choices.removals.get(doc_id, -1) for doc_id in work.ids)
+        if removed_at >= work.added:
             removed += [SkippedPath(item.file.path, REMOVED) for item in work.items if item.file]
             continue
-        ruling = private.get(work.doc_id)
+        privacy_reason = private.get(work.doc_id)
         # What was typed about a private version must not show on a public one that has split from it.
-        edits = choices.edits_of([doc_id for doc_id in work.ids if ruling or doc_id not in private])
-        entry = entry_of(work, edits, lookups, ruling, has_ocr=has_ocr)
+        edits = choices.edits_of([doc_id for doc_id in work.ids if privacy_reason or doc_id not in private])
+        entry = entry_of(work, edits, lookups, privacy_reason, has_ocr=has_ocr)
         former_ids = [doc_id for doc_id in work.former_ids if doc_id not in present]
         entries.append(replace(entry, former_ids=former_ids) if former_ids else entry)
     return entries, removed
 
 
-def _with_citation_keys(entries: list[CatalogEntry], works: list[Work], registry: PaperIds) -> list[CatalogEntry]:
-    """A key from the user or their reference manager stands, unless another work had it first."""
+def _with_citation_keys(entries: list[CatalogEntry], works: list[Work], paper_ids: PaperIds) -> list[CatalogEntry]:
+    """Give each paper a unique citation key. A typed or imported key stands, unless another work had it first."""
 
     def is_new_key(entry: CatalogEntry) -> bool:
-        known = registry.known.get(entry.doc_id)
+        known = paper_ids.known.get(entry.doc_id)
         return not known or entry.citation_key not in (known.imported_key, known.citation_key)
 
     entries = sorted(entries, key=lambda entry: (entry.source, entry.doc_id))
-    imported = {
-        (work.doc_id, reference.citation_key) for work in works for item in work.items for reference in item.references
-    }
+    imported = {(work.doc_id, reference.citation_key) for work in works for reference in work.references}
     owners: dict[str, str] = {}
     for entry in sorted(entries, key=is_new_key):
         if entry.citation_key:
             owners.setdefault(entry.citation_key, entry.doc_id)
-    taken, keyed = set(owners), []
+    taken = set(owners)
+    keyed = []
     for entry in entries:
         if entry.kind == "paper" and entry.reading_key:
             key = entry.citation_key
             if not key or owners[key] != entry.doc_id:
-                key = registry.citation_key(entry.doc_id, entry.authors, entry.year, entry.title, taken)
+                key = paper_ids.citation_key(entry.doc_id, entry.authors, entry.year, entry.title, taken)
                 taken.add(key)
                 entry = replace(entry, citation_key=key)
             elif (entry.doc_id, key) in imported:
-                registry.remember_imported_key(entry.doc_id, key)
+                paper_ids.remember_imported_key(entry.doc_id, key)
         keyed.append(entry)
     return keyed

@@ -7,7 +7,7 @@ from functools import cached_property
 from jarvis_core.home.paths import Home
 from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.fetch.bibliographies.imports import Imported, follow, without_moved_entries
+from jarvis_pipeline.fetch.bibliographies.imports import Imported, load_import, without_moved_entries
 from jarvis_pipeline.fetch.folders import Scan
 from jarvis_pipeline.store.catalog import Catalog, Inventory
 from jarvis_pipeline.store.choices import Addition, Choices, load_choices
@@ -26,17 +26,19 @@ class CatalogInputs:
 
     @cached_property
     def signature(self) -> str:
-        """Changes when a sync would have something new to look at."""
-        files = sorted((f.path, f.resolved, f.stamp, f.offline, f.in_vault) for f in self.scan.files.values())
-        return signature_of(files, self.instructions)
+        """A hash that changes when a sync would have something new to look at."""
+        files = sorted(
+            (file.path, file.resolved, file.stamp, file.offline, file.in_vault) for file in self.scan.files.values()
+        )
+        return signature_of(files, self.signature_without_files)
 
     @property
     def private_dirs_are_set(self) -> bool:
         return "private_vault_dirs" in self.settings.chat.model_fields_set
 
     @property
-    def instructions(self) -> str:
-        """A key of everything but the files."""
+    def signature_without_files(self) -> str:
+        """A hash of the imports, the user's choices and flags, and the settings that the catalog depends on."""
         imports = [(imported.source, imported.stamp) for imported in self.imports]
         rag = self.settings.rag
         opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
@@ -45,32 +47,33 @@ class CatalogInputs:
 
 
 def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> CatalogInputs:
-    choices, previous = load_choices(home), Catalog(home).inventory()
+    choices = load_choices(home)
+    previous = Catalog(home).inventory()
     sources = choices.all_sources(settings)
-    imports = [follow(home, source, reread=reimport) for source in sources if source.kind != "folder"]
+    imports = [load_import(home, source, reread=reimport) for source in sources if source.kind != "folder"]
     imports = without_moved_entries(imports)
     scan = Scan(previous, str(home.root), settle)
     for source in sources:
         if source.kind == "folder":
             scan.add_folder(source.path, is_vault=source.path == str(settings.chat.vault_path))
     added = (added_file(home, addition) for addition in choices.additions.values())
-    attached = (path for imported in imports for item in imported.references for path in item.attachments)
+    attached = (path for imported in imports for reference in imported.references for path in reference.attachments)
     scan.add_files(filter(None, (*added, *attached)))
-    return CatalogInputs(
-        choices, imports, previous, scan, settings, PrivacyStore(home).flags(), _lost_copies(home, choices)
-    )
+    flags = PrivacyStore(home).flags()
+    return CatalogInputs(choices, imports, previous, scan, settings, flags, _lost_copies(home, choices))
 
 
 def _lost_copies(home: Home, choices: Choices) -> list[str]:
     """A line for each download or upload that has gone, since the library had the only copy."""
-    own = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
+    own_folders = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
     paths = filter(None, (added_file(home, addition) for addition in choices.additions.values()))
     return [
         f"{path} is missing. Restore it from a backup, or drop it with `jarvis-pipeline sources forget`."
         for path in paths
-        if path.startswith(own) and not os.path.exists(path)
+        if path.startswith(own_folders) and not os.path.exists(path)
     ]
 
 
 def added_file(home: Home, addition: Addition) -> str | None:
+    """The path of an addition's file, if it has one. Joining leaves a user's absolute path as it is."""
     return addition.file and os.path.join(home.user / "downloads", addition.file)

@@ -12,12 +12,15 @@ def isolated_notes(stage: StageContext, inputs: CatalogInputs, files: list[Scann
 
     A copy shares its privacy, a link its entry, and an attachment its reference.
     """
-    before, after = ({file.path: file for file in listed} for listed in (inputs.previous.files, files))
-    suspects = (path for path in before.keys() | after.keys() if before.get(path) is not after.get(path))
-    changed = {path for path in suspects if before.get(path) != after.get(path)}
+    before = {file.path: file for file in inputs.previous.files}
+    after = {file.path: file for file in files}
+    # An untouched file is the very same object, which is much faster to check than its fields.
+    rescanned = (path for path in before.keys() | after.keys() if before.get(path) is not after.get(path))
+    changed = {path for path in rescanned if before.get(path) != after.get(path)}
     if not changed:
         return changed
-    attached = {path for imported in inputs.imports for one in imported.references for path in one.attachments}
+    references = (reference for imported in inputs.imports for reference in imported.references)
+    attached = {path for reference in references for path in reference.attachments}
     if not all(path.lower().endswith(MARKDOWN_SUFFIXES) for path in changed) or changed & attached:
         return None
     versions = [*files, *(before[path] for path in changed if path in before)]

@@ -30,14 +30,22 @@ def load_lookups(home: Home) -> dict[str, Lookup]:
 
 
 def due_lookups(stage: StageContext) -> list[str]:
+    """The identifiers of public papers that have no recent look-up, and whose service has not failed."""
     if not stage.settings.sync.lookup_metadata:
         return []
     fresh = {key for key, lookup in load_lookups(stage.home).items() if time.time() - lookup.at < FRESH_SECONDS}
     papers = [entry for entry in Catalog(stage.home).entries() if entry.kind == "paper"]
-    wanted = [(one, entry) for entry in papers for one in canonical_ids(entry.doi, entry.arxiv_id) if one not in fresh]
-    wanted = [(one, entry) for one, entry in wanted if _service(one) not in stage.session.failures]
-    verdicts = Gate(stage.home, stage.settings).verdicts(entry for _, entry in wanted)
-    return distinct(one for (one, _), verdict in zip(wanted, verdicts, strict=True) if verdict == Verdict.PUBLIC)
+    identifiers = []
+    entries = []
+    for paper in papers:
+        for identifier in canonical_ids(paper.doi, paper.arxiv_id):
+            if identifier not in fresh and _service(identifier) not in stage.session.failures:
+                identifiers.append(identifier)
+                entries.append(paper)
+    verdicts = Gate(stage.home, stage.settings).verdicts(entries)
+    return distinct(
+        identifier for identifier, verdict in zip(identifiers, verdicts, strict=True) if verdict == Verdict.PUBLIC
+    )
 
 
 def look_up(stage: StageContext) -> int:
@@ -47,13 +55,15 @@ def look_up(stage: StageContext) -> int:
 
     deadline = time.monotonic() + stage.seconds / 2
     with lock(stage.home, "lookups"):
-        lookups, due = load_lookups(stage.home), due_lookups(stage)
+        lookups = load_lookups(stage.home)
+        due = due_lookups(stage)
         try:
             for position, identifier in enumerate(due, 1):
                 service = _service(identifier)
                 try:
                     if service not in stage.session.failures:
-                        paper = (crossref_paper if service == "Crossref" else arxiv_paper)(stage, identifier)
+                        fetch_paper = crossref_paper if service == "Crossref" else arxiv_paper
+                        paper = fetch_paper(stage, identifier)
                         lookups[identifier] = Lookup(time.time(), paper.reference.metadata if paper else None)
                 except JarvisError as error:
                     stage.session.failures[service] = f"Look-ups at {service} wait for the next sync: {error}"

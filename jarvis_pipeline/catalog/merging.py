@@ -1,6 +1,6 @@
-"""One catalog entry from a work's holdings, the user's edits and any look-up."""
+"""Building one catalog entry from a work's source items, the user's edits and any look-up."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from jarvis_core.lists import distinct
@@ -18,83 +18,134 @@ from jarvis_pipeline.store.records import CatalogEntry, Metadata
 from jarvis_pipeline.store.tables.readings import READINGS, Reading
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
-_TRUST = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
-_FROM_THE_FILE = 3
+# Where origins disagree, the lowest rank wins. The others are the file's own pages, fields and name.
+_ORIGIN_RANKS = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
+_RANK_OF_OTHER_ORIGINS = 3
+
+
+@dataclass(frozen=True)
+class _MergedMetadata:
+    metadata: Metadata
+    """Each field from the most trusted origin that has it. It is retracted if any origin says so."""
+    origins: list[Pair]
+    """The origin of each field that has a value."""
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title or "Untitled"
 
 
 def entry_of(
     work: Work,
     edits: dict[str, list[str]],
     lookups: dict[str, Lookup],
-    ruling: PrivacyReason | None,
+    privacy_reason: PrivacyReason | None,
     *,
     has_ocr: bool,
 ) -> CatalogEntry:
+    """Build a work's catalog entry. The work is public if it has no `privacy_reason`."""
     items = sorted(work.items, key=_preference)
-    main, reading = items[0], items[0].reading or Reading()
-    references = [reference for item in items for reference in item.references]
-    accounts = [_edited(edits), *(found for item in items for found in item.metadata)]
-    content_hash = main.text_key or reading.key.partition(".")[0]
-    accounts.append(Metadata(origin="file name", title=main.file_name if main.file else reading.title))
-    values, origins = _merge(accounts)
-    # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
-    for _ in range(2 if lookups and not main.is_note else 0):
-        values, origins = _merge(accounts := accounts + _looked_up(accounts, values, lookups))
-    files = [item.file for item in items if item.file]
-    properties = reading.properties + [Pair("collection", name) for one in references for name in one.collections]
-    tags = distinct([*reading.tags, *(tag for reference in references for tag in reference.tags)])
-    keys = [*edits.get("citation_key", []), *(one.citation_key for one in references if one.citation_key)]
-    names = [values["title"], *reading.aliases, *[main.file_name] * bool(files), *keys, *tags]
+    main = items[0]
+    reading = main.reading or Reading()
     additions = [item.addition for item in items if item.addition]
-    summary = next((one.summary for one in additions if one.summary), None)
-    content = _content(main, items, summary, has_ocr=has_ocr)
-    if ruling and ruling.warning:
-        content["warning"] = " ".join(filter(None, (ruling.warning, content.get("warning"))))
+    summary = next((addition.summary for addition in additions if addition.summary), None)
+    merged = _merged_metadata(items, edits, lookups)
+    metadata = merged.metadata
     return CatalogEntry(
         doc_id=work.doc_id,
-        kind="paper" if not main.is_note else "digest" if DIGEST_MARK in properties else "note",
+        kind=_kind(main, reading),
         source=main.source,
-        visibility="private" if ruling else "public",
-        private_because=ruling.reason if ruling else None,
-        holds="full text" if main.file else "abstract only" if values["abstract"] else "metadata only",
+        visibility="private" if privacy_reason else "public",
+        private_because=privacy_reason.reason if privacy_reason else None,
+        holds=_holds(main, metadata),
+        title=merged.title,
+        plain_title=squash(merged.title),
+        authors=metadata.authors,
+        year=metadata.year,
+        abstract=metadata.abstract,
+        doi=metadata.doi,
+        arxiv_id=metadata.arxiv_id,
+        identifiers=canonical_ids(metadata.doi, metadata.arxiv_id, *_other_identifiers(items, edits)),
+        retracted=metadata.retracted,
+        bibliography=metadata.bibliography,
+        origins=merged.origins,
         date=reading.date,
-        citation_key=keys[0] if keys else None,
-        retracted=any(account.retracted for account in accounts),
-        in_vault=bool(files and files[0].in_vault),
-        files=distinct([*(file.path for file in files), *(url for item in items for url in item.urls)]),
-        resolved_files=distinct(file.resolved for file in files),
-        tags=tags,
-        aliases=distinct([*reading.aliases, *(key for key in keys if key != keys[0])]),
         links=reading.links,
-        properties=distinct(properties),
-        bibliography=next((one.bibliography for one in sorted(accounts, key=_trust) if one.bibliography), []),
-        origins=origins,
-        names=distinct([*names, *(pair.value for pair in properties)]),
-        identifiers=canonical_ids(values["doi"], values["arxiv_id"], *_other_identifiers(items, edits)),
-        plain_title=squash(values["title"]),
+        sketch=reading.note.sketch if reading.note else "",
+        content_hash=main.text_key or reading.key.partition(".")[0],
         summary=summary,
         automatic=all(item.addition and item.addition.automatic for item in items),
         wants_figures=any(addition.figures for addition in additions),
-        content_hash=content_hash,
-        read_from=distinct(pair for item in items for pair in _read_from(item)),
-        stamps=[item.file.stamp for item in items if item.file and item.readable_path],
-        sketch=reading.note.sketch if reading.note else "",
-        bib_entries=distinct(entry for item in items for entry in item.bib_entries),
-        missing_files=distinct(path for item in items for path in item.missing_files),
-        **values,
-        **content,
+        **_name_fields(items, reading, edits, merged.title),
+        **_file_fields(items),
+        **_content_fields(items, summary, privacy_reason, has_ocr=has_ocr),
     )
 
 
+def _kind(main: SourceItem, reading: Reading) -> str:
+    if not main.is_note:
+        return "paper"
+    return "digest" if DIGEST_MARK in reading.properties else "note"
+
+
+def _holds(main: SourceItem, metadata: Metadata) -> str:
+    if main.file:
+        return "full text"
+    return "abstract only" if metadata.abstract else "metadata only"
+
+
+def _name_fields(items: list[SourceItem], reading: Reading, edits: dict[str, list[str]], title: str) -> dict[str, Any]:
+    """The `CatalogEntry` fields that hold the names and labels by which a work can be found."""
+    references = [reference for item in items for reference in item.references]
+    collections = [Pair("collection", name) for reference in references for name in reference.collections]
+    properties = reading.properties + collections
+    imported_tags = [tag for reference in references for tag in reference.tags]
+    tags = distinct(reading.tags + imported_tags)
+    imported_keys = [reference.citation_key for reference in references if reference.citation_key]
+    citation_keys = edits.get("citation_key", []) + imported_keys
+    other_keys = [key for key in citation_keys if key != citation_keys[0]]
+    file_names = [items[0].file_name] if any(item.file for item in items) else []
+    property_values = [pair.value for pair in properties]
+    return {
+        "citation_key": citation_keys[0] if citation_keys else None,
+        "tags": tags,
+        "aliases": distinct(reading.aliases + other_keys),
+        "properties": distinct(properties),
+        "names": distinct([title, *reading.aliases, *file_names, *citation_keys, *tags, *property_values]),
+    }
+
+
+def _file_fields(items: list[SourceItem]) -> dict[str, Any]:
+    """The `CatalogEntry` fields that say which files and bibliographies a work was read from."""
+    files = [item.file for item in items if item.file]
+    urls = [url for item in items for url in item.urls]
+    return {
+        "in_vault": bool(files and files[0].in_vault),
+        "files": distinct([file.path for file in files] + urls),
+        "resolved_files": distinct(file.resolved for file in files),
+        "read_from": distinct(pair for item in items for pair in _read_from(item)),
+        "stamps": [item.file.stamp for item in items if item.file and item.readable_path],
+        "bib_entries": distinct(entry for item in items for entry in item.bib_entries),
+        "missing_files": distinct(path for item in items for path in item.missing_files),
+    }
+
+
 def _preference(item: SourceItem) -> tuple[Any, ...]:
-    """The holding whose text stands for the work: a PDF before a page or an abstract, then the latest version."""
-    version = max((arxiv_version(found.arxiv_id) for found in item.metadata), default=0)
+    """Sort first the item to index: a PDF before a web page or an abstract, then the latest version."""
+    version = max((arxiv_version(metadata.arxiv_id) for metadata in item.metadata), default=0)
     reading = item.reading or Reading()
     is_link = item.file is not None and item.file.path != item.file.resolved
-    has_abstract = any(found.abstract for found in item.metadata)
+    has_abstract = any(metadata.abstract for metadata in item.metadata)
     return (
-        (item.file is None, not reading.page_keys, -version, item.readable_path is None),
-        (not has_abstract, not reading.annotated, is_link, len(item.source), item.source),
+        item.file is None,
+        not reading.page_keys,
+        -version,
+        item.readable_path is None,
+        not has_abstract,
+        not reading.annotated,
+        is_link,
+        len(item.source),
+        item.source,
     )
 
 
@@ -104,18 +155,27 @@ def _read_from(item: SourceItem) -> list[Pair]:
     return own + [Pair(path, "") for path in item.bibliographies]
 
 
-def _content(main: SourceItem, items: list[SourceItem], summary: str | None, *, has_ocr: bool) -> dict[str, Any]:
-    """The fields that say what to index, and what is wrong."""
-    if not (reading := main.reading):
-        return {"error": main.error}
-    page_keys = [key * (has_ocr or page not in reading.scanned) for page, key in enumerate(reading.page_keys, 1)]
+def _content_fields(
+    items: list[SourceItem], summary: str | None, privacy_reason: PrivacyReason | None, *, has_ocr: bool
+) -> dict[str, Any]:
+    """The `CatalogEntry` fields that say what to index, and what is wrong."""
+    main = items[0]
+    reading = main.reading
+    warnings = [privacy_reason.warning] if privacy_reason and privacy_reason.warning else []
+    if not reading:
+        return {"error": main.error, "warning": " ".join(warnings) or None}
+    # Without OCR, a scanned page gets the key of a blank one.
+    page_keys = [key if has_ocr or page not in reading.scanned else 0 for page, key in enumerate(reading.page_keys, 1)]
     annotated = [
-        Pair(one.file.path, one.reading.key) for one in items if one.file and one.reading and one.reading.annotated
+        Pair(item.file.path, item.reading.key)
+        for item in items
+        if item.file and item.reading and item.reading.annotated
     ]
-    outside = [found for one in items for reference in one.references for found in reference.annotations]
+    references = [reference for item in items for reference in item.references]
+    outside = [annotation for reference in references for annotation in reference.annotations]
     outside += summary_annotations(summary)
-    error = main.error and f"{main.error} The text that it had before stays searchable."
-    warnings = list(reading.warnings)
+    error = f"{main.error} The text that it had before stays searchable." if main.error else None
+    warnings += reading.warnings
     if reading.scanned and not any(page_keys):
         error = error or NO_TEXT_LAYER
     elif 2 * len(reading.scanned) > len(page_keys) and not has_ocr:
@@ -138,38 +198,63 @@ def _content(main: SourceItem, items: list[SourceItem], summary: str | None, *, 
     }
 
 
-def _merge(accounts: list[Metadata]) -> tuple[dict[str, Any], list[Pair]]:
-    values: dict[str, Any] = dict.fromkeys(FIELDS) | {"authors": [], "title": "Untitled"}
+def _merged_metadata(
+    items: list[SourceItem], edits: dict[str, list[str]], lookups: dict[str, Lookup]
+) -> _MergedMetadata:
+    """Merge the metadata of the user's edits, the items, the main item's file name and any look-ups."""
+    main = items[0]
+    fallback_title = main.file_name if main.file else (main.reading or Reading()).title
+    candidates = [_edited_metadata(edits)]
+    for item in items:
+        candidates += item.metadata
+    candidates.append(Metadata(origin="file name", title=fallback_title))
+    merged = _merge(candidates)
+    if lookups and not main.is_note:
+        # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
+        for _ in range(2):
+            candidates += _looked_up(candidates, merged.metadata, lookups)
+            merged = _merge(candidates)
+    return merged
+
+
+def _merge(candidates: list[Metadata]) -> _MergedMetadata:
+    values: dict[str, Any] = {}
     origins = []
-    ranked = sorted(accounts, key=_trust)
+    ranked = sorted(candidates, key=_origin_rank)
     for name in FIELDS:
-        if account := next((account for account in ranked if getattr(account, name)), None):
-            values[name] = getattr(account, name)
-            origins.append(Pair(name, account.origin))
-    return values, origins
+        if best := next((candidate for candidate in ranked if getattr(candidate, name)), None):
+            values[name] = getattr(best, name)
+            origins.append(Pair(name, best.origin))
+    retracted = any(candidate.retracted for candidate in candidates)
+    bibliography = next((candidate.bibliography for candidate in ranked if candidate.bibliography), [])
+    return _MergedMetadata(Metadata(retracted=retracted, bibliography=bibliography, **values), origins)
 
 
-def _looked_up(accounts: list[Metadata], values: dict[str, Any], lookups: dict[str, Lookup]) -> list[Metadata]:
-    replies = (lookups.get(identifier) for identifier in canonical_ids(values["doi"], values["arxiv_id"]))
-    found = (reply.metadata for reply in replies if reply and reply.metadata)
-    agreeing = (one for one in found if any(titles_agree(one.title, account.title) for account in accounts))
-    # arXiv answers with the latest version, which need not be the one that we hold.
-    return [replace(one, arxiv_id=None) for one in agreeing]
+def _looked_up(candidates: list[Metadata], merged: Metadata, lookups: dict[str, Lookup]) -> list[Metadata]:
+    """What the services said about the merged identifiers, where its title agrees with a candidate's."""
+    agreeing = []
+    for identifier in canonical_ids(merged.doi, merged.arxiv_id):
+        lookup = lookups.get(identifier)
+        reply = lookup.metadata if lookup else None
+        if reply and any(titles_agree(reply.title, candidate.title) for candidate in candidates):
+            # arXiv answers with the latest version, which need not be the one that we hold.
+            agreeing.append(replace(reply, arxiv_id=None))
+    return agreeing
 
 
 def _other_identifiers(items: list[SourceItem], edits: dict[str, list[str]]) -> list[str]:
-    """Those of its other versions, unless the user has said which are right."""
+    """The identifiers of all of a work's versions, or none if the user has said which are right."""
     corrected = "doi" in edits or "arxiv_id" in edits
     return [] if corrected else [identifier for item in items for identifier in item.identifiers]
 
 
-def _edited(edits: dict[str, list[str]]) -> Metadata:
-    single: dict[str, Any] = {
+def _edited_metadata(edits: dict[str, list[str]]) -> Metadata:
+    text_fields: dict[str, Any] = {
         name: edits[name][0] for name in ("title", "abstract", "doi", "arxiv_id") if name in edits
     }
     year = int(edits["year"][0]) if "year" in edits else None
-    return Metadata(origin="user", authors=edits.get("authors", []), year=year, **single)
+    return Metadata(origin="user", authors=edits.get("authors", []), year=year, **text_fields)
 
 
-def _trust(account: Metadata) -> int:
-    return _TRUST.get(account.origin, _FROM_THE_FILE)
+def _origin_rank(metadata: Metadata) -> int:
+    return _ORIGIN_RANKS.get(metadata.origin, _RANK_OF_OTHER_ORIGINS)

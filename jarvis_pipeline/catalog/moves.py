@@ -16,9 +16,7 @@ def without_moved(files: list[ScannedFile], previous: Inventory) -> list[Scanned
         return files
     known = {file.path for file in previous.files}
     arrived = {file.path: file for file in files if file.path not in known}
-    by_content = {(file.sha256, os.path.basename(file.path)): file for file in arrived.values() if file.key}
-    pairs = ((file, by_content.get((file.sha256, os.path.basename(file.path)))) for file in offline)
-    moves = dict(_differing_folders(old.path, new.path) for old, new in pairs if new)
+    moves = _folder_moves(offline, list(arrived.values()))
     contents = {file.sha256 for file in arrived.values() if file.key}
 
     def moved_folders(file: ScannedFile) -> list[str]:
@@ -29,11 +27,24 @@ def without_moved(files: list[ScannedFile], previous: Inventory) -> list[Scanned
         return file.sha256 in contents or any(path in arrived for path in new_paths)
 
     gone = {file.path for file in offline if has_turned_up(file)}
-    held = Counter(folder for file in offline for folder in moved_folders(file))
-    turned_up = Counter(folder for file in offline if file.path in gone for folder in moved_folders(file))
-    moved_whole = {folder for folder, count in turned_up.items() if 2 * count >= held[folder] and count > 1}
+    offline_counts = Counter(folder for file in offline for folder in moved_folders(file))
+    turned_up_counts = Counter(folder for file in offline if file.path in gone for folder in moved_folders(file))
+    moved_whole = {
+        folder for folder, count in turned_up_counts.items() if 2 * count >= offline_counts[folder] and count > 1
+    }
     gone |= {file.path for file in offline if not moved_whole.isdisjoint(moved_folders(file))}
     return [file for file in files if file.path not in gone]
+
+
+def _folder_moves(offline: list[ScannedFile], arrived: list[ScannedFile]) -> dict[str, str]:
+    """Map each old folder to its new path, going by files that have kept their name and content."""
+    by_content = {(file.sha256, os.path.basename(file.path)): file for file in arrived if file.key}
+    moves = {}
+    for old in offline:
+        if new := by_content.get((old.sha256, os.path.basename(old.path))):
+            old_folder, new_folder = _differing_folders(old.path, new.path)
+            moves[old_folder] = new_folder
+    return moves
 
 
 def _differing_folders(old: str, new: str) -> tuple[str, str]:

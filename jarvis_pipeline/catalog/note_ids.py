@@ -13,11 +13,11 @@ from jarvis_core.text.sketches import overlap, samples, similarity
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.store.keys import key_of
 
-_EDITED_IN_PLACE = 0.8
-_EDITED_AND_MOVED = 0.6
-_STAYING_COUNTS = 0.25
-# A word pair that more of the changed notes share comes from a template, and tells nothing.
-_TELLING = 50
+_MIN_SIMILARITY_IN_PLACE = 0.8
+_MIN_OVERLAP_AFTER_MOVE = 0.6
+_SAME_PATH_BONUS = 0.25
+# A word pair that more than this many changed notes share comes from a template, and identifies none.
+_MAX_NOTES_PER_SAMPLE = 50
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,21 @@ class KnownNote:
 
 def id_of_path(resolved: str, attempt: int = 0) -> str:
     """The id of a note that is first seen at this path."""
-    return (key_of("path", resolved, attempt) if attempt else key_of("path", resolved))[:12]
+    key = key_of("path", resolved, attempt) if attempt else key_of("path", resolved)
+    return key[:12]
 
 
 class NoteIds:
     """The ids given to notes so far. It is the user's data: their edits, and conversations, attach to these ids."""
 
     def __init__(self, home: Home) -> None:
-        self._root, self.path = home.root, home.user / "notes.json"
+        self._root = home.root
+        self.path = home.user / "notes.json"
         self._stored = read_portable(home.root, self.path, dict[str, KnownNote], {})
         self.known = dict(self._stored)
 
     def unread_ids(self) -> dict[str, str]:
-        """By path, the files that have never been read."""
+        """The id of each file that has never been read, by its path."""
         return {known.path: doc_id for doc_id, known in self.known.items() if not known.sketch}
 
     def identify(self, works: list[Work], taken: set[str], among: Collection[str] | None = None) -> None:
@@ -69,13 +71,15 @@ class NoteIds:
         for index, (work, note) in enumerate(zip(works, notes, strict=True)):
             work.doc_id = matching.ids.get(index, "")
             if not work.doc_id:
-                work.doc_id, work.split_from = self._fresh_id(work, taken), matching.resembles[index]
+                work.doc_id = self._fresh_id(work, taken)
+                work.split_from = matching.resembles[index]
             old = self.known.get(work.doc_id, note)
-            former_ids = distinct(old.former_ids + matching.twins[index])
+            former_ids = distinct(old.former_ids + matching.originals[index])
             work.former_ids = [doc_id for doc_id in former_ids if doc_id in matching.free]
             work.added = max(old.added, note.added)
-            read = note if note.sketch or not old.sketch else replace(old, path=note.path, present=True)
-            self.known[work.doc_id] = replace(read, added=work.added, former_ids=work.former_ids)
+            has_become_unreadable = old.sketch and not note.sketch
+            last_read = replace(old, path=note.path, present=True) if has_become_unreadable else note
+            self.known[work.doc_id] = replace(last_read, added=work.added, former_ids=work.former_ids)
 
     def save(self) -> None:
         if self.known != self._stored or not self.path.exists():
@@ -91,55 +95,65 @@ class _Matching:
     """Pairs the notes that are there now with those that were, on the surest evidence first."""
 
     def __init__(self, notes: list[KnownNote], free: dict[str, KnownNote]) -> None:
-        self._notes, self._waiting = notes, dict(enumerate(notes))
+        self._notes = notes
+        self._unpaired = dict(enumerate(notes))
         self.free = dict(free)
+        """The earlier notes that no present note is paired with, by id."""
         self.ids: dict[int, str] = {}
+        """The id of each paired note, by its index in `notes`."""
         self.resembles: dict[int, list[str]] = defaultdict(list)
-        self.twins: dict[int, list[str]] = defaultdict(list)
+        """The ids of the earlier notes that share much of a note's text, by its index."""
+        self.originals: dict[int, list[str]] = defaultdict(list)
+        """The ids of the deleted notes that a note is a copy of, by its index."""
 
         self._pair_by(lambda note: (note.path, note.content))
-        self._pair_by(lambda note: note.path, lambda now, old: similarity(now.sketch, old.sketch) >= _EDITED_IN_PLACE)
+        self._pair_by(lambda note: note.path, _is_lightly_edited)
+        # A note without content gets an empty key here, and is not paired.
         self._pair_by(lambda note: note.content and (note.content, *note.path.split("/")[-2:]))
         self._pair_by(lambda note: note.content and (note.content, note.name))
         self._pair_by(lambda note: note.content)
         self._pair_edited()
         self._pair_by(lambda note: note.path)
         self._pair_in_moved_folders(free)
-        self._find_twins()
+        self._find_originals()
 
     def _pair(self, index: int, doc_id: str) -> None:
         self.ids[index] = doc_id
-        del self._waiting[index], self.free[doc_id]
+        del self._unpaired[index], self.free[doc_id]
 
     def _pair_by(
         self, key: Callable[[KnownNote], Hashable], agree: Callable[[KnownNote, KnownNote], bool] = lambda *_: True
     ) -> None:
         """Pair notes with the same key, unless it is empty. A note that was there last time goes first."""
+        if not self._unpaired:
+            return
         by_key: dict[Hashable, list[str]] = defaultdict(list)
-        for doc_id in sorted(self.free, key=lambda doc_id: self.free[doc_id].present) if self._waiting else ():
+        for doc_id in sorted(self.free, key=lambda doc_id: self.free[doc_id].present):
             by_key[key(self.free[doc_id])].append(doc_id)
-        for index, note in list(self._waiting.items()):
+        for index, note in list(self._unpaired.items()):
             options = by_key.get(key(note)) if key(note) else None
             if options and agree(note, self.free[options[-1]]):
                 self._pair(index, options.pop())
 
     def _pair_edited(self) -> None:
         """A note that was both changed and moved since the last sync is known by the words that it has kept."""
-        having: dict[str, list[str]] = defaultdict(list)
+        ids_by_sample: dict[str, list[str]] = defaultdict(list)
         for doc_id, known in self.free.items():
-            for sample in samples(known.sketch) if known.present else ():
-                having[sample].append(doc_id)
+            if known.present:
+                for sample in samples(known.sketch):
+                    ids_by_sample[sample].append(doc_id)
         scored = []
-        for index, note in self._waiting.items():
-            groups = [having[sample] for sample in samples(note.sketch) if len(having[sample]) <= _TELLING]
-            for doc_id in sorted({doc_id for group in groups for doc_id in group}):
+        for index, note in self._unpaired.items():
+            groups = [ids_by_sample[sample] for sample in samples(note.sketch)]
+            candidates = {doc_id for group in groups if len(group) <= _MAX_NOTES_PER_SAMPLE for doc_id in group}
+            for doc_id in sorted(candidates):
                 old = self.free[doc_id]
-                if overlap(note.sketch, old.sketch) >= _EDITED_AND_MOVED:
-                    bonus = _STAYING_COUNTS if note.path == old.path else 0
+                if overlap(note.sketch, old.sketch) >= _MIN_OVERLAP_AFTER_MOVE:
+                    bonus = _SAME_PATH_BONUS if note.path == old.path else 0
                     scored.append((similarity(note.sketch, old.sketch) + bonus, index, doc_id))
                     self.resembles[index].append(doc_id)
         for _, index, doc_id in sorted(scored, reverse=True):
-            if index in self._waiting and doc_id in self.free:
+            if index in self._unpaired and doc_id in self.free:
                 self._pair(index, doc_id)
 
     def _pair_in_moved_folders(self, before: dict[str, KnownNote]) -> None:
@@ -150,15 +164,24 @@ class _Matching:
             if before[doc_id].path != self._notes[index].path
         }
         moved = {old: new for old, new in moves.items() if not os.path.isdir(old)}
-        self._pair_by(lambda note: (moved.get(os.path.dirname(note.path), os.path.dirname(note.path)), note.name))
 
-    def _find_twins(self) -> None:
+        def place_after_move(note: KnownNote) -> tuple[str, str]:
+            folder = os.path.dirname(note.path)
+            return moved.get(folder, folder), note.name
+
+        self._pair_by(place_after_move)
+
+    def _find_originals(self) -> None:
         """Where a folder was copied, synced and then deleted, each copy takes over from its original."""
         copies = {(note.content, note.name): index for index, note in enumerate(self._notes) if note.content}
         for doc_id, known in self.free.items():
             index = copies.get((known.content, known.name))
             if index is not None and known.present and not os.path.isdir(os.path.dirname(known.path)):
-                self.twins[index].append(doc_id)
+                self.originals[index].append(doc_id)
+
+
+def _is_lightly_edited(note: KnownNote, old: KnownNote) -> bool:
+    return similarity(note.sketch, old.sketch) >= _MIN_SIMILARITY_IN_PLACE
 
 
 def _as_known(work: Work) -> KnownNote:

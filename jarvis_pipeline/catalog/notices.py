@@ -1,4 +1,4 @@
-"""What the person should know of privacy after a sync."""
+"""The notices about privacy that the user sees after a sync."""
 
 import time
 
@@ -8,13 +8,13 @@ from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.store.catalog import Catalog
 
-# A sync that nobody watched is found out about this long afterwards.
-_TOLD_FOR_SECONDS = 7 * 24 * 3600
+# A notice is repeated for this long, since nobody may have watched the sync that caused it.
+_NOTICE_SECONDS = 7 * 24 * 3600
 
 
 def turned_public(home: Home) -> list[str]:
     """A line for each document that has lately turned public, latest first."""
-    since = time.time() - _TOLD_FOR_SECONDS
+    since = time.time() - _NOTICE_SECONDS
     records = PrivacyStore(home).records()
     times = {doc_id: record.turned_public for doc_id, record in records.items() if record.turned_public > since}
     entries = Catalog(home).entries_among(list(times)) if times else []
@@ -26,12 +26,16 @@ def turned_public(home: Home) -> list[str]:
 
 
 def unmatched_private_dirs(inputs: CatalogInputs) -> list[str]:
-    """A line for each entry of the person's own that covers no file, since it may be misspelt."""
+    """A line for each of `chat.private_vault_dirs` that covers no file and may be misspelt. `private` is exempt."""
     files = inputs.scan.files.values()
+    if not files:
+        return []
+
+    def covers_a_file(entry: str) -> bool:
+        return any(in_private_folder(file.path, (entry,), file.resolved) for file in files)
+
     return [
         f"`{entry}` in `chat.private_vault_dirs` matches no file of the library. Check its spelling."
         for entry in inputs.settings.chat.private_vault_dirs
-        if files
-        and entry.lower() != "private"
-        and not any(in_private_folder(file.path, (entry,), file.resolved) for file in files)
+        if entry.lower() != "private" and not covers_a_file(entry)
     ]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
@@ -12,7 +12,7 @@ from jarvis_core.text.strings import squash, words
 from jarvis_pipeline.catalog.works import Work, any_titles_agree
 from jarvis_pipeline.store.keys import key_of
 
-_OLD_KEYS_KEPT = 20
+_OLD_PROOFS_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Identity:
     """How to recognise a paper again."""
 
     proofs: list[str]
-    """Its bytes, its text, and its places in reference managers."""
+    """The keys that each identify the paper alone: of its bytes, its text, and its entries in reference managers."""
     hints: list[str]
     """Its identifiers and paths, which count only with an agreeing title."""
     titles: list[str]
@@ -38,7 +38,7 @@ class Identity:
         return [hint for hint in self.hints if hint.startswith("/")]
 
     @property
-    def clues(self) -> list[str]:
+    def portable_hints(self) -> list[str]:
         """Its hints, and its keys in `.bib` files without the file's path, which changes when that is moved."""
         return self.hints + [f"#{proof.rpartition('#')[2]}" for proof in self.proofs if proof.startswith("/")]
 
@@ -59,13 +59,14 @@ class PaperIds:
     """The ids and citation keys given to papers so far. It is the user's data: their edits attach to these ids."""
 
     def __init__(self, home: Home) -> None:
-        self._root, self.path = home.root, home.user / "documents.json"
+        self._root = home.root
+        self.path = home.user / "documents.json"
         self._stored = read_portable(home.root, self.path, dict[str, Identity], {})
         self.known = dict(self._stored)
         self._taken_keys = {key for known in self.known.values() for key in (known.citation_key, known.imported_key)}
 
     def identify(self, works: list[Work], unread_ids: dict[str, str]) -> list[Work]:
-        """`unread_ids` has, by path, the id of each file that could not be read before, as a partial download."""
+        """Give each work its id. `unread_ids` has, by path, the ids of files that could not be read until now."""
         works = self._with_entries_rejoined(works)
         identities = [_identity(work) for work in works]
         given: set[str] = set()
@@ -78,8 +79,8 @@ class PaperIds:
                 work.former_ids.append(claim.doc_id)
         for doc_id in self.known.keys() - given:
             self.known[doc_id] = replace(self.known[doc_id], present=False)
-        for work, now in zip(works, identities, strict=True):
-            self._record(work, now, [unread_ids[path] for path in now.paths if path in unread_ids])
+        for work, current in zip(works, identities, strict=True):
+            self._record(work, current, [unread_ids[path] for path in current.paths if path in unread_ids])
         return works
 
     def recognise_damaged(self, works: list[Work]) -> None:
@@ -90,17 +91,21 @@ class PaperIds:
             doc_id = last_at.get(work.items[0].source)
             if doc_id and doc_id not in given:
                 known = self.known[doc_id]
-                work.doc_id, work.former_ids, work.added = doc_id, list(known.former_ids), known.added
+                work.doc_id = doc_id
+                work.former_ids = list(known.former_ids)
+                work.added = known.added
                 given.add(doc_id)
 
     def ids(self) -> set[str]:
-        return {one for doc_id, known in self.known.items() for one in (doc_id, *known.former_ids)}
+        """Every id that a paper has or has had."""
+        former_ids = {doc_id for known in self.known.values() for doc_id in known.former_ids}
+        return self.known.keys() | former_ids
 
     def remember_imported_key(self, doc_id: str, key: str) -> None:
         self.known[doc_id] = replace(self.known[doc_id], imported_key=key)
 
     def citation_key(self, doc_id: str, authors: list[str], year: int | None, title: str, taken: set[str]) -> str:
-        """The key that it had, or one made once, as `vaswani2017attention`, whatever happens to the metadata."""
+        """Return the paper's earlier key if it is free, or else make and record one such as `vaswani2017attention`."""
         known = self.known[doc_id]
         for key in (known.imported_key, known.citation_key):
             if key and key not in taken:
@@ -118,19 +123,19 @@ class PaperIds:
         if self.known != self._stored:
             write_portable(self._root, self.path, self.known)
 
-    def _record(self, work: Work, now: Identity, unread_ids: list[str]) -> None:
+    def _record(self, work: Work, current: Identity, unread_ids: list[str]) -> None:
+        """Store how to recognise the work again, and give it a new id if it has none."""
         if not work.doc_id:
-            fresh = (key_of(now.proofs[0], attempt)[:12] for attempt in count())
-            options = (doc_id for ids in (unread_ids, fresh) for doc_id in ids)
-            work.doc_id = next(doc_id for doc_id in options if doc_id not in self.known)
+            fresh = (key_of(current.proofs[0], attempt)[:12] for attempt in count())
+            work.doc_id = next(doc_id for doc_id in chain(unread_ids, fresh) if doc_id not in self.known)
             work.split_from = list(work.former_ids)
-        old = self.known.get(work.doc_id, now)
+        old = self.known.get(work.doc_id, current)
         former_ids = [doc_id for doc_id in distinct(old.former_ids + unread_ids) if doc_id != work.doc_id]
         work.former_ids = distinct(former_ids + work.former_ids)
-        work.added = max(old.added, now.added)
+        work.added = max(old.added, current.added)
         self.known[work.doc_id] = replace(
-            now,
-            proofs=distinct(now.proofs + old.proofs)[: len(now.proofs) + _OLD_KEYS_KEPT],
+            current,
+            proofs=distinct(current.proofs + old.proofs)[: len(current.proofs) + _OLD_PROOFS_KEPT],
             citation_key=old.citation_key,
             imported_key=old.imported_key,
             former_ids=former_ids,
@@ -139,17 +144,17 @@ class PaperIds:
 
     def _with_entries_rejoined(self, works: list[Work]) -> list[Work]:
         """An entry whose PDF has been renamed or moved goes on describing that PDF."""
-        stranded = {index for index, work in enumerate(works) if _has_lost_its_file(work)}
-        if not stranded:
+        without_file = {index for index, work in enumerate(works) if _has_lost_its_file(work)}
+        if not without_file:
             return works
         claims = sorted(self._claims([_identity(work) for work in works]))
         with_file: dict[str, Work] = {}
         for claim in claims:
-            if not claim.by_hint and any(item.file for item in works[claim.index].items):
+            if not claim.by_hint and works[claim.index].has_file:
                 with_file.setdefault(claim.doc_id, works[claim.index])
         joined = set()
         for claim in claims:
-            if claim.index in stranded and claim.index not in joined and claim.doc_id in with_file:
+            if claim.index in without_file and claim.index not in joined and claim.doc_id in with_file:
                 with_file[claim.doc_id].items += works[claim.index].items
                 joined.add(claim.index)
         return [work for index, work in enumerate(works) if index not in joined]
@@ -157,17 +162,25 @@ class PaperIds:
     def _claims(self, identities: list[Identity]) -> set[Claim]:
         owners: dict[str, list[str]] = defaultdict(list)
         for doc_id, known in self.known.items():
-            for key in (*known.proofs, *known.clues):
+            for key in (*known.proofs, *known.portable_hints):
                 owners[key].append(doc_id)
         age = {doc_id: position for position, doc_id in enumerate(self.known)}
         claims = set()
-        for index, now in enumerate(identities):
-            proven = {doc_id for key in now.proofs for doc_id in owners.get(key, ())}
-            hinted = {doc_id for key in now.clues for doc_id in owners.get(key, ())} - proven
-            for doc_id in proven | {doc_id for doc_id in hinted if _may_be(now, self.known[doc_id])}:
+        for index, current in enumerate(identities):
+            proven = {doc_id for key in current.proofs for doc_id in owners.get(key, ())}
+            hinted = {doc_id for key in current.portable_hints for doc_id in owners.get(key, ())} - proven
+            plausible = {doc_id for doc_id in hinted if _may_be_same_paper(current, self.known[doc_id])}
+            for doc_id in proven | plausible:
                 known = self.known[doc_id]
-                other_visibility = known.private != now.private
-                claims.add(Claim(doc_id in hinted, not known.present, other_visibility, age[doc_id], index, doc_id))
+                claim = Claim(
+                    by_hint=doc_id in hinted,
+                    absent=not known.present,
+                    other_visibility=known.private != current.private,
+                    age=age[doc_id],
+                    index=index,
+                    doc_id=doc_id,
+                )
+                claims.add(claim)
         return claims
 
 
@@ -175,20 +188,27 @@ def _identity(work: Work) -> Identity:
     items = work.items
     proofs = [key for item in items for key in item.proofs]
     proofs += [item.reading.key for item in items if item.reading and item.file]
-    hints = [hint for one in items for hint in (*one.identifiers, *([one.source] if one.file else []))]
+    hints = []
+    for item in items:
+        hints += item.identifiers
+        if item.file:
+            hints.append(item.source)
     titles = [title for item in items for title in item.titles] or [items[0].file_name]
     added = max(item.added for item in items)
     return Identity(distinct(proofs), distinct(hints), distinct(titles), work.private, added=added)
 
 
 def _has_lost_its_file(work: Work) -> bool:
-    has_file = any(item.file for item in work.items)
-    return not has_file and any(item.missing_files for item in work.items)
+    return not work.has_file and any(item.missing_files for item in work.items)
 
 
-def _may_be(now: Identity, known: Identity) -> bool:
-    """A shared identifier never leads from a private paper to a public one. A shared path or entry can."""
-    identifiers = [set(one.hints) - set(one.paths) for one in (now, known)]
-    conflict = all(identifiers) and identifiers[0].isdisjoint(identifiers[1])
-    same_place = bool(set(now.clues).intersection(known.clues) - identifiers[0])
-    return (now.private == known.private or same_place) and not conflict and any_titles_agree(now.titles, known.titles)
+def _may_be_same_paper(current: Identity, known: Identity) -> bool:
+    """Whether a shared hint is enough. A shared path or entry can cross from private to public; an identifier not."""
+    identifiers = set(current.hints) - set(current.paths)
+    known_identifiers = set(known.hints) - set(known.paths)
+    if identifiers and known_identifiers and identifiers.isdisjoint(known_identifiers):
+        return False
+    shared_places = set(current.portable_hints).intersection(known.portable_hints) - identifiers
+    if current.private != known.private and not shared_places:
+        return False
+    return any_titles_agree(current.titles, known.titles)

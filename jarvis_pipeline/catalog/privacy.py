@@ -1,4 +1,4 @@
-"""Putting the works before the privacy decision."""
+"""Describing the works and their marks in the form that `jarvis_core.privacy.decide` takes."""
 
 import os
 from collections import Counter
@@ -18,12 +18,13 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
     present = {work.doc_id for work in works}
     missing = {path for work in works for item in work.items for path in item.missing_files}
     # Many attachments are called `fulltext.pdf`, and such a name points to no file in particular.
-    telling_names = {name for name, uses in Counter(map(os.path.basename, missing)).items() if uses == 1}
+    unique_names = {name for name, uses in Counter(map(os.path.basename, missing)).items() if uses == 1}
     subjects = []
     for work in works:
         items = work.items
         absorbed = [doc_id for doc_id in work.former_ids if doc_id not in present]
-        flags = [*map(inputs.flags.get, (*absorbed, work.doc_id)), *map(_flag_of_addition, items)]
+        flags = [inputs.flags.get(doc_id) for doc_id in (*absorbed, work.doc_id)]
+        flags += [_flag_of_addition(item) for item in items]
         paths = [path for item in items for path in (item.readable_path, *item.bibliographies) if path]
         subject = Subject(
             doc_id=work.doc_id,
@@ -32,9 +33,9 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
             paths=distinct(paths),
             marks=distinct(mark for item in items for mark in item.marks),
             flag=latest_flag(flags),
-            note=next((one.reading.note for one in items if one.reading and one.readable_path), None),
+            note=next((item.reading.note for item in items if item.reading and item.readable_path), None),
             known_as=[name for item in items for name in _names_of_paper(item)],
-            draws_on=_named_in_digest(home, items[0]) + _names_of_lost_file(work, telling_names),
+            draws_on=_named_in_digest(home, items[0]) + _names_of_lost_file(work, unique_names),
         )
         subjects.append(subject)
     return subjects
@@ -43,7 +44,9 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
 def sources_of(inputs: CatalogInputs) -> MarkSources:
     entries: dict[tuple[str, str], bool] = {}
     for imported in inputs.imports:
-        for reference in [] if imported.problem else imported.references:
+        if imported.problem:
+            continue
+        for reference in imported.references:
             entry = (imported.source.path, reference.entry)
             entries[entry] = entries.get(entry, False) or is_marked(reference)
     unreadable = {imported.source.path for imported in inputs.imports if imported.problem}
@@ -60,6 +63,7 @@ def _flag_of_addition(item: SourceItem) -> Flag | None:
 
 
 def _named_in_digest(home: Home, item: SourceItem) -> list[str]:
+    """The ids and content hashes of the documents that a digest names. Any other item names none."""
     properties = item.reading.properties if item.reading else []
     if DIGEST_MARK not in properties:
         return []
@@ -72,10 +76,10 @@ def _names_of_paper(item: SourceItem) -> list[str]:
     return [os.path.basename(item.file.path), *item.identifiers] if item.file and not item.is_note else []
 
 
-def _names_of_lost_file(work: Work, telling_names: set[str]) -> list[str]:
+def _names_of_lost_file(work: Work, unique_names: set[str]) -> list[str]:
     """An entry whose PDF is not where it says is private if a private paper has that file name or its identifier."""
-    if any(item.file for item in work.items):
+    if work.has_file:
         return []
-    stranded = [item for item in work.items if item.missing_files]
-    names = {os.path.basename(path) for item in stranded for path in item.missing_files} & telling_names
-    return [*sorted(names), *(identifier for item in stranded for identifier in item.identifiers)]
+    with_missing_files = [item for item in work.items if item.missing_files]
+    names = {os.path.basename(path) for item in with_missing_files for path in item.missing_files} & unique_names
+    return [*sorted(names), *(identifier for item in with_missing_files for identifier in item.identifiers)]

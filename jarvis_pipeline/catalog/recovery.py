@@ -1,6 +1,7 @@
-"""What `user/` lacks after an upgrade from format 1, or after an older backup was restored, and `derived/` knows."""
+"""Recovering from `derived/` the ids and privacy that `user/` lacks, after an upgrade or a restored backup."""
 
 import os
+from itertools import product
 
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.formats import MARKDOWN_SUFFIXES
@@ -14,27 +15,27 @@ from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.tables.readings import READINGS
 
-_EARLIER = [Mark(kind="earlier")]
+_WAS_PRIVATE_EARLIER = [Mark(kind="earlier")]
 
 
 def unrecorded_private(
-    stage: StageContext, papers: PaperIds, records: dict[str, PrivacyRecord]
+    stage: StageContext, paper_ids: PaperIds, records: dict[str, PrivacyRecord]
 ) -> dict[str, PrivacyRecord]:
     """A record for each document that is known to have been private, and has none."""
     found = {
-        doc_id: PrivacyRecord(marks=_EARLIER)
-        for doc_id, known in papers.known.items()
+        doc_id: PrivacyRecord(marks=_WAS_PRIVATE_EARLIER)
+        for doc_id, known in paper_ids.known.items()
         if known.private and doc_id not in records
     }
     for entry in Catalog(stage.home).private_entries():
         if entry.doc_id not in records:
             contents = [entry.content_hash] if entry.files and entry.content_hash else []
-            found[entry.doc_id] = PrivacyRecord(marks=_EARLIER, contents=contents)
+            found[entry.doc_id] = PrivacyRecord(marks=_WAS_PRIVATE_EARLIER, contents=contents)
     return found
 
 
 def unregistered_notes(stage: StageContext, inputs: CatalogInputs, known: dict[str, KnownNote]) -> dict[str, KnownNote]:
-    """The notes whose ids were the hashes of their paths, so that one that has moved since the last sync keeps its."""
+    """Find the notes of format 1, whose ids were the hashes of their paths, so that a moved one keeps its id."""
     # A moved folder may be named many syncs after the upgrade, but only the first sync has the old inventory.
     found = _in_moved_folders(stage, inputs)
     if not any(note.content for note in known.values()):
@@ -59,19 +60,18 @@ def _in_the_last_inventory(stage: StageContext, inputs: CatalogInputs) -> dict[s
 
 
 def _in_moved_folders(stage: StageContext, inputs: CatalogInputs) -> dict[str, KnownNote]:
-    """With no inventory, a choice is traced by trying each note's place under the folders that have gone."""
+    """Find the notes that the user edited, removed or rated, by trying each path under the folders that have gone."""
     choices = inputs.choices
     folders = [source.path for source in choices.all_sources(inputs.settings) if source.kind == "folder"]
     gone = [os.path.realpath(folder) for folder in folders if not os.path.isdir(folder)]
     if not gone:
         return {}
-    chosen = {*choices.edits, *choices.removals, *Digests(stage.home).ratings()}
-    places = (
-        (path, old + path.removeprefix(folder))
-        for old in gone
-        for folder in folders
-        for path, file in inputs.scan.files.items()
-        if path.startswith(f"{folder}/") and not file.offline
-    )
-    ids = {id_of_path(old_path): path for path, old_path in places}
-    return {doc_id: KnownNote(path) for doc_id, path in ids.items() if doc_id in chosen}
+    ids_with_choices = {*choices.edits, *choices.removals, *Digests(stage.home).ratings()}
+    found = {}
+    for old_folder, folder in product(gone, folders):
+        for path, file in inputs.scan.files.items():
+            if path.startswith(f"{folder}/") and not file.offline:
+                doc_id = id_of_path(old_folder + path.removeprefix(folder))
+                if doc_id in ids_with_choices:
+                    found[doc_id] = KnownNote(path)
+    return found

@@ -20,7 +20,7 @@ from jarvis_pipeline.store.tables.readings import READINGS
 
 
 def update_documents(stage: StageContext) -> StageReport:
-    """It holds the writer's lock only while it writes, and not while it waits for a service."""
+    """Update the catalog, do the look-ups that are due, and apply them. The look-ups run without the writer's lock."""
     with writing(stage.home):
         report = _update_catalog(stage)
     # Only now is it known what has been marked private in a reference manager.
@@ -32,13 +32,15 @@ def update_documents(stage: StageContext) -> StageReport:
 
 
 def _update_catalog(stage: StageContext) -> StageReport:
-    catalog, readings = Catalog(stage.home), stage.batches(READINGS)
+    catalog = Catalog(stage.home)
+    readings = stage.batches(READINGS)
     if stage.retry:
         readings.forget_failures()
-    inputs, before = gather_inputs(stage.home, stage.settings, stage.settle), catalog.summary()
+    inputs = gather_inputs(stage.home, stage.settings, stage.settle)
+    before = catalog.summary()
     files = without_moved([with_key(file) for file in inputs.scan.files.values()], inputs.previous)
     errors = readings.column("error")
-    basis = _basis(stage, inputs, len(errors))
+    basis = _basis_signature(stage, inputs, len(errors))
     new = [file for file in files if file.key and file.key not in errors and not file.offline]
     unread = 0
     if new:
@@ -77,19 +79,25 @@ def _patch(
     return removed + patched
 
 
-def _with_sound_keys(files: list[ScannedFile], sound: set[str]) -> list[ScannedFile]:
-    return [replace(one, sound_key=one.key) if one.key in sound and one.key != one.sound_key else one for one in files]
+def _with_sound_keys(files: list[ScannedFile], sound_keys: set[str]) -> list[ScannedFile]:
+    """Record the present content of each file as its last good one, where it was read without an error."""
+    return [
+        replace(file, sound_key=file.key) if file.key in sound_keys and file.key != file.sound_key else file
+        for file in files
+    ]
 
 
-def _basis(stage: StageContext, inputs: CatalogInputs, readings: int) -> str:
-    """While this stays the same, the catalog is right for every file that is as the inventory has it."""
-    catalog, lookups = Catalog(stage.home), [(key, one.at) for key, one in load_lookups(stage.home).items()]
+def _basis_signature(stage: StageContext, inputs: CatalogInputs, readings: int) -> str:
+    """Hash what the catalog depends on, apart from the files. While it is the same, only changed files need work."""
+    catalog = Catalog(stage.home)
+    lookups = [(identifier, lookup.at) for identifier, lookup in load_lookups(stage.home).items()]
     stored = (catalog.checksum(), catalog.inventory_checksum(), readings)
-    return signature_of(inputs.instructions, stored, _identities(stage), lookups, stage.has_ocr, READINGS.version)
+    id_stamps = _id_file_stamps(stage)
+    return signature_of(inputs.signature_without_files, stored, id_stamps, lookups, stage.has_ocr, READINGS.version)
 
 
-def _identities(stage: StageContext) -> list[str]:
-    """Changes when ids or privacy records do, as they do when a backup is restored."""
+def _id_file_stamps(stage: StageContext) -> list[str]:
+    """The stamps of the files of ids and privacy records, which change when a backup is restored."""
     paths = (stage.home.user / "documents.json", stage.home.user / "notes.json", PrivacyStore(stage.home).records_path)
     return [stamp_of(path.stat()) for path in paths if path.exists()]
 
@@ -97,10 +105,10 @@ def _identities(stage: StageContext) -> list[str]:
 def _summarise(
     stage: StageContext, inputs: CatalogInputs, files: int, unread: int, removed: list[SkippedPath]
 ) -> ScanSummary:
-    offline = [why for service, why in stage.session.failures.items() if service in SERVICES]
+    service_failures = [reason for service, reason in stage.session.failures.items() if service in SERVICES]
     unread_imports = [imported.problem for imported in inputs.imports if imported.problem]
     return ScanSummary(
-        basis=_basis(stage, inputs, len(stage.batches(READINGS).keys())),
+        basis=_basis_signature(stage, inputs, len(stage.batches(READINGS).keys())),
         catalog=Catalog(stage.home).checksum(),
         seen=inputs.signature,
         files=files,
@@ -108,6 +116,6 @@ def _summarise(
         lookups=len(due_lookups(stage)),
         sources=[source.path for source in inputs.choices.all_sources(stage.settings)],
         skipped=inputs.scan.skipped + removed,
-        problems=[*inputs.scan.problems, *inputs.lost_copies, *unread_imports, *offline],
+        problems=[*inputs.scan.problems, *inputs.lost_copies, *unread_imports, *service_failures],
         notices=[*turned_public(stage.home), *unmatched_private_dirs(inputs)],
     )

@@ -1,4 +1,4 @@
-"""Works: the holdings that are one document."""
+"""Grouping source items into works. A work is all the files and references that are one document."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from itertools import combinations
 
 from jarvis_core.text.names import titles_agree
 from jarvis_pipeline.catalog.source_items import SourceItem
+from jarvis_pipeline.store.records import Reference
 
 
 @dataclass
@@ -21,36 +22,48 @@ class Work:
 
     @property
     def private(self) -> bool:
-        """By its marks as they are now. `privacy.decide` has the last word."""
+        """Whether any of its items is marked private now. `privacy.decide` makes the final decision."""
         return any(item.private for item in self.items)
 
     @property
     def ids(self) -> list[str]:
-        """Its own comes last."""
+        """The work's former ids, followed by its present one."""
         return [*self.former_ids, self.doc_id]
+
+    @property
+    def has_file(self) -> bool:
+        return any(item.file for item in self.items)
+
+    @property
+    def references(self) -> list[Reference]:
+        return [reference for item in self.items for reference in item.references]
 
 
 def group_papers(items: list[SourceItem]) -> list[Work]:
-    """Holdings are one paper if they share a proof, or an identifier, a title and their privacy."""
-    leader = list(range(len(items)))
+    """Group by union-find the items that share a proof, or else an identifier, a title and their privacy."""
+    parent = list(range(len(items)))
 
     def find(index: int) -> int:
-        while leader[index] != index:
-            leader[index] = leader[leader[index]]
-            index = leader[index]
+        while parent[index] != index:
+            parent[index] = parent[parent[index]]
+            index = parent[index]
         return index
 
-    first_with: dict[str, int] = {}
-    sharing: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    def union(index: int, other: int) -> None:
+        parent[find(index)] = find(other)
+
+    first_with_proof: dict[str, int] = {}
+    by_identifier: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for index, item in enumerate(items):
         for key in item.proofs:
-            leader[find(index)] = find(first_with.setdefault(key, index))
+            first = first_with_proof.setdefault(key, index)
+            union(index, first)
         for identifier in item.identifiers:
-            sharing[identifier, item.private].append(index)
-    for indexes in sharing.values():
-        for one, other in combinations(indexes, 2):
-            if find(one) != find(other) and any_titles_agree(items[one].titles, items[other].titles):
-                leader[find(one)] = find(other)
+            by_identifier[identifier, item.private].append(index)
+    for indexes in by_identifier.values():
+        for index, other in combinations(indexes, 2):
+            if find(index) != find(other) and any_titles_agree(items[index].titles, items[other].titles):
+                union(index, other)
     groups: dict[int, list[SourceItem]] = defaultdict(list)
     for index, item in enumerate(items):
         groups[find(index)].append(item)

@@ -28,13 +28,14 @@ def extract_annotations(stage: StageContext) -> StageReport:
     entries = {entry.annotations_key or "": entry for entry in missing.values()}
     keys_by_files = {_files_of(entry): key for key, entry in entries.items() if entry.annotated_files}
     with stage.batches(ANNOTATIONS).adding() as done:
-        done += [_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
-        for files, outcome in stage.workers.run(read_annotations, keys_by_files) if keys_by_files else ():
+        done += [_annotation_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
+        outcomes = stage.workers.run(read_annotations, keys_by_files) if keys_by_files else ()
+        for files, outcome in outcomes:
             key = keys_by_files[files]
             if isinstance(outcome, Crash):
                 done.append(ChunkSet(key, [], [], outcome.reason))
             elif not isinstance(outcome, Changed):
-                done.append(_chunks(key, entries[key], outcome))
+                done.append(_annotation_chunks(key, entries[key], outcome))
     failures = [Failure(*row) for row in Plan.current(stage).rows(_FAILURES)]
     return StageReport(done=sum(len(extracted.chunks) for extracted in done), failures=failures)
 
@@ -43,18 +44,20 @@ def _files_of(entry: CatalogEntry) -> tuple[tuple[str, str], ...]:
     return tuple((file.key, file.value) for file in entry.annotated_files)
 
 
-def _chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:
+def _annotation_chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:
     # A copy of a file has the same marks in the same places.
-    distinct: dict[object, Annotation] = {}
-    for found in (*in_files, *entry.outside_annotations):
-        place = (found.page, found.type, found.text, found.comment, found.order)
-        first = distinct.get(place, found)
-        distinct[place] = replace(first, tags=sorted({*first.tags, *found.tags}))
-    ordered = sorted(distinct.values(), key=lambda found: (found.role, found.page or 0, found.order))
-    return chunk_set(key, [_chunk(found, entry.own_title) for found in ordered])
+    by_place: dict[object, Annotation] = {}
+    for annotation in (*in_files, *entry.outside_annotations):
+        place = (annotation.page, annotation.type, annotation.text, annotation.comment, annotation.order)
+        first = by_place.get(place, annotation)
+        by_place[place] = replace(first, tags=sorted({*first.tags, *annotation.tags}))
+    ordered = sorted(
+        by_place.values(), key=lambda annotation: (annotation.role, annotation.page or 0, annotation.order)
+    )
+    return chunk_set(key, [_as_chunk(annotation, entry.own_title) for annotation in ordered])
 
 
-def _chunk(annotation: Annotation, title: str) -> Chunk:
+def _as_chunk(annotation: Annotation, title: str) -> Chunk:
     label = _LABELS.get(annotation.type, annotation.type)
     # The reader rejected struck-out words, and no hit may show them as if they were marked for keeping.
     quote = f"[struck out] {annotation.text or ''}" if annotation.type == "StrikeOut" else annotation.text

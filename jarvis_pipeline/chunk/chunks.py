@@ -40,7 +40,7 @@ def chunk_set(key: str, chunks: list[Chunk]) -> ChunkSet:
 
 
 def missing_chunks(plan: Plan) -> list[MissingChunks]:
-    """The texts with no chunks at all come first."""
+    """The texts that have no chunks under the present settings. Those with no chunks at all come first."""
     return [MissingChunks(*row) for row in plan.rows(_MISSING)]
 
 

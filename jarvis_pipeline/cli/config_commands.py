@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -17,20 +18,31 @@ config = typer.Typer()
 sources = typer.Typer()
 
 
+@dataclass(frozen=True)
+class ListedSource:
+    """One row of `jarvis-pipeline sources`."""
+
+    kind: str
+    path: str
+    present: bool
+    from_settings: bool
+
+
 @config.callback(invoke_without_command=True)
 def show_config(context: typer.Context, as_json: AsJson = False) -> None:
     """Show every setting and where its value came from. Secrets are hidden."""
     if context.invoked_subcommand:
-        return None
+        return
     home = Home.locate()
     settings = describe_settings(home)
     if as_json:
-        return print_json(settings)
+        print_json(settings)
+        return
     say(f"# {home.config}")
     for setting in settings:
         value = "(not set)" if setting.value is None else json.dumps(setting.value, ensure_ascii=False)
-        say(f"{f'{setting.key} = {value}':<72} # {setting.origin}")
-    return None
+        assignment = f"{setting.key} = {value}"
+        say(f"{assignment:<72} # {setting.origin}")
 
 
 @config.command("set")
@@ -53,49 +65,54 @@ def list_sources(context: typer.Context, as_json: AsJson = False) -> None:
     from jarvis_pipeline.store.choices import load_choices
 
     if context.invoked_subcommand:
-        return None
+        return
     home = Home.locate()
     choices = load_choices(home)
-    found = [
-        {
-            "kind": one.kind,
-            "path": one.path,
-            "present": os.path.exists(one.path),
-            "from_settings": one not in choices.sources,
-        }
-        for one in choices.all_sources(load_settings(home))
+    listed = [
+        ListedSource(
+            source.kind, source.path, present=os.path.exists(source.path), from_settings=source not in choices.sources
+        )
+        for source in choices.all_sources(load_settings(home))
     ]
     if as_json:
-        return print_json(found)
-    for one in found:
-        remarks = " (from the settings)" * bool(one["from_settings"]) + " (not there)" * (not one["present"])
-        say(f"{one['kind']:<7} {one['path']}{remarks}")
-    return None if found else warn("There are no sources yet. Run `jarvis-pipeline sync FOLDER`.")
+        print_json(listed)
+        return
+    for source in listed:
+        line = f"{source.kind:<7} {source.path}"
+        if source.from_settings:
+            line += " (from the settings)"
+        if not source.present:
+            line += " (not there)"
+        say(line)
+    if not listed:
+        warn("There are no sources yet. Run `jarvis-pipeline sync FOLDER`.")
 
 
 @sources.command()
 def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
     """Stop reading a folder, an import or an added file, and drop its documents. No file is touched."""
     from jarvis_pipeline.catalog.inputs import added_file
-    from jarvis_pipeline.cli.sync_commands import report
+    from jarvis_pipeline.cli.sync_commands import print_summary
     from jarvis_pipeline.cli.sync_output import watched_runner
-    from jarvis_pipeline.fetch.bibliographies.imports import kept_at
+    from jarvis_pipeline.fetch.bibliographies.imports import cache_path
     from jarvis_pipeline.store.choices import Choices, changing_choices
 
-    home, given = Home.locate(), absolute(path)
-    names = {os.path.realpath(given), os.path.realpath(given / "zotero.sqlite")}
-    if any(os.path.realpath(one.path) in names for one in Choices().all_sources(load_settings(home))):
+    home = Home.locate()
+    given = absolute(path)
+    real_paths = {os.path.realpath(given), os.path.realpath(given / "zotero.sqlite")}
+    from_settings = Choices().all_sources(load_settings(home))
+    if any(os.path.realpath(source.path) in real_paths for source in from_settings):
         raise JarvisError(f"{given} is `sync.pdf_watch_dir` or `chat.vault_path`. Clear that setting instead.")
     with changing_choices(home) as choices:
-        forgotten = [source for source in choices.sources if os.path.realpath(source.path) in names]
+        forgotten = [source for source in choices.sources if os.path.realpath(source.path) in real_paths]
         added = [key for key, addition in choices.additions.items() if added_file(home, addition) == str(given)]
         if not (forgotten or added):
             raise JarvisError(f"{given} is not a source. `jarvis-pipeline sources` lists them.")
         choices.sources = [source for source in choices.sources if source not in forgotten]
         choices.additions = {key: addition for key, addition in choices.additions.items() if key not in added}
     for source in forgotten:
-        kept_at(home, source).unlink(missing_ok=True)
+        cache_path(home, source).unlink(missing_ok=True)
     with watched_runner(home) as runner:
         manifest = runner.quick()
     say(f"Forgot {given}. No file was touched.")
-    report(manifest)
+    print_summary(manifest)

@@ -29,19 +29,25 @@ def digest(
     from jarvis_pipeline.fetch.feeds.registry import require_feeds
 
     home = Home.locate()
-    settings, first = load_settings(home), _day(since) if since else None
+    settings = load_settings(home)
+    first_day = _parse_since(since) if since else None
     if not (settings.digest.enabled or force):
         warn("The digest is off. Run `jarvis-pipeline config set digest.enabled true`, or add --force.")
-        return print_json({"path": None, "papers": []}) if as_json else None
+        if as_json:
+            print_json({"path": None, "papers": []})
+        return
     require_feeds(settings)
     with watched_runner(home) as runner:
-        runner.digest(first)
+        runner.digest(first_day)
     written = Digests(home).latest()
     assert written
     for line in (*written.notices, *written.coverage):
         warn(str(line))
-    picks = counted(sum(one.picked for one in written.papers), "pick")
-    print_json(written.as_json()) if as_json else say(f"{picks} in {written.path}")
+    picks = counted(sum(paper.picked for paper in written.papers), "pick")
+    if as_json:
+        print_json(written.as_json())
+    else:
+        say(f"{picks} in {written.path}")
     raise typer.Exit(1 if written.fetched_nothing else 0)
 
 
@@ -54,7 +60,7 @@ def rate(
     apply_now([Request(action="rate", target=target, origin="person", fields={"rating": [rating]})])
 
 
-def _day(typed: str) -> datetime.date:
+def _parse_since(typed: str) -> datetime.date:
     from jarvis_pipeline.fetch.preprints import MAX_DAYS
 
     today = calendar_days.today_in_utc()

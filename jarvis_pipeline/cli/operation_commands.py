@@ -37,14 +37,15 @@ def doctor(
         from jarvis_pipeline.cli.sync_output import watched_runner
         from jarvis_pipeline.doctor.repairs import discard_damage
 
-        if damage := discard_damage(home, load_settings(home)):
-            warn("\n".join(f"Repairing: {one.description}" for one in damage))
+        if discarded := discard_damage(home, load_settings(home)):
+            warn("\n".join(f"Repairing: {damage.description}" for damage in discarded))
             with watched_runner(home) as runner:
                 runner.drain(runner.quick())
     findings = examine(home, online=online)
     if as_json:
         print_json(findings)
-    for finding in () if as_json else findings:
-        say(f"{finding.status:<7} {finding.subject:<9} {finding.message}")
+    else:
+        for finding in findings:
+            say(f"{finding.status:<7} {finding.subject:<9} {finding.message}")
     if any(finding.status == "fault" for finding in findings):
         raise typer.Exit(1)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from dataclasses import dataclass
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
@@ -20,7 +21,14 @@ _STAGES = {
     "pages": ("Converting", "page"),
     "vectors": ("Embedding", "chunk"),
 }
-_LINE_SECONDS = 15
+_SECONDS_BETWEEN_LINES = 15
+
+
+@dataclass
+class _Bar:
+    task: TaskID
+    started: float
+    done: int = 0
 
 
 class ProgressBars:
@@ -29,23 +37,24 @@ class ProgressBars:
     def __init__(self) -> None:
         columns = (TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[left]}"))
         self.display = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-        self._tasks: dict[str, tuple[TaskID, float]] = {}
-        self._done: dict[str, int] = {}
+        self._bars: dict[str, _Bar] = {}
         self._last_line = time.monotonic()
 
     def advance(self, stage: str, done: int, left: int) -> None:
         label, unit = _STAGES[stage]
         now = time.monotonic()
-        if stage not in self._tasks:
-            self._tasks[stage] = (self.display.add_task(label, left=""), now)
-        task, started = self._tasks[stage]
-        total_done = self._done[stage] = self._done.get(stage, 0) + done
+        if stage not in self._bars:
+            self._bars[stage] = _Bar(self.display.add_task(label, left=""), started=now)
+        bar = self._bars[stage]
+        bar.done += done
+        elapsed = now - bar.started
         text = f"{counted(left, unit)} left" if left else "done"
         # Stages take turns, so the pace that predicts is the one by the clock, pauses included.
-        if left and total_done > done and now - started > 2:
-            text += f", about {_duration(left * (now - started) / total_done)}"
-        self.display.update(task, completed=total_done, total=total_done + left, left=text)
-        if self.display.disable and left and (now - self._last_line > _LINE_SECONDS or not total_done):
+        if left and bar.done > done and elapsed > 2:
+            text += f", about {_duration(left * elapsed / bar.done)}"
+        self.display.update(bar.task, completed=bar.done, total=bar.done + left, left=text)
+        is_line_due = now - self._last_line > _SECONDS_BETWEEN_LINES or not bar.done
+        if self.display.disable and left and is_line_due:
             self._last_line = now
             warn(f"{label}: {text}")
 

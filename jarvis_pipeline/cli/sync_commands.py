@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, require_folder
 from jarvis_core.text.strings import counted
+
+if TYPE_CHECKING:
+    from jarvis_pipeline.fetch.bibliographies.imports import Imported
 
 _MISSING_SHOWN = 20
 
@@ -28,14 +31,14 @@ def sync(
     from jarvis_pipeline.cli.sync_output import watched_runner
 
     home = Home.locate()
-    _remember(home, [absolute(folder) for folder in folders or ()])
+    _remember_folders(home, [absolute(folder) for folder in folders or ()])
     with watched_runner(home, repeat_failures=retry) as runner:
         manifest = runner.quick(retry=retry, few_vectors=not quick)
         if not quick:
             if manifest.backlog.pages or manifest.backlog.vectors > 100:
                 warn(f"Searchable by keyword now. Still to do: {manifest.backlog}.")
             manifest = runner.drain(manifest)
-    report(manifest, as_json=as_json)
+    print_summary(manifest, as_json=as_json)
 
 
 def import_references(
@@ -45,7 +48,7 @@ def import_references(
 ) -> None:
     """Read Zotero's database or a BibTeX export. Later syncs follow it."""
     from jarvis_pipeline.cli.sync_output import watched_runner
-    from jarvis_pipeline.fetch.bibliographies.imports import follow
+    from jarvis_pipeline.fetch.bibliographies.imports import load_import
     from jarvis_pipeline.fetch.bibliographies.zotero_profile import find_database
     from jarvis_pipeline.store.choices import Source, changing_choices
 
@@ -57,29 +60,35 @@ def import_references(
         origin = Source("bibtex", str(absolute(source)))
     else:
         raise UsageError("Give `zotero`, or one file that ends in .bib.")
-    imported = follow(home.create(), origin)
+    imported = load_import(home.create(), origin)
     if imported.problem:
         raise JarvisError(imported.problem)
     with changing_choices(home) as choices:
         choices.remember(origin)
     with watched_runner(home) as runner:
         manifest = runner.quick()
+    _print_import(imported, as_json=as_json)
+    if not as_json:
+        print_summary(manifest)
+
+
+def _print_import(imported: "Imported", *, as_json: bool) -> None:
     attachments = dict.fromkeys(path for reference in imported.references for path in reference.attachments)
     missing = [path for path in attachments if not os.path.isfile(path)]
+    found = len(attachments) - len(missing)
     for line in imported.warnings:
         warn(line)
     if as_json:
-        found = len(attachments) - len(missing)
-        return print_json({"entries": len(imported.references), "attachments": found, "missing_attachments": missing})
+        print_json({"entries": len(imported.references), "attachments": found, "missing_attachments": missing})
+        return
     for path in missing[:_MISSING_SHOWN]:
         warn(f"Missing attachment: {path}")
     if len(missing) > _MISSING_SHOWN:
         warn(f"… and {len(missing) - _MISSING_SHOWN:,} more. `--json` names them all.")
     say(
-        f"Imported {counted(len(imported.references), 'reference')} from {origin.path}: "
-        f"{counted(len(attachments) - len(missing), 'attachment')} found, {len(missing):,} missing."
+        f"Imported {counted(len(imported.references), 'reference')} from {imported.source.path}: "
+        f"{counted(found, 'attachment')} found, {len(missing):,} missing."
     )
-    return report(manifest)
 
 
 def backfill(
@@ -97,11 +106,14 @@ def backfill(
     require_folder(home)
     preview = preview_backfill(home, load_settings(home))
     if dry_run and as_json:
-        return print_json(preview)
-    for line in preview.lines():
-        (say if dry_run else warn)(line)
+        print_json(preview)
+        return
     if dry_run:
-        return None
+        for line in preview.lines():
+            say(line)
+        return
+    for line in preview.lines():
+        warn(line)
     with watched_runner(home) as runner:
         manifest = runner.quick()
         if shards:
@@ -110,27 +122,28 @@ def backfill(
             run_shards(home, warn)
             manifest = runner.quick()
         manifest = runner.drain(manifest)
-    return report(manifest, as_json=as_json)
+    print_summary(manifest, as_json=as_json)
 
 
-def report(manifest: Manifest, *, as_json: bool = False) -> None:
+def print_summary(manifest: Manifest, *, as_json: bool = False) -> None:
     for problem in manifest.problems:
         warn(problem)
     if as_json:
         names = ("documents", "failed", "chunks", "vectors", "backlog", "problems", "notices")
-        return print_json({name: getattr(manifest, name) for name in names})
-    failed = f" {manifest.failed:,} failed: see `jarvis-query list --state failed`." * bool(manifest.failed)
+        print_json({name: getattr(manifest, name) for name in names})
+        return
+    failed = f" {manifest.failed:,} failed: see `jarvis-query list --state failed`." if manifest.failed else ""
     say(f"The library has {counted(manifest.documents, 'document')} in {counted(manifest.chunks, 'chunk')}.{failed}")
     if manifest.backlog:
         say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
-    return None
 
 
-def _remember(home: Home, folders: list[Path]) -> None:
+def _remember_folders(home: Home, folders: list[Path]) -> None:
     from jarvis_pipeline.store.choices import Source, changing_choices, load_choices
 
     known = load_choices(home).all_sources(load_settings(home))
-    new = [source for folder in folders if (source := Source("folder", str(folder))) not in known]
+    given = [Source("folder", str(folder)) for folder in folders]
+    new = [source for source in given if source not in known]
     for source in new:
         if not os.path.isdir(source.path):
             hint = "For one file, run `jarvis-pipeline add`." if os.path.exists(source.path) else "Check the path."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from jarvis_pipeline.context import Session
     from jarvis_pipeline.runtime.runner import Runner
 
-_NO_ROOM = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
+_DISK_FULL_PHRASES = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
 
 
 class Notices:
@@ -31,16 +31,21 @@ class Notices:
     def __init__(self, home: Home, *, repeat: bool) -> None:
         self._home = home
         previous = intact_manifest(home)
-        self._told = set() if repeat else {*self._of_documents(), *(previous.notices if previous else ())}
+        self._shown: set[str] = set()
+        if not repeat:
+            self._shown.update(self._document_notices())
+            self._shown.update(previous.notices if previous else ())
 
-    def tell(self, manifest: Manifest) -> None:
-        slow = manifest.encoder and manifest.encoder.notice
-        for notice in (*self._of_documents(), *manifest.notices, *([slow] if slow else [])):
-            if notice not in self._told:
-                self._told.add(notice)
+    def show_new(self, manifest: Manifest) -> None:
+        notices = self._document_notices() + manifest.notices
+        if manifest.encoder and manifest.encoder.notice:
+            notices.append(manifest.encoder.notice)
+        for notice in notices:
+            if notice not in self._shown:
+                self._shown.add(notice)
                 warn(notice)
 
-    def _of_documents(self) -> list[str]:
+    def _document_notices(self) -> list[str]:
         query = """
             SELECT if(error NOT NULL, 'Skipped ' || source || ': ' || error, source || ': ' || warning)
             FROM documents WHERE error NOT NULL OR warning NOT NULL ORDER BY source
@@ -54,16 +59,18 @@ class Notices:
 
 @contextmanager
 def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
+    """Yield a runner that shows its progress and new failures on the terminal, and explains its errors."""
     from jarvis_pipeline.context import Session
 
-    bars, notices = ProgressBars(), Notices(home, repeat=repeat_failures)
+    bars = ProgressBars()
+    notices = Notices(home, repeat=repeat_failures)
     try:
         with bars.display, _without_event_log_errors(), closing(Session(progress=bars.advance)) as session:
             if not current_folder(home):
                 _read_while_dagster_loads(home, session)
             from jarvis_pipeline.runtime.runner import open_runner
 
-            with open_runner(home, session, notices.tell) as runner:
+            with open_runner(home, session, notices.show_new) as runner:
                 yield runner
         forget_failures(home, *SYNCS)
     except KeyboardInterrupt:
@@ -72,12 +79,13 @@ def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Ru
     except JarvisError:
         raise
     except Exception as error:
-        raise _explained(home, error) from error
+        raise _as_user_error(home, error) from error
 
 
 class _FilteredStream:
     def __init__(self, stream: TextIO, unwanted_start: str) -> None:
-        self._stream, self._unwanted_start = stream, unwanted_start
+        self._stream = stream
+        self._unwanted_start = unwanted_start
 
     def write(self, text: str) -> int:
         return len(text) if text.startswith(self._unwanted_start) else self._stream.write(text)
@@ -88,14 +96,14 @@ class _FilteredStream:
 
 @contextmanager
 def _without_event_log_errors() -> Iterator[None]:
-    """Dagster prints a failure to store an event, with its SQL, before it raises the error that we explain."""
+    """Hide the SQL that Dagster prints when it cannot store an event, before it raises the error that we explain."""
     filtered = _FilteredStream(sys.stderr, "Exception while writing logger call to event log")
     with redirect_stderr(cast(TextIO, filtered)):
         yield
 
 
 def _read_while_dagster_loads(home: Home, session: "Session") -> None:
-    """Loading Dagster and making its instance keep one core busy for seconds, and a first sync should use the rest."""
+    """Start reading a first sync's files on the other cores, while loading Dagster keeps one busy for seconds."""
     from jarvis_pipeline.catalog.inputs import gather_inputs
     from jarvis_pipeline.context import StageContext
     from jarvis_pipeline.convert.quick_read import read_ahead
@@ -113,10 +121,10 @@ def _read_while_dagster_loads(home: Home, session: "Session") -> None:
         loading.result()
 
 
-def _explained(home: Home, error: Exception) -> JarvisError:
-    """Each storage library has its own way to report a full disk or a damaged file."""
+def _as_user_error(home: Home, error: Exception) -> JarvisError:
+    """Turn any error into one for the user. A full disk is known by the words of each storage library."""
     text = " ".join(map(str, causes_of(error)))
-    if any(words in text for words in _NO_ROOM) or shutil.disk_usage(home.root).free < 2**20:
+    if any(words in text for words in _DISK_FULL_PHRASES) or shutil.disk_usage(home.root).free < 2**20:
         return JarvisError(DISK_FULL)
     redactor = Redactor.for_errors(home)
     if isinstance(error, OSError):

@@ -34,7 +34,7 @@ def level(heading: str) -> int:
 
 
 def looks_like_heading(line: str, *, alone: bool) -> bool:
-    """For plain text, where only the words tell. `alone` says that the line is a block of its own."""
+    """Judge a line of plain text by its words. `alone` says that the line is a block of its own."""
     if len(line) > 80 or not _name(line)[:1].isalpha() or _name(line)[:1].islower():
         return False
     numbered = alone and _NUMBER.match(line) and re.fullmatch(r"[^\W\d]{2}(?:[^\W\d]|[ :/‐-]){3,}", _name(line))
@@ -46,4 +46,5 @@ def _is_known(heading: str) -> bool:
 
 
 def _name(heading: str) -> str:
+    """The heading without the section number before it, or a colon or page number after it."""
     return re.sub(r"^(?:[\d.]+|[IVX]{1,4}\.)?[\s|■]*|[\s:]*\d*$", "", heading)

@@ -16,17 +16,23 @@ def vocabulary(text: str) -> set[str]:
 
 
 def unwrap(text: str, known: Container[str]) -> str:
-    """One line. A hyphen at a line's end goes, unless the document suggests a compound such as `well-known`."""
+    """Join the lines. A hyphen at a line's end goes, unless the `known` words suggest a compound like `well-known`."""
 
     def mend(match: re.Match[str]) -> str:
-        head, tail = match[1].lower(), match[3].lower()
+        before, hyphen, after = match.groups()
+        head = before.lower()
+        tail = after.lower()
         if tail in ("and", "or", "und", "oder") and head + tail not in known:
-            return f"{match[1]}{match[2]} {match[3]}"
-        in_capitals = match[1].isupper() and match[3].isupper()
-        one_word = (head + tail).isalpha() and (match[3].islower() or in_capitals)
+            return f"{before}{hyphen} {after}"
+        in_capitals = before.isupper() and after.isupper()
+        one_word = (head + tail).isalpha() and (after.islower() or in_capitals)
         compound = f"{head}-{tail}" in known or (len(head) > 3 and len(tail) > 3 and head in known and tail in known)
-        return match[1] + ("" if one_word and (head + tail in known or not compound) else match[2]) + match[3]
+        if one_word and (head + tail in known or not compound):
+            return f"{before}{after}"
+        return f"{before}{hyphen}{after}"
 
     if not text.isascii():
         text = _CJK_BREAK.sub("", re.sub("\u00ad\\s*", "", text))
-    return " ".join((_BROKEN.sub(mend, text) if re.search(r"[-‐] *\n", text) else text).split())
+    if re.search(r"[-‐] *\n", text):
+        text = _BROKEN.sub(mend, text)
+    return " ".join(text.split())

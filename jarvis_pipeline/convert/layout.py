@@ -22,8 +22,11 @@ def layout_text(document: pymupdf.Document, number: int, plain: str, margins: st
 
 
 def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | None:
-    body, running = squash(plain), squash(margins)
-    kept, dropped = [], []
+    """Join a page's boxes, each a class and its Markdown, without running text. None if too much text is lost."""
+    body = squash(plain)
+    running = squash(margins)
+    kept = []
+    dropped = []
     for kind, markdown in boxes:
         text = _unstyled(markdown)
         squashed = squash(text)
@@ -32,7 +35,8 @@ def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | No
             dropped.append(text)
         elif squashed and not (repeats and coverage(squashed, body) < 0.5):
             kept.append(_as_markdown(kind, text))
-    converted = _with_hyphens(_with_letters("\n\n".join(kept), plain), plain)
+    converted = _restore_ligatures("\n\n".join(kept), plain)
+    converted = _restore_hyphens(converted, plain)
     lost = _lost_sentences(plain, "\n".join([converted, *dropped]))
     if not converted or sum(map(len, lost)) > _TOLERATED_LOSS * len(plain):
         return None
@@ -43,18 +47,18 @@ def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | No
 def _converter() -> Any:
     import onnxruntime
 
-    class Tuned(onnxruntime.InferenceSession):  # type: ignore[misc]
-        def __init__(self, model: Any, sess_options: Any = None, **more: Any) -> None:
+    class SingleThreadedSession(onnxruntime.InferenceSession):  # type: ignore[misc]
+        def __init__(self, model: Any, sess_options: Any = None, **kwargs: Any) -> None:
             options = sess_options or onnxruntime.SessionOptions()
             # There is a worker per core.
             options.intra_op_num_threads = 1
             # An arena saves the image model a tenth of a page's time. It never shrinks, so the other models, whose
             # input grows with the page, have none: one dense table would hold 600 MB for good.
             options.enable_cpu_mem_arena = "feature_imf" in str(model)
-            super().__init__(model, options, **more)
+            super().__init__(model, options, **kwargs)
 
     # PyMuPDF has no options for its models' runtime.
-    onnxruntime.InferenceSession = Tuned
+    onnxruntime.InferenceSession = SingleThreadedSession
     onnxruntime.disable_telemetry_events()
     import pymupdf4llm
 
@@ -64,7 +68,9 @@ def _converter() -> Any:
 def _unstyled(markdown: str) -> str:
     text = _STYLE.sub("", re.sub(r"^(?:#+|>) ", "", markdown.strip())).replace("<br>", " ")
     text = re.sub(r"\u00ad\s*", "", printable(text))
-    return re.sub(r" (?=[,.;:)\]](?:\s|$)|\n)|(?<=[(\[]) ", "", re.sub(" +", " ", text)).strip()
+    text = re.sub(" +", " ", text)
+    # Styles leave spaces behind, before punctuation and inside brackets.
+    return re.sub(r" (?=[,.;:)\]](?:\s|$)|\n)|(?<=[(\[]) ", "", text).strip()
 
 
 def _as_markdown(kind: str, text: str) -> str:
@@ -74,7 +80,7 @@ def _as_markdown(kind: str, text: str) -> str:
     return re.sub(r"^#", r"\\#", text, flags=re.M)
 
 
-def _with_letters(converted: str, plain: str) -> str:
+def _restore_ligatures(converted: str, plain: str) -> str:
     """pymupdf4llm ignores a PDF's own spelling of a ligature, and writes U+FFFD where the plain text has `fi`."""
 
     def spelled(word: re.Match[str]) -> str:
@@ -84,7 +90,7 @@ def _with_letters(converted: str, plain: str) -> str:
     return re.sub(r"\w*(?:\ufffd\w*){1,3}", spelled, converted) if "\ufffd" in converted else converted
 
 
-def _with_hyphens(converted: str, plain: str) -> str:
+def _restore_hyphens(converted: str, plain: str) -> str:
     """pymupdf4llm drops every hyphen at a line's end, so it writes `wellknown` where the plain text knows better."""
     compounds = {re.sub("[-‐]", "", word): word for word in re.findall(r"\w+(?:[-‐]\w+)+", plain)}
     for joined, word in compounds.items():
@@ -98,7 +104,8 @@ def _lost_sentences(plain: str, converted: str) -> list[str]:
     squashed = squash(converted)
     lost = []
     for sentence in re.split(r"\n\n(?:#+ )?|(?<=[a-z]{2}[.?!]) ", plain.lstrip("# ")):
-        if (in_order := coverage(squash(sentence), squashed)) > 0.9:
+        in_order = coverage(squash(sentence), squashed)
+        if in_order > 0.9:
             continue
         words = [squash(word) for word in re.findall(r"[^\W\d_]{3,}|\d{2,}", sentence)]
         absent = sum(word not in squashed for word in words)

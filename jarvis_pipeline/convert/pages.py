@@ -62,8 +62,10 @@ def _jobs(stage: StageContext, plan: Plan, missing: list[MissingPage]) -> Iterat
     entries = plan.entries(list({page.doc_id for page in missing}))
     readings = stage.batches(READINGS).get({entry.reading_key for entry in entries.values()})
     for doc_id, pages in groupby(missing, lambda page: page.doc_id):
-        path, reading = entries[doc_id].file, readings.get(entries[doc_id].reading_key)
+        path = entries[doc_id].file
+        reading = readings.get(entries[doc_id].reading_key)
         if path and reading:
             for page in pages:
-                plain, margins = reading.texts[page.page - 1], reading.margins[page.page - 1]
+                plain = reading.texts[page.page - 1]
+                margins = reading.margins[page.page - 1]
                 yield PageJob(path, reading.key, page.page, page.key, plain, margins, page.page in reading.scanned)

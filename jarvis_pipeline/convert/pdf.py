@@ -15,7 +15,8 @@ def open_pdf(data: bytes) -> pymupdf.Document:
         raise UnreadableError("it is empty. Download or copy it again.")
     if b"%PDF-" not in data[:1024]:
         web_page = b"<html" in data[:4096].lower() or b"<!doctype html" in data[:4096].lower()
-        raise UnreadableError(f"it is {'a web page, ' if web_page else ''}not a PDF. Download it again or rename it.")
+        kind = "a web page, not a PDF" if web_page else "not a PDF"
+        raise UnreadableError(f"it is {kind}. Download it again or rename it.")
     # PyMuPDF would repair it and silently give part of the text.
     truncated = UnreadableError("it is truncated. Download or copy it again.")
     unfinished = data.rfind(b"%%EOF") < max(data.rfind(b"endobj"), 0) and b"startxref" not in data[-64:]
@@ -34,7 +35,7 @@ def open_pdf(data: bytes) -> pymupdf.Document:
 
 @lru_cache(maxsize=1)
 def open_unchanged(path: str, key: str) -> pymupdf.Document:
-    """For page after page of one file."""
+    """Open a PDF that still has the content of `key`. The last one stays open, for the jobs on its other pages."""
     # MuPDF would keep the last file's fonts and images, up to 256 MB.
     pymupdf.TOOLS.store_shrink(100)
     return open_pdf(read_unchanged(path, key))

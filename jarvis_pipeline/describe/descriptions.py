@@ -21,7 +21,7 @@ def describe_papers(stage: StageContext) -> StageReport:
         if stage.retry:
             _forget_failures(store)
         due = due_descriptions(stage)
-        done = _work_through(stage, due) if due and not stage.quick else 0
+        done = _describe_until_deadline(stage, due) if due and not stage.quick else 0
     failed = {key: " ".join(stored.failed.values()) for key, stored in store.all().items() if stored.failed}
     entries = Catalog(stage.home).entries() if failed else []
     failures = [Failure(entry.source, failed[entry.content_hash]) for entry in entries if entry.content_hash in failed]
@@ -36,18 +36,19 @@ def _forget_failures(store: Descriptions) -> None:
             store.save(content_hash, description)
 
 
-def _work_through(stage: StageContext, due: list[DueDescription]) -> int:
-    """Returns how many papers were worked on."""
+def _describe_until_deadline(stage: StageContext, due: list[DueDescription]) -> int:
+    """Run the papers' tasks for half a slice, and return how many papers were worked on."""
     from jarvis_core.llm.gateway import Gateway
     from jarvis_pipeline.describe.tasks import Describer
 
-    gateway, deadline = Gateway(stage.home, stage.settings), time.monotonic() + stage.seconds / 2
+    gateway = Gateway(stage.home, stage.settings)
+    deadline = time.monotonic() + stage.seconds / 2
     done = 0
     try:
         model = gateway.model(stage.settings.rag.describe_model)
         for paper in due:
             for task in paper.tasks:
-                _do(Describer(stage, gateway, model, paper.entry, paper.description), task, deadline)
+                _run_task(Describer(stage, gateway, model, paper.entry, paper.description), task, deadline)
             done += 1
             stage.session.progress("descriptions", 1, len(due) - done)
             if time.monotonic() > deadline:
@@ -57,11 +58,15 @@ def _work_through(stage: StageContext, due: list[DueDescription]) -> int:
     return done
 
 
-def _do(describer: "Describer", task: str, deadline: float) -> None:
+def _run_task(describer: "Describer", task: str, deadline: float) -> None:
+    """Run one task on one paper and save the result, or put the task off if it cannot be done now."""
     from jarvis_pipeline.describe.tasks import NotYetError
 
-    session, entry, description = describer.stage.session, describer.entry, describer.description
-    store, model = Descriptions(describer.stage.home), describer.model
+    session = describer.stage.session
+    entry = describer.entry
+    description = describer.description
+    model = describer.model
+    store = Descriptions(describer.stage.home)
     description.private = entry.visibility == "private"
     try:
         if not (model.local or describer.gateway.gate.passes(entry)):
@@ -69,10 +74,15 @@ def _do(describer: "Describer", task: str, deadline: float) -> None:
         if task == "captions" and not model.vision:
             session.failures[NO_VISION] = f"{model.spec} cannot see figures. Set `rag.describe_model` to one that can."
             raise NotYetError
-        for _ in getattr(describer, task)():
-            store.save(entry.content_hash, description)
-            if time.monotonic() > deadline:
-                return
+        if task == "metadata":
+            describer.infer_metadata()
+        elif task == "summary":
+            describer.summarise()
+        else:
+            for _ in describer.caption_figures():
+                store.save(entry.content_hash, description)
+                if time.monotonic() > deadline:
+                    return
         description.done[task] = model.spec
     except (BadReplyError, TooLongError) as error:
         description.failed[task] = str(error)

@@ -10,8 +10,11 @@ from jarvis_pipeline.store.choices import load_choices
 from jarvis_pipeline.store.descriptions import Description, Descriptions
 from jarvis_pipeline.store.records import CatalogEntry
 
-NO_MODEL, WITHHELD, NO_VISION = PROBLEMS = ("descriptions", "private descriptions", "captions")
-"""Keys of the session's failures."""
+# The keys under which this stage records its problems in `Session.failures`.
+NO_MODEL = "descriptions"
+WITHHELD = "private descriptions"
+NO_VISION = "captions"
+PROBLEMS = (NO_MODEL, WITHHELD, NO_VISION)
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,25 @@ class DueDescription:
 
 def due_descriptions(stage: StageContext) -> list[DueDescription]:
     rag = stage.settings.rag
-    opted_in = any(addition.figures for addition in load_choices(stage.home).additions.values())
-    if NO_MODEL in stage.session.failures or not (
-        rag.figure_captions or rag.summaries or rag.infer_metadata or opted_in
-    ):
+    added_with_figures = any(addition.figures for addition in load_choices(stage.home).additions.values())
+    is_enabled = rag.figure_captions or rag.summaries or rag.infer_metadata or added_with_figures
+    if NO_MODEL in stage.session.failures or not is_enabled:
         return []
-    stored, due = Descriptions(stage.home).all(), []
-    for entry in (one for one in Catalog(stage.home).entries() if one.kind == "paper" and one.file):
-        had = stored.get(entry.content_hash, Description())
+    stored = Descriptions(stage.home).all()
+    due = []
+    for entry in Catalog(stage.home).entries():
+        if entry.kind != "paper" or not entry.file:
+            continue
+        description = stored.get(entry.content_hash, Description())
         wanted = {
             "metadata": rag.infer_metadata and (not entry.authors or Pair("title", "file name") in entry.origins),
             "summary": rag.summaries and not entry.summary,
             "captions": (rag.figure_captions or entry.wants_figures) and bool(entry.page_keys),
         }
-        settled = {*had.done, *had.failed, *(task for one, task in stage.session.put_off if one == entry.doc_id)}
+        put_off = [task for doc_id, task in stage.session.put_off if doc_id == entry.doc_id]
+        settled = {*description.done, *description.failed, *put_off}
         if tasks := [task for task, is_wanted in wanted.items() if is_wanted and task not in settled]:
-            due.append(DueDescription(entry, had, tasks))
+            due.append(DueDescription(entry, description, tasks))
     return due
 
 

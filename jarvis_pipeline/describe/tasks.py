@@ -37,7 +37,7 @@ class Byline(BaseModel):
 
 @dataclass(frozen=True)
 class Describer:
-    """Each task yields after each call, so that the caller can save what was paid for and mind the time."""
+    """Asks a model about one paper, and writes the answers into `description`."""
 
     stage: StageContext
     gateway: Gateway
@@ -45,25 +45,25 @@ class Describer:
     entry: CatalogEntry
     description: Description
 
-    def metadata(self) -> Iterator[None]:
-        opening = self._text()[:_OPENING_CHARACTERS]
-        read = self.gateway.structured(
-            self.model, _prompt(default_prompt("metadata"), opening), self._errand("metadata"), Byline
-        )
-        # A model that finds nothing makes something up.
-        title, *authors = (
-            one_line(value) if squash(value) and squash(value) in squash(opening) else ""
-            for value in (read.title, *read.authors)
-        )
-        self.description.metadata = Metadata(origin="model", title=title or None, authors=list(filter(None, authors)))
-        yield from ()
+    def infer_metadata(self) -> None:
+        opening = self._paper_text()[:_OPENING_CHARACTERS]
+        prompt = _prompt(default_prompt("metadata"), opening)
+        byline = self.gateway.structured(self.model, prompt, self._call_context("metadata"), Byline)
 
-    def summary(self) -> Iterator[None]:
-        prompt = _prompt(Prompts(self.stage.home).read("summary"), self._text()[:SUMMARY_CHARACTERS])
-        self.description.summary = self._say(prompt, "summary")
-        yield from ()
+        def is_on_page(value: str) -> bool:
+            """A model that finds nothing makes something up, so each value must be in the text."""
+            return bool(squash(value)) and squash(value) in squash(opening)
 
-    def captions(self) -> Iterator[None]:
+        title = one_line(byline.title) if is_on_page(byline.title) else None
+        authors = [one_line(author) for author in byline.authors if is_on_page(author)]
+        self.description.metadata = Metadata(origin="model", title=title, authors=authors)
+
+    def summarise(self) -> None:
+        prompt = _prompt(Prompts(self.stage.home).read("summary"), self._paper_text()[:SUMMARY_CHARACTERS])
+        self.description.summary = self._ask(prompt, "summary")
+
+    def caption_figures(self) -> Iterator[None]:
+        """Yield after each figure, so that the caller can save what was paid for and mind the time."""
         figures = self.stage.workers.run_one(read_figures, (self.entry.file or "", self.entry.reading_key or ""))
         if isinstance(figures, Changed):
             raise NotYetError
@@ -71,37 +71,38 @@ class Describer:
             raise BadReplyError(f"its figures could not be drawn: {figures.reason}.")
         captions = self.description.captions
         for figure in figures:
-            if not any((one.page, one.box) == (figure.page, figure.box) for one in captions):
-                prompt = _prompt(
-                    default_prompt("figure"), f"{self.entry.title}\n{figure.printed_caption[:1500]}", figure.png
-                )
-                try:
-                    text = self._say(prompt, "figure caption")
-                except BadReplyError:
-                    text = ""
-                captions.append(Caption(figure.page, figure.box, text))
-                yield
-        if missed := sum(not one.text for one in captions):
+            if any(caption.page == figure.page and caption.box == figure.box for caption in captions):
+                continue
+            context = f"{self.entry.title}\n{figure.printed_caption[:1500]}"
+            prompt = _prompt(default_prompt("figure"), context, figure.png)
+            try:
+                text = self._ask(prompt, "figure caption")
+            except BadReplyError:
+                text = ""
+            captions.append(Caption(figure.page, figure.box, text))
+            yield
+        if missed := sum(not caption.text for caption in captions):
             raise BadReplyError(f"{self.model.spec} gave no caption for {missed} of its figures.")
 
-    def _text(self) -> str:
+    def _paper_text(self) -> str:
         keys = self.entry.page_keys
         reading = self.stage.batches(READINGS).get([self.entry.reading_key]).get(self.entry.reading_key)
         texts = list(reading.texts) if reading else []
         converted = self.stage.batches(CONVERSIONS).get(keys) if reading and reading.scanned else {}
-        for index, key in enumerate(keys if converted else ()):
-            texts[index] = (converted[key].text if key in converted else None) or texts[index]
+        for index, key in enumerate(keys):
+            if key in converted:
+                texts[index] = converted[key].text or texts[index]
         if not any(map(str.strip, texts)):
             raise NotYetError
         return "\n\n".join(texts).strip()
 
-    def _say(self, prompt: Prompt, purpose: str) -> str:
-        text = self.gateway.call(self.model, prompt, self._errand(purpose)).message.text
+    def _ask(self, prompt: Prompt, purpose: str) -> str:
+        text = self.gateway.call(self.model, prompt, self._call_context(purpose)).message.text
         if not text.strip():
             raise BadReplyError(f"{self.model.spec} gave an empty reply.")
         return self.gateway.redactor.text(one_line(text))
 
-    def _errand(self, purpose: str) -> CallContext:
+    def _call_context(self, purpose: str) -> CallContext:
         return CallContext(purpose=purpose, sources=[Source.of(self.entry)])
 
 

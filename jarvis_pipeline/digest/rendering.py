@@ -11,16 +11,17 @@ from jarvis_core.text.markdown import escaped, linked
 from jarvis_core.text.names import abridged
 from jarvis_core.text.strings import counted
 
-_AUTHORS = 4
+_AUTHORS_SHOWN = 4
 
 
 def as_markdown(digest: Digest) -> str:
-    front = [f"{DIGEST_MARK.key}: {DIGEST_MARK.value}", f'digest: "{digest.name}"', f"date: {digest.name[:10]}"]
-    blocks = ["\n".join(["---", *front, *["private: true"] * digest.private, "---"]), f"# {_heading(digest)}"]
-    blocks += [escaped(_lead(digest)), *(f"> [!warning]\n> {escaped(notice)}" for notice in digest.notices)]
+    blocks = [_frontmatter(digest), f"# {_heading(digest)}", escaped(_lead(digest))]
+    blocks += [f"> [!warning]\n> {escaped(notice)}" for notice in digest.notices]
     blocks.append("\n".join(f"- {escaped(str(line))}" for line in digest.coverage))
     for section, picks in digest.sections():
-        blocks += [f"## {section}", *(block for pick in picks for block in _pick(pick))]
+        blocks.append(f"## {section}")
+        for pick in picks:
+            blocks += _pick_blocks(pick)
     blocks += ["---", "Steer the next digest with `jarvis-pipeline rate ID up` or `down`."]
     return "\n\n".join(blocks) + "\n"
 
@@ -32,42 +33,59 @@ def as_html(digest: Digest) -> str:
     )
 
 
-def _pick(pick: Candidate) -> list[str]:
+def _frontmatter(digest: Digest) -> str:
+    fields = [f"{DIGEST_MARK.key}: {DIGEST_MARK.value}", f'digest: "{digest.name}"', f"date: {digest.name[:10]}"]
+    if digest.private:
+        fields.append("private: true")
+    return "\n".join(["---", *fields, "---"])
+
+
+def _pick_blocks(pick: Candidate) -> list[str]:
     facts = (
         f"**{pick.score:g}/10**" if pick.score else "",
         escaped(pick.track or ""),
         escaped(_byline(pick)),
         pick.server,
-    )
-    near = pick.closest
-    lines = (
-        pick.matters and f"**Why it matters:** {escaped(pick.matters)}",
-        pick.weak and "**Caution:** the judge finds its claims weak or inflated.",
-        pick.followed and f"**You follow** {escaped(', '.join(pick.followed))}.",
-        near
-        and f"**Closest to** {near.label} {linked(near.title, near.link)}"
-        + (f": “{escaped(near.quote)}”" if near.quote else ""),
+        f"`{pick.id.replace('`', '')}`",
     )
     blocks = (
         f"### {linked(pick.title, pick.url)}",
-        " · ".join([*filter(None, facts), f"`{pick.id.replace('`', '')}`"]),
+        " · ".join(filter(None, facts)),
         escaped(pick.summary or pick.abstract or ""),
-        "\n".join(f"- {line}" for line in lines if line),
+        "\n".join(f"- {remark}" for remark in _remarks(pick)),
     )
     return list(filter(None, blocks))
 
 
+def _remarks(pick: Candidate) -> list[str]:
+    remarks = []
+    if pick.matters:
+        remarks.append(f"**Why it matters:** {escaped(pick.matters)}")
+    if pick.weak:
+        remarks.append("**Caution:** the judge finds its claims weak or inflated.")
+    if pick.followed:
+        remarks.append(f"**You follow** {escaped(', '.join(pick.followed))}.")
+    if closest := pick.closest:
+        quote = f": “{escaped(closest.quote)}”" if closest.quote else ""
+        remarks.append(f"**Closest to** {closest.label} {linked(closest.title, closest.link)}{quote}")
+    return remarks
+
+
 def _heading(digest: Digest) -> str:
     day = datetime.date.fromisoformat(digest.name[:10])
-    return f"Preprint digest, {day.day} {day:%B %Y}" + f" ({digest.name[11:]})" * bool(digest.name[11:])
+    heading = f"Preprint digest, {day.day} {day:%B %Y}"
+    number_in_day = digest.name[11:]
+    return f"{heading} ({number_in_day})" if number_in_day else heading
 
 
 def _lead(digest: Digest) -> str:
-    picked, judged = sum(one.picked for one in digest.papers), f", judged by {digest.judge}" * bool(digest.judge)
     if not digest.papers:
-        return "Some sources could not be fetched." if any(one.failed for one in digest.coverage) else "Nothing is new."
+        has_failed = any(line.failed for line in digest.coverage)
+        return "Some sources could not be fetched." if has_failed else "Nothing is new."
+    picked = sum(paper.picked for paper in digest.papers)
+    judged = f", judged by {digest.judge}" if digest.judge else ""
     return f"{counted(picked, 'pick')} from {counted(len(digest.papers), 'new preprint')}{judged}."
 
 
 def _byline(pick: Candidate) -> str:
-    return abridged(pick.authors, _AUTHORS)
+    return abridged(pick.authors, _AUTHORS_SHOWN)

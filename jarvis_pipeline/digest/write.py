@@ -18,8 +18,8 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import is_edited
 from jarvis_pipeline.score.scores import scores_file
 
-FULL_TEXT_FROM = 9
-SUMMARY_FROM = 8
+MIN_SCORE_FOR_FULL_TEXT = 9
+MIN_SCORE_FOR_SUMMARY = 8
 _KEPT_SECONDS = 120 * 24 * 3600
 
 
@@ -31,23 +31,23 @@ def write_digest(stage: StageContext) -> Digest:
         digest = read_cached(scores_file(stage.home), Digest, Digest(name=""))
         if not digest.name:
             raise JarvisError("Nothing has been scored yet. Run `jarvis-pipeline digest`.")
-        stored, latest = digests.load(digest.name), digests.latest()
+        stored = digests.load(digest.name)
+        latest = digests.latest()
         if is_edited(stored):
             return stored
         if latest and latest.name != digest.name and latest.name[:10] == digest.name[:10] and _is_blank(digest):
             # The reader has edited today's digest, and there is nothing to add to it.
             return latest
-        digest.written, digest.requested = stored.written, stored.requested
+        digest.written = stored.written
+        digest.requested = stored.requested
         named = _mark_private(stage, digest)
         path = _free_path(stage.settings.digest.output_dir or digests.folder, digest)
         files = {path: as_markdown(digest).encode(), path.with_suffix(".html"): as_html(digest).encode()}
         digest.path = str(path)
         # The record comes first, so that after a crash neither the old files nor the new look edited.
         for file, content in files.items():
-            digest.written[str(file)] = [
-                *digest.written.get(str(file), [])[-3:],
-                checksum_of(content),
-            ]
+            recent_checksums = digest.written.get(str(file), [])[-3:]
+            digest.written[str(file)] = [*recent_checksums, checksum_of(content)]
         _make_folder(path.parent)
         digests.save(digest, named)
         for file, content in files.items():
@@ -63,8 +63,9 @@ def _is_blank(digest: Digest) -> bool:
 
 
 def _mark_private(stage: StageContext, digest: Digest) -> list[Source]:
-    """Returns the reader's documents that the digest names."""
-    ids = list({one.closest.doc_id for one in digest.papers if one.picked and one.closest and one.closest.doc_id})
+    """Make the digest private if a document that it names is private or unknown. Returns the named documents."""
+    picks = [paper for paper in digest.papers if paper.picked]
+    ids = list({pick.closest.doc_id for pick in picks if pick.closest and pick.closest.doc_id})
     tables = Tables.current(stage.home) if ids and current_folder(stage.home) else None
     named = tables.documents("list_contains(?, doc_id)", [ids]) if tables else []
     digest.private = len(named) < len(ids) or not all(map(Gate(stage.home, stage.settings).passes, named))
@@ -72,36 +73,45 @@ def _mark_private(stage: StageContext, digest: Digest) -> list[Source]:
 
 
 def _free_path(folder: Path, digest: Digest) -> Path:
-    """Never a name that some other file has."""
-    options = (folder / f"Digest {digest.name}{f' ({number})' * (number > 1)}.md" for number in count(1))
-    return next(
-        path
-        for path in options
-        if all(str(file) in digest.written or not file.exists() for file in (path, path.with_suffix(".html")))
-    )
+    """A path for the digest's note, such that neither it nor its HTML page overwrites another file."""
+
+    def is_free(file: Path) -> bool:
+        return str(file) in digest.written or not file.exists()
+
+    suffixes = (f" ({number})" if number > 1 else "" for number in count(1))
+    paths = (folder / f"Digest {digest.name}{suffix}.md" for suffix in suffixes)
+    return next(path for path in paths if is_free(path) and is_free(path.with_suffix(".html")))
 
 
 def _make_folder(folder: Path) -> None:
-    """Before the record is saved, since papers that a record lists are not offered again."""
+    """Make sure of the folder before the record is saved, since papers that a record lists are not offered again."""
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise JarvisError(f"The digest cannot be written in {folder}. Correct `digest.output_dir`.")
 
 
 def _request_additions(stage: StageContext, digest: Digest) -> None:
-    """Each once, so that revising a digest does not bring back what the reader has removed."""
-    wanted: dict[str, tuple[str, dict[str, list[str]]]] = {digest.path: (digest.path, {})}
-    for pick in (one for one in digest.papers if one.picked and (one.score or 0) >= SUMMARY_FROM):
-        whole = {"pdf": ["yes"]} if (pick.score or 0) >= FULL_TEXT_FROM else {}
-        wanted[f"{pick.id}{' pdf' * bool(whole)}"] = (pick.id, {"summary": [pick.summary or ""]} | whole)
-    for key, (target, fields) in wanted.items():
+    """Ask for the digest's note and its best picks to be added to the library."""
+
+    def request_once(key: str, target: str, fields: dict[str, list[str]]) -> None:
+        """Revising a digest must not bring back what the reader has removed, so no key is requested twice."""
         if key not in digest.requested:
             Requests(stage.home).submit(Request(action="add", target=target, origin="digest", fields=fields))
             digest.requested.append(key)
 
+    request_once(digest.path, digest.path, {})
+    for pick in digest.papers:
+        if not (pick.picked and pick.score):
+            continue
+        summary = [pick.summary or ""]
+        if pick.score >= MIN_SCORE_FOR_FULL_TEXT:
+            request_once(f"{pick.id} pdf", pick.id, {"summary": summary, "pdf": ["yes"]})
+        elif pick.score >= MIN_SCORE_FOR_SUMMARY:
+            request_once(pick.id, pick.id, {"summary": summary})
+
 
 def _prune(stage: StageContext) -> None:
-    """Every stored preprint has now been considered, and old ones are past any overlap."""
+    """Delete old preprints and their vectors. All have now been considered, and old ones are past any overlap."""
     for folder in ("preprints", "scores"):
         for path in (stage.home.derived / folder).rglob("*.parquet"):
             if time.time() - path.stat().st_mtime > _KEPT_SECONDS:

@@ -29,15 +29,16 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
     try:
         settings = load_settings(home)
     except JarvisError as error:
-        return [Finding("fault", "settings", str(error)), *_disk(home), *check_user_data(home), *check_stuck_work(home)]
+        fault = Finding("fault", "settings", str(error))
+        return [fault, *_check_disk(home), *check_user_data(home), *check_stuck_work(home)]
     findings = [
         Finding("ok", "settings", f"{home.config} is valid." if home.config.exists() else "All are at their defaults."),
-        *_folders(home, settings),
-        *_models(home, settings),
+        *_check_folders(home, settings),
+        *_check_models(home, settings),
         *check_providers(settings),
         *(try_services(settings) if online else ()),
-        *_disk(home),
-        *_stored_data(home, settings),
+        *_check_disk(home),
+        *_check_stored_data(home, settings),
         *check_user_data(home),
         *check_stuck_work(home),
     ]
@@ -45,14 +46,15 @@ def examine(home: Home, *, online: bool) -> list[Finding]:
     return distinct(findings)
 
 
-def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
+def _check_folders(home: Home, settings: Settings) -> Iterator[Finding]:
     try:
         inputs = gather_inputs(home, settings, reimport=False)
     except JarvisError as error:
         yield Finding("fault", "your data", str(error))
         return
     sources = inputs.choices.all_sources(settings)
-    gone = [f"{one.source.path} is not there." for one in inputs.imports if not os.path.exists(one.source.path)]
+    import_paths = [imported.source.path for imported in inputs.imports]
+    gone = [f"{path} is not there." for path in import_paths if not os.path.exists(path)]
     for problem in (*inputs.scan.problems, *gone):
         yield Finding("fault", "folders", f"{problem} Mount it, or correct its path or permissions.")
     for problem in inputs.lost_copies:
@@ -62,12 +64,11 @@ def _folders(home: Home, settings: Settings) -> Iterator[Finding]:
     if not sources:
         yield Finding("note", "folders", "There are none yet. Run `jarvis-pipeline sync FOLDER`.")
     elif not (inputs.scan.problems or gone):
-        yield Finding(
-            "ok", "folders", f"{counted(len(inputs.scan.files), 'file')} in {counted(len(sources), 'source')}."
-        )
+        files = counted(len(inputs.scan.files), "file")
+        yield Finding("ok", "folders", f"{files} in {counted(len(sources), 'source')}.")
 
 
-def _models(home: Home, settings: Settings) -> Iterator[Finding]:
+def _check_models(home: Home, settings: Settings) -> Iterator[Finding]:
     for model in filter(None, (settings.rag.embed_model, settings.rag.rerank_model)):
         if encoder := find_encoder(model):
             yield Finding("note" if encoder.notice else "ok", "models", encoder.notice or f"{model} is exported.")
@@ -79,11 +80,13 @@ def _models(home: Home, settings: Settings) -> Iterator[Finding]:
             yield Finding("note", "models", f"{model} is not fetched yet. `jarvis-pipeline sync` fetches it.")
 
 
-def _disk(home: Home) -> Iterator[Finding]:
+def _check_disk(home: Home) -> Iterator[Finding]:
     place = next(path for path in (home.root, *home.root.parents) if path.exists())
-    free, manifest = shutil.disk_usage(place).free // 2**20, intact_manifest(home)
+    free = shutil.disk_usage(place).free // 2**20
+    manifest = intact_manifest(home)
+    snapshot_bytes = sum(stored.size for stored in manifest.files.values()) if manifest else 0
     # A rebuilt snapshot stands beside the old one for a moment.
-    needed = MIN_FREE_MB + (sum(stored.size for stored in manifest.files.values()) // 2**20 if manifest else 0)
+    needed = MIN_FREE_MB + snapshot_bytes // 2**20
     if not os.access(place, os.W_OK):
         yield Finding("fault", "disk", f"{place} cannot be written. Correct its permissions, or set JARVIS_HOME.")
     elif free < needed:
@@ -92,13 +95,13 @@ def _disk(home: Home) -> Iterator[Finding]:
         yield Finding("ok", "disk", f"{free:,} MB are free.")
 
 
-def _stored_data(home: Home, settings: Settings) -> Iterator[Finding]:
-    damage = find_damage(home, settings)
-    for one in damage:
-        yield Finding("fault", one.subject, f"{one.description} {_REPAIR}")
-    if not damage and not current_folder(home):
+def _check_stored_data(home: Home, settings: Settings) -> Iterator[Finding]:
+    if found := find_damage(home, settings):
+        for damage in found:
+            yield Finding("fault", damage.subject, f"{damage.description} {_REPAIR}")
+    elif not current_folder(home):
         yield Finding("note", "snapshot", "There is none yet. Run `jarvis-pipeline sync FOLDER`.")
-    elif not damage and (manifest := intact_manifest(home)):
+    elif manifest := intact_manifest(home):
         yield Finding("ok", "snapshot", f"{counted(manifest.chunks, 'chunk')}; every file matches its checksum.")
         if stale := stale_stages(manifest, settings):
             yield Finding("note", "snapshot", f"Stale: {', '.join(stale)}. Run `jarvis-pipeline backfill`.")

@@ -11,11 +11,16 @@ from jarvis_pipeline.store.previous import CONDEMNED
 
 
 def discard_damage(home: Home, settings: Settings) -> list[Damage]:
-    damage = find_damage(home, settings)
+    found = find_damage(home, settings)
     with writing(home):
-        for path in (one.discard for one in damage if one.discard):
-            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-        # It goes on answering what it can until the next one is published.
-        if any(one.subject == "snapshot" for one in damage) and (folder := current_folder(home)) and folder.is_dir():
-            (folder / CONDEMNED).touch()
-    return damage
+        for damage in found:
+            if damage.discard and damage.discard.is_dir():
+                shutil.rmtree(damage.discard)
+            elif damage.discard:
+                damage.discard.unlink(missing_ok=True)
+        if any(damage.subject == "snapshot" for damage in found):
+            # The snapshot is only marked, so that it answers what it can until the next one is published.
+            folder = current_folder(home)
+            if folder and folder.is_dir():
+                (folder / CONDEMNED).touch()
+    return found

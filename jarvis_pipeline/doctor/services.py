@@ -17,7 +17,7 @@ _PROBES = {
     "openrouter": ("OpenRouter", "/key"),
     "openai": ("The OpenAI-compatible server", "/models"),
 }
-_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -27,46 +27,48 @@ class Probe:
     setting: str
     """What to correct if it does not answer."""
     headers: dict[str, str] = field(default_factory=dict, repr=False)
-    must_list: str = ""
+    required_model: str = ""
+    """A model that the reply must list."""
 
 
 def check_providers(settings: Settings) -> Iterator[Finding]:
     try:
         model = named_model(settings)
-        lack = missing_setup(model)
+        problem = missing_setup(model)
     except UsageError as error:
-        lack = f"`chat.provider`: {error}"
-    yield Finding("fault" if lack else "ok", "provider", lack or f"{model.spec}. Syncing and searching need none.")
+        problem = f"`chat.provider`: {error}"
+    if problem:
+        yield Finding("fault", "provider", problem)
+    else:
+        yield Finding("ok", "provider", f"{model.spec}. Syncing and searching need none.")
 
 
 def try_services(settings: Settings) -> list[Finding]:
-    findings = [_try(probe) for probe in (*_provider_probes(settings), *_paper_probes(settings))]
+    findings = [_run_probe(probe) for probe in (*_provider_probes(settings), *_paper_probes(settings))]
     return findings or [Finding("ok", "services", "None is configured.")]
 
 
 def _provider_probes(settings: Settings) -> Iterator[Probe]:
     """A provider counts as configured if it has a key, an address or, for Ollama, a model."""
     for provider, (name, path) in _PROBES.items():
-        model, default = named_model(settings, provider), named_model(Settings(), provider)
+        model = named_model(settings, provider)
+        default = named_model(Settings(), provider)
         headers = {"Authorization": f"Bearer {model.key}"} if model.key else {}
-        headers |= {"anthropic-version": "2026-10-21"} if provider == "anthropic" else {}
-        listed = model.name if provider == "ollama" else ""
-        if model.key or listed or (model.url != default.url and provider in ("ollama", "openai")):
-            setting = f"{ENVIRONMENT[f'services.{provider}_url']}, and that it runs"
-            yield Probe(name, model.url + path, setting, headers, listed)
+        if provider == "anthropic":
+            headers["anthropic-version"] = "2026-10-21"
+        required_model = model.name if provider == "ollama" else ""
+        if model.key or required_model or (model.url != default.url and provider in ("ollama", "openai")):
+            variable = ENVIRONMENT[f"services.{provider}_url"]
+            yield Probe(name, model.url + path, f"{variable}, and that it runs", headers, required_model)
 
 
 def _paper_probes(settings: Settings) -> Iterator[Probe]:
     """A service counts as configured if a setting uses it or points it elsewhere."""
-    lookups, digest = settings.sync.lookup_metadata, settings.digest
+    lookups = settings.sync.lookup_metadata
+    uses_biorxiv = any(feed.server != "arXiv" for feed in configured_feeds(settings))
     services = (
-        ("arXiv", "arxiv_url", "/api/query?id_list=1706.03762", lookups or digest.arxiv_categories),
-        (
-            "bioRxiv",
-            "biorxiv_url",
-            "/details/biorxiv/10.1101/172627/na/json",
-            any(feed.server != "arXiv" for feed in configured_feeds(settings)),
-        ),
+        ("arXiv", "arxiv_url", "/api/query?id_list=1706.03762", lookups or settings.digest.arxiv_categories),
+        ("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json", uses_biorxiv),
         ("Crossref", "crossref_url", "/works/10.7554/eLife.00353", lookups),
     )
     for name, key, path, used in services:
@@ -75,23 +77,23 @@ def _paper_probes(settings: Settings) -> Iterator[Probe]:
             yield Probe(name, url.rstrip("/") + path, f"`services.{key}`")
 
 
-def _try(probe: Probe) -> Finding:
-    """Neither the reply nor the error's text is shown, since either may quote a key."""
-    try:
-        reply = requests.get(probe.url, headers=probe.headers, timeout=_SECONDS, allow_redirects=False)
-    except (requests.RequestException, ValueError) as error:
-        return Finding(
-            "fault", "services", f"{probe.name} did not answer ({type(error).__name__}). Check {probe.setting}."
-        )
-    if reply.status_code != 200:
-        remedy = (
-            "Check its key"
-            if reply.status_code in (401, 403) and probe.headers
-            else f"Try later, or check {probe.setting}"
-        )
-        return Finding("fault", "services", f"{probe.name} answered {reply.status_code}. {remedy}.")
-    if probe.must_list and not any(f'"{probe.must_list}{tag}"' in reply.text for tag in ("", ":latest")):
-        return Finding(
-            "fault", "services", f"{probe.name} does not have {probe.must_list}. Run `ollama pull {probe.must_list}`."
-        )
+def _run_probe(probe: Probe) -> Finding:
+    if fault := _fault_of(probe):
+        return Finding("fault", "services", fault)
     return Finding("ok", "services", f"{probe.name} answers.")
+
+
+def _fault_of(probe: Probe) -> str | None:
+    """Call the service, and say what is wrong. No reply or error is quoted, since either may hold a key."""
+    try:
+        reply = requests.get(probe.url, headers=probe.headers, timeout=_TIMEOUT_SECONDS, allow_redirects=False)
+    except (requests.RequestException, ValueError) as error:
+        return f"{probe.name} did not answer ({type(error).__name__}). Check {probe.setting}."
+    if reply.status_code != 200:
+        is_key_refused = reply.status_code in (401, 403) and probe.headers
+        remedy = "Check its key" if is_key_refused else f"Try later, or check {probe.setting}"
+        return f"{probe.name} answered {reply.status_code}. {remedy}."
+    model = probe.required_model
+    if model and f'"{model}"' not in reply.text and f'"{model}:latest"' not in reply.text:
+        return f"{probe.name} does not have {model}. Run `ollama pull {model}`."
+    return None

@@ -29,9 +29,9 @@ _NOT_RECORDS = ("backups", "downloads", "uploads")
 
 
 def check_user_data(home: Home) -> Iterator[Finding]:
-    as_json: list[Callable[[], object]] = [partial(read_json, path, object, None) for path in _records(home)]
-    faults = distinct(filter(None, map(_fault_of, [*as_json, *_typed_readers(home)])))
-    for fault in faults:
+    json_readers: list[Callable[[], object]] = [partial(read_json, path, object, None) for path in _records(home)]
+    faults = [_fault_of(read) for read in (*json_readers, *_typed_readers(home))]
+    for fault in distinct(filter(None, faults)):
         yield Finding("fault", SUBJECT, fault)
     for path in stored_files(home.user / "conversations", "*.json"):
         if not is_dated_name(path.stem):
@@ -47,13 +47,17 @@ def _records(home: Home) -> Iterator[Path]:
         # In a draft's folder, only the hidden files are ours.
         in_draft = Path(folder).is_relative_to(home.user / "drafts")
         for name in sorted(names):
-            if name.endswith(".json") and not name.startswith("._") and name.startswith(".") == in_draft:
+            is_hidden = name.startswith(".")
+            is_ours = is_hidden if in_draft else not is_hidden
+            if is_ours and name.endswith(".json") and not name.startswith("._"):
                 yield Path(folder, name)
 
 
 def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     """The pipeline's own ways to read its records, which also refuse valid JSON of the wrong shape."""
-    descriptions, digests, requests = Descriptions(home), Digests(home), Requests(home)
+    descriptions = Descriptions(home)
+    digests = Digests(home)
+    requests = Requests(home)
     for content_hash in descriptions.content_hashes():
         yield partial(descriptions.load, content_hash)
     for name in digests.names():

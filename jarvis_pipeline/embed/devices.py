@@ -13,8 +13,11 @@ WORTH_A_GPU = 200
 def best_device() -> str:
     """`cuda`, `mps` or `cpu`. torch is imported only on a machine that may have a GPU."""
     has_nvidia_driver = any(map(os.path.exists, ("/proc/driver/nvidia/version", "/dev/nvidiactl", "/dev/dxg")))
-    if not (has_nvidia_driver or (sys.platform, platform.machine()) == ("darwin", "arm64")):
+    is_apple_silicon = (sys.platform, platform.machine()) == ("darwin", "arm64")
+    if not (has_nvidia_driver or is_apple_silicon):
         return "cpu"
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"

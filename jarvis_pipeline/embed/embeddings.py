@@ -20,7 +20,7 @@ from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
 _CHUNKS_AT_ONCE = 50_000
 _TEXTS_AT_ONCE = 1000
-_SMALL_EDIT = 24
+_MAX_CHUNKS_WHEN_QUICK = 24
 # Urgent chunks come first, and among those the documents that lack the fewest, such as a note just edited.
 _MISSING = """
     SELECT DISTINCT ON (key) key, set_key, position
@@ -47,8 +47,9 @@ def embed_chunks(stage: StageContext) -> StageReport:
         # A shard may run on a machine where `encoders` never has.
         export_missing(stage, [ExportJob(stage.settings.rag.embed_model, reranker=False)])
     plan = Plan.current(stage)
-    waiting, encoder = plan.count_missing_vectors(), plan.encoder
-    is_put_off = stage.quick and waiting > _SMALL_EDIT
+    waiting = plan.count_missing_vectors()
+    encoder = plan.encoder
+    is_put_off = stage.quick and waiting > _MAX_CHUNKS_WHEN_QUICK
     if is_put_off or not encoder or encoder.model in stage.session.failures:
         return StageReport(done=0, waiting=waiting)
     failures = _load_or_explain(stage, encoder, waiting) if waiting else {}
@@ -60,13 +61,14 @@ def embed_chunks(stage: StageContext) -> StageReport:
 
 
 def warm_embedder(stage: StageContext, encoder: Encoder, waiting: int) -> Embedder:
+    """The session's embedder for this encoder. It is loaded once, on a GPU if enough texts are `waiting`."""
     if encoder not in stage.session.embedders:
         stage.session.embedders[encoder] = _load(encoder, best_device() if waiting >= WORTH_A_GPU else "cpu")
     return stage.session.embedders[encoder]
 
 
 def _load_or_explain(stage: StageContext, encoder: Encoder, waiting: int) -> dict[str, str]:
-    """Returns why the model does not load, by its name, or nothing if it does."""
+    """Load the model. Returns the reason for a failure under the model's name, or an empty dict."""
     try:
         warm_embedder(stage, encoder, waiting)
     except JarvisError as error:
@@ -75,16 +77,17 @@ def _load_or_explain(stage: StageContext, encoder: Encoder, waiting: int) -> dic
 
 
 def _embed(stage: StageContext, plan: Plan, encoder: Encoder, waiting: int) -> int:
-    embedder, batches = stage.session.embedders[encoder], stage.batches(embeddings_of(encoder))
+    embedder = stage.session.embedders[encoder]
+    batches = stage.batches(embeddings_of(encoder))
     # Conversion has the other half of the slice, if it has anything to do.
     is_shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
     deadline = time.monotonic() + (stage.seconds / 2 if is_shared else stage.seconds)
     group_size = 8 * cores() if embedder.device == "cpu" else 256
     vectors: dict[int, bytes] = {}
     try:
-        for group in _texts(stage, missing_vectors(plan, _CHUNKS_AT_ONCE), group_size):
-            made = embedder.embed(list(group.values()))
-            vectors |= {key: vector.tobytes() for key, vector in zip(group, made, strict=True)}
+        for group in _text_groups(stage, missing_vectors(plan, _CHUNKS_AT_ONCE), group_size):
+            embedded_group = embedder.embed(list(group.values()))
+            vectors |= {key: vector.tobytes() for key, vector in zip(group, embedded_group, strict=True)}
             stage.session.progress("vectors", len(group), waiting - len(vectors))
             if time.monotonic() > deadline:
                 break
@@ -103,7 +106,7 @@ def _load(encoder: Encoder, device: str) -> Embedder:
         return Embedder(encoder, "document")
 
 
-def _texts(stage: StageContext, missing: list[MissingVector], group_size: int) -> Iterator[dict[int, str]]:
+def _text_groups(stage: StageContext, missing: list[MissingVector], group_size: int) -> Iterator[dict[int, str]]:
     """The texts to embed, in groups, by the keys of their vectors."""
     for start in range(0, len(missing), _TEXTS_AT_ONCE):
         part = missing[start : start + _TEXTS_AT_ONCE]

@@ -26,7 +26,8 @@ class ExportJob:
 
 def prepare_encoders(stage: StageContext) -> EncoderState:
     rag = stage.settings.rag
-    jobs = [job for job in (ExportJob(rag.embed_model, False), ExportJob(rag.rerank_model, True)) if job.model]
+    configured = (ExportJob(rag.embed_model, reranker=False), ExportJob(rag.rerank_model, reranker=True))
+    jobs = [job for job in configured if job.model]
     export_missing(stage, jobs)
     failures = {job.model: stage.session.failures[job.model] for job in jobs if job.model in stage.session.failures}
     state = EncoderState(exported_embedder(rag), failures)
@@ -41,7 +42,7 @@ def exported_embedder(rag: Rag) -> Encoder | None:
 
 
 def export_missing(stage: StageContext, wanted: list[ExportJob]) -> None:
-    """A model that cannot be had is recorded in the session's failures."""
+    """Export the models that are not in the cache. Each failure is recorded in the session's `failures`."""
     jobs = [job for job in wanted if job.model not in stage.session.failures and not find_encoder(job.model)]
     if not jobs:
         return
@@ -56,7 +57,7 @@ def export_missing(stage: StageContext, wanted: list[ExportJob]) -> None:
             for number, job in enumerate(jobs, 1):
                 outcome = find_encoder(job.model) or workers.run_one(_export, job)
                 if isinstance(outcome, Crash):
-                    stage.session.failures[job.model] = _explained(job, outcome)
+                    stage.session.failures[job.model] = _failure_message(job, outcome)
                 stage.session.progress("models", 1, len(jobs) - number)
         finally:
             workers.close()
@@ -74,10 +75,11 @@ def _export(job: ExportJob) -> Encoder:
             raise RuntimeError(str(error).partition("\n")[0][:300]) from None
 
 
-def _explained(job: ExportJob, crash: Crash) -> str:
-    key, loss = ("rerank_model", "`--rerank` does nothing") if job.reranker else ("embed_model", "no vectors are made")
+def _failure_message(job: ExportJob, crash: Crash) -> str:
+    key = "rerank_model" if job.reranker else "embed_model"
+    consequence = "`--rerank` does nothing" if job.reranker else "no vectors are made"
     return (
-        f"The model {job.model} is not available, so {loss}. Keyword search works. "
+        f"The model {job.model} is not available, so {consequence}. Keyword search works. "
         f"Check `rag.{key}` and the network, then run `jarvis-pipeline sync`. "
         f"({crash.reason.removeprefix('RuntimeError: ')})"
     )

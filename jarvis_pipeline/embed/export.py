@@ -23,34 +23,35 @@ from jarvis_core.encoders.onnx import Input, OnnxModel
 from jarvis_core.encoders.original import load_original
 from jarvis_core.home.files import UNFINISHED, FileRecord, fsync, write_json
 
-# Of different lengths, since a traced graph can have a length baked in, and one longer than any attention window.
+# The texts on which an export must agree with the original. Their lengths differ, since a traced graph can have
+# a length baked in, and the last is longer than any attention window.
 _PROBES = [
     "Why?",
     "BERT: pre-training of deep bidirectional Transformers (Müller, 2019)",
     " ".join(f"In sample {n} the protein bound {n * 7} times as often as the control did." for n in range(24)),
 ]
-_AGREEMENT = 0.995
+_MIN_AGREEMENT = 0.995
 
 
 def export(model: str, *, reranker: bool) -> Encoder:
-    loaded = _load(model, reranker=reranker)
+    original = _load(model, reranker=reranker)
     encoder = Encoder(model, _revision(model), 1)
     if not reranker:
-        prompts = loaded.prompts
+        prompts = original.prompts
         document = next((prompts[name] for name in ("document", "passage", "corpus") if name in prompts), "")
-        dimension = len(loaded.encode_document(_PROBES[0]))
+        dimension = len(original.encode_document(_PROBES[0]))
         encoder = Encoder(model, encoder.revision, dimension, prompts.get("query") or "", document or "")
     cache.cache_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=cache.cache_folder()) as scratch:
         folder = Path(scratch, "model")
         folder.mkdir()
         try:
-            _write_graphs(loaded, encoder, folder, reranker=reranker)
+            _write_graphs(original, encoder, folder, reranker=reranker)
         except OSError:
             raise
         except Exception as error:  # Tracing fails in as many ways as there are architectures.
             encoder = replace(encoder, not_exported=f"{type(error).__name__}: {error}".partition("\n")[0][:200])
-            _remove(folder, "")
+            _remove_files(folder, prefix="")
         _install(encoder, folder)
     return encoder
 
@@ -76,27 +77,32 @@ def _revision(model: str) -> str:
     return next((Path(path).parent.name for path in found if isinstance(path, str)), "main")
 
 
-def _write_graphs(loaded: Any, encoder: Encoder, folder: Path, *, reranker: bool) -> None:
-    tokenizer = Tokenizer.from_str(loaded.tokenizer.backend_tokenizer.to_str())
+def _write_graphs(original: Any, encoder: Encoder, folder: Path, *, reranker: bool) -> None:
+    """Write the tokenizer and the quantised graph, or the unquantised one if only that agrees with the original."""
+    tokenizer = Tokenizer.from_str(original.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
-    tokenizer.enable_truncation(loaded.max_seq_length)
+    tokenizer.enable_truncation(original.max_seq_length)
     tokenizer.save(str(folder / cache.TOKENIZER), pretty=False)
-    agreement = _reranker_check(loaded) if reranker else _embedder_check(loaded, encoder)
-    traced, quantised = folder.parent / "traced.onnx", folder.parent / "quantised.onnx"
-    _trace(loaded, traced, "scores" if reranker else "sentence_embedding")
+    measure_agreement = _reranker_check(original) if reranker else _embedder_check(original, encoder)
+    traced = folder.parent / "traced.onnx"
+    quantised = folder.parent / "quantised.onnx"
+    _trace(original, traced, "scores" if reranker else "sentence_embedding")
     _quantise(traced, quantised)
     for graph in (quantised, traced):
-        _remove(folder, cache.GRAPH)
+        _remove_files(folder, cache.GRAPH)
         _optimise(graph, folder / cache.GRAPH)
-        if (found := agreement(folder / cache.GRAPH)) >= _AGREEMENT:
+        agreement = measure_agreement(folder / cache.GRAPH)
+        if agreement >= _MIN_AGREEMENT:
             return
-    raise ValueError(f"the exported model agrees with the original only to {found:.3f}")
+    raise ValueError(f"the exported model agrees with the original only to {agreement:.3f}")
 
 
 def _quantise(source: Path, target: Path) -> None:
-    """All to int8 but the layers that narrow: their inputs have outliers, which cause nearly all of the error."""
+    """Quantise to int8 all but the layers that narrow, whose inputs have outliers that cause most of the error."""
     graph = onnx.load(source).graph
-    narrowing = {one.name for one in graph.initializer if len(one.dims) == 2 and one.dims[0] > one.dims[1]}
+    narrowing = {
+        weights.name for weights in graph.initializer if len(weights.dims) == 2 and weights.dims[0] > weights.dims[1]
+    }
     quantize_dynamic(
         source,
         target,
@@ -109,19 +115,19 @@ def _quantise(source: Path, target: Path) -> None:
     )
 
 
-def _trace(loaded: Any, target: Path, output: str) -> None:
-    example = loaded.tokenizer(["an example", "a longer example of a text"], padding=True, return_tensors="pt")
+def _trace(original: Any, target: Path, output: str) -> None:
+    example = original.tokenizer(["an example", "a longer example of a text"], padding=True, return_tensors="pt")
     names = [name for name in ("input_ids", "attention_mask", "token_type_ids") if name in example]
 
     class Traced(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
-            self.model = loaded
+            self.model = original
 
         def forward(self, *inputs: Any) -> Any:
             return self.model(dict(zip(names, inputs, strict=True)))[output].reshape(inputs[0].shape[0], -1)
 
-    loaded[0].auto_model.set_attn_implementation("eager")
+    original[0].auto_model.set_attn_implementation("eager")
     torch.onnx.export(
         Traced().eval(),
         tuple(example[name] for name in names),
@@ -144,21 +150,23 @@ def _optimise(source: Path, target: Path) -> None:
     onnxruntime.InferenceSession(str(source), options, providers=["CPUExecutionProvider"])
 
 
-def _embedder_check(loaded: Any, encoder: Encoder) -> Callable[[Path], float]:
-    expected: NDArray[np.float32] = np.vstack([loaded.encode_query(_PROBES), loaded.encode_document(_PROBES)])
+def _embedder_check(original: Any, encoder: Encoder) -> Callable[[Path], float]:
+    """Return a function that gives the lowest cosine between a graph's vectors and the original's."""
+    expected: NDArray[np.float32] = np.vstack([original.encode_query(_PROBES), original.encode_document(_PROBES)])
     inputs: list[Input] = [
         prompt + text for prompt in (encoder.query_prompt, encoder.document_prompt) for text in _PROBES
     ]
     return lambda graph: float((normalised(OnnxModel(graph).run(inputs)) * normalised(expected)).sum(axis=1).min())
 
 
-def _reranker_check(loaded: Any) -> Callable[[Path], float]:
+def _reranker_check(original: Any) -> Callable[[Path], float]:
+    """Return a function that gives the correlation between a graph's scores and the original's."""
     pairs: list[Input] = [(query, text) for query in ("protein binding", "what is BERT") for text in _PROBES]
-    expected = np.asarray(loaded.predict(pairs, activation_fn=torch.nn.Identity())).reshape(len(pairs), -1)[:, -1]
+    expected = np.asarray(original.predict(pairs, activation_fn=torch.nn.Identity())).reshape(len(pairs), -1)[:, -1]
     return lambda graph: float(np.corrcoef(OnnxModel(graph).run(pairs)[:, -1], expected)[0, 1])
 
 
-def _remove(folder: Path, prefix: str) -> None:
+def _remove_files(folder: Path, prefix: str) -> None:
     for path in folder.glob(f"{prefix}*"):
         path.unlink()
 

@@ -38,7 +38,9 @@ def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Ba
 
 
 def preview_backfill(home: Home, settings: Settings) -> BackfillPreview:
-    stage, manifest = StageContext(home, settings, Session()), intact_manifest(home)
+    stage = StageContext(home, settings, Session())
+    manifest = intact_manifest(home)
     with writing(home):
         backlog = measure_backlog(stage, Plan.current(stage), Catalog(home).summary())
-    return BackfillPreview(stale_stages(manifest, settings) if manifest else {"index": "it is damaged"}, backlog)
+    stale = stale_stages(manifest, settings) if manifest else {"index": "it is damaged"}
+    return BackfillPreview(stale, backlog)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from jarvis_core.snapshot.columns import DOCUMENT_COLUMNS, DOCUMENT_FIELDS
 from jarvis_core.snapshot.manifest import DELTA_TABLES
@@ -36,13 +37,15 @@ FROM chosen LEFT JOIN placed USING (doc_id)
 
 
 def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], folder: Path) -> int:
-    """Returns how many documents have failed."""
+    """Write the tables `documents` and `skipped`, and the places file. Returns how many documents have failed."""
     first_rows = np.fromiter(rows.first_rows.values(), np.int32)
     live = rows.array[rows.array["document"] >= 0]
-    embedded, embeddable = (
-        np.bincount(live["document"][mask], minlength=len(rows.array))[first_rows]
-        for mask in (live["slot"] >= 0, live["vector_key"] != 0)
-    )
+
+    def count_by_document(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+        return np.bincount(live["document"][mask], minlength=len(rows.array))[first_rows]
+
+    embedded = count_by_document(live["slot"] >= 0)
+    embeddable = count_by_document(live["vector_key"] != 0)
     ids = pa.array(rows.first_rows, pa.string())
     plan.db.register(
         "placed",

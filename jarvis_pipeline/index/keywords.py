@@ -27,25 +27,27 @@ class KeywordWriter:
     def add(self, entry: CatalogEntry, first_row: int, chunks: list[Chunk]) -> None:
         title = prepare(entry.title)
         for row, chunk in enumerate(chunks, first_row):
-            record, text = tantivy.Document(), prepare(chunk.text)
-            for name, number in (("row", row), ("document", first_row), ("role", chunk.role)):
-                record.add_integer(name, int(number))
+            text = prepare(chunk.text)
+            record = tantivy.Document()
+            record.add_integer("row", int(row))
+            record.add_integer("document", int(first_row))
+            record.add_integer("role", int(chunk.role))
             record.add_text("text", text)
             record.add_bytes("passage", json.dumps([chunk.page, chunk.section, chunk.text, chunk.file]).encode())
-            around = [title, prepare((chunk.section or "").rpartition(" > ")[2])] if chunk.role == Role.BODY else []
-            around += [prepare(tag) for tag in chunk.tags]
+            heading = (chunk.section or "").rpartition(" > ")[2]
+            context = [title, prepare(heading)] if chunk.role == Role.BODY else []
+            context += [prepare(tag) for tag in chunk.tags]
             if row == first_row:
-                around += _describe(record, entry)
+                context += _add_document_fields(record, entry)
             # A heading is in its chunk's text already, and would count twice.
-            record.add_text(
-                "words", " ".join([text, *(part for part in dict.fromkeys(around) if part not in text[:400])])
-            )
+            added = [part for part in dict.fromkeys(context) if part not in text[:400]]
+            record.add_text("words", " ".join([text, *added]))
             self._writer.add_document(record)
 
 
 @contextmanager
 def writing_keywords(folder: Path, previous: PreviousSnapshot | None) -> Iterator[KeywordWriter]:
-    """tantivy never changes a file in place, so the previous index's files can be shared."""
+    """Open the new index on links to the previous one's files, which tantivy never changes in place."""
     share_keywords(folder, previous)
     writer = open_index(folder / KEYWORDS, create=previous is None).writer(heap_size=256_000_000, num_threads=1)
     try:
@@ -57,16 +59,22 @@ def writing_keywords(folder: Path, previous: PreviousSnapshot | None) -> Iterato
 
 def share_keywords(folder: Path, previous: PreviousSnapshot | None) -> None:
     (folder / KEYWORDS).mkdir()
-    for name in previous.manifest.files if previous else ():
-        if previous and name.startswith(f"{KEYWORDS}/"):
+    if not previous:
+        return
+    for name in previous.manifest.files:
+        if name.startswith(f"{KEYWORDS}/"):
             previous.share(name, folder)
 
 
-def _describe(record: tantivy.Document, entry: CatalogEntry) -> list[str]:
-    """Put what is known about the document on its first chunk."""
-    names, authors = [prepare(name) for name in entry.names], [prepare(author) for author in entry.authors]
-    exact = [*entry.identifiers, *(squash(name) for name in (entry.title, *entry.aliases, entry.citation_key or ""))]
-    for field, values in (("names", names), ("authors", authors), ("identifiers", filter(None, exact))):
-        for value in values:
-            record.add_text(field, value)
+def _add_document_fields(record: tantivy.Document, entry: CatalogEntry) -> list[str]:
+    """Put a document's names, authors and identifiers on its first chunk. Returns the names and authors."""
+    names = [prepare(name) for name in entry.names]
+    authors = [prepare(author) for author in entry.authors]
+    exact_names = [squash(name) for name in (entry.title, *entry.aliases, entry.citation_key or "")]
+    for name in names:
+        record.add_text("names", name)
+    for author in authors:
+        record.add_text("authors", author)
+    for identifier in filter(None, entry.identifiers + exact_names):
+        record.add_text("identifiers", identifier)
     return names + authors

@@ -38,11 +38,14 @@ _CHUNKERS = """
 
 
 def publish(stage: StageContext) -> Manifest | None:
-    """Returns None, and leaves the last snapshot in place, if `chunks` is behind `documents`.
+    """Publish a new snapshot if anything has changed, and return the current manifest.
 
-    That happens when another sync has changed the catalog since this one chunked it. That sync will publish.
+    Returns None, and leaves the last snapshot in place, if `chunks` is behind `documents`. That happens when another
+    sync has changed the catalog since this one chunked it. That sync will publish.
     """
-    plan, previous, summary = Plan.current(stage), PreviousSnapshot.of(stage.home), Catalog(stage.home).summary()
+    plan = Plan.current(stage)
+    previous = PreviousSnapshot.of(stage.home)
+    summary = Catalog(stage.home).summary()
     encoder = serving_encoder(plan, recorded_encoder(stage.home))
     choose_chunks(plan, previous, encoder)
     if would_drop_a_document(plan):
@@ -55,7 +58,8 @@ def publish(stage: StageContext) -> Manifest | None:
 
 def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, encoder: Encoder | None) -> Manifest:
     """The next snapshot's manifest, without what only building it can tell."""
-    backlog, problems = measure_backlog(stage, plan, summary), _problems(stage, summary)
+    backlog = measure_backlog(stage, plan, summary)
+    problems = _problems(stage, summary)
     rows = signature_of(plan.catalog_contents().version, plan.descriptions, plan.rows(_CHOSEN_CHECKSUM), encoder)
     vector_files = [path.name for path in stage.batches(embeddings_of(encoder)).files()]
     scan = (summary.catalog, summary.sources, summary.skipped, summary.notices)
@@ -77,8 +81,8 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
 
 def _problems(stage: StageContext, summary: ScanSummary) -> list[str]:
     configured = (stage.settings.rag.embed_model, stage.settings.rag.rerank_model)
-    of_models = [reason for model, reason in model_failures(stage.home).items() if model in configured]
-    return [*summary.problems, *description_problems(stage), *of_models]
+    model_problems = [reason for model, reason in model_failures(stage.home).items() if model in configured]
+    return [*summary.problems, *description_problems(stage), *model_problems]
 
 
 def _build(
@@ -88,8 +92,9 @@ def _build(
     manifest: Manifest,
     summary: ScanSummary,
 ) -> Manifest:
-    snapshots, name = stage.home.snapshots, f"{time.time_ns()}-{secrets.token_hex(2)}"
-    _remove_all_but(snapshots, previous, None)
+    snapshots = stage.home.snapshots
+    name = f"{time.time_ns()}-{secrets.token_hex(2)}"
+    _remove_old_snapshots(snapshots, previous, current=None)
     scratch = snapshots / f"{UNFINISHED}{name}"
     scratch.mkdir(parents=True)
     try:
@@ -107,7 +112,7 @@ def _build(
             chunks=len(live),
             vectors=vectors,
             chunks_without_vectors=without_vectors,
-            files=_seal(scratch, previous),
+            files=_flush_and_record(scratch, previous),
         )
         write_json(scratch / MANIFEST, manifest)
         scratch.rename(snapshots / name)
@@ -115,11 +120,11 @@ def _build(
         plan.db.execute("DETACH DATABASE IF EXISTS delta")
         shutil.rmtree(scratch, ignore_errors=True)
     write_bytes(snapshots / POINTER, name.encode())
-    _remove_all_but(snapshots, previous, name)
+    _remove_old_snapshots(snapshots, previous, name)
     return manifest
 
 
-def _seal(folder: Path, previous: PreviousSnapshot | None) -> dict[str, FileRecord]:
+def _flush_and_record(folder: Path, previous: PreviousSnapshot | None) -> dict[str, FileRecord]:
     """Flush every new file and record its size and checksum."""
     files = {}
     for path in sorted(folder.rglob("*")):
@@ -133,9 +138,16 @@ def _seal(folder: Path, previous: PreviousSnapshot | None) -> dict[str, FileReco
     return files
 
 
-def _remove_all_but(snapshots: Path, previous: PreviousSnapshot | None, current: str | None) -> None:
-    """Readers hold their files open, so this disturbs only one that is just opening, and that one retries."""
+def _remove_old_snapshots(snapshots: Path, previous: PreviousSnapshot | None, current: str | None) -> None:
+    """Delete all but the current and the previous snapshot. With neither, delete only unfinished ones.
+
+    Readers hold their files open, so this disturbs only one that is just opening, and that one retries.
+    """
     keep = {POINTER, current, previous.folder.name if previous else None}
     for path in snapshots.glob("*"):
-        if path.name not in keep and (current or previous or path.name.startswith(UNFINISHED)):
-            shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+        if path.name in keep or not (current or previous or path.name.startswith(UNFINISHED)):
+            continue
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()

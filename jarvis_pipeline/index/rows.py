@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from jarvis_core.snapshot.columns import CHUNK_FIELDS
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, ROW, ROWS
 from jarvis_core.snapshot.tables import connect, literal
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.index.keywords import share_keywords, writing_keywords
+from jarvis_pipeline.index.keywords import KeywordWriter, share_keywords, writing_keywords
 from jarvis_pipeline.store.arrow import to_table
 from jarvis_pipeline.store.plan import Plan
 from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits
@@ -27,55 +27,81 @@ from jarvis_pipeline.store.tables.chunks import CHUNKS, ChunkSet
 # A snapshot that is cut short is never published, so DuckDB need not write everything twice.
 NO_LOG = "RECOVERY_MODE no_wal_writes"
 _ROWS_AT_ONCE = 20_000
+_KEPT = "SELECT doc_id, first_row FROM chosen JOIN old USING (doc_id, fingerprint) WHERE first_row >= 0"
+_DROPPED = "SELECT first_row FROM old ANTI JOIN chosen USING (doc_id, fingerprint) WHERE first_row >= 0"
+_ADDED_ROW_COUNT = "SELECT coalesce(sum(row_count), 0) FROM chosen ANTI JOIN old USING (doc_id, fingerprint)"
 
 
 @dataclass(frozen=True)
 class Rows:
     array: NDArray[Any]
+    """One `ROW` for each chunk. Its `document` is that document's first row, or -1 if the row is dead."""
     base: int
+    """How many of the rows are in the base tables. The rest are in the delta."""
     first_rows: dict[str, int]
+    """Each document's first row, by `doc_id`."""
+
+
+@dataclass(frozen=True)
+class _DocumentChunks:
+    entry: CatalogEntry
+    chunks: list[Chunk]
+    vector_keys: list[int]
 
 
 def write_rows(
     stage: StageContext, plan: Plan, previous: PreviousSnapshot | None, folder: Path, limits: RebuildLimits
 ) -> Rows:
     """Write the `chunks` tables and the keyword index for the plan's `chosen` documents."""
-    kept = dict(
-        plan.rows("SELECT doc_id, first_row FROM chosen JOIN old USING (doc_id, fingerprint) WHERE first_row >= 0")
-    )
-    dropped = [
-        row
-        for (row,) in plan.rows(
-            "SELECT first_row FROM old ANTI JOIN chosen USING (doc_id, fingerprint) WHERE first_row >= 0"
-        )
-    ]
-    added = plan.rows("SELECT coalesce(sum(row_count), 0) FROM chosen ANTI JOIN old USING (doc_id, fingerprint)")[0][0]
+    kept = dict(plan.rows(_KEPT))
+    dropped = [first_row for (first_row,) in plan.rows(_DROPPED)]
+    added = plan.rows(_ADDED_ROW_COUNT)[0][0]
     array = np.load(previous.folder / ROWS) if previous else np.empty(0, ROW)
     array["document"][np.isin(array["document"], dropped)] = -1
     base = previous.manifest.base_rows if previous else 0
-    delta, dead = len(array) - base + added, int((array["document"] < 0).sum())
+    delta = len(array) - base + added
+    dead = int((array["document"] < 0).sum())
     changed = bool(added or dropped)
-    is_spent = changed and (limits.base_is_spent(base, delta, dead) or limits.delta_is_full(base, delta))
-    if is_spent or (previous and _has_other_columns(plan.db, previous)):
-        previous, kept, dropped, array = None, {}, [], np.empty(0, ROW)
-    with _tables(folder, previous, array) as db:
-        if previous and not changed:
+    is_over_limit = changed and (limits.base_needs_rebuild(base, delta, dead) or limits.delta_is_full(base, delta))
+    if not previous or is_over_limit or _has_other_columns(plan.db, previous):
+        return _write_base(stage, plan, folder)
+    with _create_tables(folder, previous, array) as db:
+        rows = Rows(array, base, kept)
+        if changed:
+            with writing_keywords(folder, previous) as keywords:
+                keywords.drop(dropped)
+                rows = _add_documents(stage, plan, db, "delta.chunks", keywords, rows)
+        else:
             share_keywords(folder, previous)
-            db.execute("CHECKPOINT delta")
-            return Rows(array, base, kept)
-        parts, table = [array], "delta.chunks" if previous else "base.chunks"
-        with writing_keywords(folder, previous) as keywords:
-            keywords.drop(dropped)
-            for group in _groups(_contents(stage, plan, set(kept))):
-                start = first_row = sum(map(len, parts))
-                for entry, content in group:
-                    kept[entry.doc_id] = first_row
-                    keywords.add(entry, first_row, content.chunks)
-                    first_row += len(content.chunks)
-                parts.append(_append(db, table, [content for _, content in group], start))
-        db.execute("CHECKPOINT delta" if previous else "CHECKPOINT delta; CHECKPOINT base")
-    array = np.concatenate(parts)
-    return Rows(array, base if previous else len(array), kept)
+        db.execute("CHECKPOINT delta")
+    return rows
+
+
+def _write_base(stage: StageContext, plan: Plan, folder: Path) -> Rows:
+    """Write every document into a new base, and leave the delta empty."""
+    no_rows = Rows(np.empty(0, ROW), base=0, first_rows={})
+    with _create_tables(folder, None, no_rows.array) as db:
+        with writing_keywords(folder, None) as keywords:
+            rows = _add_documents(stage, plan, db, "base.chunks", keywords, no_rows)
+        db.execute("CHECKPOINT delta; CHECKPOINT base")
+    return replace(rows, base=len(rows.array))
+
+
+def _add_documents(
+    stage: StageContext, plan: Plan, db: duckdb.DuckDBPyConnection, table: str, keywords: KeywordWriter, kept: Rows
+) -> Rows:
+    """Append the chosen documents that are not in `kept` to the table and the keyword index. Returns all rows."""
+    parts = [kept.array]
+    first_rows = dict(kept.first_rows)
+    next_row = len(kept.array)
+    for group in _groups(_documents_to_add(stage, plan, set(first_rows))):
+        start = next_row
+        for document in group:
+            first_rows[document.entry.doc_id] = next_row
+            keywords.add(document.entry, next_row, document.chunks)
+            next_row += len(document.chunks)
+        parts.append(_append(db, table, group, start))
+    return Rows(np.concatenate(parts), kept.base, first_rows)
 
 
 def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: PreviousSnapshot) -> bool:
@@ -89,52 +115,68 @@ def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: PreviousSnapshot
         db.execute("DETACH previous")
 
 
-def _tables(folder: Path, previous: PreviousSnapshot | None, array: NDArray[Any]) -> duckdb.DuckDBPyConnection:
+def _create_tables(folder: Path, previous: PreviousSnapshot | None, array: NDArray[Any]) -> duckdb.DuckDBPyConnection:
+    """Start the snapshot's `chunks` tables: empty, or with the previous base and the live rows of its delta."""
     db = connect()
     db.register("shape", _chunk_table([], np.empty(0, ROW), 0))
-    for name, file in (("delta", DELTA_TABLES), *([] if previous else [("base", BASE_TABLES)])):
+
+    def create(name: str, file: str) -> None:
         db.execute(f"ATTACH {literal(folder / file)} AS {name} ({NO_LOG}); CREATE TABLE {name}.chunks AS FROM shape")
+
+    create("delta", DELTA_TABLES)
     if previous:
         previous.share(BASE_TABLES, folder)
         db.register("alive", pa.table({"document": np.unique(array["document"][previous.manifest.base_rows :])}))
         db.execute(f"ATTACH {literal(previous.folder / DELTA_TABLES)} AS old (READ_ONLY)")
         db.execute("INSERT INTO delta.chunks FROM old.chunks SEMI JOIN alive USING (document) ORDER BY row")
+    else:
+        create("base", BASE_TABLES)
     return db
 
 
-def _contents(stage: StageContext, plan: Plan, kept: set[str]) -> Iterator[tuple[CatalogEntry, ChunkSet]]:
+def _documents_to_add(stage: StageContext, plan: Plan, kept: set[str]) -> Iterator[_DocumentChunks]:
     """Each document that needs rows, with its body's chunks followed by its annotations'."""
     chosen = plan.rows("SELECT doc_id, body_key, annotations_key FROM chosen WHERE row_count > 0 ORDER BY doc_id")
-    wanted = [row for row in chosen if row[0] not in kept]
+    wanted = [(doc_id, body_key, annotations_key) for doc_id, body_key, annotations_key in chosen if doc_id not in kept]
     entries = plan.entries([doc_id for doc_id, _, _ in wanted])
     annotations = stage.batches(ANNOTATIONS).get({key for _, _, key in wanted if key})
-    by_body = defaultdict(list)
+    # Each document starts with only its annotations. The bodies are large, so they are streamed.
+    by_body_key = defaultdict(list)
     for doc_id, body_key, annotations_key in wanted:
-        by_body[body_key].append((entries[doc_id], annotations.get(annotations_key, ChunkSet("", [], []))))
-    yield from by_body.pop(None, [])
-    for body in stage.batches(CHUNKS).stream(by_body):
-        for entry, marks in by_body[body.key]:
-            yield entry, ChunkSet("", body.vector_keys + marks.vector_keys, body.chunks + marks.chunks)
+        marks = annotations.get(annotations_key, ChunkSet("", [], []))
+        by_body_key[body_key].append(_DocumentChunks(entries[doc_id], marks.chunks, marks.vector_keys))
+    yield from by_body_key.pop(None, [])
+    for body in stage.batches(CHUNKS).stream(by_body_key):
+        for document in by_body_key[body.key]:
+            yield _DocumentChunks(
+                document.entry, body.chunks + document.chunks, body.vector_keys + document.vector_keys
+            )
 
 
-def _groups(contents: Iterator[tuple[CatalogEntry, ChunkSet]]) -> Iterator[list[tuple[CatalogEntry, ChunkSet]]]:
-    group, size = [], 0
-    for entry, content in contents:
-        group.append((entry, content))
-        if (size := size + len(content.chunks)) >= _ROWS_AT_ONCE:
+def _groups(documents: Iterator[_DocumentChunks]) -> Iterator[list[_DocumentChunks]]:
+    """Gather the documents into groups of about `_ROWS_AT_ONCE` chunks."""
+    group = []
+    size = 0
+    for document in documents:
+        group.append(document)
+        size += len(document.chunks)
+        if size >= _ROWS_AT_ONCE:
             yield group
-            group, size = [], 0
+            group = []
+            size = 0
     if group:
         yield group
 
 
-def _append(db: duckdb.DuckDBPyConnection, table: str, contents: list[ChunkSet], start: int) -> NDArray[Any]:
-    chunks = [chunk for content in contents for chunk in content.chunks]
-    sizes = np.array([len(content.chunks) for content in contents])
+def _append(db: duckdb.DuckDBPyConnection, table: str, documents: list[_DocumentChunks], start: int) -> NDArray[Any]:
+    """Insert the documents' chunks as the rows from `start` on, and return their part of the row array."""
+    chunks = [chunk for document in documents for chunk in document.chunks]
+    sizes = np.array([len(document.chunks) for document in documents])
+    first_rows = start + np.cumsum(sizes) - sizes
     array = np.empty(len(chunks), ROW)
-    array["document"] = np.repeat(start + np.cumsum(sizes) - sizes, sizes)
+    array["document"] = np.repeat(first_rows, sizes)
     array["role"] = [chunk.role for chunk in chunks]
-    array["vector_key"] = [key for content in contents for key in content.vector_keys]
+    array["vector_key"] = [key for document in documents for key in document.vector_keys]
     db.register("more", _chunk_table(chunks, array, start))
     db.execute(f"INSERT INTO {table} FROM more")
     return array

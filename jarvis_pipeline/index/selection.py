@@ -47,7 +47,7 @@ FROM picked JOIN documents d USING (doc_id)
 
 
 def serving_encoder(plan: Plan, old: Encoder | None) -> Encoder | None:
-    """The old embedder, until the new one has a vector for every chunk."""
+    """The embedder that the next snapshot uses: the old one, until the configured one has a vector for every chunk."""
     if old is None or plan.encoder is None:
         return plan.encoder or old
     complete = not plan.count_missing_vectors() and not missing_chunks(plan)
@@ -56,9 +56,9 @@ def serving_encoder(plan: Plan, old: Encoder | None) -> Encoder | None:
 
 def choose_chunks(plan: Plan, previous: PreviousSnapshot | None, encoder: Encoder | None) -> None:
     """Make the plan's tables `old`, with each document's rows in the previous snapshot, and `chosen`."""
-    places = (
-        f"FROM read_parquet({literal(previous.folder / PLACES)}, hive_partitioning = false)" if previous else _NO_PLACES
-    )
+    places = _NO_PLACES
+    if previous:
+        places = f"FROM read_parquet({literal(previous.folder / PLACES)}, hive_partitioning = false)"
     plan.find_missing_vectors()
     plan.db.execute(f"CREATE OR REPLACE TABLE old AS {places}")
     plan.db.execute(_CHOSEN, {"serves_target": encoder == plan.encoder, "can_embed": plan.can_embed})

@@ -1,6 +1,7 @@
 """Writing a snapshot's vectors: a base matrix with its hnswlib graph, and a delta that readers scan."""
 
 import errno
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,20 @@ from jarvis_core.snapshot.tables import connect
 from jarvis_pipeline.store.batches import Batches
 from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits
 
-_LINKS, _BUILD_EFFORT = 16, 100
+_HNSW_M = 16
+_HNSW_EF_CONSTRUCTION = 100
+_VECTORS_AT_ONCE = 4096
 Keys = NDArray[np.int64]
 Matrix = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class _Vectors:
+    """A snapshot's vectors. `keys` has the key of each row of `base`, and then of each row of `delta`."""
+
+    keys: Keys
+    base: Matrix
+    delta: Matrix
 
 
 def write_vectors(
@@ -32,44 +44,72 @@ def write_vectors(
     dimension = encoder.dimension if encoder else 1
     if previous and previous.manifest.encoder != encoder:
         previous = None
-    empty = np.empty((0, dimension), np.float32)
-    base, delta = (
-        np.load(previous.folder / n, mmap_mode="r") if previous else empty for n in (BASE_VECTORS, DELTA_VECTORS)
-    )
-    old_keys = np.load(previous.folder / VECTOR_KEYS) if previous else np.empty(0, np.int64)
+    old = _previous_vectors(previous, dimension)
     wanted = np.where(rows["document"] >= 0, rows["vector_key"], 0)
-    slots = _positions(wanted, old_keys)
-    used = np.zeros(len(old_keys), bool)
+    slots = _positions(wanted, old.keys)
+    used = np.zeros(len(old.keys), bool)
     used[slots[slots >= 0]] = True
     new_keys, new = _fetch(batches, np.unique(wanted[(slots < 0) & (wanted != 0)]), dimension)
     changed = len(new) > 0 or (previous is not None and previous.manifest.vectors != used.sum())
-    in_base, in_delta = used[: len(base)], used[len(base) :]
-    base_keys, delta_keys = old_keys[: len(base)], np.concatenate([old_keys[len(base) :][in_delta], new_keys])
-    delta = np.concatenate([delta[in_delta], new]) if in_delta.any() else new
-    if not previous or (changed and limits.base_is_spent(len(base), len(delta), int((~in_base).sum()))):
-        base_keys = base_keys[in_base]
-        _write_base(folder, np.concatenate([base[in_base], delta]) if in_base.any() else delta, None)
-        delta = empty
+
+    base_size = len(old.base)
+    used_in_delta = used[base_size:]
+    keys = np.concatenate([old.keys[:base_size], old.keys[base_size:][used_in_delta], new_keys])
+    delta = np.concatenate([old.delta[used_in_delta], new]) if used_in_delta.any() else new
+    updated = _Vectors(keys, old.base, delta)
+    keys = _write_files(folder, updated, used[:base_size], previous, limits, changed=changed)
+    rows["slot"] = _positions(wanted, keys)
+    return int(used.sum()) + len(new_keys)
+
+
+def _previous_vectors(previous: PreviousSnapshot | None, dimension: int) -> _Vectors:
+    if not previous:
+        empty = np.empty((0, dimension), np.float32)
+        return _Vectors(np.empty(0, np.int64), empty, empty)
+    return _Vectors(
+        keys=np.load(previous.folder / VECTOR_KEYS),
+        base=np.load(previous.folder / BASE_VECTORS, mmap_mode="r"),
+        delta=np.load(previous.folder / DELTA_VECTORS, mmap_mode="r"),
+    )
+
+
+def _write_files(
+    folder: Path,
+    vectors: _Vectors,
+    used_in_base: NDArray[np.bool_],
+    previous: PreviousSnapshot | None,
+    limits: RebuildLimits,
+    *,
+    changed: bool,
+) -> Keys:
+    """Rebuild the base, extend it by the delta, or share it, as the limits say. Returns the keys as written."""
+    keys, base, delta = vectors.keys, vectors.base, vectors.delta
+    dead = int((~used_in_base).sum())
+    if not previous or (changed and limits.base_needs_rebuild(len(base), len(delta), dead)):
+        keys = np.concatenate([keys[: len(base)][used_in_base], keys[len(base) :]])
+        _write_base(folder, np.concatenate([base[used_in_base], delta]) if used_in_base.any() else delta, None)
+        delta = delta[:0]
     elif limits.delta_is_full(len(base), len(delta)):
         _write_base(folder, np.concatenate([base, delta]), previous.folder / GRAPH)
-        delta = empty
+        delta = delta[:0]
     else:
         previous.share(BASE_VECTORS, folder)
         previous.share(GRAPH, folder)
-    keys = np.concatenate([base_keys, delta_keys])
     np.save(folder / DELTA_VECTORS, delta)
     np.save(folder / VECTOR_KEYS, keys)
-    rows["slot"] = _positions(wanted, keys)
-    return int(used.sum()) + len(new_keys)
+    return keys
 
 
 def _positions(wanted: Keys, keys: Keys) -> Keys:
     """Where each wanted key is among `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    order, by_value = np.argsort(keys), np.argsort(wanted)
+    key_order = np.argsort(keys)
+    # A binary search is faster when what it looks for is sorted too.
+    wanted_order = np.argsort(wanted)
+    sorted_positions = np.searchsorted(keys[key_order], wanted[wanted_order]).clip(max=len(keys) - 1)
     found = np.empty(len(wanted), np.int64)
-    found[by_value] = order[np.searchsorted(keys[order], wanted[by_value]).clip(max=len(keys) - 1)]
+    found[wanted_order] = key_order[sorted_positions]
     return np.where(keys[found] == wanted, found, -1)
 
 
@@ -87,16 +127,16 @@ def _fetch(batches: Batches, wanted: Keys, dimension: int) -> tuple[Keys, Matrix
 
 
 def _write_base(folder: Path, matrix: Matrix, graph_so_far: Path | None) -> None:
-    """`graph_so_far` covers the matrix's first rows, and is extended instead of being built again."""
+    """Write the base matrix and its graph. `graph_so_far` covers the first rows, and is extended if it is given."""
     np.save(folder / BASE_VECTORS, matrix)
     graph = hnswlib.Index("ip", matrix.shape[1])
     if graph_so_far:
         graph.load_index(str(graph_so_far), max_elements=max(len(matrix), 1))
     else:
-        graph.init_index(max(len(matrix), 1), M=_LINKS, ef_construction=_BUILD_EFFORT)
+        graph.init_index(max(len(matrix), 1), M=_HNSW_M, ef_construction=_HNSW_EF_CONSTRUCTION)
     # In steps, so that Ctrl-C is heard.
-    for start in range(graph.get_current_count(), len(matrix), 4096):
-        step = matrix[start : start + 4096]
+    for start in range(graph.get_current_count(), len(matrix), _VECTORS_AT_ONCE):
+        step = matrix[start : start + _VECTORS_AT_ONCE]
         graph.add_items(step, np.arange(start, start + len(step)), num_threads=cores())
     graph.save_index(str(folder / GRAPH))
     # hnswlib does not notice a failed write.

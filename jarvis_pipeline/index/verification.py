@@ -11,6 +11,7 @@ from jarvis_core.snapshot.tables import Tables
 
 
 def snapshot_faults(home: Home, *, read_everything: bool = False) -> list[str]:
+    """A line for each fault of the current snapshot. With `read_everything`, every file's checksum is checked too."""
     folder = require_folder(home)
     try:
         manifest = read_manifest(folder)

@@ -15,32 +15,41 @@ from jarvis_core.text.strings import squash
 from jarvis_pipeline.store.records import Preprint
 
 # Shorter titles, such as "Introduction", are shared by different works.
-_TELLING_TITLE = 20
+_MIN_DISTINCTIVE_TITLE = 20
 _REQUESTS_READ = 1000
 
 
 def is_edited(digest: Digest) -> bool:
-    return any(Path(path).exists() and checksum(Path(path)) not in ours for path, ours in digest.written.items())
+    """Whether one of the digest's files now differs from every version that Jarvis wrote."""
+    return any(
+        Path(path).exists() and checksum(Path(path)) not in checksums for path, checksums in digest.written.items()
+    )
 
 
 def open_digest(digests: Digests, day: datetime.date) -> Digest:
-    """A second run on one day revises that day's digest, unless the reader has edited it."""
-    latest, names = digests.latest(), digests.names()
+    """The digest to write: the day's latest one, to be revised, or a new one if there is none or it was edited."""
+    latest = digests.latest()
+    taken = digests.names()
     if latest and latest.name.startswith(str(day)) and not is_edited(latest):
         return latest
-    return Digest(name=next(name for n in count(1) if (name := f"{day}-{n}" if n > 1 else str(day)) not in names))
+    names = (f"{day}-{number}" if number > 1 else str(day) for number in count(1))
+    return Digest(name=next(name for name in names if name not in taken))
 
 
-def unsettled(
+def unconsidered_preprints(
     digests: Digests, digest: Digest, preprints: dict[str, Preprint], since: datetime.date | None
 ) -> list[Preprint]:
-    """Those that no other digest has considered. With `since`, also those from then on that it passed over."""
-    left = dict(preprints)
-    for earlier in (digests.load(name) for name in digests.names() if name != digest.name):
-        for paper in (one for one in earlier.papers if one.id in left):
-            if paper.picked or not (since and left[paper.id].day >= str(since)):
-                del left[paper.id]
-    return list(left.values())
+    """The preprints that no other digest has considered, and those from `since` on that none has picked."""
+    remaining = dict(preprints)
+    other_digests = (digests.load(name) for name in digests.names() if name != digest.name)
+    for other in other_digests:
+        for paper in other.papers:
+            if paper.id not in remaining:
+                continue
+            is_reconsidered = since and remaining[paper.id].day >= str(since)
+            if paper.picked or not is_reconsidered:
+                del remaining[paper.id]
+    return list(remaining.values())
 
 
 def picks_acted_on(home: Home, digest: Digest, exclusions: "Exclusions") -> list[Candidate]:
@@ -52,25 +61,44 @@ def picks_acted_on(home: Home, digest: Digest, exclusions: "Exclusions") -> list
     acted_on = {canonical(request.target) for request in requests if request.action in ("add", "rate")}
     acted_on |= set(Digests(home).ratings())
     acted_on |= {requested.partition(" ")[0] for requested in digest.requested}
-    return [pick for pick in picks if pick.id in acted_on or exclusions.is_held(pick.title, pick.id, pick.doi)]
+    return [pick for pick in picks if pick.id in acted_on or exclusions.is_in_library(pick.title, pick.id, pick.doi)]
 
 
 class Exclusions:
-    def __init__(self, snapshot: Snapshot | None, digest: Digest, muted: tuple[str, ...]) -> None:
-        # What this very digest added must not count against its own picks when it is revised.
-        own = {paper.partition(" ")[0] for paper in digest.requested}
-        query = "SELECT identifiers, if(kind = 'paper', plain_title, ''), automatic FROM delta.documents"
-        held = [row for row in snapshot.tables.rows(query) if not (row[2] and own & {*row[0]})] if snapshot else []
-        self._held = {key for ids, title, _ in held for key in (*ids, *[title] * (len(title) >= _TELLING_TITLE))}
-        self._muted = {phrase: f" {' '.join(terms(phrase))} " for phrase in muted if terms(phrase)}
+    """Which preprints a digest leaves out: those already in the library, and those with a muted term."""
 
-    def is_held(self, title: str, *identifiers: str | None) -> bool:
-        return not self._held.isdisjoint([*canonical_ids(*identifiers), squash(title)])
+    def __init__(self, snapshot: Snapshot | None, digest: Digest, muted: tuple[str, ...]) -> None:
+        self._library_keys = _library_keys(snapshot, digest) if snapshot else set()
+        self._muted = {phrase: _padded_terms(phrase) for phrase in muted if terms(phrase)}
+
+    def is_in_library(self, title: str, *identifiers: str | None) -> bool:
+        return not self._library_keys.isdisjoint([*canonical_ids(*identifiers), squash(title)])
 
     def reason(self, preprint: Preprint) -> str | None:
-        if self.is_held(preprint.title, preprint.id, preprint.metadata.doi, preprint.published_doi):
+        if self.is_in_library(preprint.title, preprint.id, preprint.metadata.doi, preprint.published_doi):
             return "It is already in your library."
-        text = f" {' '.join(terms(preprint.text))} " if self._muted else ""
-        return next(
-            (f"It has the muted term “{phrase}”." for phrase, stems in self._muted.items() if stems in text), None
-        )
+        text = _padded_terms(preprint.text) if self._muted else ""
+        for phrase, stems in self._muted.items():
+            if stems in text:
+                return f"It has the muted term “{phrase}”."
+        return None
+
+
+def _library_keys(snapshot: Snapshot, digest: Digest) -> set[str]:
+    """The identifiers and distinctive titles of the library's documents."""
+    requested = {paper.partition(" ")[0] for paper in digest.requested}
+    query = "SELECT identifiers, if(kind = 'paper', plain_title, ''), automatic FROM delta.documents"
+    keys: set[str] = set()
+    for identifiers, title, automatic in snapshot.tables.rows(query):
+        # What this very digest added must not count against its own picks when it is revised.
+        if automatic and requested.intersection(identifiers):
+            continue
+        keys.update(identifiers)
+        if len(title) >= _MIN_DISTINCTIVE_TITLE:
+            keys.add(title)
+    return keys
+
+
+def _padded_terms(text: str) -> str:
+    """The text's stems with a space on each side of each, so that a phrase matches only whole words."""
+    return f" {' '.join(terms(text))} "

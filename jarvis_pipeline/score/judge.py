@@ -20,9 +20,9 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Preprint
 
-BATCH = 5
-_FRUITLESS_CALLS = 8
-_KEPT = datetime.timedelta(days=120)
+BATCH_SIZE = 5
+_MAX_FAILED_CALLS_IN_A_ROW = 8
+_CACHE_LIFETIME = datetime.timedelta(days=120)
 
 
 class Verdict(BaseModel):
@@ -43,15 +43,19 @@ class Verdicts(BaseModel):
 
 
 @dataclass(frozen=True)
-class Judged:
+class CachedVerdict:
     day: datetime.date
     verdict: Verdict | None
     """None if the model gave no valid one. It is asked again on another day."""
+
+    def is_valid_on(self, day: datetime.date) -> bool:
+        return self.day == day or (self.verdict is not None and day - self.day < _CACHE_LIFETIME)
 
 
 @dataclass
 class Judgement:
     model: str | None = None
+    """The judge's spec. It is None if no judge is configured, and empty if the configured one is not valid."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     calls: int = 0
     problem: str | None = None
@@ -66,58 +70,77 @@ def judge(stage: StageContext, shortlist: list[Preprint], day: datetime.date) ->
     # Chat falls back on any model that Ollama has. An unattended job does so only if asked to.
     if not model or (model.spec == "ollama" and not spec):
         return Judgement()
-    judging = _Judging(stage, model.spec, day)
+    model_judge = _Judge(stage, model.spec, day)
     try:
-        judging.work_through([one for one in shortlist if judging.key(one) not in judging.cache])
+        model_judge.judge_all([preprint for preprint in shortlist if not model_judge.is_cached(preprint)])
     except JarvisError as error:
-        judging.result.problem = str(error)
-    cached = (judging.cache.get(judging.key(one)) for one in shortlist)
-    judging.result.verdicts = {one.verdict.id: one.verdict for one in cached if one and one.verdict}
-    return judging.result
+        model_judge.result.problem = str(error)
+    for preprint in shortlist:
+        cached = model_judge.cache.get(model_judge.key(preprint))
+        if cached and cached.verdict:
+            model_judge.result.verdicts[cached.verdict.id] = cached.verdict
+    return model_judge.result
 
 
-class _Judging:
+class _Judge:
     def __init__(self, stage: StageContext, spec: str, day: datetime.date) -> None:
-        self._stage, self._spec, self._day, self.result = stage, spec, day, Judgement(spec)
-        self._gateway, self._path = Gateway(stage.home, stage.settings), stage.home.user / "digests" / "verdicts.json"
+        self._stage = stage
+        self._spec = spec
+        self._day = day
+        self._gateway = Gateway(stage.home, stage.settings)
+        self._path = stage.home.user / "digests" / "verdicts.json"
+        self.result = Judgement(spec)
         interests = "".join(f"\n- {interest}" for interest in stage.settings.digest.interests) or " none stated."
         form = "Reply with one entry for every paper, under its id."
         self._system = f"{Prompts(stage.home).read('scoring')}\n\n{form} {DATA_RULE}\n\nTheir interests:{interests}"
-        stored = read_json(self._path, dict[str, Judged], {}).items()
-        self.cache = {key: one for key, one in stored if one.day == day or (one.verdict and day - one.day < _KEPT)}
+        stored = read_json(self._path, dict[str, CachedVerdict], {})
+        self.cache = {key: cached for key, cached in stored.items() if cached.is_valid_on(day)}
 
     def key(self, preprint: Preprint) -> str:
         return key_of(self._spec, self._system, preprint.id, preprint.text)
 
-    def work_through(self, waiting: list[Preprint]) -> None:
-        """In batches, then alone for each paper that its batch left without a valid verdict."""
-        if not waiting:
+    def is_cached(self, preprint: Preprint) -> bool:
+        return self.key(preprint) in self.cache
+
+    def judge_all(self, preprints: list[Preprint]) -> None:
+        """Ask in batches, and then alone for each paper that its batch left without a valid verdict."""
+        if not preprints:
             return
-        model, fruitless = self._gateway.model(self._spec), 0
-        batches = [waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)]
-        alone = ([one] for one in waiting if self.key(one) not in self.cache)
-        for batch in chain(batches, alone):
-            if fruitless == _FRUITLESS_CALLS:
+        model = self._gateway.model(self._spec)
+        failed_in_a_row = 0
+        batches = [preprints[start : start + BATCH_SIZE] for start in range(0, len(preprints), BATCH_SIZE)]
+        # This is lazy, so that it sees the cache as the batches have left it.
+        retries = ([preprint] for preprint in preprints if not self.is_cached(preprint))
+        for batch in chain(batches, retries):
+            if failed_in_a_row == _MAX_FAILED_CALLS_IN_A_ROW:
                 break
             verdicts = self._ask(model, batch)
-            fruitless = 0 if verdicts else fruitless + 1
-            self._keep({key: Judged(self._day, verdict) for key, verdict in verdicts.items()})
-            self._stage.session.progress("verdicts", len(verdicts), sum(self.key(p) not in self.cache for p in waiting))
-        self._keep({key: Judged(self._day, None) for key in map(self.key, waiting) if key not in self.cache})
+            failed_in_a_row = 0 if verdicts else failed_in_a_row + 1
+            self._save({key: CachedVerdict(self._day, verdict) for key, verdict in verdicts.items()})
+            left = sum(not self.is_cached(preprint) for preprint in preprints)
+            self._stage.session.progress("verdicts", len(verdicts), left)
+        unjudged = [preprint for preprint in preprints if not self.is_cached(preprint)]
+        self._save({self.key(preprint): CachedVerdict(self._day, None) for preprint in unjudged})
 
     def _ask(self, model: Model, batch: list[Preprint]) -> dict[str, Verdict]:
-        papers = "\n\n".join(f"id: {one.id}\ntitle: {one.title}\nabstract: {one.metadata.abstract}" for one in batch)
-        prompt = Prompt(system=self._system, messages=[Message(role="user", text=as_data(papers))])
-        call_context = CallContext(
-            purpose="digest", sources=[Source(one.id, one.title, one.url, False, "", []) for one in batch]
+        """Make one call, and return its valid verdicts by their keys in the cache."""
+        text = "\n\n".join(
+            f"id: {paper.id}\ntitle: {paper.title}\nabstract: {paper.metadata.abstract}" for paper in batch
         )
+        prompt = Prompt(system=self._system, messages=[Message(role="user", text=as_data(text))])
+        sources = [
+            Source(paper.id, paper.title, paper.url, private=False, content_hash="", read_from=[]) for paper in batch
+        ]
         self.result.calls += 1
         try:
-            given = self._gateway.structured(model, prompt, call_context, Verdicts).papers
+            reply = self._gateway.structured(model, prompt, CallContext(purpose="digest", sources=sources), Verdicts)
         except (BadReplyError, TooLongError):
             return {}
-        valid = {canonical(one.id) or one.id: one for one in given if 1 <= one.score <= 10 and one.summary.strip()}
-        return {self.key(one): self._cleaned(valid[one.id], one.id) for one in batch if one.id in valid}
+        valid = {}
+        for verdict in reply.papers:
+            if 1 <= verdict.score <= 10 and verdict.summary.strip():
+                valid[canonical(verdict.id) or verdict.id] = verdict
+        return {self.key(paper): self._cleaned(valid[paper.id], paper.id) for paper in batch if paper.id in valid}
 
     def _cleaned(self, verdict: Verdict, preprint_id: str) -> Verdict:
         texts = {
@@ -125,6 +148,6 @@ class _Judging:
         }
         return verdict.model_copy(update=texts | {"id": preprint_id})
 
-    def _keep(self, judged: dict[str, Judged]) -> None:
+    def _save(self, judged: dict[str, CachedVerdict]) -> None:
         self.cache |= judged
         write_json(self._path, self.cache)

@@ -34,39 +34,62 @@ class Ranking:
 
 
 def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprint]) -> Ranking:
+    """Order the preprints by the reader's taste, best first. Among equals, the newest is first."""
     if not preprints:
         return Ranking([], 0, [])
-    settings, ratings = stage.settings.digest, Digests(stage.home).ratings()
-    preprints = sorted(preprints, key=lambda one: (one.day, one.id), reverse=True)
-    anchors = stated_anchors(settings.interests, ratings) + (library_anchors(snapshot, ratings) if snapshot else [])
-    texts = [one.text for one in anchors] + [one.text for one in preprints]
-    notices = [] if anchors else [_NO_TASTE]
-    vectors, embedded = np.zeros((len(texts), 1), np.float32), 0
-    try:
-        vectors, embedded = _vectors(stage, snapshot, anchors, texts) if anchors else (vectors, 0)
-    except JarvisError as error:
-        notices.append(f"Ranked by shared words alone. {error}")
-    roles = {role: [row for row, one in enumerate(anchors) if one.role == role] for role in Taste.__annotations__}
-    scores, closest = fit(Space.of(texts, vectors), Taste(**roles), list(range(len(anchors), len(texts))))
+    settings = stage.settings.digest
+    ratings = Digests(stage.home).ratings()
+    preprints = sorted(preprints, key=lambda preprint: (preprint.day, preprint.id), reverse=True)
+    anchors = stated_anchors(settings.interests, ratings)
+    if snapshot:
+        anchors += library_anchors(snapshot, ratings)
+    texts = [anchor.text for anchor in anchors] + [preprint.text for preprint in preprints]
+    notices = []
+    vectors = np.zeros((len(texts), 1), np.float32)
+    embedded = 0
+    if anchors:
+        try:
+            vectors, embedded = _vectors(stage, snapshot, anchors, texts)
+        except JarvisError as error:
+            notices.append(f"Ranked by shared words alone. {error}")
+    else:
+        notices.append(_NO_TASTE)
+    preprint_rows = list(range(len(anchors), len(texts)))
+    scores, closest_rows = fit(Space.of(texts, vectors), _taste(anchors), preprint_rows)
     papers = [
-        Ranked(one, None if row is None else anchors[row].closest, _followed(settings.authors, one))
-        for one, row in zip(preprints, closest, strict=True)
+        Ranked(preprint, None if row is None else anchors[row].closest, _followed(settings.authors, preprint))
+        for preprint, row in zip(preprints, closest_rows, strict=True)
     ]
-    order = np.argsort(-(scores + [FOLLOWED_BONUS * bool(one.followed) for one in papers]), kind="stable")
+    bonuses = np.array([FOLLOWED_BONUS if paper.followed else 0 for paper in papers])
+    order = np.argsort(-(scores + bonuses), kind="stable")
     return Ranking([papers[index] for index in order], embedded, notices)
+
+
+def _taste(anchors: list[Anchor]) -> Taste:
+    def rows(role: str) -> list[int]:
+        return [row for row, anchor in enumerate(anchors) if anchor.role == role]
+
+    return Taste(library=rows("library"), interests=rows("interests"), liked=rows("liked"), disliked=rows("disliked"))
 
 
 def _vectors(
     stage: StageContext, snapshot: Snapshot | None, anchors: list[Anchor], texts: list[str]
 ) -> tuple[Matrix, int]:
-    if not (encoder := taste_encoder(stage, snapshot)):
+    """Return a vector for each text, and how many had to be made. The first texts are the anchors'."""
+    encoder = taste_encoder(stage, snapshot)
+    if not encoder:
         raise JarvisError(f"The model {stage.settings.rag.embed_model} is not available.")
-    known = {row: one.vector for row, one in enumerate(anchors) if one.vector is not None}
-    lacking = [row for row in range(len(texts)) if row not in known]
-    made, embedded = vectors_for(stage, encoder, [texts[row] for row in lacking])
-    known.update(zip(lacking, made, strict=True))
+    known = {row: anchor.vector for row, anchor in enumerate(anchors) if anchor.vector is not None}
+    missing_rows = [row for row in range(len(texts)) if row not in known]
+    made, embedded = vectors_for(stage, encoder, [texts[row] for row in missing_rows])
+    known.update(zip(missing_rows, made, strict=True))
     return np.stack([known[row] for row in range(len(texts))]), embedded
 
 
 def _followed(names: tuple[str, ...], preprint: Preprint) -> list[str]:
-    return [author for author in preprint.metadata.authors if any(may_be_same_person(name, author) for name in names)]
+    """The preprint's authors who may be among the followed `names`."""
+
+    def is_followed(author: str) -> bool:
+        return any(may_be_same_person(name, author) for name in names)
+
+    return list(filter(is_followed, preprint.metadata.authors))

@@ -17,15 +17,16 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.registry import configured_feeds
-from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unsettled
+from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unconsidered_preprints
 from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.records import Preprint
 
 if TYPE_CHECKING:
     from jarvis_pipeline.score.judge import Judgement
-    from jarvis_pipeline.score.ranking import Ranked
+    from jarvis_pipeline.score.ranking import Ranked, Ranking
 
-SHORTLIST = 30
+SHORTLIST_SIZE = 30
+_LOWEST_PICKED_SCORE = TIERS[-1][0]
 _LOCAL_ONLY = "The picks come from the local ranking, with no tiers and no automatic additions."
 
 
@@ -46,30 +47,51 @@ def score_preprints(stage: StageContext, day: datetime.date, since: datetime.dat
     from jarvis_pipeline.score.judge import judge
     from jarvis_pipeline.score.ranking import rank
 
-    home, settings = stage.home, stage.settings.digest
+    home = stage.home
+    settings = stage.settings.digest
     with lock(home, "digest"):
         snapshot = Snapshot.current(home) if current_folder(home) else None
         digest = open_digest(Digests(home), day)
-        preprints = unsettled(Digests(home), digest, Preprints(home).all(), since)
+        preprints = unconsidered_preprints(Digests(home), digest, Preprints(home).all(), since)
         exclusions = Exclusions(snapshot, digest, settings.muted)
-        excluded = {one.id: reason for one in preprints if (reason := exclusions.reason(one))}
-        ranking = rank(stage, snapshot, [one for one in preprints if one.id not in excluded])
-        shortlist = ranking.papers[: max(SHORTLIST, 2 * settings.max_results)]
-        judgement = judge(stage, [one.preprint for one in shortlist], day)
-        papers = _picked([_shortlisted(*placed, judgement) for placed in enumerate(shortlist, 1)], settings.max_results)
-        for place, one in enumerate(ranking.papers[len(shortlist) :], len(shortlist) + 1):
-            why = f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist."
-            papers.append(replace(_candidate(one.preprint), rank=place, why=why))
-        papers += [replace(_candidate(one), why=excluded[one.id]) for one in preprints if one.id in excluded]
+        eligible, excluded = _apply_exclusions(preprints, exclusions)
+
+        ranking = rank(stage, snapshot, eligible)
+        shortlist = ranking.papers[: max(SHORTLIST_SIZE, 2 * settings.max_results)]
+        judgement = judge(stage, [ranked.preprint for ranked in shortlist], day)
+        judged = [_shortlisted(place, ranked, judgement) for place, ranked in enumerate(shortlist, 1)]
+        papers = _choose_picks(judged, settings.max_results) + _below_shortlist(ranking, len(shortlist)) + excluded
         kept = picks_acted_on(home, digest, exclusions)
         papers = _with_kept_picks(papers, kept)
+
         earlier_judge = digest.judge if any(pick.score for pick in kept) else None
-        digest.judge, digest.papers = judgement.model if judgement.verdicts else earlier_judge, papers
+        digest.judge = judgement.model if judgement.verdicts else earlier_judge
+        digest.papers = papers
         digest.notices = ranking.notices + _judge_notices(judgement, len(shortlist))
         digest.coverage = _coverage(stage, papers)
         write_json(scores_file(home), digest)
         forget_failures(home, DIGEST)
     return ScoresReport(papers, ranking.embedded, judgement.calls, digest.notices)
+
+
+def _apply_exclusions(preprints: list[Preprint], exclusions: Exclusions) -> tuple[list[Preprint], list[Candidate]]:
+    """Return the preprints to rank, and a candidate with the reason for each of the others."""
+    eligible = []
+    excluded = []
+    for preprint in preprints:
+        if reason := exclusions.reason(preprint):
+            excluded.append(replace(_candidate(preprint), why=reason))
+        else:
+            eligible.append(preprint)
+    return eligible, excluded
+
+
+def _below_shortlist(ranking: "Ranking", shortlisted: int) -> list[Candidate]:
+    papers = []
+    for place, ranked in enumerate(ranking.papers[shortlisted:], shortlisted + 1):
+        why = f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist."
+        papers.append(replace(_candidate(ranked.preprint), rank=place, why=why))
+    return papers
 
 
 def _candidate(preprint: Preprint) -> Candidate:
@@ -79,37 +101,57 @@ def _candidate(preprint: Preprint) -> Candidate:
 
 
 def _shortlisted(place: int, ranked: "Ranked", judgement: "Judgement") -> Candidate:
-    metadata = ranked.preprint.metadata
-    paper = replace(_candidate(ranked.preprint), rank=place, shortlisted=True, closest=ranked.closest)
-    paper.authors, paper.abstract, paper.followed = metadata.authors, metadata.abstract, ranked.followed
-    if verdict := judgement.verdicts.get(paper.id):
-        paper.score, paper.track, paper.summary = verdict.score, verdict.track, verdict.summary
-        paper.matters, paper.weak = verdict.why, verdict.weak
-    return paper
+    paper = replace(
+        _candidate(ranked.preprint),
+        rank=place,
+        shortlisted=True,
+        closest=ranked.closest,
+        authors=ranked.preprint.metadata.authors,
+        abstract=ranked.preprint.metadata.abstract,
+        followed=ranked.followed,
+    )
+    verdict = judgement.verdicts.get(paper.id)
+    if not verdict:
+        return paper
+    return replace(
+        paper, score=verdict.score, track=verdict.track, summary=verdict.summary, matters=verdict.why, weak=verdict.weak
+    )
 
 
-def _picked(shortlist: list[Candidate], most: int) -> list[Candidate]:
-    """Best first. A paper that the judge missed stays in, after the tiers, if the local ranking would pick it."""
-    lowest = TIERS[-1][0]
+def _choose_picks(shortlist: list[Candidate], max_picks: int) -> list[Candidate]:
+    """Sort the shortlist best first, and set each paper's `picked` and `why`.
+
+    A paper that the judge missed can be picked, after the tiers, if the local ranking alone would pick it.
+    """
+
+    def is_pickable(paper: Candidate) -> bool:
+        if paper.score:
+            return paper.score >= _LOWEST_PICKED_SCORE
+        return (paper.rank or 0) <= max_picks
 
     def merit(paper: Candidate) -> float:
-        return paper.score or (lowest - 1e-6 if (paper.rank or 0) <= most else 0)
+        if paper.score:
+            return paper.score
+        return _LOWEST_PICKED_SCORE - 1e-6 if is_pickable(paper) else 0
 
     ordered = sorted(shortlist, key=lambda paper: -merit(paper))
     for place, paper in enumerate(ordered):
-        paper.picked = place < most and merit(paper) >= (lowest if paper.score else 1)
-        if paper.picked:
-            by = f"By {', '.join(paper.followed)}, whom you follow." * bool(paper.followed)
-            near = f"Closest to {paper.closest.label} “{paper.closest.title}”." if paper.closest else ""
-            paper.why = " ".join(filter(None, (paper.matters, by, near))) or "It is among the newest."
-        elif paper.score and paper.score < lowest:
-            paper.why = f"It was shortlisted, and the judge scored it {paper.score:g}. Picks start at {lowest}."
-        else:
-            standing = (
-                f"The judge scored it {paper.score:g}" if paper.score else f"It ranked {paper.rank} for your taste"
-            )
-            paper.why = f"{standing}, and `digest.max_results` allows {counted(most, 'pick')}."
+        paper.picked = place < max_picks and is_pickable(paper)
+        paper.why = _why_picked(paper) if paper.picked else _why_not_picked(paper, max_picks)
     return ordered
+
+
+def _why_picked(paper: Candidate) -> str:
+    followed = f"By {', '.join(paper.followed)}, whom you follow." if paper.followed else ""
+    closest = f"Closest to {paper.closest.label} “{paper.closest.title}”." if paper.closest else ""
+    return " ".join(filter(None, (paper.matters, followed, closest))) or "It is among the newest."
+
+
+def _why_not_picked(paper: Candidate, max_picks: int) -> str:
+    if paper.score and paper.score < _LOWEST_PICKED_SCORE:
+        return f"It was shortlisted, and the judge scored it {paper.score:g}. Picks start at {_LOWEST_PICKED_SCORE}."
+    standing = f"The judge scored it {paper.score:g}" if paper.score else f"It ranked {paper.rank} for your taste"
+    return f"{standing}, and `digest.max_results` allows {counted(max_picks, 'pick')}."
 
 
 def _with_kept_picks(papers: list[Candidate], kept: list[Candidate]) -> list[Candidate]:
@@ -121,7 +163,8 @@ def _with_kept_picks(papers: list[Candidate], kept: list[Candidate]) -> list[Can
 
 
 def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:
-    if not (missed := shortlisted - len(judgement.verdicts)):
+    missed = shortlisted - len(judgement.verdicts)
+    if not missed:
         return []
     if judgement.model is None:
         return [f"No judge model is configured. {_LOCAL_ONLY}"]
@@ -132,14 +175,17 @@ def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:
 
 
 def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
-    states, feeds, lines = Preprints(stage.home).states(), configured_feeds(stage.settings), []
-    new, shortlisted, picked = (
-        Counter(one.server for one in papers if flag is None or getattr(one, flag))
-        for flag in (None, "shortlisted", "picked")
-    )
-    for server in distinct(one.server for one in feeds):
-        own = [states[feed.name] for feed in feeds if feed.server == server and feed.name in states]
-        fetched, remarks = {one for state in own for one in state.fetched}, [one.remark for one in own if one.remark]
-        failed = any(state.failed for state in own)
+    """Count, for each server, the papers that were fetched, new, shortlisted and picked."""
+    states = Preprints(stage.home).states()
+    feeds = configured_feeds(stage.settings)
+    new = Counter(paper.server for paper in papers)
+    shortlisted = Counter(paper.server for paper in papers if paper.shortlisted)
+    picked = Counter(paper.server for paper in papers if paper.picked)
+    lines = []
+    for server in distinct(feed.server for feed in feeds):
+        server_states = [states[feed.name] for feed in feeds if feed.server == server and feed.name in states]
+        fetched = {preprint_id for state in server_states for preprint_id in state.fetched}
+        remarks = [state.remark for state in server_states if state.remark]
+        failed = any(state.failed for state in server_states)
         lines.append(Coverage(server, len(fetched), new[server], shortlisted[server], picked[server], remarks, failed))
     return lines

@@ -15,11 +15,11 @@ Matrix = NDArray[np.float32]
 _NEIGHBOURS = 10
 # Shared words give smaller cosines than vectors do.
 _WORD_WEIGHT = 2
-_AGREEMENT = 0.3
-_DISLIKE = 0.3
+_AGREEMENT_WEIGHT = 0.3
+_DISLIKE_WEIGHT = 0.3
 _RESERVED_PLACES = range(4, 40, 5)
 _NEARLY_AS_CLOSE = 0.75
-_BLOCK = 500
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Space:
 
 @dataclass(frozen=True)
 class Taste:
-    """Rows of a `Space`."""
+    """The rows of a `Space` that show the reader's taste, by the kind of evidence that they are."""
 
     library: list[int]
     interests: list[int]
@@ -55,54 +55,77 @@ class Taste:
 
 @dataclass(frozen=True)
 class _Match:
-    """Of every candidate to some rows."""
+    """How well each candidate matches one set of the reader's rows."""
 
     scores: Matrix
+    """Each candidate's score, in standard deviations among the candidates."""
     closest: NDArray[np.int_]
+    """The row that each candidate is most similar to."""
     closeness: Matrix
+    """Each candidate's similarity to that row."""
 
 
 def fit(space: Space, taste: Taste, candidates: list[int]) -> tuple[Matrix, list[int | None]]:
     """Each candidate's score, in standard deviations among the candidates, and the row that it is closest to."""
-    own = [_library_match(space, candidates, taste.library)] if taste.library else []
+    library_matches = [_library_match(space, candidates, taste.library)] if taste.library else []
     # Each stated interest is judged by itself, since a phrase is less like any abstract than a paper is.
-    stated = [_match(space, candidates, rows, 1) for rows in (*([row] for row in taste.interests), taste.liked) if rows]
+    stated_matches = [_match(space, candidates, [row], neighbours=1) for row in taste.interests]
+    if taste.liked:
+        stated_matches.append(_match(space, candidates, taste.liked, neighbours=1))
     scores = np.zeros(len(candidates), np.float32)
     closest: list[int | None] = [None] * len(candidates)
-    if matches := own + stated:
+    if matches := library_matches + stated_matches:
         table = np.stack([match.scores for match in matches])
-        scores, named = table.max(axis=0), table.argmax(axis=0)
-        if own and stated:
-            scores += _AGREEMENT * np.maximum(np.minimum(table[0], table[1:].max(axis=0)), 0)
+        scores = table.max(axis=0)
+        best_match = table.argmax(axis=0)
+        if library_matches and stated_matches:
+            library_scores = table[0]
+            stated_scores = table[1:].max(axis=0)
+            scores += _AGREEMENT_WEIGHT * np.maximum(np.minimum(library_scores, stated_scores), 0)
             # A paper of their own says more than an interest does, wherever there is one that is close.
-            named[table[0] > 1] = 0
-        closest = [int(matches[which].closest[index]) for index, which in enumerate(named)]
+            best_match[library_scores > 1] = 0
+        closest = [int(matches[which].closest[index]) for index, which in enumerate(best_match)]
     if taste.disliked:
         # One bad paper lowers its field a little, and what is more like it than like anything good a lot.
-        against = np.maximum(_match(space, candidates, taste.disliked, 1).scores, 0)
-        scores = scores - _DISLIKE * against - (1 - _DISLIKE) * np.maximum(against - np.maximum(scores, 0), 0)
+        dislike = np.maximum(_match(space, candidates, taste.disliked, neighbours=1).scores, 0)
+        excess_dislike = np.maximum(dislike - np.maximum(scores, 0), 0)
+        scores = scores - _DISLIKE_WEIGHT * dislike - (1 - _DISLIKE_WEIGHT) * excess_dislike
     return scores, closest
 
 
 def _library_match(space: Space, candidates: list[int], library: list[int]) -> _Match:
-    """Every fifth place is open to a part of the library that no better paper is near: a small interest."""
+    """Match the candidates to the library, so that a small interest is not crowded out by a large one.
+
+    Every fifth place is open to a candidate from a part of the library that no better candidate is near.
+    """
     match = _match(space, candidates, library, _NEIGHBOURS)
     order = np.argsort(-match.scores, kind="stable")
-    ladder, typical = match.scores[order], np.median(space.similarity(candidates[:_BLOCK], library[:_BLOCK]))
-    for place in (place for place in _RESERVED_PLACES if place < len(order)):
-        above = space.similarity([candidates[index] for index in order[:place]], library) - typical
-        served = np.asarray(library)[(above >= above.max(axis=1, keepdims=True) / 2).any(axis=0)]
-        closeness = match.closeness[order[place:]] - typical
-        best = int(np.argmax(unserved := closeness * ~np.isin(match.closest[order[place:]], served)))
-        if unserved[best] > _NEARLY_AS_CLOSE * closeness[0]:
+    score_by_place = match.scores[order]
+    typical = np.median(space.similarity(candidates[:_ROWS_AT_ONCE], library[:_ROWS_AT_ONCE]))
+    for place in _RESERVED_PLACES:
+        if place >= len(order):
+            break
+        better = [candidates[index] for index in order[:place]]
+        similarity = space.similarity(better, library) - typical
+        is_near = similarity >= similarity.max(axis=1, keepdims=True) / 2
+        covered_rows = np.asarray(library)[is_near.any(axis=0)]
+
+        rest = order[place:]
+        closeness = match.closeness[rest] - typical
+        uncovered_closeness = np.where(np.isin(match.closest[rest], covered_rows), 0, closeness)
+        best = int(np.argmax(uncovered_closeness))
+        if uncovered_closeness[best] > _NEARLY_AS_CLOSE * closeness[0]:
+            # The best moves up to this place, and those that it passes move down by one.
             order[place : place + best + 1] = np.roll(order[place : place + best + 1], 1)
-    return replace(match, scores=ladder[np.argsort(order)])
+    return replace(match, scores=score_by_place[np.argsort(order)])
 
 
 def _match(space: Space, candidates: list[int], rows: list[int], neighbours: int) -> _Match:
-    nearest, closest = [], []
-    for start in range(0, len(candidates), _BLOCK):
-        similarity = space.similarity(candidates[start : start + _BLOCK], rows)
+    """Score each candidate by its similarities to its nearest `neighbours` among the rows, weighted 1/2, 1/3, …"""
+    nearest = []
+    closest = []
+    for start in range(0, len(candidates), _ROWS_AT_ONCE):
+        similarity = space.similarity(candidates[start : start + _ROWS_AT_ONCE], rows)
         nearest.append(-np.sort(-similarity, axis=1)[:, :neighbours])
         closest.append(np.asarray(rows)[similarity.argmax(axis=1)])
     table = np.concatenate(nearest)
@@ -111,6 +134,6 @@ def _match(space: Space, candidates: list[int], rows: list[int], neighbours: int
 
 
 def _features(text: str) -> list[str]:
-    """The title counts twice. No text is without a feature, which the vectoriser would refuse."""
+    """A text's words and word pairs, with the title's twice. Never empty, which the vectoriser would refuse."""
     found = content_terms(text.partition("\n")[0]) + content_terms(text)
     return [*found, *map(" ".join, pairwise(found))] or [""]

@@ -17,7 +17,7 @@ _AT_ONCE = 256
 
 
 def taste_encoder(stage: StageContext, snapshot: Snapshot | None) -> Encoder | None:
-    """The one that the library's vectors are from, if it has any."""
+    """The embedder that the library's vectors are from, or the configured one if the library has none."""
     if snapshot and snapshot.manifest.vectors and snapshot.manifest.encoder:
         return snapshot.manifest.encoder
     export_missing(stage, [ExportJob(stage.settings.rag.embed_model, reranker=False)])
@@ -25,7 +25,7 @@ def taste_encoder(stage: StageContext, snapshot: Snapshot | None) -> Encoder | N
 
 
 def vectors_for(stage: StageContext, encoder: Encoder, texts: list[str]) -> tuple[list[NDArray[np.float32]], int]:
-    """Also returns how many had to be made."""
+    """Return a vector for each text, and how many of them were not stored yet and had to be made."""
     batches = open_table(stage.home.derived / "scores", embeddings_of(encoder))
     keys = [number_key(text) for text in texts]
     known: dict[int, bytes] = {}
@@ -34,7 +34,8 @@ def vectors_for(stage: StageContext, encoder: Encoder, texts: list[str]) -> tupl
     missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
     for start in range(0, len(missing), _AT_ONCE):
         group = dict(missing[start : start + _AT_ONCE])
-        made = [vector.tobytes() for vector in warm_embedder(stage, encoder, len(missing)).embed(list(group.values()))]
+        embedder = warm_embedder(stage, encoder, len(missing))
+        made = [vector.tobytes() for vector in embedder.embed(list(group.values()))]
         batches.write(pa.table([list(group), made], schema=batches.schema))
         known.update(zip(group, made, strict=True))
         stage.session.progress("abstracts", len(group), len(missing) - start - len(group))

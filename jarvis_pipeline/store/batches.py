@@ -34,7 +34,7 @@ class Batches:
         self._rows_per_group = rows_per_group
 
     def files(self) -> list[Path]:
-        """A file cut short is left out, so its keys count as missing and are computed again."""
+        """List the complete files. One cut short is left out, so its keys count as missing and are computed again."""
         return [path for path in sorted(self.folder.glob("*.parquet")) if self._is_whole(path)]
 
     def write(self, table: pa.Table) -> None:
@@ -45,7 +45,7 @@ class Batches:
             commit(scratch, self.folder / f"{time.time_ns()}-{scratch.stat().st_size}-{checksum(scratch)}.parquet")
 
     def relation(self, connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
-        """For SQL on the columns that every release has written. A newer field is read with `column` or `stream`."""
+        """Open the files for SQL on the columns that all releases write. Read newer fields by `column` or `stream`."""
         if files := self.files():
             return connection.read_parquet([str(path) for path in files], hive_partitioning=False)
         return connection.from_arrow(self.schema.empty_table())
@@ -53,13 +53,16 @@ class Batches:
     def scan(self, keys: Collection[Any] | NDArray[np.int64], columns: list[str] | None = None) -> Iterator[pa.Table]:
         """The rows with these keys, reading only the row groups that hold some. A key may come twice."""
         wanted = pa.array(keys if isinstance(keys, np.ndarray) else list(keys), self.schema.field("key").type)
-        for path in self.files() if len(wanted) else ():
+        if not len(wanted):
+            return
+        for path in self.files():
             with reading_batch(path), pq.ParquetFile(path) as file:
                 found = pc.is_in(file.read(["key"])["key"], wanted).to_numpy()
                 start = 0
                 for group in range(file.num_row_groups):
                     end = start + file.metadata.row_group(group).num_rows
-                    mask, start = found[start:end], end
+                    mask = found[start:end]
+                    start = end
                     if mask.any():
                         yield file.read_row_group(group, columns).filter(mask)
 
@@ -81,12 +84,13 @@ class Batches:
         return set(self.column("key"))
 
     def forget_failures(self) -> None:
+        """Delete the rows that hold an error, so that their keys are computed again."""
         for path in self.files():
             with reading_batch(path), pq.ParquetFile(path) as file:
                 errors = file.read(["error"])["error"]
-                sound = file.read().filter(errors.is_null()) if errors.null_count < len(errors) else None
-            if sound is not None:
-                self.write(sound)
+                successes = file.read().filter(errors.is_null()) if errors.null_count < len(errors) else None
+            if successes is not None:
+                self.write(successes)
                 path.unlink()
 
     @staticmethod
@@ -95,12 +99,14 @@ class Batches:
 
 
 class Records(Batches, Generic[T]):
-    def __init__(self, folder: Path, kind: type[T], rows_per_group: int) -> None:
-        super().__init__(folder, schema_of(kind), rows_per_group)
-        self._kind = kind
+    """Batches whose rows are read and written as instances of one dataclass."""
+
+    def __init__(self, folder: Path, record_type: type[T], rows_per_group: int) -> None:
+        super().__init__(folder, schema_of(record_type), rows_per_group)
+        self._record_type = record_type
 
     def upgraded(self, table: pa.Table) -> pa.Table:
-        return upgraded(self._kind, table)
+        return upgraded(self._record_type, table)
 
     @contextmanager
     def adding(self) -> Iterator[list[T]]:
@@ -109,12 +115,13 @@ class Records(Batches, Generic[T]):
         try:
             yield records
         finally:
-            self.write(to_table(self._kind, records))
+            self.write(to_table(self._record_type, records))
 
     def stream(self, keys: Collection[Any], without: Sequence[str] = ()) -> Iterator[T]:
+        """Yield each key's record once. The fields in `without` are not read, and take their defaults."""
         seen = set()
         for table in self.scan(keys, [name for name in self.schema.names if name not in without]):
-            for key, record in zip(table["key"].to_pylist(), from_table(self._kind, table), strict=True):
+            for key, record in zip(table["key"].to_pylist(), from_table(self._record_type, table), strict=True):
                 if key not in seen:
                     seen.add(key)
                     yield record
@@ -130,6 +137,7 @@ def open_table(folder: Path, table: Table[T]) -> Records[T]:
 
 @contextmanager
 def reading_batch(path: Path) -> Iterator[None]:
+    """Report a Parquet file that cannot be parsed as damaged. Errors of the operating system pass through."""
     try:
         yield
     except (pa.ArrowInvalid, OSError) as error:

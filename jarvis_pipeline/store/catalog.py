@@ -20,7 +20,7 @@ class ScannedFile:
     stamp: str = ""
     """Size, times and inode. While it stays the same, the file is not read again."""
     key: str | None = None
-    """The key of its content, which is that of its reading."""
+    """The key of the file's content, under which its `Reading` is stored."""
     sound_key: str | None = None
     """The key of the last content at this path that could be indexed."""
     in_vault: bool = False
@@ -33,7 +33,7 @@ class ScannedFile:
         return (self.key or "").partition(".")[0]
 
     def traits(self, *text_keys: str | None) -> set[str]:
-        """Its real path, its bytes and these texts. Files that share one are copies, and private if either is."""
+        """The file's real path, its hash and these text keys. Files that share any are copies, and share privacy."""
         return set(filter(None, (self.resolved, self.sha256, *text_keys)))
 
 
@@ -47,7 +47,7 @@ class SkippedPath:
 class Inventory:
     files: list[ScannedFile] = field(default_factory=list)
     folders: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """Device and inode, to tell an emptied folder from a bare mount point."""
+    """Each folder's device and inode, which tell an emptied folder from a bare mount point."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +59,7 @@ class ScanSummary:
     catalog: str = ""
     """The catalog's checksum."""
     seen: str = ""
-    """The `CatalogInputs.signature` that it acted on."""
+    """The `CatalogInputs.signature` that the scan acted on."""
     files: int = 0
     unread: int = 0
     lookups: int = 0
@@ -79,7 +79,7 @@ class Catalog:
         return read_cached(self._inventory, Inventory, Inventory())
 
     def summary(self) -> ScanSummary:
-        """A catalog with other fields than today's counts as made from nothing known, so a sync writes it again."""
+        """The last scan's summary, with blank signatures to force a rewrite if the catalog has outdated fields."""
         summary = read_cached(self._summary, ScanSummary, ScanSummary())
         return replace(summary, basis="", seen="") if self._has_other_fields() else summary
 
@@ -132,7 +132,7 @@ class Catalog:
         try:
             return not pq.read_schema(self.path).equals(schema_of(CatalogEntry))
         except (pa.ArrowInvalid, OSError):
-            # The checksum tells of a catalog that is missing or damaged.
+            # A missing or damaged catalog is detected by its checksum instead.
             return False
 
     def _write(self, table: pa.Table) -> None:

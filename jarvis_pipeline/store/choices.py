@@ -28,7 +28,7 @@ class Addition:
     reference: Reference | None = None
     figures: bool = False
     automatic: bool = False
-    """Made by the digest."""
+    """Whether the digest added it, and not the user."""
     summary: str | None = None
     private_at: float = 0
     """When it was added with `--private`, if it was."""
@@ -48,8 +48,10 @@ class Choices:
             self.sources.append(source)
 
     def edits_of(self, doc_ids: list[str]) -> dict[str, list[str]]:
-        """The edits of a document that has had these ids, of which the last counts most."""
-        edits = {name: values for doc_id in doc_ids for name, values in self.edits.get(doc_id, {}).items()}
+        """Merge the edits made under each of a document's ids. Those under a later id win."""
+        edits: dict[str, list[str]] = {}
+        for doc_id in doc_ids:
+            edits |= self.edits.get(doc_id, {})
         return {name: values for name, values in edits.items() if values}
 
     def all_sources(self, settings: Settings) -> list[Source]:
@@ -63,6 +65,7 @@ def load_choices(home: Home) -> Choices:
 
 @contextmanager
 def changing_choices(home: Home) -> Iterator[Choices]:
+    """Yield the user's choices under a lock, and save them if the block succeeds."""
     with lock(home, "choices"):
         choices = load_choices(home)
         yield choices

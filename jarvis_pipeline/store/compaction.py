@@ -31,7 +31,7 @@ GRACE_SECONDS = 3600
 SHARD_SECONDS = 600
 _SMALL_BYTES = 16 * 2**20
 _MERGED_BYTES = 64 * 2**20
-_WASTE = 0.1
+_MAX_UNUSED_SHARE = 0.1
 
 
 def shard_marker(home: Home) -> Path:
@@ -41,7 +41,7 @@ def shard_marker(home: Home) -> Path:
 
 def is_due(home: Home) -> bool:
     """Compaction is due once an hour, or sooner if a table has many files, unless shards are at work."""
-    marker = _marker(home)
+    marker = _last_compaction_marker(home)
     if not marker.exists():
         marker.touch()
     file_counts = (len(list(folder.glob("*.parquet"))) for folder in (home.derived / "batches").glob("*"))
@@ -50,12 +50,14 @@ def is_due(home: Home) -> bool:
 
 
 def has_published_since_last(home: Home) -> bool:
-    return _age(home.snapshots / POINTER) < _age(_marker(home))
+    """Whether a snapshot has been published since the last compaction."""
+    return _age(home.snapshots / POINTER) < _age(_last_compaction_marker(home))
 
 
 def compact(stage: StageContext) -> None:
-    """For the holder of the writer's lock. It changes no table's live rows, and so no data version."""
-    home, published = stage.home, PreviousSnapshot.of(stage.home)
+    """Compact every table. The caller holds the writer's lock. No live row changes, and so no data version."""
+    home = stage.home
+    published = PreviousSnapshot.of(home)
     # Without a sound snapshot, there is no telling which rows a repair will need.
     if published and _age(shard_marker(home)) >= SHARD_SECONDS:
         plan = Plan.current(stage)
@@ -66,17 +68,17 @@ def compact(stage: StageContext) -> None:
         for leftover in home.derived.rglob(f"{UNFINISHED}*"):
             if leftover.is_file() and _age(leftover) > GRACE_SECONDS:
                 leftover.unlink()
-    _marker(home).touch()
+    _last_compaction_marker(home).touch()
 
 
-def _marker(home: Home) -> Path:
+def _last_compaction_marker(home: Home) -> Path:
     return home.derived / "tidied"
 
 
 def _needed_keys(
     home: Home, plan: Plan, published: PreviousSnapshot, tables: list[Table[Any]]
 ) -> dict[Table[Any], pa.Array]:
-    """All are looked up before any file goes, because the plan's views name the files."""
+    """The keys that each table must keep. All are found before any file goes, since the plan's views name the files."""
     plan.db.register("files", to_table(ScannedFile, Catalog(home).inventory().files))
     places = f"read_parquet({literal(published.folder / PLACES)}, hive_partitioning = false)"
     plan.db.execute(f"CREATE OR REPLACE TABLE published AS FROM {places}")
@@ -88,7 +90,7 @@ def _needed_keys(
 
 
 def _remove_other_versions(stage: StageContext, tables: list[Table[Any]], *, has_embedder: bool) -> None:
-    """A folder of an unknown table is left alone, and so are all vectors while the configured model is missing."""
+    """Delete the folders of unused table versions. Unknown tables stay, and all vectors if the model is missing."""
     in_use = {stage.batches(table).folder for table in tables}
     for table in tables:
         if table.name == EMBEDDINGS.name and not has_embedder:
@@ -99,32 +101,39 @@ def _remove_other_versions(stage: StageContext, tables: list[Table[Any]], *, has
                 shutil.rmtree(folder)
 
 
-def _rewrite(batches: Batches, wanted: pa.Array) -> None:
-    """The merged file is written before its parts go, so a crash leaves repeated rows and never missing ones."""
-    whole = batches.files()
-    for torn in set(batches.folder.glob("*.parquet")) - set(whole):
-        torn.unlink()
-    small = [path for path in whole if path.stat().st_size < _SMALL_BYTES]
+def _rewrite(batches: Batches, needed_keys: pa.Array) -> None:
+    """Delete incomplete files, and merge those that are small or hold many unused rows."""
+    complete = batches.files()
+    for incomplete in set(batches.folder.glob("*.parquet")) - set(complete):
+        incomplete.unlink()
+    small = [path for path in complete if path.stat().st_size < _SMALL_BYTES]
+    has_many_small = len(small) > MAX_FILES / 10
+    # Old and recent files are merged apart, because only old ones may lose their unused rows.
     for is_old in (True, False):
         parts: dict[Path, pa.Table] = {}
-        for path in (path for path in whole if path.exists() and (_age(path) > GRACE_SECONDS) == is_old):
+        for path in complete:
+            if not path.exists() or (_age(path) > GRACE_SECONDS) != is_old:
+                continue
             with reading_batch(path), pq.ParquetFile(path) as file:
                 keys = file.read(["key"])["key"]
-                used = pc.is_in(keys, wanted).to_numpy() if is_old else np.ones(len(keys), bool)
-                if used.mean() < 1 - _WASTE or (path in small and len(small) > MAX_FILES / 10):
+                used = pc.is_in(keys, needed_keys).to_numpy() if is_old else np.ones(len(keys), bool)
+                if used.mean() < 1 - _MAX_UNUSED_SHARE or (has_many_small and path in small):
                     parts[path] = batches.upgraded(file.read().filter(used))
             if sum(part.nbytes for part in parts.values()) > _MERGED_BYTES:
                 _merge(batches, parts)
+                parts = {}
         _merge(batches, parts)
 
 
 def _merge(batches: Batches, parts: dict[Path, pa.Table]) -> None:
-    if parts:
-        merged = pa.concat_tables(parts.values())
-        batches.write(merged.take(np.sort(np.unique(merged["key"].to_numpy(), return_index=True)[1])))
+    """Replace these files by one. It is written first, so a crash leaves repeated rows and never missing ones."""
+    if not parts:
+        return
+    merged = pa.concat_tables(parts.values())
+    _, first_row_of_each_key = np.unique(merged["key"].to_numpy(), return_index=True)
+    batches.write(merged.take(np.sort(first_row_of_each_key)))
     for path in parts:
         path.unlink()
-    parts.clear()
 
 
 def _age(path: Path) -> float:

@@ -1,4 +1,4 @@
-"""A catalog entry together with what a model wrote about it. The catalog itself never holds that."""
+"""Adding what a model wrote about a paper to its catalog entry. The stored catalog never holds that."""
 
 from dataclasses import replace
 
@@ -10,14 +10,17 @@ from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Annotation, CatalogEntry, Metadata
 
 
-def described(entry: CatalogEntry, description: Description) -> CatalogEntry:
+def with_description(entry: CatalogEntry, description: Description) -> CatalogEntry:
+    """Return the entry with a model's captions and summary as annotations, and its missing metadata filled in."""
     figures = [
-        Annotation(page=found.page, type="Figure, described by a model", text=found.text, order=order, role=Role.FIGURE)
-        for order, found in enumerate(description.captions)
-        if found.text
+        Annotation(
+            page=caption.page, type="Figure, described by a model", text=caption.text, order=order, role=Role.FIGURE
+        )
+        for order, caption in enumerate(description.captions)
+        if caption.text
     ]
     summary = description.summary or entry.summary
-    highlights = [found for found in entry.outside_annotations if found.role == Role.HIGHLIGHT]
+    highlights = [annotation for annotation in entry.outside_annotations if annotation.role == Role.HIGHLIGHT]
     outside = [*highlights, *figures, *summary_annotations(summary)]
     key = annotations_key(entry.annotated_files, outside, entry.own_title)
     entry = replace(entry, summary=summary, outside_annotations=outside, annotations_key=key)

@@ -25,6 +25,7 @@ class Description:
     done: dict[str, str] = field(default_factory=dict)
     """The model that did each task."""
     failed: dict[str, str] = field(default_factory=dict)
+    """The reason for each task that failed."""
 
 
 class Descriptions:
@@ -40,7 +41,7 @@ class Descriptions:
         return [path.stem for path in self._files()]
 
     def load(self, content_hash: str) -> Description:
-        """A damaged file is an error, since reading it as empty would pay for the description again."""
+        """Read one description. A damaged file is an error, since treating it as empty would pay for it again."""
         return read_json(self._folder / f"{content_hash}.json", Description, Description())
 
     def save(self, content_hash: str, description: Description) -> None:

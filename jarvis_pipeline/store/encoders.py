@@ -27,16 +27,16 @@ def save_encoder_state(home: Home, state: EncoderState) -> None:
 
 
 def save_loading_failures(home: Home, failures: dict[str, str]) -> None:
-    """For `embeddings`, which may fail to load a model that `encoders` has exported."""
+    """Record the models that `encoders` exported and `embeddings` could not load."""
     if failures:
-        write_json(_loading_failures(home), failures)
+        write_json(_loading_failures_path(home), failures)
     else:
-        _loading_failures(home).unlink(missing_ok=True)
+        _loading_failures_path(home).unlink(missing_ok=True)
 
 
 def model_failures(home: Home) -> dict[str, str]:
     """Why a model cannot be used, by its name."""
-    return read_cached(_loading_failures(home), dict[str, str], {}) | load_encoder_state(home).failures
+    return read_cached(_loading_failures_path(home), dict[str, str], {}) | load_encoder_state(home).failures
 
 
 def target_encoder(home: Home, settings: Settings) -> Encoder | None:
@@ -47,5 +47,5 @@ def target_encoder(home: Home, settings: Settings) -> Encoder | None:
     return with_prompts(encoder, settings.rag) if encoder else None
 
 
-def _loading_failures(home: Home) -> Path:
+def _loading_failures_path(home: Home) -> Path:
     return home.derived / "embedding-failures.json"

@@ -16,12 +16,13 @@ _ROLES = {2: "<Role.HIGHLIGHT: 2>", 3: "<Role.FIGURE: 3>", 4: "<Role.SUMMARY: 4>
 
 def key_of(*parts: object) -> str:
     """A key that never changes between releases. It takes plain values, lists, tuples, `Pair` and `Annotation`."""
-    return _digest(_form(parts))
+    return _digest(_serialise(parts))
 
 
 def number_key(*parts: object) -> int:
     """A key for tables with a row per page or chunk, where integers join fastest. 0 is kept for "none"."""
-    return int(key_of(*parts)[:16], 16) >> 1 or 1
+    positive_int64 = int(key_of(*parts)[:16], 16) >> 1
+    return positive_int64 or 1
 
 
 def signature_of(*parts: object) -> str:
@@ -33,46 +34,47 @@ def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def _form(value: object) -> str:
+def _serialise(value: object) -> str:
     """The value as a Python literal, or a record as its name and named fields."""
     if value is None or type(value) in (str, bytes, int, float, bool):
         return repr(value)
     if isinstance(value, list):
-        return f"[{', '.join(map(_form, value))}]"
+        return f"[{', '.join(map(_serialise, value))}]"
     if isinstance(value, tuple):
-        items = ", ".join(map(_form, value))
+        items = ", ".join(map(_serialise, value))
         return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, Pair):
-        return _record_form("Pair", value, {"key": _form(value.key), "value": _form(value.value)})
+        return _serialise_record("Pair", value, {"key": _serialise(value.key), "value": _serialise(value.value)})
     if isinstance(value, Annotation):
-        return _annotation_form(value)
+        return _serialise_annotation(value)
     raise TypeError(f"A {type(value).__name__} has no form in a stored key. Pass its fields, or use `signature_of`.")
 
 
-def _annotation_form(annotation: Annotation) -> str:
-    """`order` and `role` have one form each, though storing an annotation turns 4 into 4.0 and a Role into an int."""
+def _serialise_annotation(annotation: Annotation) -> str:
+    """Serialise an annotation alike before and after storage, which turns 4 into 4.0 and a Role into an int."""
     order = float(annotation.order)
-    first_fields = {
-        "file": _form(annotation.file),
-        "page": _form(annotation.page),
-        "type": _form(annotation.type),
-        "text": _form(annotation.text),
-        "comment": _form(annotation.comment),
-        "order": _form(int(order) if order.is_integer() else order),
-        "role": _ROLES.get(annotation.role, _form(int(annotation.role))),
+    original_fields = {
+        "file": _serialise(annotation.file),
+        "page": _serialise(annotation.page),
+        "type": _serialise(annotation.type),
+        "text": _serialise(annotation.text),
+        "comment": _serialise(annotation.comment),
+        "order": _serialise(int(order) if order.is_integer() else order),
+        "role": _ROLES.get(annotation.role, _serialise(int(annotation.role))),
     }
-    return _record_form("Annotation", annotation, first_fields)
+    return _serialise_record("Annotation", annotation, original_fields)
 
 
-def _record_form(name: str, record: Any, first_fields: dict[str, str]) -> str:
-    """Any further field counts only where it differs from its default, so adding one changes no stored key."""
-    further = {
-        column.name: _form(getattr(record, column.name))
+def _serialise_record(name: str, record: Any, original_fields: dict[str, str]) -> str:
+    """Serialise a record. A field added later counts only where it is not its default, so no stored key changes."""
+    added_fields = {
+        column.name: _serialise(getattr(record, column.name))
         for column in fields(record)
-        if column.name not in first_fields and getattr(record, column.name) != _default(column)
+        if column.name not in original_fields and getattr(record, column.name) != _default(column)
     }
-    named = [*first_fields.items(), *sorted(further.items())]
-    return f"{name}({', '.join(f'{field}={form}' for field, form in named)})"
+    named = [*original_fields.items(), *sorted(added_fields.items())]
+    arguments = ", ".join(f"{field}={text}" for field, text in named)
+    return f"{name}({arguments})"
 
 
 def _default(column: Field[Any]) -> Any:

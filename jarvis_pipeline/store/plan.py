@@ -24,7 +24,7 @@ from jarvis_pipeline.context import SHARDS, StageContext
 from jarvis_pipeline.store.arrow import from_table, to_table
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.contents import Contents
-from jarvis_pipeline.store.described import described
+from jarvis_pipeline.store.described import with_description
 from jarvis_pipeline.store.descriptions import Description, Descriptions
 from jarvis_pipeline.store.encoders import model_failures, target_encoder
 from jarvis_pipeline.store.keys import signature_of
@@ -86,9 +86,10 @@ class Plan:
     @classmethod
     def current(cls, stage: StageContext) -> "Plan":
         """The session's plan, in which whatever has changed on the disk is loaded again."""
-        plan, stage.session.plan = stage.session.plan or cls(), None
+        plan = stage.session.plan or cls()
+        # The session lets go of the plan meanwhile, so that one that fails to load is not used again.
+        stage.session.plan = None
         plan._refresh(stage)
-        # One that failed to load is not used again.
         stage.session.plan = plan
         return plan
 
@@ -106,7 +107,7 @@ class Plan:
         return {entry.doc_id: entry for entry in from_table(CatalogEntry, table)}
 
     def contents(self, table: Table[Any]) -> Contents:
-        """Of the records that the library needs now. A key stands for its record, unless that was a failure."""
+        """Count and hash the records that the library needs now. The hash covers each key and whether it failed."""
         can_fail = any(column.name == "error" for column in fields(table.record))
         failed = "bool_and(error NOT NULL)" if can_fail else "false"
         ((rows, keys),) = self.rows(f"""
@@ -118,7 +119,7 @@ class Plan:
         return Contents(table.item or table.record, rows, signature_of(table.version, keys))
 
     def catalog_contents(self) -> Contents:
-        """A file that was touched and not changed has another stamp, which is no change to its document."""
+        """Count and hash the catalog. Stamps are left out, since touching a file does not change its document."""
         if self._catalog_contents is None:
             query = "SELECT count(*), sum(hash(entry)) FROM (SELECT * EXCLUDE (stamps) FROM catalog) entry"
             ((rows, entries),) = self.rows(query)
@@ -129,6 +130,7 @@ class Plan:
         return Contents(Description, len(self.descriptions), signature_of(self.descriptions))
 
     def find_missing_vectors(self) -> None:
+        """Make the table `missing`, unless it is up to date."""
         if not self._knows_missing_vectors:
             self.db.execute(_MISSING)
             self._knows_missing_vectors = True
@@ -144,7 +146,10 @@ class Plan:
     def _refresh(self, stage: StageContext) -> None:
         self.encoder = target_encoder(stage.home, stage.settings)
         self.can_embed = self.encoder is not None and self.encoder.model not in model_failures(stage.home)
-        changed = {table.name for table in stored_tables(self.encoder) if self._load_table(stage, table)}
+        changed = set()
+        for table in stored_tables(self.encoder):
+            if self._load_table(stage, table):
+                changed.add(table.name)
         if self._load_documents(stage) or CONVERSIONS.name in changed:
             self.db.execute(_PLAN, {"chunker": chunker_id(stage.settings)})
             changed.add("plan")
@@ -152,10 +157,13 @@ class Plan:
             self._knows_missing_vectors = False
 
     def _has_changed(self, name: str, source: Hashable) -> bool:
-        last, self._loaded_from[name] = self._loaded_from.get(name), source
+        """Record what a table is loaded from, and return whether that differs from the last time."""
+        last = self._loaded_from.get(name)
+        self._loaded_from[name] = source
         return last != source
 
     def _load_table(self, stage: StageContext, table: Table[Any]) -> bool:
+        """Load a stored table again if its files have changed, and return whether they had."""
         batches = stage.batches(table)
         if not self._has_changed(table.name, tuple(batches.files())):
             return False
@@ -167,22 +175,27 @@ class Plan:
         return True
 
     def _load_documents(self, stage: StageContext) -> bool:
-        catalog, descriptions = Catalog(stage.home), Descriptions(stage.home)
+        """Load the catalog and descriptions again if they have changed, and return whether they had."""
+        catalog = Catalog(stage.home)
+        descriptions = Descriptions(stage.home)
         source = (stage.home, catalog.checksum(), tuple(descriptions.stamps()), stage.shard, chunker_id(stage.settings))
         if not self._has_changed("documents", source):
             return False
-        entries, self._catalog_contents = catalog.table(), None
+        entries = catalog.table()
+        self._catalog_contents = None
         self.db.register("catalog", entries)
         self.db.register("described", self._with_descriptions(entries, descriptions.all()))
-        share = "true" if stage.shard is None else f"('0x' || md5(doc_id)[:7])::INT % {SHARDS} = {stage.shard}"
-        self.db.execute(f"CREATE OR REPLACE VIEW documents AS FROM described WHERE {share}")
+        in_shard = "true" if stage.shard is None else f"('0x' || md5(doc_id)[:7])::INT % {SHARDS} = {stage.shard}"
+        self.db.execute(f"CREATE OR REPLACE VIEW documents AS FROM described WHERE {in_shard}")
         return True
 
     def _with_descriptions(self, entries: pa.Table, stored: dict[str, Description]) -> pa.Table:
         has_description = pc.is_in(entries["content_hash"], pa.array(stored, pa.string()))
         papers = from_table(CatalogEntry, entries.filter(has_description)) if stored else []
-        self.descriptions = {key: stored[key] for key in sorted(paper.content_hash for paper in papers)}
+        content_hashes = sorted(paper.content_hash for paper in papers)
+        self.descriptions = {content_hash: stored[content_hash] for content_hash in content_hashes}
         if not papers:
             return entries
-        replaced = to_table(CatalogEntry, [described(paper, stored[paper.content_hash]) for paper in papers])
+        described = [with_description(paper, stored[paper.content_hash]) for paper in papers]
+        replaced = to_table(CatalogEntry, described)
         return pa.concat_tables([entries.filter(pc.invert(has_description)), replaced.cast(entries.schema)])

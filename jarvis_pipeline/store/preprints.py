@@ -15,7 +15,7 @@ from jarvis_pipeline.store.records import Preprint
 
 @dataclass(frozen=True)
 class Days:
-    """A range of days, with both ends."""
+    """A range of days that includes both of its ends."""
 
     first: datetime.date
     last: datetime.date
@@ -36,11 +36,11 @@ class FeedState:
     watermark: datetime.date
     """Everything that was announced by this day has been fetched."""
     short_on: list[datetime.date] = field(default_factory=list)
-    """The days since then on which the service gave fewer papers than it said."""
+    """The days after the watermark for which the service returned fewer papers than it reported."""
     latest: str = ""
-    """The day of the newest paper that it has given."""
+    """The day of the newest paper that the feed has returned."""
     fetched: list[str] = field(default_factory=list)
-    """The ids in the last read."""
+    """The ids of the papers that the last fetch returned."""
     remark: str | None = None
     failed: bool = False
     owed: list[Days] = field(default_factory=list)
@@ -49,25 +49,27 @@ class FeedState:
 
 class Preprints:
     def __init__(self, home: Home) -> None:
-        self.batches = Records(home.derived / "preprints", Preprint, 1024)
+        self.batches = Records(home.derived / "preprints", Preprint, rows_per_group=1024)
         self._states = home.user / "digests" / "feeds.json"
 
     def all(self) -> dict[str, Preprint]:
-        """The latest version of each."""
-        versions = sorted(self.batches.stream(self.batches.keys()), key=lambda one: one.version)
-        return {one.id: one for one in versions}
+        """The latest version of each preprint, by its id."""
+        versions = sorted(self.batches.stream(self.batches.keys()), key=lambda preprint: preprint.version)
+        return {preprint.id: preprint for preprint in versions}
 
     def find(self, preprint_id: str) -> Preprint | None:
         keys = [key for key in self.batches.keys() if key.rpartition("v")[0] == preprint_id]  # noqa: SIM118
-        return max(self.batches.stream(keys), key=lambda one: one.version, default=None)
+        return max(self.batches.stream(keys), key=lambda preprint: preprint.version, default=None)
 
     def contents_by_day(self, days: Iterable[datetime.date]) -> dict[datetime.date, Contents]:
         keys_by_day = defaultdict(list)
         for key, day in sorted(self.batches.column("day").items()):
             keys_by_day[day].append(key)
-        return {
-            day: Contents(Preprint, len(keys_by_day[str(day)]), signature_of(keys_by_day[str(day)])) for day in days
-        }
+        contents = {}
+        for day in days:
+            keys = keys_by_day[str(day)]
+            contents[day] = Contents(Preprint, len(keys), signature_of(keys))
+        return contents
 
     def states(self) -> dict[str, FeedState]:
         return read_json(self._states, dict[str, FeedState], {})

@@ -11,8 +11,9 @@ from jarvis_core.home.paths import Home
 from jarvis_core.snapshot.manifest import MANIFEST, Manifest, current_folder, intact_manifest
 
 PLACES = "places.parquet"
+"""The file in a snapshot that says which chunks and rows each document has."""
 CONDEMNED = "condemned"
-"""Put in a snapshot by `doctor --repair`, so that nothing of it is used again."""
+"""The marker file that `doctor --repair` puts in a damaged snapshot, so that nothing of it is reused."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class PreviousSnapshot:
 
     @classmethod
     def of(cls, home: Home) -> "PreviousSnapshot | None":
-        """None also where it is damaged, so that everything is rebuilt from the batches."""
-        folder, manifest = current_folder(home), intact_manifest(home)
+        """The current snapshot. None if it is missing or damaged, so that everything is rebuilt from the batches."""
+        folder = current_folder(home)
+        manifest = intact_manifest(home)
         return cls(folder, manifest) if folder and manifest and not (folder / CONDEMNED).exists() else None
 
     def share(self, name: str, target: Path) -> None:
@@ -36,17 +38,19 @@ class PreviousSnapshot:
 
 @dataclass(frozen=True)
 class RebuildLimits:
-    """When a base is rebuilt instead of shared."""
+    """The thresholds at which a snapshot's base is rebuilt, instead of being shared with the previous snapshot."""
 
     small: int = 1_000
-    """Up to this size, always: it takes no time, and keyword statistics then never count a deleted chunk."""
+    """Up to this many rows, it is always rebuilt: that is fast, and keyword statistics count no deleted chunk."""
     share: float = 0.25
+    """The largest share of rows that may be dead, and the largest size of the delta relative to the base."""
     delta: int = 30_000
+    """The most rows that the delta may hold."""
 
     def delta_is_full(self, base: int, delta: int) -> bool:
         return delta > min(self.delta, max(self.small, self.share * base))
 
-    def base_is_spent(self, base: int, delta: int, dead: int) -> bool:
+    def base_needs_rebuild(self, base: int, delta: int, dead: int) -> bool:
         return base + delta - dead <= self.small or dead > self.share * (base + delta)
 
 

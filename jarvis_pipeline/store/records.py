@@ -76,13 +76,13 @@ class Reference:
     """Absolute paths, the work itself first."""
     annotations: list[Annotation] = field(default_factory=list)
     private: bool = False
-    """Whether anything but its tags and collections marks it."""
+    """Whether something other than its tags and collections marks it as private."""
     checksum: str | None = None
     """The checksum of a `.bib` entry as it is written."""
 
     @property
     def entry(self) -> str:
-        """Its key within its bibliography, wherever that is."""
+        """The reference's key within its bibliography, which stays the same when the bibliography is moved."""
         is_from_bibtex = self.key.startswith("/")
         return (self.citation_key or "") if is_from_bibtex else self.key
 
@@ -121,4 +121,4 @@ class Preprint:
 class FeedPage:
     preprints: list[Preprint]
     total: int
-    """How many the service says that there are on all pages."""
+    """How many preprints the service reports on all pages together."""

@@ -22,8 +22,9 @@ from jarvis_pipeline.store.tables.readings import Reading
 PAGE_SECONDS = 20
 METADATA_STEP = 0
 # Repeated text this near an edge is dropped. Further in it is dropped only if layout analysis agrees.
-_MARGIN, _EDGE = 0.085, 0.16
-_SPARSE = 300
+_MARGIN = 0.085
+_EDGE = 0.16
+_SPARSE_PAGE_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Block:
 
     @property
     def signature(self) -> str | None:
+        """The text without its numbers, by which a running head is known on other pages. None away from the edges."""
         near_edge = self.inset < _EDGE and len(self.text) < 400
         return squash(re.sub(r"\b\d+\b", "", self.text)) if near_edge else None
 
@@ -45,39 +47,62 @@ class RawPage:
     """A hash of what is drawn, where that may be a picture of text."""
     annotated: bool = False
 
+    @property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks)
+
 
 def read(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Reading:
-    """`begin` hears of each page, or METADATA_STEP, before it is read. Those in `skip` have hung or crashed before."""
+    """Read a PDF's plain text and metadata.
+
+    `begin` is called before each step with a page's number or METADATA_STEP. The steps in `skip` have hung or crashed
+    before, and are left out.
+    """
     with time_limit(3 * PAGE_SECONDS):
         document = open_pdf(data)
-    raw, lost = [], []
-    for number in range(1, document.page_count + 1):
-        begin(number)
-        page = None if number in skip else _raw_page(document, number)
-        raw.append(page or RawPage())
-        lost += [number] * (page is None)
-    full_texts = ["\n".join(block.text for block in page.blocks) for page in raw]
-    known = vocabulary("\n".join(full_texts))
-    texts, margins = _without_running_text(raw, known)
-    scanned = [number for number, page in enumerate(raw, 1) if page.picture and len(texts[number - 1]) < 100]
-    keys = [_page_key(text, raw[i].picture if i + 1 in scanned else None) for i, text in enumerate(texts)]
-    if not any(keys) and not any(page.annotated for page in raw):
-        raise UnreadableError("its pages cannot be read. Download it again." if lost else "it has no text.")
+    pages, unreadable = _raw_pages(document, skip, begin)
+    full_texts = [page.text for page in pages]
+    known_words = vocabulary("\n".join(full_texts))
+    texts, margins = _without_running_text(pages, known_words)
+    scanned = []
+    keys = []
+    for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
+        is_scanned = page.picture and len(text) < 100
+        if is_scanned:
+            scanned.append(number)
+        keys.append(_page_key(text, page.picture if is_scanned else None))
+    annotated = any(page.annotated for page in pages)
+    if not any(keys) and not annotated:
+        raise UnreadableError("its pages cannot be read. Download it again." if unreadable else "it has no text.")
     begin(METADATA_STEP)
     with time_limit(PAGE_SECONDS):
-        metadata = [] if METADATA_STEP in skip else paper_metadata(document, full_texts, margins, known)
-    warning = f"{counted(len(lost), 'page')} could not be read ({', '.join(map(str, lost[:20]))})."
+        metadata = [] if METADATA_STEP in skip else paper_metadata(document, full_texts, margins, known_words)
+    warning = f"{counted(len(unreadable), 'page')} could not be read ({', '.join(map(str, unreadable[:20]))})."
     return Reading(
-        # Running text counts, because two forms may differ in nothing else. Files with no text are told apart by bytes.
-        text_key=key_of(keys, [squash(margin) for margin in margins] if any(keys) else hashlib.sha256(data).digest()),
+        text_key=_text_key(keys, margins, data),
         metadata=metadata,
-        warnings=[warning] * bool(lost),
+        warnings=[warning] if unreadable else [],
         page_keys=keys,
         scanned=scanned,
-        annotated=any(page.annotated for page in raw),
+        annotated=annotated,
         texts=texts,
         margins=margins,
     )
+
+
+def _raw_pages(
+    document: pymupdf.Document, skip: Collection[int], begin: Callable[[int], None]
+) -> tuple[list[RawPage], list[int]]:
+    """Return every page, and the numbers of those that could not be read and are empty instead."""
+    pages = []
+    unreadable = []
+    for number in range(1, document.page_count + 1):
+        begin(number)
+        page = None if number in skip else _raw_page(document, number)
+        pages.append(page or RawPage())
+        if page is None:
+            unreadable.append(number)
+    return pages, unreadable
 
 
 def _raw_page(document: pymupdf.Document, number: int) -> RawPage | None:
@@ -85,45 +110,62 @@ def _raw_page(document: pymupdf.Document, number: int) -> RawPage | None:
         with time_limit(PAGE_SECONDS):
             annotated = document[number - 1].first_annot is not None
             page = bare_page(document, number)
-            width, height = max(page.cropbox.width, 1), max(page.cropbox.height, 1)
-            blocks = [
-                Block(printable(text).strip(), min(y1 / height, 1 - y0 / height, 1.4 * min(x1, width - x0) / width))
-                for x0, y0, x1, y1, text, *_ in page.get_text("blocks", flags=pymupdf.TEXT_MEDIABOX_CLIP)
-                # A font with no character map gives nothing but U+FFFD.
-                if text.strip() and 2 * text.count("\ufffd") < len("".join(text.split()))
-            ]
+            blocks = _blocks(page)
             length = sum(len(block.text) for block in blocks)
-            return RawPage(blocks, _picture(page, length) if length < _SPARSE else None, annotated)
+            return RawPage(blocks, _picture_hash(page, length) if length < _SPARSE_PAGE_CHARACTERS else None, annotated)
     except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase):
         return None
 
 
-def _picture(page: pymupdf.Page, text_length: int) -> str | None:
+def _blocks(page: pymupdf.Page) -> list[Block]:
+    width = max(page.cropbox.width, 1)
+    height = max(page.cropbox.height, 1)
+    blocks = []
+    for x0, y0, x1, y1, text, *_ in page.get_text("blocks", flags=pymupdf.TEXT_MEDIABOX_CLIP):
+        # A font with no character map gives nothing but U+FFFD.
+        if text.strip() and 2 * text.count("\ufffd") < len("".join(text.split())):
+            inset = min(y1 / height, 1 - y0 / height, 1.4 * min(x1, width - x0) / width)
+            blocks.append(Block(printable(text).strip(), inset))
+    return blocks
+
+
+def _picture_hash(page: pymupdf.Page, text_length: int) -> str | None:
+    """Hash what is drawn on a page, if images cover most of it, or it has no text but images or many drawings."""
     images = page.get_image_info()
-    covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in images) > 0.5 * abs(page.rect)
-    if not covered and (text_length or not (images or len(page.read_contents()) > 2000)):
+    is_covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in images) > 0.5 * abs(page.rect)
+    may_be_scan = is_covered or (not text_length and (images or len(page.read_contents()) > 2000))
+    if not may_be_scan:
         return None
     streams = [page.parent.xref_stream_raw(image[0]) or b"" for image in page.get_images()] or [page.read_contents()]
     return hashlib.sha256(b"".join(streams)).hexdigest()
 
 
-def _without_running_text(pages: list[RawPage], known: set[str]) -> tuple[list[str], list[str]]:
-    signatures = [[block.signature for block in page.blocks] for page in pages]
-    counts = Counter(signature for page in signatures for signature in set(page) if signature is not None)
-    enough = 2 if len(pages) <= 5 else 3
-    texts, margins = [], []
-    for page, marks in zip(pages, signatures, strict=True):
-        repeated = [block for block, mark in zip(page.blocks, marks, strict=True) if counts[mark] >= enough]  # type: ignore[index]
+def _without_running_text(pages: list[RawPage], known_words: set[str]) -> tuple[list[str], list[str]]:
+    """Return each page's text without its running heads and feet, and each page's repeated text."""
+    signatures_by_page = []
+    page_counts: Counter[str | None] = Counter()
+    for page in pages:
+        signatures = [block.signature for block in page.blocks]
+        signatures_by_page.append(signatures)
+        page_counts.update(set(signatures) - {None})
+    min_pages = 2 if len(pages) <= 5 else 3
+    texts = []
+    margins = []
+    for page, signatures in zip(pages, signatures_by_page, strict=True):
+        signed_blocks = zip(page.blocks, signatures, strict=True)
+        repeated = [block for block, signature in signed_blocks if page_counts[signature] >= min_pages]
         body = [block for block in page.blocks if block.inset >= _MARGIN or block not in repeated]
-        texts.append(paragraphs([block.text for block in (body if body or page.picture else page.blocks)], known))
+        if not body and not page.picture:
+            body = page.blocks
+        texts.append(paragraphs([block.text for block in body], known_words))
         margins.append("\n".join(block.text for block in repeated))
     return texts, margins
 
 
-def paragraphs(blocks: list[str], known: set[str]) -> str:
+def paragraphs(blocks: list[str], known_words: set[str]) -> str:
     """Markdown from blocks of wrapped lines. Blocks that run on are joined: double spacing makes each line one."""
     joined: list[str] = []
-    closed = True
+    paragraph_has_ended = True
     for block in blocks:
         first, _, rest = block.partition("\n")
         if re.fullmatch(r"[\d.]+", first.strip()) and rest:
@@ -131,16 +173,25 @@ def paragraphs(blocks: list[str], known: set[str]) -> str:
             first = f"{first.strip()} {name}"
         if headings.looks_like_heading(first.strip(), alone=not rest):
             joined.append(f"{'#' * headings.level(first.strip())} {first.strip()}")
-            block, closed = rest, True
-        if block and not closed and (block[0].islower() or len(joined[-1].rpartition("\n")[2]) > 70):
+            block = rest
+            paragraph_has_ended = True
+        if block and not paragraph_has_ended and (block[0].islower() or len(joined[-1].rpartition("\n")[2]) > 70):
             joined[-1] += f"\n{block}"
         elif block:
             joined.append(f"\\{block}" if block.startswith("#") else block)
-        closed = not block or block[-1] in ".!?:。"
-    return "\n\n".join(unwrap(paragraph, known) for paragraph in joined)
+        paragraph_has_ended = not block or block[-1] in ".!?:。"
+    return "\n\n".join(unwrap(paragraph, known_words) for paragraph in joined)
+
+
+def _text_key(page_keys: list[int], margins: list[str], data: bytes) -> str:
+    if not any(page_keys):
+        # Files with no text are told apart by their bytes.
+        return key_of(page_keys, hashlib.sha256(data).digest())
+    # Running text counts, because two forms may differ in nothing else.
+    return key_of(page_keys, [squash(margin) for margin in margins])
 
 
 def _page_key(text: str, picture: str | None) -> int:
-    """Blind to spacing and hyphens, which a PDF reader's re-saving can change."""
+    """A page's key, or 0 if it is blank. It ignores spacing and hyphens, which a PDF reader's re-saving can change."""
     content = re.sub(r"[\s#‐-]+", "", unicodedata.normalize("NFKC", text))
     return number_key(content, picture) if content or picture else 0

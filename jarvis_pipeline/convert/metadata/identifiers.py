@@ -10,7 +10,9 @@ from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.headings import REFERENCES
 
 _DOI = re.compile(r"(?<![\d.])10\. ?\n?\d{4,9}\n?/ ?\n?[!#-~]+")
-_STAMP = re.compile(rf"^\s*arXiv:\s*({ARXIV})\s*(?:\[[\w.-]+\])?\s*(\d\d? \w{{3}} \d{{4}})?\s*$", re.I | re.M)
+_STAMP = re.compile(
+    rf"^\s*arXiv:\s*(?P<id>{ARXIV})\s*(?:\[[\w.-]+\])?\s*(?P<date>\d\d? \w{{3}} \d{{4}})?\s*$", re.I | re.M
+)
 # Zenodo, Dryad, figshare, OSF, Dataverse, Mendeley Data, PANGAEA and GBIF.
 _DATA_PREFIXES = ("10.5281/", "10.5061/", "10.6084/", "10.17605/", "10.7910/", "10.17632/", "10.1594/", "10.15468/")
 _NEVER_A_PAPER = re.compile(r"^10\.(?:13039|48550)/|n{5}|x{4}|/1122445\.1122456|0{7}\.0{7}|\(issn\)", re.I)
@@ -36,82 +38,107 @@ class Mention:
 
 
 def find_arxiv_id(first_page: str) -> str | None:
-    """The stamp in the margin, or an id on a line of its own above any reference list."""
-    found = [*_STAMP.finditer(first_page)]
-    stamped = [match for match in found if match[2]] or [*_STAMP.finditer(_before_references(first_page))]
-    alone = [m for m in stamped if m[2] or not _CITES.search(first_page[max(m.start() - 150, 0) : m.start()])]
-    return as_arxiv_id(alone[0][1]) if alone else None
+    """The id in arXiv's dated stamp in the margin, or else one on a line of its own above any reference list."""
+    for match in _STAMP.finditer(first_page):
+        if match["date"]:
+            return as_arxiv_id(match["id"])
+    for match in _STAMP.finditer(_before_references(first_page)):
+        lead_up = first_page[max(match.start() - 150, 0) : match.start()]
+        if match["date"] or not _CITES.search(lead_up):
+            return as_arxiv_id(match["id"])
+    return None
 
 
 def find_doi(front: list[str], margins: list[str], embedded: str, title: str | None, author: str | None) -> str | None:
     """The DOI with the best evidence, or none if two have the same. `front` is the first page and any cover sheet."""
-    running = Counter(doi.lower() for margin in margins for doi in {found.doi for found in _mentions(margin)})
-    declared = {found.doi.lower() for found in _mentions(embedded.replace("<", " "))}
+    running = _running_dois(margins)
+    declared = {mention.doi.lower() for mention in _mentions(embedded.replace("<", " "))}
     scores: dict[str, float] = {}
     spelling = {}
-    mentions = [
-        (found, _score(found, title, author)) for page in front for found in _mentions(_before_references(page))
-    ]
-    mentions += [
-        (found, 0.0) for margin in margins[:4] for found in _mentions(margin) if running[found.doi.lower()] > 1
-    ]
-    for found, score in mentions:
-        doi = found.doi.lower()
-        score += 4 * (running[doi] > 1) + 3 * (doi in declared)
-        scores[doi], spelling[doi] = max(score, scores.get(doi, score)), found.doi
+
+    def record(mention: Mention, score: float) -> None:
+        doi = mention.doi.lower()
+        if doi in running:
+            score += 4
+        if doi in declared:
+            score += 3
+        scores[doi] = max(score, scores.get(doi, score))
+        spelling[doi] = mention.doi
+
+    for page in front:
+        for mention in _mentions(_before_references(page)):
+            record(mention, _score(mention, title, author))
+    for margin in margins[:4]:
+        for mention in _mentions(margin):
+            if mention.doi.lower() in running:
+                record(mention, 0)
     ranked = sorted((doi for doi in scores if scores[doi] > 0), key=lambda doi: (-scores[doi], len(doi)))
+    if not ranked:
+        return None
+    best, *others = ranked
     # `….001` is a figure of the paper whose DOI it extends.
-    rivals = [doi for doi in ranked[1:] if scores[doi] == scores[ranked[0]] and not doi.startswith(ranked[0])]
-    return spelling[ranked[0]] if ranked and not rivals else None
+    is_tied = any(scores[doi] == scores[best] and not doi.startswith(best) for doi in others)
+    return None if is_tied else spelling[best]
 
 
-def _score(found: Mention, title: str | None, author: str | None) -> float:
-    if re.search(r"jstor\.org/\w+/$", found.before):
+def _running_dois(margins: list[str]) -> set[str]:
+    """The DOIs, in lower case, that the pages' margins repeat."""
+    counts: Counter[str] = Counter()
+    for margin in margins:
+        spellings = {mention.doi for mention in _mentions(margin)}
+        counts.update(doi.lower() for doi in spellings)
+    return {doi for doi, count in counts.items() if count > 1}
+
+
+def _score(mention: Mention, title: str | None, author: str | None) -> float:
+    """How strongly the words around a DOI say that it is the paper's own. Below 0, they say that it is not."""
+    if re.search(r"jstor\.org/\w+/$", mention.before):
         return -10
-    sentence = re.split(r"(?<=[a-z]{3}\.)\s(?=[A-Z])", found.before[-160:])[-1]
-    label_only = re.fullmatch(r"(?:digital object identifier|doi|https?|dx|org|\W)*", found.line, re.I) is not None
-    starts_afresh = label_only and not re.search(
-        r"(?:\b(?:at|in|from|under|code|data)|[(,]):?\s*\n[^\n]*$", found.before, re.I
-    )
-    if found.doi.startswith(_DATA_PREFIXES):
-        labelled = starts_afresh and re.search(r"(?:^|\n)DOI:?\s*$", found.before)
+    sentence = re.split(r"(?<=[a-z]{3}\.)\s(?=[A-Z])", mention.before[-160:])[-1]
+    label_only = re.fullmatch(r"(?:digital object identifier|doi|https?|dx|org|\W)*", mention.line, re.I) is not None
+    continues_line_above = re.search(r"(?:\b(?:at|in|from|under|code|data)|[(,]):?\s*\n[^\n]*$", mention.before, re.I)
+    stands_alone = label_only and not continues_line_above
+    if mention.doi.startswith(_DATA_PREFIXES):
+        labelled = stands_alone and re.search(r"(?:^|\n)DOI:?\s*$", mention.before)
         return 1 if labelled else -10
-    if title and squash(title)[-40:] in squash(found.before) and not _ANOTHER_WORK.search(found.line):
-        return -5 if re.search(r"(?:correction|erratum|corrigendum) to\W*$", found.line, re.I) else 3
-    if _ANOTHER_WORK.search(found.line if starts_afresh else sentence):
+    if title and squash(title)[-40:] in squash(mention.before) and not _ANOTHER_WORK.search(mention.line):
+        return -5 if re.search(r"(?:correction|erratum|corrigendum) to\W*$", mention.line, re.I) else 3
+    if _ANOTHER_WORK.search(mention.line if stands_alone else sentence):
         return -5
-    names_author = author is not None and squash(author.split()[-1]) in squash(found.before[-200:])
-    if _CITES.search(found.line if starts_afresh else found.before[-200:]) and not names_author:
+    names_author = author is not None and squash(author.split()[-1]) in squash(mention.before[-200:])
+    if _CITES.search(mention.line if stands_alone else mention.before[-200:]) and not names_author:
         return 0
-    if starts_afresh or _OWN_WORK.search(sentence):
+    if stands_alone or _OWN_WORK.search(sentence):
         return 2
-    is_prose = len(re.findall(r"\b[a-z]{2,}\b", re.sub(r"https?:\S*|doi", "", found.line))) > 4
+    is_prose = len(re.findall(r"\b[a-z]{2,}\b", re.sub(r"https?:\S*|doi", "", mention.line))) > 4
     return 0 if is_prose or label_only else 1
 
 
 def _mentions(text: str) -> Iterator[Mention]:
     text = re.sub("[\u200b\u00ad]", "", text).replace("‐", "-")
     for match in _DOI.finditer(text):
-        doi, end = re.sub(r"\s", "", match[0]), match.end()
-        while (rest := re.match(r" ?\n([!#-~]+)", text[end:])) and _wraps(doi, rest[1]):
-            doi, end = doi + rest[1], end + rest.end(1)
+        doi = re.sub(r"\s", "", match[0])
+        end = match.end()
+        while next_line := re.match(r" ?\n([!#-~]+)", text[end:]):
+            if not _continues_doi(doi, next_line[1]):
+                break
+            doi += next_line[1]
+            end += next_line.end(1)
         doi = trim_doi(re.split(r"[?&]|(?<=\d)/-/|;(?=[a-z]{3})", doi)[0])
         if re.search(r"/.*\d", doi) and not _NEVER_A_PAPER.search(doi) and not doi.endswith(("-", "/", "_")):
             before = text[max(match.start() - 400, 0) : match.start()]
             yield Mention(doi, before, before.rpartition("\n")[2] + text[end:].partition("\n")[0])
 
 
-def _wraps(doi: str, following: str) -> bool:
+def _continues_doi(doi: str, following: str) -> bool:
     """Whether the next line begins with the rest of the DOI."""
     if not re.search(r"\d", following) or ":/" in following:
         return False
     if doi.endswith(("-", "/", "_")) or not re.search(r"/.*\d", doi) or following[0] in ".-/_":
         return True
     # After a full stop, `1` or `2019` more likely begins a footnote or a date.
-    return (
-        doi.endswith(".")
-        and re.fullmatch(r"(?:\d{5,}|\d+[.\-/][\w.\-/]+|[a-z]+[.\d][\w.\-/]*)\W?", following) is not None
-    )
+    looks_like_suffix = re.fullmatch(r"(?:\d{5,}|\d+[.\-/][\w.\-/]+|[a-z]+[.\d][\w.\-/]*)\W?", following)
+    return doi.endswith(".") and looks_like_suffix is not None
 
 
 def _before_references(page: str) -> str:

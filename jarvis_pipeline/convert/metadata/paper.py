@@ -28,7 +28,8 @@ _SUPPLEMENT = re.compile(
 )
 _YEAR = r"\b((?:19|20)\d\d)\b"
 _MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
-_DATED = (
+# The ways in which a first page gives its year, the most reliable first.
+_YEAR_PATTERNS = (
     rf"^[^\n]{{0,70}}(?:{_YEAR}[,;] ?(?:vol\. )?\d+ ?[:,(]|\({_YEAR}\),? ?\d+[:,]|"
     rf"\d \({_YEAR}\) \d|volume {_YEAR}|{_YEAR} ?\| ?vol)",
     rf"(?:published|posted|publication date|available online)(?! by)[^\n\d]{{0,25}}\n?[^\n]{{0,15}}?{_YEAR}",
@@ -36,6 +37,8 @@ _DATED = (
     rf"accepted[^\n]{{0,25}}?{_YEAR}",
     rf"^[^\n]{{0,30}}{_MONTH} (?:\d\d?,? )?{_YEAR}[^\n]{{0,25}}$|^{_YEAR}$",
 )
+# A word in lower case that is no part of an email address or a URL.
+_LOWER_CASE_WORD = re.compile(r"(?<![\w.@/{,-])[a-z]{2,}(?![\w@]|[.,]\w|[}, a-z]{0,60}@)")
 _ABSTRACT = re.compile(r"(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|résumé)\b[\s.:—–|-]*", re.I)
 _AFTER_ABSTRACT = re.compile(
     r"key ?words|index terms|ccs concepts|(?:[1I]\W* ?)?introduction$|©|copyright|citation:|plain language|doi:|pacs\b",
@@ -43,59 +46,79 @@ _AFTER_ABSTRACT = re.compile(
 )
 
 
-def paper_metadata(document: pymupdf.Document, texts: list[str], margins: list[str], known: set[str]) -> list[Metadata]:
-    """What the page says, then what the PDF's own fields say where the page bears them out."""
+def paper_metadata(
+    document: pymupdf.Document, texts: list[str], margins: list[str], known_words: set[str]
+) -> list[Metadata]:
+    """Return what the page says, and then what the PDF's own fields say where the page confirms them."""
+
+    @cache
+    def lines_of(index: int) -> list[Line]:
+        return page_lines(document[index]) if index < len(texts) and texts[index] else []
+
     fields = {key: value or "" for key, value in (document.metadata or {}).items()}
     embedded = embedded_title(fields.get("title", ""))
-    lower_case = set(re.findall(r"(?<![\w.@/{,-])[a-z]{2,}(?![\w@]|[.,]\w|[}, a-z]{0,60}@)", "\n".join(texts[:30])))
-    pages = cache(lambda index: page_lines(document[index]) if index < len(texts) and texts[index] else [])
-    labelled = (index for index, text in enumerate(texts[:3]) if _ABSTRACT.search(text))
-    index, title = _title_page(document, pages, texts, embedded, lower_case)
-    authors = find_authors(pages(index), title.lines, lower_case) if title else []
-    front = texts[: max(index + 1, 2 if _COVER_SHEET.search(texts[0]) else 1)]
-    name = title.text if title else None
-    if name and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in pages(index)[:4]):
-        # It carries its paper's title and DOI, and must not be taken for that paper.
-        name = f"Supplementary information: {_SUPPLEMENT.sub('', name)}".removesuffix(": ")
+    lower_case = set(_LOWER_CASE_WORD.findall("\n".join(texts[:30])))
+    title_index, title = _title_page(document, lines_of, texts, embedded, lower_case)
+    authors = find_authors(lines_of(title_index), title.lines, lower_case) if title else []
+    title_text = _title_text(title, lines_of(title_index)) if title else None
+    min_front_pages = 2 if _COVER_SHEET.search(texts[0]) else 1
+    front = texts[: max(title_index + 1, min_front_pages)]
     arxiv_id = find_arxiv_id("\n".join(front))
     declared = f"{fields.get('subject', '')} {fields.get('title', '')} {document.get_xml_metadata()[:20_000]}"
+    abstracts = (
+        _abstract(lines_of(index), known_words) for index, text in enumerate(texts[:3]) if _ABSTRACT.search(text)
+    )
     on_page = Metadata(
-        title=name,
+        title=title_text,
         authors=authors,
         year=_year("\n".join(front), arxiv_id),
-        abstract=next(filter(None, (_abstract(pages(index), known) for index in labelled)), None),
-        doi=find_doi(front, margins, declared, name, authors[0] if authors else None),
+        abstract=next(filter(None, abstracts), None),
+        doi=find_doi(front, margins, declared, title_text, authors[0] if authors else None),
         arxiv_id=arxiv_id,
     )
     opening = "\n".join(texts[:3])
     # With no title on the page, fields that read like a real title and real names are all that we have.
-    trusted = name is None and len((embedded or "").split()) >= 3
-    borne_out = trusted or (embedded and squash(embedded) in squash(opening))
-    author = one_line(fields.get("author", ""))
-    listed = embedded_authors(author, None if trusted else opening, lower_case)
-    return [on_page, Metadata(origin="embedded", title=embedded if borne_out else None, authors=listed)]
+    is_trusted = title_text is None and len((embedded or "").split()) >= 3
+    is_confirmed = is_trusted or (embedded and squash(embedded) in squash(opening))
+    listed = embedded_authors(one_line(fields.get("author", "")), None if is_trusted else opening, lower_case)
+    return [on_page, Metadata(origin="embedded", title=embedded if is_confirmed else None, authors=listed)]
+
+
+def _title_text(title: Title, lines: list[Line]) -> str:
+    """The title, with a prefix if it is a supplement's: that carries its paper's title and DOI, and is another work."""
+    if title.text and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in lines[:4]):
+        return f"Supplementary information: {_SUPPLEMENT.sub('', title.text)}".removesuffix(": ")
+    return title.text
 
 
 def _title_page(
     document: pymupdf.Document,
-    pages: Callable[[int], list[Line]],
+    lines_of: Callable[[int], list[Line]],
     texts: list[str],
     embedded: str | None,
-    known: set[str],
+    known_words: set[str],
 ) -> tuple[int, Title | None]:
+    """Find the title, and the index of its page. That is the first, unless it is a cover sheet or nearly blank."""
+
     def title_on(index: int) -> Title | None:
-        return find_title(pages(index), document[index].cropbox.height, embedded, known) if pages(index) else None
+        lines = lines_of(index)
+        return find_title(lines, document[index].cropbox.height, embedded, known_words) if lines else None
 
     first = title_on(0)
     is_cover = _COVER_SHEET.search(texts[0]) and len(texts[0]) < 3500
-    if is_cover and (second := title_on(1)) and squash(second.text) in squash(texts[0]):
+    second = title_on(1) if is_cover else None
+    if second and squash(second.text) in squash(texts[0]):
         # A cover sheet cites the paper behind it, but may set the repository's name in the largest type.
         same = first is not None and squash(first.text) in squash(second.text)
-        if not (first and same and find_authors(pages(0), first.lines, known)) and len(second.text) > 15:
+        cover_suffices = first and same and find_authors(lines_of(0), first.lines, known_words)
+        if not cover_suffices and len(second.text) > 15:
             return 1, second
     if first or len(texts[0]) > 200:
         return 0, first
-    return next(((index, title) for index in (1, 2) if (title := title_on(index))), (0, None))
+    for index in (1, 2):
+        if title := title_on(index):
+            return index, title
+    return 0, None
 
 
 def _year(front: str, arxiv_id: str | None) -> int | None:
@@ -103,28 +126,35 @@ def _year(front: str, arxiv_id: str | None) -> int | None:
         short = int(arxiv_id.rpartition("/")[2][:2])
         return short + (1900 if short > 90 else 2000)
     front = re.sub(r"(?im)^.*(?:download|accessed|retrieved).*$|[ \t]+$", "", front)
-    for pattern in _DATED:
+    for pattern in _YEAR_PATTERNS:
         for match in re.finditer(pattern, front, re.I | re.M):
-            if (year := int(next(filter(None, match.groups())))) <= datetime.date.today().year + 1:
+            year = int(next(group for group in match.groups() if group))
+            if year <= datetime.date.today().year + 1:
                 return year
     return None
 
 
-def _abstract(lines: list[Line], known: set[str]) -> str | None:
+def _abstract(lines: list[Line], known_words: set[str]) -> str | None:
     """The text after an `Abstract` label, for as long as its type and column stay the same."""
     for index, line in enumerate(lines):
-        if not ((label := _ABSTRACT.match(line.text)) and line.text[0].isupper()):
+        label = _ABSTRACT.match(line.text)
+        if not (label and line.text[0].isupper()):
             continue
         opening = line.text[label.end() :]
         if opening[:1].islower():
             continue
-        found, last = [opening], line if opening else None
+        found = [opening]
+        last = line if opening else None
         for following in lines[index + 1 :]:
-            moved = last and (abs(following.size - last.size) > 1.1 or not -3 < following.y - last.y < 3.2 * last.size)
-            if (moved and len("".join(found)) > 100) or (_AFTER_ABSTRACT.match(following.text) and len(found) > 1):
+            starts_new_block = last and (
+                abs(following.size - last.size) > 1.1 or not -3 < following.y - last.y < 3.2 * last.size
+            )
+            if (starts_new_block and len("".join(found)) > 100) or (
+                _AFTER_ABSTRACT.match(following.text) and len(found) > 1
+            ):
                 break
             found.append(following.text)
             last = following
-        text = unwrap("\n".join(found), known)
+        text = unwrap("\n".join(found), known_words)
         return text if 100 < len(text) < 5000 else None
     return None

@@ -8,7 +8,7 @@ from jarvis_pipeline.convert.headings import looks_like_heading
 from jarvis_pipeline.convert.metadata.authors import names_in
 from jarvis_pipeline.convert.metadata.lines import Line, body_size
 
-_LABEL = re.compile(
+_ARTICLE_TYPE_LABEL = re.compile(
     r"(?:(?:open|original|research|review|regular|full|short|brief|special|technical|invited|case|working|accepted|author|"
     r"article|paper|report|letters?|communications?|access|manuscript|length|issue|editorial|perspective|commentary|"
     r"investigation|contribution|preprint|draft|new|results|contents|in|press|thesis|dissertation|doctoral|phd|master.s)\W*)+",
@@ -41,61 +41,83 @@ def embedded_title(raw: str) -> str | None:
     return title if len(title) > 5 and not _JUNK_EMBEDDED.search(title) and not _NOT_A_TITLE.search(title) else None
 
 
-def find_title(lines: list[Line], height: float, embedded: str | None, known: set[str]) -> Title | None:
+def find_title(lines: list[Line], height: float, embedded: str | None, known_words: set[str]) -> Title | None:
     """The most prominent run of lines that reads like a title. Type no different from the body's is no evidence."""
-    if labelled := _labelled(lines, known):
+    if labelled := _labelled_title(lines, known_words):
         return labelled
-    body, best, best_score = body_size(lines), None, 0.0
-    runs = _runs([line for line in lines if line.y < 0.75 * height and not _LABEL.fullmatch(line.text)], known)
+    body = body_size(lines)
+    best = None
+    best_score = 0.0
+    candidates = [line for line in lines if line.y < 0.75 * height and not _ARTICLE_TYPE_LABEL.fullmatch(line.text)]
+    runs = _runs(candidates, known_words)
     for run in runs:
-        text = _text(run, known)
+        first = run[0]
+        text = _joined_text(run, known_words)
         letters = len(re.findall(r"[^\W\d]", text))
         if letters < 4 or len(text) > 350 or _NOT_A_TITLE.search(text) or looks_like_heading(text, alone=False):
             continue
         confirmed = embedded is not None and _confirms(embedded, text)
-        byline = _is_followed_by_names(run, lines, known)
-        largest = run[0].size >= max(line.size for line in lines) - 0.5 and run is runs[0]
-        set_apart = run[0].size > 1.12 * body or (largest and (byline or run[0].main.bold))
-        if not (confirmed or set_apart or (run[0].main.bold and byline)):
+        has_byline = _is_followed_by_names(run, lines, known_words)
+        is_top_and_largest = run is runs[0] and first.size >= max(line.size for line in lines) - 0.5
+        set_apart = first.size > 1.12 * body or (is_top_and_largest and (has_byline or first.main.bold))
+        if not (confirmed or set_apart or (first.main.bold and has_byline)):
             continue
-        score = run[0].size * (1.5 if confirmed else 1) * (1.3 if byline else 1) * (1 - 0.3 * run[0].y / height)
-        # A journal's name is large and short.
-        score *= 0.45 if letters < 15 and " " not in text else 0.7 if letters < 25 and text.count(" ") < 3 else 1
+        score = first.size
+        if confirmed:
+            score *= 1.5
+        if has_byline:
+            score *= 1.3
+        score *= 1 - 0.3 * first.y / height
+        score *= _length_factor(text, letters)
         if score > best_score:
-            best, best_score = Title(text, run), score
-    return best or _above_thesis_formula(lines, known)
+            best = Title(text, run)
+            best_score = score
+    return best or _above_thesis_formula(lines, known_words)
 
 
-def _above_thesis_formula(lines: list[Line], known: set[str]) -> Title | None:
-    """Many universities ask for one size of type on the whole title page."""
+def _length_factor(text: str, letters: int) -> float:
+    """A factor that lowers the score of a short text, since a journal's name is large and short."""
+    if letters < 15 and " " not in text:
+        return 0.45
+    if letters < 25 and text.count(" ") < 3:
+        return 0.7
+    return 1
+
+
+def _above_thesis_formula(lines: list[Line], known_words: set[str]) -> Title | None:
+    """The lines above `by` or `A thesis`, since many universities ask for one size of type on the title page."""
     formula = re.compile(r"by$|an? (?:\w+ )?(?:thesis|dissertation)\b", re.I)
-    above = lines[: next((index for index, line in enumerate(lines[:7]) if formula.match(line.text)), 0)]
-    above = [line for line in above if not _NOT_A_TITLE.search(line.text)]
-    return Title(_text(above, known), above) if above else None
+    formula_index = next((index for index, line in enumerate(lines[:7]) if formula.match(line.text)), 0)
+    above = [line for line in lines[:formula_index] if not _NOT_A_TITLE.search(line.text)]
+    return Title(_joined_text(above, known_words), above) if above else None
 
 
-def _labelled(lines: list[Line], known: set[str]) -> Title | None:
+def _labelled_title(lines: list[Line], known_words: set[str]) -> Title | None:
     """`Title: …` on a manuscript, or the lines above JSTOR's `Author(s):`."""
     for index, line in enumerate(lines[:12]):
         if line.text.startswith("Author(s):") and 0 < index <= 4:
-            above = [one for one in lines[:index] if not re.match(r"Chapter Author|Book Title", one.text)]
-            return Title(re.sub(r"^(?:Chapter )?Title: ", "", _text(above, known)), above) if above else None
+            above = [earlier for earlier in lines[:index] if not re.match(r"Chapter Author|Book Title", earlier.text)]
+            return (
+                Title(re.sub(r"^(?:Chapter )?Title: ", "", _joined_text(above, known_words)), above) if above else None
+            )
         if re.match(r"(?:Full )?Title ?: \w", line.text, re.I):
             run = [line]
             for following in lines[index + 1 : index + 4]:
                 if not _extends(run[-1], following) or re.match(r"[\w ()]{1,20}:", following.text):
                     break
                 run.append(following)
-            return Title(_text(run, known).partition(":")[2].strip(), run)
+            return Title(_joined_text(run, known_words).partition(":")[2].strip(), run)
     return None
 
 
-def _runs(lines: list[Line], known: set[str]) -> list[list[Line]]:
+def _runs(lines: list[Line], known_words: set[str]) -> list[list[Line]]:
+    """Group the lines into runs of one style, each line just below the last."""
     runs: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.y):
         run = next((run for run in reversed(runs) if _extends(run[-1], line)), None)
-        byline = "," in line.unmarked and len(names_in(line.unmarked, known)) > 1
-        if run and not byline and not (len(run) > 1 and line.y - run[-1].y > 1.4 * (run[1].y - run[0].y)):
+        byline = "," in line.unmarked and len(names_in(line.unmarked, known_words)) > 1
+        is_further_apart = run and len(run) > 1 and line.y - run[-1].y > 1.4 * (run[1].y - run[0].y)
+        if run and not byline and not is_further_apart:
             run.append(line)
         else:
             runs.append([line])
@@ -109,10 +131,10 @@ def _extends(last: Line, line: Line) -> bool:
     return same_style and 0.5 * line.size < line.y - last.y < 2.5 * line.size and line.overlaps(last.left, last.right)
 
 
-def _text(run: list[Line], known: set[str]) -> str:
+def _joined_text(run: list[Line], known_words: set[str]) -> str:
     def mended(broken: re.Match[str]) -> str:
         """Titles are seldom hyphenated, so the hyphen stays unless the paper has the word without it."""
-        return broken[1] + broken[2] if (broken[1] + broken[2]).lower() in known else broken[0]
+        return broken[1] + broken[2] if (broken[1] + broken[2]).lower() in known_words else broken[0]
 
     text = re.sub(r"(\w+)[-‐]\n(\w+)", mended, "\n".join(line.text for line in run))
     text = re.sub(r"(?<=\w[-‐–—/])\n", "", text)
@@ -120,14 +142,14 @@ def _text(run: list[Line], known: set[str]) -> str:
 
 
 def _confirms(embedded: str, text: str) -> bool:
-    """Embedded titles are often cut short, or have the site's name added."""
+    """Whether the embedded title matches the text, though it is often cut short or has the site's name added."""
     short, long = sorted((squash(embedded), squash(text)), key=len)
     return short in long and len(short) >= max(12, 0.6 * len(long))
 
 
-def _is_followed_by_names(run: list[Line], lines: list[Line], known: set[str]) -> bool:
+def _is_followed_by_names(run: list[Line], lines: list[Line], known_words: set[str]) -> bool:
     last = run[-1]
     below = [line for line in lines if line.y > last.y + 2 and line.overlaps(run[0].left, run[0].right)]
     nearest = sorted(below, key=lambda line: line.y)[:2]
     larger_between = nearest and nearest[0].size > last.size + 0.5
-    return not larger_between and any(names_in(line.unmarked, known) for line in nearest)
+    return not larger_between and any(names_in(line.unmarked, known_words) for line in nearest)

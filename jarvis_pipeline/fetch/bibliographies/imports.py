@@ -26,50 +26,57 @@ class Imported:
     """Why it cannot be read now. The references are then those of the last reading."""
 
 
-def kept_at(home: Home, source: Source) -> Path:
+def cache_path(home: Home, source: Source) -> Path:
     return home.derived / "imports" / f"{key_of(source.path)}.json"
 
 
-def follow(home: Home, source: Source, *, reread: bool = True) -> Imported:
-    kept = read_cached(kept_at(home, source), Imported, Imported(source))
-    found = [os.stat(path) for path in (source.path, f"{source.path}-wal") if os.path.exists(path)]
-    stamp = key_of(_IMPORTER_VERSION, [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in found])
-    if stamp == kept.stamp or not reread:
-        return replace(kept, stamp=stamp)
+def load_import(home: Home, source: Source, *, reread: bool = True) -> Imported:
+    """Read a bibliography if its file has changed and `reread` allows it, or else return its last good state."""
+    cached = read_cached(cache_path(home, source), Imported, Imported(source))
+    statuses = [os.stat(path) for path in (source.path, f"{source.path}-wal") if os.path.exists(path)]
+    stamp = key_of(_IMPORTER_VERSION, [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses])
+    if stamp == cached.stamp or not reread:
+        return replace(cached, stamp=stamp)
     try:
         references, warnings = _read(source)
     except (JarvisError, OSError) as error:
         reason = f"{error.strerror}." if isinstance(error, OSError) else error
-        return replace(kept, stamp=stamp, problem=f"Could not read {source.path}: {reason}")
+        return replace(cached, stamp=stamp, problem=f"Could not read {source.path}: {reason}")
     imported = Imported(source, stamp, references, warnings)
     if any(warning.endswith(CUT_SHORT) for warning in warnings):
-        imported = _with_entries_kept(imported, kept)
-    write_json(kept_at(home, source), imported)
+        imported = _with_cached_entries(imported, cached)
+    write_json(cache_path(home, source), imported)
     return imported
 
 
 def without_moved_entries(imports: list[Imported]) -> list[Imported]:
-    """A bibliography that has gone keeps only the entries that no other has now, so that a moved one shows once."""
+    """Drop from a bibliography that has gone the entries that another has now, so that a moved one shows once."""
     gone = {imported.source for imported in imports if not os.path.exists(imported.source.path)}
+    if not gone:
+        return imports
     live = [imported for imported in imports if imported.source not in gone]
-    elsewhere = {(one.entry, one.metadata.title) for imported in live for one in imported.references} if gone else set()
+    elsewhere = {_entry_and_title(reference) for imported in live for reference in imported.references}
 
     def left_behind(imported: Imported) -> Imported:
-        kept = [one for one in imported.references if (one.entry, one.metadata.title) not in elsewhere]
-        return replace(imported, references=kept)
+        references = [reference for reference in imported.references if _entry_and_title(reference) not in elsewhere]
+        return replace(imported, references=references)
 
     return [left_behind(imported) if imported.source in gone else imported for imported in imports]
 
 
-def _with_entries_kept(partial: Imported, kept: Imported) -> Imported:
+def _entry_and_title(reference: Reference) -> tuple[str, str | None]:
+    return reference.entry, reference.metadata.title
+
+
+def _with_cached_entries(partial: Imported, cached: Imported) -> Imported:
     """An export that was cut short has not deleted the entries that it lacks."""
     read = {reference.key for reference in partial.references if reference.metadata != Metadata(origin="bibtex")}
-    lacking = {reference.key: reference for reference in kept.references if reference.key not in read}
-    if not lacking:
+    missing = {reference.key: reference for reference in cached.references if reference.key not in read}
+    if not missing:
         return partial
-    references = [reference for reference in partial.references if reference.key not in lacking]
+    references = [reference for reference in partial.references if reference.key not in missing]
     problem = f"{partial.source.path} ends in the middle of an entry. What it held before stays until it is whole."
-    return replace(partial, references=[*references, *lacking.values()], problem=problem)
+    return replace(partial, references=[*references, *missing.values()], problem=problem)
 
 
 def _read(source: Source) -> tuple[list[Reference], list[str]]:

@@ -52,61 +52,66 @@ def read_zotero(database: Path) -> list[Reference]:
         try:
             with closing(sqlite3.connect(_copy(database, Path(scratch)))) as connection:
                 connection.row_factory = sqlite3.Row
-                return _Zotero(connection, database.parent).references()
+                return _ZoteroDatabase(connection, database.parent).references()
         except (sqlite3.Error, KeyError) as error:
             raise JarvisError(f"it is not a database of Zotero 5 or later ({error}).") from error
 
 
 @tenacity.retry(stop=tenacity.stop_after_attempt(5), wait=tenacity.wait_fixed(0.3), reraise=True)
 def _copy(database: Path, folder: Path) -> Path:
-    """With its log or journal, from which SQLite restores the last committed state."""
+    """Copy the database with its log or journal, from which SQLite restores the last committed state."""
 
-    def parts() -> dict[str, int]:
+    def modification_times() -> dict[str, int]:
         paths = {suffix: f"{database}{suffix}" for suffix in ("-wal", "-journal")}
         present = {suffix: os.stat(path).st_mtime_ns for suffix, path in paths.items() if os.path.exists(path)}
         return {"": database.stat().st_mtime_ns} | present
 
-    copy, before = Path(tempfile.mkdtemp(dir=folder), "zotero.sqlite"), parts()
+    copy = Path(tempfile.mkdtemp(dir=folder), "zotero.sqlite")
+    before = modification_times()
     for suffix in before:
         shutil.copyfile(f"{database}{suffix}", f"{copy}{suffix}")
-    if parts() != before:
+    if modification_times() != before:
         raise JarvisError("Zotero is writing to it. The next sync tries again.")
     return copy
 
 
-class _Zotero:
+class _ZoteroDatabase:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
-        self._connection, self._folder = connection, folder
+        self._connection = connection
+        self._folder = folder
         self._tables = {row["name"] for row in self._rows("SELECT name FROM sqlite_master")}
         self._linked_base = linked_files_folder(folder)
-        self._trashed = {row["itemID"] for row in self._optional("deletedItems")}
-        self._fields = self._by("itemID", "itemData JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)")
-        self._creators = self._by("itemID", "itemCreators JOIN creators USING (creatorID) ORDER BY orderIndex")
-        self._tags = self._by("itemID", "itemTags JOIN tags USING (tagID)")
-        self._memberships = self._by("itemID", "collectionItems")
+        self._trashed = {row["itemID"] for row in self._table_if_present("deletedItems")}
+        self._fields = self._grouped_by(
+            "itemID", "itemData JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)"
+        )
+        self._creators = self._grouped_by("itemID", "itemCreators JOIN creators USING (creatorID) ORDER BY orderIndex")
+        self._tags = self._grouped_by("itemID", "itemTags JOIN tags USING (tagID)")
+        self._memberships = self._grouped_by("itemID", "collectionItems")
         self._attachments: dict[int, list[Row]] = defaultdict(list)
         for row in self._rows("SELECT * FROM itemAttachments JOIN items USING (itemID) ORDER BY itemID"):
             if row["itemID"] not in self._trashed:
                 self._attachments[row["parentItemID"] or row["itemID"]].append(row)
-        self._annotations = self._by("parentItemID", "itemAnnotations") if "itemAnnotations" in self._tables else {}
-        self._groups = {row["libraryID"]: row["groupID"] for row in self._optional("groups")}
-        retractions = self._optional("retractedItems")
+        self._annotations = (
+            self._grouped_by("parentItemID", "itemAnnotations") if "itemAnnotations" in self._tables else {}
+        )
+        self._groups = {row["libraryID"]: row["groupID"] for row in self._table_if_present("groups")}
+        retractions = self._table_if_present("retractedItems")
         self._retracted = {row["itemID"] for row in retractions if row.get("flag") != _RETRACTION_HIDDEN}
-        self._roles = {row["creatorTypeID"]: row["creatorType"] for row in self._optional("creatorTypes")}
-        deleted = {row["collectionID"] for row in self._optional("deletedCollections")}
+        self._roles = {row["creatorTypeID"]: row["creatorType"] for row in self._table_if_present("creatorTypes")}
+        deleted = {row["collectionID"] for row in self._table_if_present("deletedCollections")}
         self._collections = {
-            r["collectionID"]: r for r in self._optional("collections") if r["collectionID"] not in deleted
+            row["collectionID"]: row
+            for row in self._table_if_present("collections")
+            if row["collectionID"] not in deleted
         }
 
     def references(self) -> list[Reference]:
-        feeds = {row["libraryID"] for row in self._optional("libraries") if row.get("type") == "feed"}
+        feeds = {row["libraryID"] for row in self._table_if_present("libraries") if row.get("type") == "feed"}
         found = []
         for item in self._rows("SELECT * FROM items JOIN itemTypes USING (itemTypeID) ORDER BY itemID"):
-            if (
-                item["itemID"] in self._trashed
-                or item["libraryID"] in feeds
-                or item["typeName"] in ("note", "annotation")
-            ):
+            is_work = item["typeName"] not in ("note", "annotation")
+            if not is_work or item["itemID"] in self._trashed or item["libraryID"] in feeds:
                 continue
             reference = self._reference(item)
             if item["typeName"] != "attachment":
@@ -120,35 +125,42 @@ class _Zotero:
         item_id = item["itemID"]
         fields = self._fields_of(item_id)
         extra = {key.lower(): value for key, value in re.findall(r"^([\w ]+): *(\S+)", fields["extra"], re.M)}
-        candidates = (fields["DOI"], extra.get("doi", ""), fields["archiveID"], extra.get("arxiv", ""), fields["url"])
-        doi, arxiv_id = identifiers_in(*candidates)
-        kept = [Pair(name, one_line(fields[field])) for field, name in _BIBTEX_FIELDS.items() if fields[field]]
-        metadata = Metadata(
-            origin="zotero",
-            title=unmarked(fields["title"] or fields["caseName"] or fields["nameOfAct"] or fields["subject"]),
-            authors=self._authors(item_id),
-            year=year_in(fields["date"]),
-            abstract=unmarked(fields["abstractNote"]),
-            doi=doi,
-            arxiv_id=arxiv_id,
-            retracted=item_id in self._retracted,
-            bibliography=[Pair("type", _ENTRY_TYPES.get(item["typeName"], "misc")), *kept],
-        )
+        metadata = self._metadata(item, fields, extra)
         attachments = self._ranked_attachments(item_id, fields["url"])
-        files = {row["itemID"]: path for row in attachments if (path := self._path(row))}
-        parts = [*attachments, *(mark for row in attachments for mark in self._annotation_rows(row["itemID"]))]
+        paths = []
+        annotations = []
+        for attachment in attachments:
+            if path := self._path(attachment):
+                paths.append(path)
+                annotations += self._annotations_of(attachment["itemID"], path)
+        annotation_rows = [row for attachment in attachments for row in self._annotation_rows(attachment["itemID"])]
+        collections = [self._collection(row["collectionID"]) for row in self._memberships.get(item_id, [])]
         return Reference(
             key=f"zotero:{item['libraryID']}/{item['key']}",
             source=address(metadata, fields["url"], self._link(item)),
             metadata=metadata,
             citation_key=fields["citationKey"] or extra.get("citation key"),
             tags=self._tags_of([item]),
-            part_tags=self._tags_of(parts),
-            collections=list(
-                filter(None, (self._collection(row["collectionID"]) for row in self._memberships.get(item_id, [])))
-            ),
-            attachments=readable_attachments(list(files.values())),
-            annotations=[found for attachment, path in files.items() for found in self._marks(attachment, path)],
+            part_tags=self._tags_of(attachments + annotation_rows),
+            collections=[name for name in collections if name],
+            attachments=readable_attachments(paths),
+            annotations=annotations,
+        )
+
+    def _metadata(self, item: Row, fields: dict[str, str], extra: dict[str, str]) -> Metadata:
+        candidates = (fields["DOI"], extra.get("doi", ""), fields["archiveID"], extra.get("arxiv", ""), fields["url"])
+        doi, arxiv_id = identifiers_in(*candidates)
+        bibtex_fields = [Pair(name, one_line(fields[field])) for field, name in _BIBTEX_FIELDS.items() if fields[field]]
+        return Metadata(
+            origin="zotero",
+            title=unmarked(fields["title"] or fields["caseName"] or fields["nameOfAct"] or fields["subject"]),
+            authors=self._authors(item["itemID"]),
+            year=year_in(fields["date"]),
+            abstract=unmarked(fields["abstractNote"]),
+            doi=doi,
+            arxiv_id=arxiv_id,
+            retracted=item["itemID"] in self._retracted,
+            bibliography=[Pair("type", _ENTRY_TYPES.get(item["typeName"], "misc")), *bibtex_fields],
         )
 
     def _fields_of(self, item_id: int) -> dict[str, str]:
@@ -164,7 +176,7 @@ class _Zotero:
         return f"zotero://select/{library}/items/{item['key']}"
 
     def _ranked_attachments(self, item_id: int, url: str) -> list[Row]:
-        """One that came from the item's own URL is first, then the oldest, as when Zotero opens an item."""
+        """An item's attachments in the order in which Zotero would open them: from the item's URL, then oldest."""
 
         def rank(attachment: Row) -> tuple[bool, str]:
             is_from_url = bool(url) and self._fields_of(attachment["itemID"])["url"] == url
@@ -178,8 +190,10 @@ class _Zotero:
         return [one_line(f"{row['firstName'] or ''} {row['lastName'] or ''}") for row in authors]
 
     def _collection(self, collection_id: int | None) -> str:
+        """The path of a collection, as `Parent/Child`. Its depth is limited, in case the parents form a cycle."""
         names: list[str] = []
-        while (row := self._collections.get(collection_id)) and len(names) < 100:
+        while collection_id in self._collections and len(names) < 100:
+            row = self._collections[collection_id]
             names.insert(0, one_line(row["collectionName"]))
             collection_id = row.get("parentCollectionID")
         return "/".join(names)
@@ -199,7 +213,7 @@ class _Zotero:
         rows = (row for row in self._annotations.get(attachment_id, []) if row["itemID"] not in self._trashed)
         return sorted(rows, key=lambda row: row.get("sortIndex") or "")
 
-    def _marks(self, attachment_id: int, path: str) -> list[Annotation]:
+    def _annotations_of(self, attachment_id: int, path: str) -> list[Annotation]:
         # An external annotation is Zotero's copy of one inside the PDF, which we read there.
         own = (row for row in self._annotation_rows(attachment_id) if not row.get("isExternal"))
         marks = (annotation_of(row, path, self._tags_of([row])) for row in own)
@@ -208,10 +222,10 @@ class _Zotero:
     def _rows(self, query: str) -> list[Row]:
         return [dict(row) for row in self._connection.execute(query)]
 
-    def _optional(self, table: str) -> list[Row]:
+    def _table_if_present(self, table: str) -> list[Row]:
         return self._rows(f'SELECT * FROM "{table}"') if table in self._tables else []
 
-    def _by(self, column: str, source: str) -> dict[int, list[Row]]:
+    def _grouped_by(self, column: str, source: str) -> dict[int, list[Row]]:
         grouped = defaultdict(list)
         for row in self._rows(f"SELECT * FROM {source}"):
             grouped[row[column]].append(row)

@@ -26,7 +26,7 @@ def annotation_of(row: dict[str, Any], path: str, tags: list[str]) -> Annotation
 
 
 def _page(position: str) -> int | None:
-    """A mark in an e-book or a snapshot has no page."""
+    """The page number in an annotation's position. A mark in an e-book or a snapshot has none."""
     try:
         return int(json.loads(position)["pageIndex"]) + 1
     except (ValueError, KeyError, TypeError):

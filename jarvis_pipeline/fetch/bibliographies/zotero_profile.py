@@ -13,8 +13,9 @@ _ROOTS = (".zotero/zotero", "Library/Application Support/Zotero")
 
 
 def find_database(given: Path | None) -> Path:
+    """Find `zotero.sqlite` at the given file or folder, or else in the default profile's data directory."""
     place = given or _data_folder(next(iter(_profiles()), None))
-    database = place / "zotero.sqlite" if not place.is_file() else place
+    database = place if place.is_file() else place / "zotero.sqlite"
     if not database.is_file():
         raise JarvisError(
             f"There is no Zotero database at {database}. Run `jarvis-pipeline import zotero FOLDER` "
@@ -25,7 +26,8 @@ def find_database(given: Path | None) -> Path:
 
 def linked_files_folder(data_folder: Path) -> str | None:
     """Where relative links start: as set in the profile that uses this data directory, or else in the default one."""
-    profiles, wanted = _profiles(), os.path.realpath(data_folder)
+    profiles = _profiles()
+    wanted = os.path.realpath(data_folder)
     owners = [profile for profile in profiles if os.path.realpath(_data_folder(profile)) == wanted]
     folders = (_preference(profile, "baseAttachmentPath") for profile in owners or profiles[:1])
     return next(filter(None, folders), None)

@@ -7,7 +7,7 @@ from jarvis_pipeline.store.tables.table import Table
 
 @dataclass(frozen=True)
 class Conversion:
-    """One page after layout analysis or OCR. With no text, the plain text stands."""
+    """One page after layout analysis or OCR. If `text` is None, the page's plain text is used."""
 
     key: int
     text: str | None

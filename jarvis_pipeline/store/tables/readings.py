@@ -18,7 +18,7 @@ class Reading:
     text_key: str = ""
     """A key that is equal for files with the same text, whatever is drawn on them."""
     metadata: list[Metadata] = field(default_factory=list)
-    """Each account of the file's title, authors and so on, the most trusted first."""
+    """The file's title, authors and so on as each origin gives them, the most trusted first."""
     private: bool = False
     note: NoteMark | None = None
     header: str = ""
@@ -40,7 +40,7 @@ class Reading:
 
     @property
     def title(self) -> str | None:
-        return next((found.title for found in self.metadata if found.title), None)
+        return next((metadata.title for metadata in self.metadata if metadata.title), None)
 
 
 READINGS = Table(

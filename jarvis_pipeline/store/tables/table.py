@@ -1,4 +1,4 @@
-"""What there is to say about a stored table."""
+"""The definition of a stored table."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
