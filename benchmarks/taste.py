@@ -10,7 +10,7 @@ from benchmarks.common import WORK, Table, read_jsonl, shared
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.context import Session, StageContext
-from jarvis_pipeline.score.taste import Space, Taste, fit
+from jarvis_pipeline.score.taste import Taste, TextSpace, score_candidates
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
 
 Scorer = Callable[[list[int], list[int]], NDArray[np.float64]]
@@ -37,11 +37,11 @@ def measure() -> Table:
         libraries.append([place[paper_id] for paper_id in user["library"]])
     texts = [f"{paper['title']}\n{paper['text']}" for paper in papers]
     stage = StageContext(Home(WORK / "taste").create(), Settings(), Session())
-    space = Space.of(texts, np.stack(vectors_for(stage, taste_encoder(stage, None), texts)[0]))
+    space = TextSpace.of(texts, np.stack(vectors_for(stage, taste_encoder(stage, None), texts)[0]))
     words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
     scorers = {
         "TF-IDF, cosine to the library's mean": lambda shown, rest: (words[rest] @ words[shown].T).mean(axis=1).A1,
-        "Jarvis": lambda shown, rest: fit(space, Taste(shown, [], [], []), rest)[0],
+        "Jarvis": lambda shown, rest: score_candidates(space, Taste(shown, [], [], []), rest)[0],
     }
     lines = [[name, f"{recall_at_20(libraries, len(papers), score):.3f}"] for name, score in scorers.items()]
     return Table([[f"{len(libraries)} readers, {len(papers):,} abstracts", "Recall@20"], *lines])

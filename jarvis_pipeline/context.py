@@ -33,7 +33,7 @@ class Session:
     embedders: dict[Encoder, Embedder] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     """Why each model or service has failed, by its name, so that later slices do not wait for it again."""
-    put_off: set[tuple[str, str]] = field(default_factory=set)
+    postponed_descriptions: set[tuple[str, str]] = field(default_factory=set)
     """The `doc_id` and task of each description that cannot be made now."""
 
     def close(self) -> None:

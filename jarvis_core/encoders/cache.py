@@ -11,7 +11,7 @@ import platformdirs
 from jarvis_core.home.files import FileRecord, checksum_of, read_cached
 
 EXPORT_VERSION = 2
-CARD = "encoder.json"
+ENCODER_FILE = "encoder.json"
 FILES = "files.json"
 TOKENIZER = "tokenizer.json"
 GRAPH = "model.onnx"
@@ -94,7 +94,7 @@ def local_revision(model: str) -> str | None:
 
 def find_encoder(model: str) -> Encoder | None:
     """The latest export of `model`, without asking the hub."""
-    cards = sorted(cache_folder().glob(f"{model_slug(model)}-*/{CARD}"), key=os.path.getmtime, reverse=True)
+    cards = sorted(cache_folder().glob(f"{model_slug(model)}-*/{ENCODER_FILE}"), key=os.path.getmtime, reverse=True)
     revision = local_revision(model) if cards else None
     for card in cards:
         encoder = read_cached(card, Encoder, Encoder("", "", 0))

@@ -39,7 +39,7 @@ def prompt_budget(context: int) -> int:
     return context - reply_reserve(context)
 
 
-def fitted(prompt: Prompt, budget: int) -> Prompt:
+def fit_to_budget(prompt: Prompt, budget: int) -> Prompt:
     """The prompt, cut to `budget` tokens.
 
     First the data of earlier turns goes, then those turns, then the end of this turn's data. The question always stays.

@@ -16,7 +16,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.llm.cancellation import Stop
-from jarvis_core.llm.context_window import fitted, prompt_budget, prompt_size
+from jarvis_core.llm.context_window import fit_to_budget, prompt_budget, prompt_size
 from jarvis_core.llm.errors import (
     BadReplyError,
     BusyError,
@@ -26,7 +26,7 @@ from jarvis_core.llm.errors import (
     TooLongError,
     UnreachableError,
 )
-from jarvis_core.llm.ledger import Call, Ledger, Sent
+from jarvis_core.llm.ledger import Call, Ledger, SentDocument
 from jarvis_core.llm.models import Model, configured_context, is_local, missing_setup, named_model
 from jarvis_core.llm.providers import ollama
 from jarvis_core.llm.transcript import Prompt, Reply, Usage
@@ -146,7 +146,7 @@ class Gateway:
         output = _TextOutput(call_context.on_text)
         for attempt in count(1):
             call_context.stop.check()
-            sent = fitted(prompt, budget) if budget else prompt
+            sent = fit_to_budget(prompt, budget) if budget else prompt
             self._check_and_record(model, call_context)
             try:
                 sending = adapter.send(model, sent, self.settings.chat.timeout_seconds, output.show)
@@ -187,7 +187,9 @@ class Gateway:
             host=model.host,
             purpose=call_context.purpose,
             conversation=call_context.conversation,
-            documents=distinct(Sent(source.doc_id, source.title, source.source) for source in call_context.sources),
+            documents=distinct(
+                SentDocument(source.doc_id, source.title, source.source) for source in call_context.sources
+            ),
         )
         self._ledger.record(call)
 

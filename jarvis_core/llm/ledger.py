@@ -13,7 +13,7 @@ from jarvis_core.home.portable import relative, resolved
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentDocument:
     """A document from which something went to a cloud model."""
 
     doc_id: str
@@ -34,7 +34,7 @@ class Call:
     host: str
     purpose: str
     conversation: str | None = None
-    documents: list[Sent] = field(default_factory=list)
+    documents: list[SentDocument] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What was withheld from an MCP client, where there is no other way to tell the person."""
 

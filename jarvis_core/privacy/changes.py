@@ -17,7 +17,7 @@ _ORIGINS_IN_THE_NOTE = ("frontmatter", "heading")
 
 
 @dataclass(frozen=True)
-class NoteNow:
+class CurrentNote:
     """A note as it is on the disk, which may differ from what was indexed."""
 
     sha256: str
@@ -36,12 +36,12 @@ class NoteNow:
         return _spaced_words(value) in self.words or not words(value)
 
 
-def note_now(path: str) -> NoteNow:
+def read_current_note(path: str) -> CurrentNote:
     """Read the note at `path` as it is now. Raises OSError or UnreadableError."""
     return _parse_note_now(Path(path).read_bytes())
 
 
-def sha256_now(path: str) -> str:
+def current_sha256(path: str) -> str:
     return _sha256(path, stamp_of(os.stat(path)))
 
 
@@ -51,7 +51,7 @@ def entry_is_unchanged(entry: BibEntry) -> bool:
     return checksums.get(entry.key, "") == entry.checksum
 
 
-def without_stale_words(document: Document, now: NoteNow) -> Document:
+def without_stale_words(document: Document, now: CurrentNote) -> Document:
     """A note's document without the title, names, tags and fields whose words the note no longer has."""
     from_the_note = {origin.key for origin in document.origins if origin.value in _ORIGINS_IN_THE_NOTE}
 
@@ -77,15 +77,15 @@ def without_stale_words(document: Document, now: NoteNow) -> Document:
     )
 
 
-def _has_property(now: NoteNow, key: str, value: str) -> bool:
+def _has_property(now: CurrentNote, key: str, value: str) -> bool:
     return all(map(now.names, key.split("."))) and now.names(value)
 
 
 @lru_cache(maxsize=64)
-def _parse_note_now(data: bytes) -> NoteNow:
+def _parse_note_now(data: bytes) -> CurrentNote:
     note = parse_note(data)
     text = f"{as_labels(note.frontmatter.raw)}\n{note.body}"
-    return NoteNow(
+    return CurrentNote(
         sha256=hashlib.sha256(data).hexdigest(), mark=note_mark(note), letters=squash(text), words=_spaced_words(text)
     )
 

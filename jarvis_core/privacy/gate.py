@@ -20,7 +20,13 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import BibEntry, Document, Pair
 from jarvis_core.model.formats import MARKDOWN_SUFFIXES
-from jarvis_core.privacy.changes import NoteNow, entry_is_unchanged, note_now, sha256_now, without_stale_words
+from jarvis_core.privacy.changes import (
+    CurrentNote,
+    current_sha256,
+    entry_is_unchanged,
+    read_current_note,
+    without_stale_words,
+)
 from jarvis_core.privacy.folders import in_private_folder
 from jarvis_core.privacy.private_keys import normal_form, remembered_keys, requested_keys
 from jarvis_core.privacy.sources import Source
@@ -232,8 +238,8 @@ class _DiskCheck:
 
 def _changed_file_verdict(file: Pair, sketch: str | None) -> Verdict:
     if not file.key.lower().endswith(MARKDOWN_SUFFIXES):
-        return Verdict.PUBLIC if sha256_now(file.key) == file.value else Verdict.UNSURE
-    now = note_now(file.key)
+        return Verdict.PUBLIC if current_sha256(file.key) == file.value else Verdict.UNSURE
+    now = read_current_note(file.key)
     if now.mark.marked:
         return Verdict.PRIVATE
     if now.sha256 == file.value:
@@ -251,7 +257,7 @@ def _entry_verdict(entry: BibEntry) -> Verdict:
 
 def _draft_file_verdict(path: str) -> Verdict:
     try:
-        is_marked = path.lower().endswith(_DRAFT_SUFFIXES) and note_now(path).mark.marked
+        is_marked = path.lower().endswith(_DRAFT_SUFFIXES) and read_current_note(path).mark.marked
     except (OSError, UnreadableError):
         return Verdict.UNSURE
     return Verdict.PRIVATE if is_marked else Verdict.PUBLIC
@@ -269,7 +275,7 @@ def _still_holds(document: Document, source: Source) -> bool:
     return document.content_hash == source.content_hash or containment(source.sketch, document.sketch) >= SAME_NOTE
 
 
-def _edited_note(document: Document) -> NoteNow | None:
+def _edited_note(document: Document) -> CurrentNote | None:
     """A document's note as it is now, if it was edited after it was indexed.
 
     An unreadable note gives None, and is withheld by its verdict.
@@ -278,6 +284,6 @@ def _edited_note(document: Document) -> NoteNow | None:
         if file.value and file.key.lower().endswith(MARKDOWN_SUFFIXES):
             with suppress(OSError, UnreadableError):
                 if stamp_of(os.stat(file.key)) not in document.stamps:
-                    now = note_now(file.key)
+                    now = read_current_note(file.key)
                     return now if now.sha256 != file.value else None
     return None

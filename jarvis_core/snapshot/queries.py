@@ -40,7 +40,7 @@ def browse(snapshot: Snapshot, filters: Filters, words: str, state: str, part: s
     where = all_of(conditions)
     [(total,)] = snapshot.tables.rows(f"SELECT count(*) FROM delta.documents WHERE {where.sql}", where.parameters)
     order = f"ORDER BY lower(title), source LIMIT {part.stop - part.start} OFFSET {part.start}"
-    placed = snapshot.tables.placed_documents(f"{where.sql} {order}", where.parameters)
+    placed = snapshot.tables.documents_with_first_rows(f"{where.sql} {order}", where.parameters)
     return DocumentList(total, [document for _, document in placed])
 
 
@@ -63,7 +63,7 @@ def papers_to_cite(snapshot: Snapshot, typed: str, limit: int) -> list[Document]
         citation_key NOT NULL AND kind = 'paper' AND contains({_RECORD_TEXT}, $1)
         ORDER BY NOT starts_with(lower(citation_key), $1), citation_key LIMIT {limit}
     """
-    return [paper for _, paper in snapshot.tables.placed_documents(where, [fold(typed)])]
+    return [paper for _, paper in snapshot.tables.documents_with_first_rows(where, [fold(typed)])]
 
 
 def paper_ids(snapshot: Snapshot) -> dict[str, str]:

@@ -75,7 +75,7 @@ class Snapshot:
         if not first_rows:
             return {}
         listed = ", ".join(map(str, set(first_rows)))
-        return dict(self.tables.placed_documents(f"first_row IN ({listed})"))
+        return dict(self.tables.documents_with_first_rows(f"first_row IN ({listed})"))
 
     def documents_by_row(self, rows: list[int]) -> dict[int, Document]:
         """The document that each row belongs to, in the order of the rows."""

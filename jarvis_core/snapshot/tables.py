@@ -81,9 +81,9 @@ class Tables:
 
     def documents(self, where: str = "true", parameters: Sequence[Any] = ()) -> list[Document]:
         """The documents that meet an SQL condition, by title."""
-        return by_title(document for _, document in self.placed_documents(where, parameters))
+        return by_title(document for _, document in self.documents_with_first_rows(where, parameters))
 
-    def placed_documents(self, where: str, parameters: Sequence[Any] = ()) -> list[tuple[int, Document]]:
+    def documents_with_first_rows(self, where: str, parameters: Sequence[Any] = ()) -> list[tuple[int, Document]]:
         """The first row and the record of each document that meets an SQL condition."""
         query = f"SELECT first_row, record FROM delta.documents WHERE {where}"
         found = self.rows(query, parameters)

@@ -93,7 +93,7 @@ def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
     """Stop reading a folder, an import or an added file, and drop its documents. No file is touched."""
     from jarvis_pipeline.catalog.inputs import added_file
     from jarvis_pipeline.cli.sync_commands import print_summary
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.bibliographies.imports import cache_path
     from jarvis_pipeline.store.choices import Choices, changing_choices
 
@@ -112,7 +112,7 @@ def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
         choices.additions = {key: addition for key, addition in choices.additions.items() if key not in added}
     for source in forgotten:
         cache_path(home, source).unlink(missing_ok=True)
-    with watched_runner(home) as runner:
+    with runner_with_progress(home) as runner:
         manifest = runner.quick()
     say(f"Forgot {given}. No file was touched.")
     print_summary(manifest)

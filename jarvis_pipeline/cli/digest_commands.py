@@ -25,7 +25,7 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Fetch the new preprints, rank them to your taste, and write the digest."""
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.feeds.registry import require_feeds
 
     home = Home.locate()
@@ -37,7 +37,7 @@ def digest(
             print_json({"path": None, "papers": []})
         return
     require_feeds(settings)
-    with watched_runner(home) as runner:
+    with runner_with_progress(home) as runner:
         runner.digest(first_day)
     written = Digests(home).latest()
     assert written

@@ -34,12 +34,12 @@ def doctor(
 
     home = Home.locate()
     if repair:
-        from jarvis_pipeline.cli.sync_output import watched_runner
+        from jarvis_pipeline.cli.sync_output import runner_with_progress
         from jarvis_pipeline.doctor.repairs import discard_damage
 
         if discarded := discard_damage(home, load_settings(home)):
             warn("\n".join(f"Repairing: {damage.description}" for damage in discarded))
-            with watched_runner(home) as runner:
+            with runner_with_progress(home) as runner:
                 runner.drain(runner.quick())
     findings = examine(home, online=online)
     if as_json:

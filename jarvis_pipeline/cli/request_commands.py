@@ -88,14 +88,14 @@ def _find(doc: str) -> Document:
 
 
 def apply_now(made: list[Request], *, complete: bool = False) -> None:
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
 
     home = Home.locate()
     load_settings(home)
     requests = Requests(home.create())
     for request in made:
         requests.submit(request)
-    with watched_runner(home) as runner:
+    with runner_with_progress(home) as runner:
         manifest = runner.drain(runner.quick()) if complete else runner.quick()
     for problem in manifest.problems if complete else ():
         warn(problem)

@@ -28,11 +28,11 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Bring the library up to date with your folders. Ctrl-C keeps what is done."""
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
 
     home = Home.locate()
     _remember_folders(home, [absolute(folder) for folder in folders or ()])
-    with watched_runner(home, repeat_failures=retry) as runner:
+    with runner_with_progress(home, repeat_failures=retry) as runner:
         manifest = runner.quick(retry=retry, few_vectors=not quick)
         if not quick:
             if manifest.backlog.pages or manifest.backlog.vectors > 100:
@@ -47,7 +47,7 @@ def import_references(
     as_json: AsJson = False,
 ) -> None:
     """Read Zotero's database or a BibTeX export. Later syncs follow it."""
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.bibliographies.imports import load_import
     from jarvis_pipeline.fetch.bibliographies.zotero_profile import find_database
     from jarvis_pipeline.store.choices import Source, changing_choices
@@ -65,7 +65,7 @@ def import_references(
         raise JarvisError(imported.problem)
     with changing_choices(home) as choices:
         choices.remember(origin)
-    with watched_runner(home) as runner:
+    with runner_with_progress(home) as runner:
         manifest = runner.quick()
     _print_import(imported, as_json=as_json)
     if not as_json:
@@ -99,7 +99,7 @@ def backfill(
     as_json: AsJson = False,
 ) -> None:
     """Redo the stages that a change of chunker settings or embedding model has made stale."""
-    from jarvis_pipeline.cli.sync_output import watched_runner
+    from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.index.backlog import preview_backfill
 
     home = Home.locate()
@@ -114,7 +114,7 @@ def backfill(
         return
     for line in preview.lines():
         warn(line)
-    with watched_runner(home) as runner:
+    with runner_with_progress(home) as runner:
         manifest = runner.quick()
         if shards:
             from jarvis_pipeline.runtime.shards import run_shards

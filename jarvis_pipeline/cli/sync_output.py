@@ -58,7 +58,7 @@ class Notices:
 
 
 @contextmanager
-def watched_runner(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
+def runner_with_progress(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
     """Yield a runner that shows its progress and new failures on the terminal, and explains its errors."""
     from jarvis_pipeline.context import Session
 

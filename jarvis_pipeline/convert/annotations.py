@@ -9,7 +9,7 @@ import pymupdf
 
 from jarvis_core.text.strings import printable
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
-from jarvis_pipeline.convert.pdf import bare_page
+from jarvis_pipeline.convert.pdf_files import page_without_annotations
 from jarvis_pipeline.store.records import Annotation
 
 _TEXT_MARKUP_TYPES = ("Highlight", "Underline", "Squiggly", "StrikeOut")
@@ -38,7 +38,9 @@ def annotations_of(document: pymupdf.Document) -> list[Annotation]:
     for page in document.pages():
         if marks := [_mark(annotation) for annotation in page.annots()]:
             marks_by_page[page.number + 1] = marks
-    known_words = vocabulary("\n".join(bare_page(document, number).get_text() for number in marks_by_page))
+    known_words = vocabulary(
+        "\n".join(page_without_annotations(document, number).get_text() for number in marks_by_page)
+    )
     annotations = []
     for number, marks in marks_by_page.items():
         glyphs = _glyphs(document[number - 1])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pymupdf
 
 from jarvis_core.text.strings import one_line
-from jarvis_pipeline.convert.pdf import bare_page
+from jarvis_pipeline.convert.pdf_files import page_without_annotations
 
 MAX_FIGURES = 40
 _LONG_SIDE_PIXELS = 1100
@@ -30,7 +30,7 @@ class Figure:
 def figures_of(document: pymupdf.Document) -> list[Figure]:
     figures: list[Figure] = []
     for number in range(1, document.page_count + 1):
-        page = bare_page(document, number)
+        page = page_without_annotations(document, number)
         for box, caption in _figure_boxes(page)[: MAX_FIGURES - len(figures)]:
             zoom = min(_LONG_SIDE_PIXELS / max(box.width, box.height), 4)
             picture = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box * page.rotation_matrix)

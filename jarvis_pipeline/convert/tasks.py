@@ -65,14 +65,14 @@ def read_file(job: ReadJob) -> Reading | Changed:
 
 
 def convert_page(job: PageJob) -> str | Changed | None:
-    from jarvis_pipeline.convert.pdf import bare_page, open_unchanged
+    from jarvis_pipeline.convert.pdf_files import open_unchanged, page_without_annotations
 
     with time_limit(OCR_SECONDS if job.scanned else LAYOUT_SECONDS):
         try:
             document = open_unchanged(job.path, job.reading_key)
         except ChangedError:
             return Changed()
-        page = bare_page(document, job.number)
+        page = page_without_annotations(document, job.number)
         if job.scanned:
             from jarvis_pipeline.convert.ocr import ocr_text
 
@@ -87,7 +87,7 @@ def convert_page(job: PageJob) -> str | Changed | None:
 def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | Changed:
     """The annotations of several copies of one document, each given as path and reading key."""
     from jarvis_pipeline.convert.annotations import annotations_of
-    from jarvis_pipeline.convert.pdf import open_pdf
+    from jarvis_pipeline.convert.pdf_files import open_pdf
 
     try:
         with time_limit(FILE_SECONDS):
@@ -102,7 +102,7 @@ def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | C
 
 def read_figures(file: tuple[str, str]) -> "list[Figure] | Changed":
     from jarvis_pipeline.convert.figures import figures_of
-    from jarvis_pipeline.convert.pdf import open_unchanged
+    from jarvis_pipeline.convert.pdf_files import open_unchanged
 
     try:
         with time_limit(FILE_SECONDS):

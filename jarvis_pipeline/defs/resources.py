@@ -15,8 +15,8 @@ from jarvis_pipeline.context import SHARDS, SLICE_SECONDS, StageContext, StageRe
 from jarvis_pipeline.runtime.history import claim_run
 from jarvis_pipeline.runtime.sessions import open_session, session_in_use
 from jarvis_pipeline.store.compaction import shard_marker
-from jarvis_pipeline.store.contents import Contents
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.table_summary import TableSummary
 from jarvis_pipeline.store.tables.table import Table
 
 SLICED_JOBS = ("sync", "quick_sync")
@@ -81,7 +81,7 @@ class LibraryResource(dg.ConfigurableResource["LibraryResource"]):
         with _lock(stage):
             yield Plan.current(replace(stage, shard=None))
 
-    def contents(self, table: Table[Any]) -> Contents:
+    def contents(self, table: Table[Any]) -> TableSummary:
         with self.plan() as plan:
             return plan.contents(table)
 

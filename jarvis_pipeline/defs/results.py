@@ -6,14 +6,14 @@ from typing import Any
 import dagster as dg
 
 from jarvis_pipeline.context import Failure, StageReport
-from jarvis_pipeline.store.contents import Contents
+from jarvis_pipeline.store.table_summary import TableSummary
 
 _ROWS_SHOWN = 200
 
 
 def materialised(
     context: dg.AssetExecutionContext,
-    contents: Contents,
+    contents: TableSummary,
     facts: dict[str, Any],
     checks: Sequence[dg.AssetCheckResult] = (),
 ) -> dg.MaterializeResult:
@@ -25,7 +25,7 @@ def materialised(
     )
 
 
-def metadata_of(contents: Contents) -> dict[str, Any]:
+def metadata_of(contents: TableSummary) -> dict[str, Any]:
     columns = [dg.TableColumn(name, kind) for name, kind in contents.columns().items()]
     return {"dagster/row_count": contents.rows, "dagster/column_schema": dg.TableSchema(columns)}
 

@@ -89,6 +89,6 @@ def _run_task(describer: "Describer", task: str, deadline: float) -> None:
     except (WithheldError, NotYetError) as error:
         if isinstance(error, WithheldError):
             session.failures[WITHHELD] = f"Private papers are not described, because {model.spec} is a cloud model."
-        session.put_off.add((entry.doc_id, task))
+        session.postponed_descriptions.add((entry.doc_id, task))
         return
     store.save(entry.content_hash, description)

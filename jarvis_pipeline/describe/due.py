@@ -41,8 +41,10 @@ def due_descriptions(stage: StageContext) -> list[DueDescription]:
             "summary": rag.summaries and not entry.summary,
             "captions": (rag.figure_captions or entry.wants_figures) and bool(entry.page_keys),
         }
-        put_off = [task for doc_id, task in stage.session.put_off if doc_id == entry.doc_id]
-        settled = {*description.done, *description.failed, *put_off}
+        postponed_descriptions = [
+            task for doc_id, task in stage.session.postponed_descriptions if doc_id == entry.doc_id
+        ]
+        settled = {*description.done, *description.failed, *postponed_descriptions}
         if tasks := [task for task, is_wanted in wanted.items() if is_wanted and task not in settled]:
             due.append(DueDescription(entry, description, tasks))
     return due

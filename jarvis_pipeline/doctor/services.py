@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 import requests
 
 from jarvis_core.errors import UsageError
+from jarvis_core.lists import distinct
 from jarvis_core.llm.models import missing_setup, named_model
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
-from jarvis_pipeline.fetch.feeds.registry import configured_feeds
+from jarvis_pipeline.fetch.feeds.registry import FEED_TYPES, configured_feeds
+from jarvis_pipeline.fetch.services import arxiv, crossref
 
+_LOOKUP_SERVICES = (arxiv.SERVICE, crossref.SERVICE)
 _PROBES = {
     "ollama": ("Ollama", "/api/tags"),
     "anthropic": ("Anthropic", "/v1/models"),
@@ -64,17 +67,13 @@ def _provider_probes(settings: Settings) -> Iterator[Probe]:
 
 def _paper_probes(settings: Settings) -> Iterator[Probe]:
     """A service counts as configured if a setting uses it or points it elsewhere."""
-    lookups = settings.sync.lookup_metadata
-    uses_biorxiv = any(feed.server != "arXiv" for feed in configured_feeds(settings))
-    services = (
-        ("arXiv", "arxiv_url", "/api/query?id_list=1706.03762", lookups or settings.digest.arxiv_categories),
-        ("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json", uses_biorxiv),
-        ("Crossref", "crossref_url", "/works/10.7554/eLife.00353", lookups),
-    )
-    for name, key, path, used in services:
-        url = getattr(settings.services, key)
-        if used or url != getattr(Services(), key):
-            yield Probe(name, url.rstrip("/") + path, f"`services.{key}`")
+    used = [feed.service for feed in configured_feeds(settings)]
+    if settings.sync.lookup_metadata:
+        used += _LOOKUP_SERVICES
+    for service in distinct([*(feed_type.service for feed_type in FEED_TYPES), *_LOOKUP_SERVICES]):
+        url = getattr(settings.services, service.url_setting)
+        if service in used or url != getattr(Services(), service.url_setting):
+            yield Probe(service.name, url.rstrip("/") + service.probe_path, f"`services.{service.url_setting}`")
 
 
 def _run_probe(probe: Probe) -> Finding:

@@ -172,7 +172,7 @@ def _remove_files(folder: Path, prefix: str) -> None:
 
 
 def _install(encoder: Encoder, folder: Path) -> None:
-    write_json(folder / cache.CARD, encoder)
+    write_json(folder / cache.ENCODER_FILE, encoder)
     for path in folder.iterdir():
         fsync(path)
     write_json(folder / cache.FILES, {path.name: FileRecord.of(path) for path in folder.iterdir()})

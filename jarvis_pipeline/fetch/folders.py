@@ -96,7 +96,7 @@ class Scan:
             reason = f"it is more than {MAX_DEPTH} folders deep" if len(above) > MAX_DEPTH else "its name is not UTF-8"
             self.problems.append(f"Skipped {printable(entry.path)}: {reason}.")
             return reason
-        return vault.skips(entry.path, is_folder=is_folder) if vault else None
+        return vault.skip_reason(entry.path, is_folder=is_folder) if vault else None
 
     def _add(self, path: str, resolved: str, *, in_vault: bool) -> None:
         before = self._before.get(path)

@@ -9,7 +9,7 @@ from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError
 from jarvis_pipeline.fetch.feeds.registry import require_feeds
-from jarvis_pipeline.store.preprints import Days, FeedState, Preprints
+from jarvis_pipeline.store.preprints import DayRange, FeedState, Preprints
 
 MAX_DAYS = 366
 # bioRxiv can overstate its total for good. Days that came short this often, on different days, count as read.
@@ -34,7 +34,7 @@ def first_day(stage: StageContext, today: datetime.date) -> datetime.date:
     return min(_start(feed, states.get(feed.name, FeedState(today)), today) for feed in require_feeds(stage.settings))
 
 
-def fetch_preprints(stage: StageContext, days: Days | None = None) -> PreprintsReport:
+def fetch_preprints(stage: StageContext, days: DayRange | None = None) -> PreprintsReport:
     """Read these days from every feed. With none, catch up: read from its watermark until today, and what it owes."""
     store = Preprints(stage.home)
     report = PreprintsReport()
@@ -46,7 +46,7 @@ def fetch_preprints(stage: StageContext, days: Days | None = None) -> PreprintsR
             state = store.states().get(feed.name) or FeedState(today)
             # Saved now, so that a first read that fails or is killed is not skipped later.
             store.save_state(feed.name, state)
-            wanted = [days] if days else [*state.owed, Days(_start(feed, state, today), today)]
+            wanted = [days] if days else [*state.owed, DayRange(_start(feed, state, today), today)]
             store.save_state(feed.name, _read_all(stage, feed, state, wanted, stored, report))
     report.new = len(stored) - stored_before
     return report
@@ -57,7 +57,7 @@ def _start(feed: Feed, state: FeedState, last: datetime.date) -> datetime.date:
 
 
 def _read_all(
-    stage: StageContext, feed: Feed, state: FeedState, wanted: list[Days], stored: set[str], report: PreprintsReport
+    stage: StageContext, feed: Feed, state: FeedState, wanted: list[DayRange], stored: set[str], report: PreprintsReport
 ) -> FeedState:
     """Adds to `stored` and `report`, and returns the feed's new state."""
     fetched = []
@@ -76,13 +76,13 @@ def _read_all(
     return replace(state, fetched=fetched, failed=failure is not None, remark=failure or state.remark)
 
 
-def _owed_after(feed: Feed, state: FeedState, days: Days) -> list[Days]:
+def _owed_after(feed: Feed, state: FeedState, days: DayRange) -> list[DayRange]:
     others = [owed for owed in state.owed if not days.covers(owed)]
     is_out_of_reach = days.first < state.watermark - feed.overlap
     return [*others, days] if state.failed and is_out_of_reach else others
 
 
-def _read(stage: StageContext, feed: Feed, old: FeedState, days: Days, stored: set[str]) -> FeedState:
+def _read(stage: StageContext, feed: Feed, old: FeedState, days: DayRange, stored: set[str]) -> FeedState:
     """Store one feed's papers of these days, add their keys to `stored`, and return the feed's new state."""
     state = replace(old, fetched=[], remark=None, failed=False)
     rows = 0

@@ -14,7 +14,7 @@ class Vault:
     templates: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
 
-    def skips(self, path: str, *, is_folder: bool) -> str | None:
+    def skip_reason(self, path: str, *, is_folder: bool) -> str | None:
         """The rule that leaves `path` out, if any."""
         relative = path[len(self.root) + 1 :]
         if is_folder:

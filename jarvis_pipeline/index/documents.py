@@ -19,15 +19,17 @@ _COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not
 # `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
 _DOCUMENTS = f"""
 CREATE TABLE delta.documents AS
-SELECT *, to_json(struct_pack({DOCUMENT_COLUMNS}))::VARCHAR AS record FROM (
-SELECT {", ".join(_COPIED)}, first_row, row_count,
-    coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
-    CASE WHEN pending > 0 THEN 'conversion' WHEN pending = 0 AND body_key IS NULL THEN 'chunking'
-        WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting,
-    CASE WHEN d.error NOT NULL OR (row_count = 0 AND pending = 0 AND body_key NOT NULL) THEN 'failed'
-        WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state
-FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
+WITH progress AS (
+    SELECT {", ".join(_COPIED)}, first_row, row_count,
+        coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
+        CASE WHEN pending > 0 THEN 'conversion' WHEN pending = 0 AND body_key IS NULL THEN 'chunking'
+            WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting
+    FROM documents d LEFT JOIN chosen USING (doc_id) LEFT JOIN placed USING (doc_id)
+), with_state AS (
+    SELECT *, CASE WHEN error NOT NULL THEN 'failed' WHEN waiting NOT NULL THEN 'keyword' ELSE 'complete' END AS state
+    FROM progress
 )
+SELECT *, to_json(struct_pack({DOCUMENT_COLUMNS}))::VARCHAR AS record FROM with_state
 """
 _PLACES = """
 SELECT doc_id, content_key, body_key, annotations_key, fingerprint, is_plain, coalesce(first_row, -1) AS first_row,

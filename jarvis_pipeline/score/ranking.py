@@ -10,7 +10,7 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.names import may_be_same_person
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.anchors import Anchor, library_anchors, stated_anchors
-from jarvis_pipeline.score.taste import Matrix, Space, Taste, fit
+from jarvis_pipeline.score.taste import Matrix, Taste, TextSpace, score_candidates
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
 from jarvis_pipeline.store.records import Preprint
 
@@ -55,7 +55,7 @@ def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprin
     else:
         notices.append(_NO_TASTE)
     preprint_rows = list(range(len(anchors), len(texts)))
-    scores, closest_rows = fit(Space.of(texts, vectors), _taste(anchors), preprint_rows)
+    scores, closest_rows = score_candidates(TextSpace.of(texts, vectors), _taste(anchors), preprint_rows)
     papers = [
         Ranked(preprint, None if row is None else anchors[row].closest, _followed(settings.authors, preprint))
         for preprint, row in zip(preprints, closest_rows, strict=True)

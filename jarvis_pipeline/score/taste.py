@@ -23,14 +23,14 @@ _ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
-class Space:
+class TextSpace:
     """Texts as vectors, and as TF-IDF of words and word pairs. A text's first line is its title."""
 
     vectors: Matrix
     words: Any
 
     @classmethod
-    def of(cls, texts: list[str], vectors: Matrix) -> "Space":
+    def of(cls, texts: list[str], vectors: Matrix) -> "TextSpace":
         # Embeddings of any two abstracts are alike, and what tells them apart is what is left without the mean.
         # But in a feed of one field the mean is that field, so the plain vectors count too, at a like scale.
         centred = vectors - vectors.mean(axis=0)
@@ -45,7 +45,7 @@ class Space:
 
 @dataclass(frozen=True)
 class Taste:
-    """The rows of a `Space` that show the reader's taste, by the kind of evidence that they are."""
+    """The rows of a `TextSpace` that show the reader's taste, by the kind of evidence that they are."""
 
     library: list[int]
     interests: list[int]
@@ -65,7 +65,7 @@ class _Match:
     """Each candidate's similarity to that row."""
 
 
-def fit(space: Space, taste: Taste, candidates: list[int]) -> tuple[Matrix, list[int | None]]:
+def score_candidates(space: TextSpace, taste: Taste, candidates: list[int]) -> tuple[Matrix, list[int | None]]:
     """Each candidate's score, in standard deviations among the candidates, and the row that it is closest to."""
     library_matches = [_library_match(space, candidates, taste.library)] if taste.library else []
     # Each stated interest is judged by itself, since a phrase is less like any abstract than a paper is.
@@ -93,7 +93,7 @@ def fit(space: Space, taste: Taste, candidates: list[int]) -> tuple[Matrix, list
     return scores, closest
 
 
-def _library_match(space: Space, candidates: list[int], library: list[int]) -> _Match:
+def _library_match(space: TextSpace, candidates: list[int], library: list[int]) -> _Match:
     """Match the candidates to the library, so that a small interest is not crowded out by a large one.
 
     Every fifth place is open to a candidate from a part of the library that no better candidate is near.
@@ -120,7 +120,7 @@ def _library_match(space: Space, candidates: list[int], library: list[int]) -> _
     return replace(match, scores=score_by_place[np.argsort(order)])
 
 
-def _match(space: Space, candidates: list[int], rows: list[int], neighbours: int) -> _Match:
+def _match(space: TextSpace, candidates: list[int], rows: list[int], neighbours: int) -> _Match:
     """Score each candidate by its similarities to its nearest `neighbours` among the rows, weighted 1/2, 1/3, …"""
     nearest = []
     closest = []

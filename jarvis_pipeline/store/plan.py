@@ -23,12 +23,12 @@ from jarvis_core.snapshot.tables import connect
 from jarvis_pipeline.context import SHARDS, StageContext
 from jarvis_pipeline.store.arrow import from_table, to_table
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.contents import Contents
 from jarvis_pipeline.store.described import with_description
 from jarvis_pipeline.store.descriptions import Description, Descriptions
 from jarvis_pipeline.store.encoders import model_failures, target_encoder
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import CatalogEntry
+from jarvis_pipeline.store.table_summary import TableSummary
 from jarvis_pipeline.store.tables.conversions import CONVERSIONS
 from jarvis_pipeline.store.tables.registry import stored_tables
 from jarvis_pipeline.store.tables.table import Table
@@ -80,7 +80,7 @@ class Plan:
         self.descriptions: dict[str, Description] = {}
         """The descriptions of the documents that are in the catalog, by `content_hash`."""
         self._loaded_from: dict[str, Hashable] = {}
-        self._catalog_contents: Contents | None = None
+        self._catalog_contents: TableSummary | None = None
         self._knows_missing_vectors = False
 
     @classmethod
@@ -106,7 +106,7 @@ class Plan:
         table = self.db.sql(query, params=[doc_ids]).to_arrow_table()
         return {entry.doc_id: entry for entry in from_table(CatalogEntry, table)}
 
-    def contents(self, table: Table[Any]) -> Contents:
+    def contents(self, table: Table[Any]) -> TableSummary:
         """Count and hash the records that the library needs now. The hash covers each key and whether it failed."""
         can_fail = any(column.name == "error" for column in fields(table.record))
         failed = "bool_and(error NOT NULL)" if can_fail else "false"
@@ -116,18 +116,18 @@ class Plan:
                 FROM {table.name} WHERE key IN ({table.live_keys}) GROUP BY key
             )
         """)
-        return Contents(table.item or table.record, rows, signature_of(table.version, keys))
+        return TableSummary(table.item or table.record, rows, signature_of(table.version, keys))
 
-    def catalog_contents(self) -> Contents:
+    def catalog_contents(self) -> TableSummary:
         """Count and hash the catalog. Stamps are left out, since touching a file does not change its document."""
         if self._catalog_contents is None:
             query = "SELECT count(*), sum(hash(entry)) FROM (SELECT * EXCLUDE (stamps) FROM catalog) entry"
             ((rows, entries),) = self.rows(query)
-            self._catalog_contents = Contents(CatalogEntry, rows, signature_of(entries))
+            self._catalog_contents = TableSummary(CatalogEntry, rows, signature_of(entries))
         return self._catalog_contents
 
-    def description_contents(self) -> Contents:
-        return Contents(Description, len(self.descriptions), signature_of(self.descriptions))
+    def description_contents(self) -> TableSummary:
+        return TableSummary(Description, len(self.descriptions), signature_of(self.descriptions))
 
     def find_missing_vectors(self) -> None:
         """Make the table `missing`, unless it is up to date."""

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from jarvis_core.home.files import read_json, write_json
 from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.batches import Records
-from jarvis_pipeline.store.contents import Contents
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.table_summary import TableSummary
 
 
 @dataclass(frozen=True)
-class Days:
+class DayRange:
     """A range of days that includes both of its ends."""
 
     first: datetime.date
@@ -23,11 +23,11 @@ class Days:
     def __iter__(self) -> Iterator[datetime.date]:
         return (self.first + datetime.timedelta(days=offset) for offset in range((self.last - self.first).days + 1))
 
-    def halves(self) -> list["Days"]:
+    def halves(self) -> list["DayRange"]:
         middle = self.first + (self.last - self.first) // 2
-        return [Days(self.first, middle), Days(middle + datetime.timedelta(days=1), self.last)]
+        return [DayRange(self.first, middle), DayRange(middle + datetime.timedelta(days=1), self.last)]
 
-    def covers(self, other: "Days") -> bool:
+    def covers(self, other: "DayRange") -> bool:
         return self.first <= other.first and other.last <= self.last
 
 
@@ -43,7 +43,7 @@ class FeedState:
     """The ids of the papers that the last fetch returned."""
     remark: str | None = None
     failed: bool = False
-    owed: list[Days] = field(default_factory=list)
+    owed: list[DayRange] = field(default_factory=list)
     """Days that were asked for and could not be read, and that are older than catching up would go."""
 
 
@@ -61,14 +61,14 @@ class Preprints:
         keys = [key for key in self.batches.keys() if key.rpartition("v")[0] == preprint_id]  # noqa: SIM118
         return max(self.batches.stream(keys), key=lambda preprint: preprint.version, default=None)
 
-    def contents_by_day(self, days: Iterable[datetime.date]) -> dict[datetime.date, Contents]:
+    def contents_by_day(self, days: Iterable[datetime.date]) -> dict[datetime.date, TableSummary]:
         keys_by_day = defaultdict(list)
         for key, day in sorted(self.batches.column("day").items()):
             keys_by_day[day].append(key)
         contents = {}
         for day in days:
             keys = keys_by_day[str(day)]
-            contents[day] = Contents(Preprint, len(keys), signature_of(keys))
+            contents[day] = TableSummary(Preprint, len(keys), signature_of(keys))
         return contents
 
     def states(self) -> dict[str, FeedState]:

@@ -13,7 +13,7 @@ from mcp.server.stdio import stdio_server
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.llm.gateway import Gateway
-from jarvis_core.llm.ledger import Call, Ledger, Sent
+from jarvis_core.llm.ledger import Call, Ledger, SentDocument
 from jarvis_core.llm.transcript import DATA_RULE, Message, ToolCall
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
@@ -80,7 +80,7 @@ def answer_call(library: Library, call: ToolCall, local: bool) -> Message:
             log.warning(notice)
         if not local:
             gateway.gate.require_public(conversation.sources)
-            sent = [Sent(source.doc_id, source.title, source.source) for source in conversation.sources]
+            sent = [SentDocument(source.doc_id, source.title, source.source) for source in conversation.sources]
             entry = Call(
                 model="mcp", host="stdio", purpose=call.name[:40], documents=sent, notices=context.turn.notices
             )

@@ -32,7 +32,7 @@ class DraftMetadata:
 
 
 @dataclass(frozen=True)
-class Content:
+class FileContent:
     text: str
     hash: str
 
@@ -48,7 +48,7 @@ class Draft:
         """The folder's path as it is shown and stored. To read or write in it, use `inside`."""
         self._lock = lock(home, "drafts")
 
-    def inside(self, *parts: str) -> Path:
+    def safe_path(self, *parts: str) -> Path:
         """A path in the draft's folder. Raises JarvisError if any step of it, that folder included, is a link."""
         path = self._root.joinpath(self.id, *parts)
         if path.resolve() != path or _is_special_file(path):
@@ -58,50 +58,50 @@ class Draft:
     def path(self, name: str) -> Path:
         if not (_NAME.fullmatch(name) and name.lower().endswith(SUFFIXES)):
             raise UsageError(f"Give a plain file name, with no folder, that ends in {', '.join(SUFFIXES)}.")
-        return self.inside(name)
+        return self.safe_path(name)
 
     def existing(self) -> "Draft":
-        if not self.inside().is_dir():
+        if not self.safe_path().is_dir():
             raise JarvisError("There is no such draft.")
         return self
 
     @property
-    def about(self) -> DraftMetadata:
-        return read_portable(self._home.root, self.existing().inside(".draft.json"), DraftMetadata, DraftMetadata())
+    def metadata(self) -> DraftMetadata:
+        return read_portable(self._home.root, self.existing().safe_path(".draft.json"), DraftMetadata, DraftMetadata())
 
     @property
     def title(self) -> str:
-        return self.about.title
+        return self.metadata.title
 
     @contextmanager
-    def changing(self) -> Iterator[DraftMetadata]:
+    def editing_metadata(self) -> Iterator[DraftMetadata]:
         """Hold the drafts' lock and give the metadata, which is saved when the block ends without an error."""
         with self._lock:
-            about = self.about
-            yield about
-            write_portable(self._home.root, self.inside(".draft.json"), about)
+            metadata = self.metadata
+            yield metadata
+            write_portable(self._home.root, self.safe_path(".draft.json"), metadata)
 
     def names(self) -> list[str]:
         """The names of the draft's files, in the order of `SUFFIXES` and then by name."""
-        found = (path for path in self.inside().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))
+        found = (path for path in self.safe_path().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))
         names = (path.name for path in found if path.suffix.lower() in SUFFIXES)
         return sorted(names, key=lambda name: (SUFFIXES.index(Path(name).suffix.lower()), name))
 
-    def touched(self) -> float:
+    def last_modified(self) -> float:
         """The time of the latest change to the draft's folder, or to anything directly in it."""
-        return max(path.lstat().st_mtime for path in (self.inside(), *self.inside().iterdir()))
+        return max(path.lstat().st_mtime for path in (self.safe_path(), *self.safe_path().iterdir()))
 
-    def read(self, name: str) -> Content:
+    def read(self, name: str) -> FileContent:
         return _read_content(self.path(name), name)
 
-    def create(self, name: str, text: str) -> Content:
-        with self.changing():
-            if name.casefold() in map(str.casefold, os.listdir(self.inside())):
+    def create(self, name: str, text: str) -> FileContent:
+        with self.editing_metadata():
+            if name.casefold() in map(str.casefold, os.listdir(self.safe_path())):
                 raise UsageError(f"The draft already has {name}.")
             self._keep_overwritten(name)
             return self._write(name, text)
 
-    def save(self, name: str, text: str, based_on: str) -> Content:
+    def save(self, name: str, text: str, based_on: str) -> FileContent:
         """Replace the file's text if its hash is still `based_on`. It keeps its line endings, which a browser loses."""
         with self._lock:
             old = self.read(name)
@@ -122,13 +122,13 @@ class Draft:
         """
         with self._lock:
             self._keep_overwritten(name)
-        folder = self.inside(".versions", self.path(name).name)
+        folder = self.safe_path(".versions", self.path(name).name)
         return sorted((path.name for path in folder.glob("*") if path.name.isdecimal()), reverse=True)
 
-    def version(self, name: str, version: str) -> Content:
+    def version(self, name: str, version: str) -> FileContent:
         if version not in self.versions(name):
             raise JarvisError(f"{name} has no such version.")
-        return _read_content(self.inside(".versions", name, version), name)
+        return _read_content(self.safe_path(".versions", name, version), name)
 
     def discard(self, name: str) -> None:
         """Remove a file that has just been created, leaving nothing of its text."""
@@ -138,7 +138,7 @@ class Draft:
 
     def _last_saved(self, name: str) -> Path:
         """A copy of what we last wrote to the file, since another editor can overwrite the file at any time."""
-        return self.inside(".saved", self.path(name).name)
+        return self.safe_path(".saved", self.path(name).name)
 
     def _keep_overwritten(self, name: str) -> None:
         """Make our last save a version, if another program has replaced or deleted it."""
@@ -152,9 +152,9 @@ class Draft:
             copy.unlink()
 
     def _add_version(self, name: str, data: bytes) -> None:
-        write_bytes(self.inside(".versions", name, str(time.time_ns())), data)
+        write_bytes(self.safe_path(".versions", name, str(time.time_ns())), data)
 
-    def _write(self, name: str, text: str, line_end: str = "\n") -> Content:
+    def _write(self, name: str, text: str, line_end: str = "\n") -> FileContent:
         data = text.replace("\r\n", "\n").replace("\n", line_end).encode(errors="replace")
         if len(data) > MAX_MB * 2**20:
             raise UsageError(f"A draft's file can have {MAX_MB} MB. Split it.")
@@ -172,12 +172,12 @@ def _is_special_file(path: Path) -> bool:
     return path.exists() and not path.is_dir() and not _is_plain_file(path)
 
 
-def _read_content(path: Path, name: str) -> Content:
+def _read_content(path: Path, name: str) -> FileContent:
     try:
         if path.stat().st_size > MAX_MB * 2**20:
             raise UnreadableError(f"{name} is larger than {MAX_MB} MB. Split it.")
         data = path.read_bytes()
-        return Content(data.decode("utf-8-sig").replace("\r\n", "\n"), hashlib.sha256(data).hexdigest())
+        return FileContent(data.decode("utf-8-sig").replace("\r\n", "\n"), hashlib.sha256(data).hexdigest())
     except FileNotFoundError:
         raise JarvisError(f"The draft has no file {name}.") from None
     except UnicodeDecodeError:

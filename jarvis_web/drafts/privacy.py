@@ -15,27 +15,27 @@ _TEX_MARK = "% private: true"
 
 def inherit_privacy(draft: Draft, conversation: Conversation) -> None:
     """Give a draft the privacy and the sources of a conversation that writes in it."""
-    with draft.changing() as about:
-        about.private |= conversation.private
-        about.sources += [source for source in conversation.sources if source not in about.sources]
+    with draft.editing_metadata() as metadata:
+        metadata.private |= conversation.private
+        metadata.sources += [source for source in conversation.sources if source not in metadata.sources]
 
 
 def sources_of(draft: Draft, library: Library) -> list[Source]:
     """The draft itself, what its conversations had read, and the papers that it cites."""
-    about = draft.about
+    metadata = draft.metadata
     texts = texts_of(draft)
-    private = about.private or any(_says_private(name, text) for name, text in texts.items())
+    private = metadata.private or any(_says_private(name, text) for name, text in texts.items())
     cited = map(Source.of, cited_papers(texts, library).values())
     files = [Pair(str(draft.folder / name), "") for name in texts]
     itself = Source(
         doc_id=f"draft:{draft.id}",
-        title=about.title,
+        title=metadata.title,
         source=str(draft.folder),
         private=private,
         content_hash="",
         read_from=files,
     )
-    return [itself, *about.sources, *cited]
+    return [itself, *metadata.sources, *cited]
 
 
 def marked_private(name: str, text: str) -> str:

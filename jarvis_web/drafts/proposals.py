@@ -8,7 +8,7 @@ from functools import cached_property
 
 from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.home.files import read_json, write_json
-from jarvis_web.drafts.draft import Content, Draft
+from jarvis_web.drafts.draft import Draft, FileContent
 from jarvis_web.drafts.privacy import marked_private
 
 _CONTEXT_LINES = 2
@@ -26,7 +26,7 @@ class Hunk:
 
 @dataclass(frozen=True)
 class Proposal:
-    based_on: Content
+    based_on: FileContent
     text: str
     reason: str
 
@@ -62,16 +62,16 @@ class Proposals:
         self._draft = draft
 
     def all(self) -> dict[str, Proposal]:
-        return read_json(self._draft.inside(".proposals.json"), dict[str, Proposal], {})
+        return read_json(self._draft.safe_path(".proposals.json"), dict[str, Proposal], {})
 
     def put(self, name: str, proposal: Proposal | None) -> None:
         """Replace the proposal that waits for a file. None discards it."""
-        with self._draft.changing():
+        with self._draft.editing_metadata():
             waiting = dict(self.all())
             waiting.pop(name, None)
             if proposal:
                 waiting[name] = proposal
-            write_json(self._draft.inside(".proposals.json"), waiting)
+            write_json(self._draft.safe_path(".proposals.json"), waiting)
 
     def apply(self, name: str, proposal_id: str, accepted: Collection[int]) -> None:
         proposal = self.all().get(name)
@@ -81,7 +81,7 @@ class Proposals:
             raise StaleError(f"{name} has changed since this was proposed. Discard it, and ask again.")
         if accepted:
             text = proposal.with_hunks(accepted)
-            if self._draft.about.private:
+            if self._draft.metadata.private:
                 text = marked_private(name, text)
             self._draft.save(name, text, proposal.based_on.hash)
         self.put(name, None)

@@ -35,11 +35,11 @@ class Drafts:
         for path in (self._home.user / "drafts").glob("*"):
             with suppress(JarvisError):
                 found.append(self.get(path.name))
-        return sorted(found, key=Draft.touched, reverse=True)
+        return sorted(found, key=Draft.last_modified, reverse=True)
 
     def create(self, title: str, name: str, text: str, conversation: Conversation | None = None) -> Draft:
         draft = Draft(self._home, dated_name())
-        draft.inside().mkdir(parents=True)
+        draft.safe_path().mkdir(parents=True)
         try:
             # The privacy comes first, so that no other conversation can read the draft in between.
             inherit_privacy(draft, conversation or Conversation())
@@ -51,18 +51,18 @@ class Drafts:
         return draft
 
     def rename(self, draft: Draft, title: str) -> None:
-        with draft.changing() as about:
-            about.title = one_line(title)[:_TITLE_LENGTH] or about.title
+        with draft.editing_metadata() as metadata:
+            metadata.title = one_line(title)[:_TITLE_LENGTH] or metadata.title
 
     def delete(self, draft: Draft) -> None:
-        shutil.rmtree(draft.inside())
+        shutil.rmtree(draft.safe_path())
 
     def prune(self, days: int, *, dry_run: bool = False) -> list[PrunedDraft]:
         """Delete the drafts that are not marked to keep, and in which no file has changed for `days`. 0 is never."""
         if not days:
             return []
         cutoff = time.time() - days * 86400
-        old = [draft for draft in self.all() if draft.touched() < cutoff and not _is_kept(draft)]
+        old = [draft for draft in self.all() if draft.last_modified() < cutoff and not _is_kept(draft)]
         pruned = [PrunedDraft(draft.id, draft.title) for draft in old]
         if not dry_run:
             for draft in old:
@@ -73,6 +73,6 @@ class Drafts:
 def _is_kept(draft: Draft) -> bool:
     """Whether a draft is marked to keep. One whose record is damaged counts as marked, since it may have been."""
     try:
-        return draft.about.keep
+        return draft.metadata.keep
     except JarvisError:
         return True

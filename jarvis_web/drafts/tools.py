@@ -88,7 +88,7 @@ def propose_edit(
     proposals.put(name, Proposal(content, text, one_line(reason)))
 
     def undo() -> None:
-        if found.inside().exists():
+        if found.safe_path().exists():
             proposals.put(name, earlier)
 
     context.undo.append(undo)

@@ -51,9 +51,9 @@ def change(
 ) -> None:
     draft = workspace.drafts.get(draft_id)
     workspace.drafts.rename(draft, title)
-    with draft.changing() as about:
+    with draft.editing_metadata() as metadata:
         if keep is not None:
-            about.keep = keep
+            metadata.keep = keep
 
 
 @router.delete("/drafts/{draft_id}")
@@ -117,7 +117,7 @@ def _draft_json(draft: Draft, gate: Gate, library: Library) -> dict[str, Any]:
     return {
         "id": draft.id,
         "title": draft.title,
-        "keep": draft.about.keep,
+        "keep": draft.metadata.keep,
         "files": draft.names(),
         "private": verdict != Verdict.PUBLIC,
         "proposals": list(Proposals(draft).all()),

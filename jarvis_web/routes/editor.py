@@ -40,8 +40,10 @@ def update_bibliography(workspace: WorkspaceDep, library: LibraryDep, draft_id: 
     hashes = {name: draft.read(name).hash for name in draft.names() if name.lower().endswith(".bib")}
     bibliography = completed_bibliography(texts_of(draft), library)
     if bibliography.added:
-        with draft.changing() as about:
-            about.sources += [source for source in map(Source.of, bibliography.added) if source not in about.sources]
+        with draft.editing_metadata() as metadata:
+            metadata.sources += [
+                source for source in map(Source.of, bibliography.added) if source not in metadata.sources
+            ]
         if bibliography.name in hashes:
             draft.save(bibliography.name, bibliography.text, hashes[bibliography.name])
         else:
@@ -58,7 +60,7 @@ def make_pdf(workspace: WorkspaceDep, library: LibraryDep, draft_id: str, name: 
     texts[bibliography.name] = bibliography.text
     compiled = compile_pdf(texts, name, workspace.settings.drafts.compile_seconds)
     if compiled.pdf:
-        write_bytes(draft.inside(".pdf", f"{name}.pdf"), compiled.pdf)
+        write_bytes(draft.safe_path(".pdf", f"{name}.pdf"), compiled.pdf)
     return {"problem": compiled.problem, "log": compiled.log}
 
 
@@ -78,4 +80,4 @@ def view_pdf(workspace: WorkspaceDep, draft_id: str, name: str, page: Annotated[
 
 def _pdf_path(workspace: WorkspaceDep, draft_id: str, name: str) -> Path:
     draft = workspace.drafts.get(draft_id)
-    return draft.inside(".pdf", f"{draft.path(name).name}.pdf")
+    return draft.safe_path(".pdf", f"{draft.path(name).name}.pdf")

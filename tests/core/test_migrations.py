@@ -110,7 +110,7 @@ def test_an_upgrade_that_is_killed_at_any_write_is_finished_by_the_next_command(
             assert records_in(backups_of(home)[-1]) == before, home.root
         Home.locate(home.root)
         assert files_in(home.user) == wanted, home.root
-        assert Drafts(home).get(draft.id).touched() == draft.touched(), home.root
+        assert Drafts(home).get(draft.id).last_modified() == draft.last_modified(), home.root
 
 
 def test_commands_that_start_together_upgrade_once_and_all_see_the_result(old, tmp_path):

@@ -40,7 +40,7 @@ def statements():
             asks = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
                 "rows",
                 "documents",
-                "placed_documents",
+                "documents_with_first_rows",
             )
             if asks and "tables" in ast.unparse(node.func.value).lower():
                 yield str(path), node.func.end_lineno

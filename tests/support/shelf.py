@@ -129,7 +129,7 @@ class Shelf:
 
     def sync(self, **options):
         self.session.failures.clear()
-        self.session.put_off.clear()
+        self.session.postponed_descriptions.clear()
         work = self.slice(**options)
         for _ in range(100):
             if not self.manifest.backlog:

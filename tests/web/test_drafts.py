@@ -13,7 +13,7 @@ from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
 from jarvis_query.chat.conversation import Conversation
-from jarvis_web.drafts.draft import Content, StaleError
+from jarvis_web.drafts.draft import FileContent, StaleError
 from jarvis_web.drafts.file_manager import reveal_command
 from jarvis_web.drafts.proposals import Proposal, Proposals
 from jarvis_web.drafts.store import Drafts
@@ -43,10 +43,10 @@ def test_only_plain_new_names_are_accepted(draft, name):
 
 def test_no_link_leads_out_of_the_sandbox(shelf, draft):
     outside, drafts = shelf.note("outside/main.md", "Mine."), Drafts(shelf.home)
-    draft.inside().joinpath("soft.md").symlink_to(outside)
-    draft.inside().joinpath("hard.md").hardlink_to(outside)
-    draft.inside().joinpath(".versions").symlink_to(outside.parent)
-    draft.inside().with_name("20200101-aaaaaa").symlink_to(outside.parent)
+    draft.safe_path().joinpath("soft.md").symlink_to(outside)
+    draft.safe_path().joinpath("hard.md").hardlink_to(outside)
+    draft.safe_path().joinpath(".versions").symlink_to(outside.parent)
+    draft.safe_path().with_name("20200101-aaaaaa").symlink_to(outside.parent)
     attempts = (
         lambda: draft.read("soft.md"),
         lambda: draft.read("hard.md"),
@@ -80,7 +80,7 @@ _TEXTS = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n", "d"]), max_size=12
 
 @given(_TEXTS, _TEXTS)
 def test_all_hunks_give_the_proposal_and_none_the_original(old, new):
-    proposal = Proposal(Content(old, ""), new, "")
+    proposal = Proposal(FileContent(old, ""), new, "")
     assert proposal.with_hunks(range(len(proposal.hunks))) == new
     assert proposal.with_hunks([]) == old
 
@@ -140,9 +140,9 @@ def test_a_draft_inherits_its_conversations_privacy(shelf, providers, hidden_fir
 def test_pruning_is_opt_in_and_spares_kept_and_active_drafts(shelf):
     drafts = Drafts(shelf.home)
     old, kept, active = (drafts.create(title, "a.md", "x") for title in ("Old", "Kept", "Active"))
-    with kept.changing() as about:
-        about.keep = True
-    for path in (path for draft in (old, kept, active) for path in (draft.inside(), *draft.inside().iterdir())):
+    with kept.editing_metadata() as metadata:
+        metadata.keep = True
+    for path in (path for draft in (old, kept, active) for path in (draft.safe_path(), *draft.safe_path().iterdir())):
         os.utime(path, (0, time.time() - 40 * 86400))
     active.path("a.md").write_text("edited elsewhere")
     assert "Pruning is off" in shelf.installed("prune", program="jarvis-web").err
@@ -186,8 +186,8 @@ def test_a_draft_marked_private_later_closes_the_conversation_that_read_it(shelf
 def test_a_draft_with_a_damaged_record_blocks_no_other_and_is_not_pruned(shelf, draft, web):
     drafts = Drafts(shelf.home)
     drafts.create("Sound", "main.md", "Text.")
-    draft.inside(".draft.json").write_text("{")
-    for path in (*draft.inside().iterdir(), draft.inside()):
+    draft.safe_path(".draft.json").write_text("{")
+    for path in (*draft.safe_path().iterdir(), draft.safe_path()):
         os.utime(path, (0, 0))
     sound, damaged = web.get("drafts").json()
     assert sound["title"] == "Sound"

@@ -75,7 +75,7 @@ def test_a_conversation_a_draft_and_the_ledger_name_an_upload_in_its_new_place(s
     (draft,) = Drafts(new.home).all()
     assert citation.source == str(path)
     assert citation.link == f"{path.as_uri()}#page=1"
-    assert str(path) in [source.source for source in draft.about.sources]
+    assert str(path) in [source.source for source in draft.metadata.sources]
     assert str(path) in [sent.source for made in Ledger(new.home).calls() for sent in made.documents]
 
     providers.expect("Yes [P1].")

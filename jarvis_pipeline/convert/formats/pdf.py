@@ -15,7 +15,7 @@ from jarvis_core.text.strings import counted, printable, squash
 from jarvis_pipeline.convert import headings
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.metadata.paper import paper_metadata
-from jarvis_pipeline.convert.pdf import bare_page, open_pdf
+from jarvis_pipeline.convert.pdf_files import open_pdf, page_without_annotations
 from jarvis_pipeline.store.keys import key_of, number_key
 from jarvis_pipeline.store.tables.readings import Reading
 
@@ -109,7 +109,7 @@ def _raw_page(document: pymupdf.Document, number: int) -> RawPage | None:
     try:
         with time_limit(PAGE_SECONDS):
             annotated = document[number - 1].first_annot is not None
-            page = bare_page(document, number)
+            page = page_without_annotations(document, number)
             blocks = _blocks(page)
             length = sum(len(block.text) for block in blocks)
             return RawPage(blocks, _picture_hash(page, length) if length < _SPARSE_PAGE_CHARACTERS else None, annotated)

@@ -17,9 +17,9 @@ from jarvis_pipeline.digest.write import write_digest
 from jarvis_pipeline.fetch.preprints import fetch_preprints
 from jarvis_pipeline.runtime.dagster_compat import output_without_materialisation, partition_materialisation
 from jarvis_pipeline.score.scores import score_preprints
-from jarvis_pipeline.store.contents import Contents
 from jarvis_pipeline.store.keys import signature_of
-from jarvis_pipeline.store.preprints import Days, Preprints
+from jarvis_pipeline.store.preprints import DayRange, Preprints
+from jarvis_pipeline.store.table_summary import TableSummary
 
 # For `backfill_policy`. Without it, each day of a range would be a run of its own.
 warnings.filterwarnings("ignore", ".*backfill_policy", dg.BetaWarning)
@@ -53,7 +53,7 @@ def preprints(
     """One row per preprint in your feeds, by the day that it was submitted. A day is red until every feed gave it."""
     stage = library.stage()
     is_digest = context.job_name == DIGEST_JOB
-    chosen = Days(*map(datetime.date.fromisoformat, context.partition_key_range))
+    chosen = DayRange(*map(datetime.date.fromisoformat, context.partition_key_range))
     catches_up = is_digest if config.catch_up is None else config.catch_up
     report = fetch_preprints(stage, None if catches_up else chosen)
     facts = {"fetched": len(report.fetched), "new": report.new, "failed": len(report.failures)}
@@ -80,7 +80,7 @@ def scores(context: dg.AssetExecutionContext, config: ScoresConfig, library: Lib
     """One row per new preprint: its place for your taste and, on the shortlist, the judge's verdict."""
     since = datetime.date.fromisoformat(config.since) if config.since else None
     report = score_preprints(library.stage(), calendar_days.today(), since)
-    contents = Contents(Candidate, len(report.candidates), signature_of(report.candidates))
+    contents = TableSummary(Candidate, len(report.candidates), signature_of(report.candidates))
     checks = [check("shortlist_is_judged", [{"notice": notice} for notice in report.notices])]
     return materialised(context, contents, {"embedded": report.embedded, "model calls": report.calls}, checks)
 
@@ -103,4 +103,6 @@ def digest(context: dg.AssetExecutionContext, library: LibraryResource) -> dg.Ma
     picks = [paper for paper in written.papers if paper.picked]
     failed = [{"source": line} for line in written.coverage if line.failed]
     checks = [check("sources_were_fetched", failed, fails_the_run=True)]
-    return materialised(context, Contents(Candidate, len(picks), signature_of(picks)), {"path": written.path}, checks)
+    return materialised(
+        context, TableSummary(Candidate, len(picks), signature_of(picks)), {"path": written.path}, checks
+    )

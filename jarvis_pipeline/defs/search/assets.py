@@ -16,7 +16,7 @@ from jarvis_pipeline.embed.embeddings import embed_chunks
 from jarvis_pipeline.embed.encoders import prepare_encoders
 from jarvis_pipeline.index.publish import publish
 from jarvis_pipeline.index.verification import snapshot_faults
-from jarvis_pipeline.store.contents import Contents
+from jarvis_pipeline.store.table_summary import TableSummary
 from jarvis_pipeline.store.tables.embeddings import embeddings_of
 
 _EMBEDDER_SETTINGS = ("rag.embed_model", "rag.document_prompt")
@@ -41,7 +41,7 @@ def encoders(context: dg.AssetExecutionContext, library: LibraryResource) -> dg.
     """One row, for the embedder. It and the reranker are exported to ONNX once, and checked against the originals."""
     state = prepare_encoders(library.stage())
     embedder = state.embedder
-    contents = Contents(Encoder, 1, embedder.id) if embedder else Contents(Encoder, 0, "none")
+    contents = TableSummary(Encoder, 1, embedder.id) if embedder else TableSummary(Encoder, 0, "none")
     facts = {name: getattr(embedder, name) for name in ("model", "revision", "dimension")} if embedder else {}
     slow = [{"model": embedder.model, "reason": embedder.not_exported}] if embedder and embedder.not_exported else []
     checks = [
@@ -95,4 +95,6 @@ def index(
     facts = {"documents": manifest.documents, "failed": manifest.failed, "vectors": manifest.vectors}
     facts |= {f"{name} waiting": count for name, count in vars(manifest.backlog).items()}
     is_complete = check("nothing_is_waiting", [{"waiting": manifest.backlog}] if manifest.backlog else [])
-    yield materialised(context, Contents(Chunk, manifest.chunks, manifest.data_version), facts, [opens, is_complete])
+    yield materialised(
+        context, TableSummary(Chunk, manifest.chunks, manifest.data_version), facts, [opens, is_complete]
+    )

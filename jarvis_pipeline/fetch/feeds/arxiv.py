@@ -8,7 +8,7 @@ from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed
 from jarvis_pipeline.fetch.services import arxiv
-from jarvis_pipeline.store.preprints import Days
+from jarvis_pipeline.store.preprints import DayRange
 from jarvis_pipeline.store.records import FeedPage
 
 _ARCHIVES_WITH_SUBJECTS = (
@@ -29,7 +29,7 @@ class ArxivFeed(Feed):
     def configured(cls, settings: Digest) -> list[Self]:
         return [cls(_category(typed)) for typed in settings.arxiv_categories]
 
-    def page(self, stage: StageContext, days: Days, offset: int) -> FeedPage:
+    def page(self, stage: StageContext, days: DayRange, offset: int) -> FeedPage:
         return arxiv.arxiv_page(stage, self.category or "", days.first, days.last, offset)
 
 

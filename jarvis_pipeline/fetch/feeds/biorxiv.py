@@ -8,7 +8,7 @@ from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed
 from jarvis_pipeline.fetch.services import biorxiv
-from jarvis_pipeline.store.preprints import Days
+from jarvis_pipeline.store.preprints import DayRange
 from jarvis_pipeline.store.records import FeedPage
 
 
@@ -22,7 +22,7 @@ class BiorxivFeed(Feed):
     def configured(cls, settings: Digest) -> list[Self]:
         return cls._feeds_for(settings.biorxiv_categories, settings.biorxiv_keywords)
 
-    def page(self, stage: StageContext, days: Days, offset: int) -> FeedPage:
+    def page(self, stage: StageContext, days: DayRange, offset: int) -> FeedPage:
         return biorxiv.biorxiv_page(stage, self.server, self.category, days.first, days.last, offset)
 
     @classmethod

@@ -13,7 +13,7 @@ from jarvis_core.settings.model import Digest
 from jarvis_core.text.strings import words
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services import http
-from jarvis_pipeline.store.preprints import Days
+from jarvis_pipeline.store.preprints import DayRange
 from jarvis_pipeline.store.records import FeedPage, Preprint
 
 TRIES = 3
@@ -44,7 +44,7 @@ class Feed(ABC):
         """The feeds of this server that the settings ask for."""
 
     @abstractmethod
-    def page(self, stage: StageContext, days: Days, offset: int) -> FeedPage:
+    def page(self, stage: StageContext, days: DayRange, offset: int) -> FeedPage:
         """Ask the service once for the papers of these days, leaving out the first `offset`."""
 
     @staticmethod
@@ -64,7 +64,7 @@ class Feed(ABC):
         text = _spaced_words(preprint.text)
         return any(_spaced_words(keyword) in text for keyword in self.keywords)
 
-    def pages(self, stage: StageContext, days: Days) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
         """Raises, after the pages that did come, unless every paper that the service counted came."""
         seen: set[str] = set()
         offset = total = received = 0
@@ -86,7 +86,7 @@ class Feed(ABC):
         if received < total:
             raise IncompleteFeedError(f"it gave {received:,} of the {total:,} papers that it counted.")
 
-    def _page_with_retries(self, stage: StageContext, days: Days, offset: int, seen: set[str]) -> FeedPage:
+    def _page_with_retries(self, stage: StageContext, days: DayRange, offset: int, seen: set[str]) -> FeedPage:
         """An empty or garbled reply is often a passing fault. `call_service` has already retried a busy service."""
         has_nothing_new = tenacity.retry_if_result(lambda page: not _unseen(page, seen))
         retrying = tenacity.Retrying(

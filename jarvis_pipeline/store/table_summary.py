@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 
 @dataclass(frozen=True)
-class Contents:
+class TableSummary:
     record: type
     """The dataclass whose fields are the columns."""
     rows: int

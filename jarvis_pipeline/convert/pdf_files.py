@@ -41,7 +41,7 @@ def open_unchanged(path: str, key: str) -> pymupdf.Document:
     return open_pdf(read_unchanged(path, key))
 
 
-def bare_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
+def page_without_annotations(document: pymupdf.Document, number: int) -> pymupdf.Page:
     """The page without its annotations, whose text would read as the paper's own. Only our copy in memory changes."""
     page: pymupdf.Page = document[number - 1]
     annotation = page.first_annot
