@@ -57,6 +57,16 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """One line of a paper's outline."""
+
+    level: int
+    """From 1."""
+    title: str
+    page: int
+
+
+@dataclass(frozen=True)
 class BibEntry:
     """An entry of a `.bib` file, as it was written when it was imported."""
 
@@ -93,6 +103,9 @@ class Document:
     citation_key: str | None = None
     retracted: bool = False
     page_count: int | None = None
+    page_labels: list[str] = field(default_factory=list)
+    """What is printed on each page as its number, or "" for none. It is empty where no page has one."""
+    outline: list[Heading] = field(default_factory=list)
     in_vault: bool = False
     files: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)

@@ -192,6 +192,8 @@ def _content_fields(
         "file": main.readable_path,
         "page_count": len(page_keys) or None,
         "page_keys": page_keys,
+        "page_labels": reading.page_labels,
+        "outline": reading.outline,
         "annotated_files": annotated,
         "outside_annotations": outside,
         "annotations_key": annotations_key(annotated, outside, own_title),

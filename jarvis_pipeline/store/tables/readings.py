@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from jarvis_core.model.documents import Pair
+from jarvis_core.model.documents import Heading, Pair
 from jarvis_core.privacy.marks import NoteMark
 from jarvis_pipeline.store.records import Metadata
 from jarvis_pipeline.store.tables.table import Table
@@ -32,6 +32,8 @@ class Reading:
     """The key of each page of a PDF, or 0 for a blank page."""
     scanned: list[int] = field(default_factory=list)
     """The numbers of the pages that are pictures with no text layer."""
+    page_labels: list[str] = field(default_factory=list)
+    outline: list[Heading] = field(default_factory=list)
     annotated: bool = False
     texts: list[str] = field(default_factory=list)
     """Plain text by page, or the whole text of a file without pages."""

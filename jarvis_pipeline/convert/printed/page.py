@@ -1,0 +1,92 @@
+"""The lines and spans of a page, as PyMuPDF finds them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pymupdf
+
+from jarvis_core.text.strings import printable
+
+_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """In points from the top left of the page, before the page's own rotation."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A run of text in one font, size and colour."""
+
+    text: str
+    box: Box
+    baseline: float
+    size: float
+    font: str
+    is_bold: bool
+    is_italic: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    spans: list[Span]
+    box: Box
+    direction: tuple[float, float]
+    """The cosine and sine of its writing direction: (1, 0) for ordinary text."""
+    block: int
+    """The number of the block in which PyMuPDF put it. A block is often a paragraph."""
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans).strip()
+
+    @property
+    def size(self) -> float:
+        """The size of its longest span."""
+        return max(self.spans, key=lambda span: len(span.text.strip())).size
+
+
+@dataclass(frozen=True)
+class PrintedPage:
+    number: int
+    """From 1."""
+    width: float
+    height: float
+    lines: list[Line]
+    """In the order in which the PDF draws them."""
+
+
+def printed_page(page: pymupdf.Page) -> PrintedPage:
+    lines = []
+    for number, block in enumerate(page.get_text("dict", flags=_FLAGS)["blocks"]):
+        for found in block.get("lines", ()):
+            line = Line([_span(span) for span in found["spans"]], Box(*found["bbox"]), found["dir"], number)
+            if line.text:
+                lines.append(line)
+    return PrintedPage(page.number + 1, page.cropbox.width, page.cropbox.height, lines)
+
+
+def _span(span: dict[str, Any]) -> Span:
+    return Span(
+        text=printable(span["text"]),
+        box=Box(*span["bbox"]),
+        baseline=span["origin"][1],
+        size=span["size"],
+        font=span["font"],
+        is_bold=bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
+        is_italic=bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
+    )
