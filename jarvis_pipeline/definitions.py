@@ -10,6 +10,7 @@ from jarvis_pipeline.defs.digest.schedules import digest_schedule, missed_digest
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.search import assets as search_assets
 from jarvis_pipeline.defs.search.sensors import publishing
+from jarvis_pipeline.defs.structure import assets as structure_assets
 from jarvis_pipeline.defs.sync.jobs import backfill_shards, compaction, quick_sync, sync
 from jarvis_pipeline.defs.sync.sensors import backlog, folders, requests
 from jarvis_pipeline.defs.text import assets as text_assets
@@ -20,7 +21,7 @@ from jarvis_pipeline.defs.versions import with_settings_in_code_version
 def defs() -> dg.Definitions:
     """A broken `config.toml` raises here, so the UI shows its error on the code location."""
     settings = load_settings(Home.locate())
-    found = dg.load_assets_from_modules([text_assets, search_assets, digest_assets])
+    found = dg.load_assets_from_modules([text_assets, structure_assets, search_assets, digest_assets])
     assets = [asset for asset in found if isinstance(asset, dg.AssetsDefinition)]
     return dg.Definitions(
         assets=[with_settings_in_code_version(asset, settings) for asset in assets],

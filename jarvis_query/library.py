@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any, Self
 from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
+from jarvis_core.model.figures import Figure
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot import queries
+from jarvis_core.snapshot import queries, structure
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import matching_documents, only_match
 from jarvis_core.snapshot.manifest import Manifest
 from jarvis_core.snapshot.records import DocumentList, Highlight, Page
 from jarvis_core.snapshot.source import LatestSnapshot, PinnedSnapshot, SnapshotSource
+from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
 from jarvis_query.documents import Excerpt
 from jarvis_query.search.engine import Engine
@@ -37,8 +39,8 @@ MAX_HITS = 10_000
 class Library:
     """Reads a library, and never writes. It can be shared between threads, and each call sees the latest sync.
 
-    Only `open` and `search` are the Python API. The constructor and every other member are internal to Jarvis, and
-    can change or go in any release.
+    Only `open`, `search`, `references`, `cited_by`, `missing` and `figures` are the Python API. The constructor and
+    every other member are internal to Jarvis, and can change or go in any release.
     """
 
     def __init__(self, home: Home, settings: Settings | None = None) -> None:
@@ -154,6 +156,39 @@ class Library:
         snapshot = library._snapshots.get()
         return library._hits(related(snapshot, document, select(snapshot, filters), limit))
 
+    # References, citations and figures. A document is given by its id, path, identifier, citation key or title.
+
+    def references(self, document: str | Document) -> list[Reference]:
+        """The entries of a paper's reference list, in order."""
+        library = self.pinned()
+        return structure.references(library._snapshots.get(), library._document(document))
+
+    def cited_by(self, document: str | Document) -> list[CitingPaper]:
+        """The papers in the library that cite this one, by title."""
+        library = self.pinned()
+        return structure.citing_papers(library._snapshots.get(), library._document(document))
+
+    def missing(self, limit: int | None = None, **filters: Any) -> list[MissingWork]:
+        """The works that the library lacks, most cited first. The filters of `search` choose the citing papers."""
+        if limit is not None and limit < 0:
+            raise UsageError("The limit must be 0 or more.")
+        return self.missing_works(Filters.of(filters), limit)
+
+    def missing_works(self, filters: Filters, limit: int | None) -> list[MissingWork]:
+        snapshot = self._snapshots.get()
+        return structure.missing_works(snapshot, queries.filtered_ids(snapshot, filters), [], limit)
+
+    def figures(self, document: str | Document) -> list[Figure]:
+        """A paper's figures and tables, in the order of its pages."""
+        library = self.pinned()
+        return structure.figures(library._snapshots.get(), library._document(document))
+
+    def why_unread(self, document: Document, part: str) -> str | None:
+        return structure.why_unread(self._snapshots.get(), document, part)
+
+    def count_unread_lists(self) -> int:
+        return structure.count_unread_lists(self._snapshots.get())
+
     # Passages to quote. A row is a chunk's number in one snapshot, so these are for a pinned library.
 
     def search_rows(self, query: str, filters: Filters, limit: int) -> list[int]:
@@ -198,6 +233,9 @@ class Library:
     def allows(self, sources: "list[Source]") -> bool:
         """Whether this reader may see something, such as a draft, that was made from these sources."""
         return True
+
+    def _document(self, document: str | Document) -> Document:
+        return document if isinstance(document, Document) else self.find(os.fspath(document))
 
     def _ranked(self, query: str, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
         snapshot = self._snapshots.get()

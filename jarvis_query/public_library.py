@@ -8,8 +8,10 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.documents import Document
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
+from jarvis_core.snapshot import structure
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import matching_documents
+from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_core.text.strings import counted, squash
 from jarvis_query.chat.recall import Exchange, recall
 from jarvis_query.documents import FRONTMATTER, Excerpt
@@ -101,6 +103,29 @@ class PublicLibrary(Library):
             return self._current(excerpt)
         return None
 
+    def references(self, document: str | Document) -> list[Reference]:
+        """An entry that cites a private paper does not say that the library holds it."""
+        citing = self._document(document)
+        if not self._gate.passes(citing):
+            return []
+        entries = self._full.references(citing)
+        shown = self._visible_ids([entry.doc_id for entry in entries if entry.doc_id])
+        return [entry if entry.doc_id in shown else replace(entry, doc_id=None) for entry in entries]
+
+    def cited_by(self, document: str | Document) -> list[CitingPaper]:
+        cited = self._document(document)
+        papers = self._full.cited_by(cited) if self._gate.passes(cited) else []
+        shown = self._visible_ids([paper.doc_id for paper in papers])
+        return [paper for paper in papers if paper.doc_id in shown]
+
+    def missing_works(self, filters: Filters, limit: int | None) -> list[MissingWork]:
+        """A private paper that public ones cite is listed as missing, since its absence here would tell of it."""
+        snapshot = self._full._snapshots.get()
+        citing = [document.doc_id for document in self.documents(filters)]
+        cited = structure.cited_ids(snapshot)
+        hidden = set(cited) - self._visible_ids(cited)
+        return structure.missing_works(snapshot, citing, sorted(hidden), limit)
+
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> list[Exchange]:
         allowed: list[Exchange] = []
         for exchange in recall(self.home, query, other_than):
@@ -160,6 +185,9 @@ class PublicLibrary(Library):
             has_other_files = any(file.key != document.source for file in document.read_from)
             visible.append(self._gate.current(document) if has_other_files else document)
         return visible
+
+    def _visible_ids(self, doc_ids: list[str]) -> set[str]:
+        return {document.doc_id for document in self.documents_with_ids(doc_ids)}
 
     def _answers_to(self, document: Document, name: str) -> bool:
         """Whether the name may find the document. One that a note has lost may not: that would tell it was there."""

@@ -37,3 +37,16 @@ class ReferenceEntry(CitedWork):
     text: str
     """The entry as it is printed, on one line and without its number."""
     mentions: list[Mention] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Link:
+    """What one entry of one paper's reference list cites."""
+
+    content_hash: str
+    """The text of the citing paper."""
+    position: int
+    work: int
+    """A number that is the same for all the entries that cite one work."""
+    cited_id: str | None
+    """The `doc_id` of that work, if the library holds it."""

@@ -38,6 +38,11 @@ def upgrades(table: duckdb.DuckDBPyRelation, wanted: Sequence[Field[Any]]) -> di
     return {name: sql for name, sql in expressions.items() if sql != f'"{name}"'}
 
 
+def no_rows(record: type) -> str:
+    """A query with the columns of a dataclass, and no rows."""
+    return f"SELECT item.* FROM (SELECT unnest(json_transform('[]', {_json_literal([_structure(record)])})) AS item)"
+
+
 def without_none(hint: Any) -> Any:
     """The `X` of `X | None`, and any other hint as it is."""
     return get_args(hint)[0] if isinstance(hint, UnionType) else hint

@@ -22,6 +22,7 @@ POINTER = "current"
 MANIFEST = "manifest.json"
 BASE_TABLES = "base.duckdb"
 DELTA_TABLES = "delta.duckdb"
+STRUCTURE_TABLES = "structure.duckdb"
 BASE_VECTORS = "base-vectors.npy"
 DELTA_VECTORS = "delta-vectors.npy"
 VECTOR_KEYS = "vector-keys.npy"
@@ -44,6 +45,10 @@ class Backlog:
     pages: int = 0
     rechunks: int = 0
     vectors: int = 0
+    structures: int = 0
+    """The papers whose references or figures are still to be read."""
+    links: int = 0
+    """The references to link again, since the library has changed."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -56,6 +61,8 @@ class Backlog:
             (self.pages, "page", "convert"),
             (self.rechunks, "document", "chunk"),
             (self.vectors, "chunk", "embed"),
+            (self.structures, "paper", "read for references and figures"),
+            (self.links, "reference", "link"),
         )
         return ", ".join(f"{counted(number, noun)} to {verb}" for number, noun, verb in parts if number) or "nothing"
 
@@ -67,7 +74,9 @@ class Manifest:
     fingerprint: str
     """A signature of everything that the snapshot was made from. An equal one means there is nothing to publish."""
     data_version: str = ""
-    """A signature of its documents, chunks and vectors alone."""
+    """A signature of its rows and vectors alone."""
+    structure: str = ""
+    """A signature of its references, links and figures. An older snapshot has none, and no file of them."""
     catalog: str
     """The checksum of the pipeline's catalog at the time."""
     encoder: Encoder | None

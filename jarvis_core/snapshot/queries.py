@@ -12,16 +12,20 @@ from jarvis_core.snapshot.records import Counts, DocumentList, Highlight, Linkin
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import fold
 
-_USER_TABLES = "documents, pages, chunks and highlights"
+_USER_TABLES = 'documents, pages, chunks, highlights, "references" (in quotes), citations and figures'
 _RECORD_TEXT = "strip_accents(lower(concat_ws(' ', title, authors::VARCHAR, doi, arxiv_id, citation_key, source)))"
 _MAX_WORDS = 20
 
 
 def filtered_documents(snapshot: Snapshot, filters: Filters) -> list[Document]:
     """The documents that pass the filters, by title."""
+    return snapshot.documents_with_ids(filtered_ids(snapshot, filters))
+
+
+def filtered_ids(snapshot: Snapshot, filters: Filters) -> list[str]:
     where = document_condition(snapshot.tables, filters)
     rows = snapshot.tables.rows(f"SELECT doc_id FROM delta.documents WHERE {where.sql}", where.parameters)
-    return snapshot.documents_with_ids([doc_id for (doc_id,) in rows])
+    return [doc_id for (doc_id,) in rows]
 
 
 def filtered_kinds(snapshot: Snapshot, filters: Filters) -> dict[int, str]:

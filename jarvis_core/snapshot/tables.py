@@ -11,8 +11,17 @@ import duckdb
 
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document, Role
-from jarvis_core.snapshot.columns import CHUNK_FIELDS, DOCUMENT_COLUMNS, DOCUMENT_FIELDS, upgrades, without_none
-from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, damaged, on_current_snapshot
+from jarvis_core.model.figures import Figure
+from jarvis_core.model.references import Link, ReferenceEntry
+from jarvis_core.snapshot.columns import (
+    CHUNK_FIELDS,
+    DOCUMENT_COLUMNS,
+    DOCUMENT_FIELDS,
+    no_rows,
+    upgrades,
+    without_none,
+)
+from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, STRUCTURE_TABLES, damaged, on_current_snapshot
 
 _FILES = {"base": BASE_TABLES, "delta": DELTA_TABLES}
 _FIELDS = {"delta.documents": DOCUMENT_FIELDS, "delta.chunks": CHUNK_FIELDS, "base.chunks": CHUNK_FIELDS}
@@ -30,6 +39,15 @@ CREATE VIEW pages AS
 CREATE VIEW highlights AS
     SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment, color, tags
     FROM live WHERE role = {Role.HIGHLIGHT};
+CREATE VIEW linked_entries AS
+    SELECT d.doc_id, e.* EXCLUDE (content_hash), work, cited.doc_id AS cited_doc_id
+    FROM structure.entries e JOIN delta.documents d USING (content_hash)
+    LEFT JOIN structure.links USING (content_hash, position) LEFT JOIN delta.documents cited ON cited.doc_id = cited_id;
+CREATE VIEW "references" AS SELECT * EXCLUDE (work, first_family_name) FROM linked_entries;
+CREATE VIEW citations AS
+    SELECT doc_id, position, cited_doc_id, mentions FROM linked_entries WHERE cited_doc_id NOT NULL;
+CREATE VIEW figures AS
+    SELECT doc_id, f.* EXCLUDE (content_hash) FROM structure.figures f JOIN delta.documents USING (content_hash);
 """
 
 
@@ -60,6 +78,7 @@ class Tables:
             self._attach()
             if any(upgrades(self._connection.table(name), wanted) for name, wanted in _FIELDS.items()):
                 self._upgrade()
+            self._attach_structure()
             self._connection.execute(f"{_VIEWS} SET enable_external_access = false; SET lock_configuration = true")
         except duckdb.Error as error:
             raise damaged(f"the tables in {folder} do not open") from error
@@ -92,6 +111,20 @@ class Tables:
     def _attach(self, prefix: str = "") -> None:
         for name, file in _FILES.items():
             self._connection.execute(f"ATTACH {literal(self._folder / file)} AS {prefix}{name} (READ_ONLY)")
+
+    def _attach_structure(self) -> None:
+        """An older snapshot has no references or figures, and gets empty tables in their place."""
+        path = self._folder / STRUCTURE_TABLES
+        if path.exists():
+            self._connection.execute(f"ATTACH {literal(path)} AS structure (READ_ONLY)")
+            return
+        self._connection.execute(f"""
+            CREATE SCHEMA structure;
+            CREATE VIEW structure.entries AS SELECT '' AS content_hash, * FROM ({no_rows(ReferenceEntry)});
+            CREATE VIEW structure.figures AS SELECT '' AS content_hash, 0 AS position, * FROM ({no_rows(Figure)});
+            CREATE VIEW structure.links AS {no_rows(Link)};
+            CREATE TABLE structure.parts (content_hash VARCHAR, part VARCHAR, error VARCHAR)
+        """)
 
     def _upgrade(self) -> None:
         """Put views in the place of an older snapshot's tables, in which newer fields have their defaults."""

@@ -19,6 +19,7 @@ _STAGES = {
     "abstracts": ("Ranking", "abstract"),
     "verdicts": ("Judging", "paper"),
     "pages": ("Converting", "page"),
+    "structures": ("Reading references and figures", "paper"),
     "vectors": ("Embedding", "chunk"),
 }
 _SECONDS_BETWEEN_LINES = 15

@@ -16,12 +16,17 @@ def materialised(
     contents: TableSummary,
     facts: dict[str, Any],
     checks: Sequence[dg.AssetCheckResult] = (),
+    *,
+    asset: str | None = None,
 ) -> dg.MaterializeResult:
-    """`facts` say what this run did, by label."""
+    """`facts` say what this run did, by label. A step that writes several assets names the one that this is."""
     labelled = [f"{label}: {value}" for label, value in facts.items() if isinstance(value, int | str)]
     context.log.info("; ".join([*labelled, f"rows: {contents.rows}"]))
     return dg.MaterializeResult(
-        data_version=dg.DataVersion(contents.version), metadata=metadata_of(contents) | facts, check_results=checks
+        asset_key=asset,
+        data_version=dg.DataVersion(contents.version),
+        metadata=metadata_of(contents) | facts,
+        check_results=checks,
     )
 
 
@@ -39,13 +44,17 @@ def check_specs(asset: str, **descriptions: str) -> list[dg.AssetCheckSpec]:
     return [dg.AssetCheckSpec(name, asset=asset, description=text) for name, text in descriptions.items()]
 
 
-def check(name: str, offenders: Sequence[dict[str, Any]], *, fails_the_run: bool = False) -> dg.AssetCheckResult:
+def check(
+    name: str, offenders: Sequence[dict[str, Any]], *, fails_the_run: bool = False, asset: str | None = None
+) -> dg.AssetCheckResult:
     """It passes when there are no offenders, and otherwise lists them."""
     metadata: dict[str, Any] = {"count": len(offenders)}
     if offenders:
         metadata["offenders"] = table(offenders)
     severity = dg.AssetCheckSeverity.ERROR if fails_the_run else dg.AssetCheckSeverity.WARN
-    return dg.AssetCheckResult(check_name=name, passed=not offenders, severity=severity, metadata=metadata)
+    return dg.AssetCheckResult(
+        asset_key=asset, check_name=name, passed=not offenders, severity=severity, metadata=metadata
+    )
 
 
 def failure_rows(failures: Sequence[Failure]) -> list[dict[str, Any]]:

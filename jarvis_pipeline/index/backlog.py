@@ -9,9 +9,12 @@ from jarvis_core.snapshot.manifest import Backlog, intact_manifest, stale_stages
 from jarvis_pipeline.chunk.chunks import missing_chunks
 from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.describe.due import due_descriptions
+from jarvis_pipeline.references.citations import missing_links_key
 from jarvis_pipeline.store.catalog import Catalog, ScanSummary
 from jarvis_pipeline.store.encoders import model_failures
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.tables.references import REFERENCES
+from jarvis_pipeline.structure.stage import missing_structures
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Ba
         pages=plan.count("SELECT DISTINCT key FROM pages WHERE pending AND file NOT NULL"),
         rechunks=len(missing_chunks(plan)),
         vectors=0 if lacks_model else plan.count_missing_vectors(),
+        structures=len(missing_structures(plan)),
+        links=plan.contents(REFERENCES).rows if missing_links_key(plan) else 0,
     )
 
 

@@ -21,6 +21,7 @@ from jarvis_pipeline.index.backlog import measure_backlog
 from jarvis_pipeline.index.documents import write_documents
 from jarvis_pipeline.index.rows import write_rows
 from jarvis_pipeline.index.selection import choose_chunks, serving_encoder, would_drop_a_document
+from jarvis_pipeline.index.structure import structure_version, write_structure
 from jarvis_pipeline.index.vectors import write_vectors
 from jarvis_pipeline.store.arrow import schema_of
 from jarvis_pipeline.store.catalog import Catalog, ScanSummary
@@ -60,7 +61,9 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
     """The next snapshot's manifest, without what only building it can tell."""
     backlog = measure_backlog(stage, plan, summary)
     problems = _problems(stage, summary)
-    rows = signature_of(plan.catalog_contents().version, plan.descriptions, plan.rows(_CHOSEN_CHECKSUM), encoder)
+    structure = structure_version(plan)
+    chosen = plan.rows(_CHOSEN_CHECKSUM)
+    rows = signature_of(plan.catalog_contents().version, plan.descriptions, chosen, encoder, structure)
     vector_files = [path.name for path in stage.batches(embeddings_of(encoder)).files()]
     scan = (summary.catalog, summary.sources, summary.skipped, summary.notices)
     columns = [f"{column.name} {column.type}" for kind in (Document, LookupFields, Chunk) for column in schema_of(kind)]
@@ -68,6 +71,7 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
         fingerprint=signature_of(rows, scan, columns, vector_files, backlog, problems),
         data_version=rows,
+        structure=structure,
         catalog=summary.catalog,
         encoder=encoder,
         documents=plan.catalog_contents().rows,
@@ -101,6 +105,7 @@ def _build(
         rows = write_rows(stage, plan, previous, scratch, LIMITS)
         batches = stage.batches(embeddings_of(manifest.encoder))
         vectors = write_vectors(batches, manifest.encoder, previous, scratch, rows.array, LIMITS)
+        write_structure(stage, plan, previous, manifest.structure, scratch)
         np.save(scratch / ROWS, rows.array)
         live = rows.array[rows.array["document"] >= 0]
         without_vectors = int(((live["slot"] < 0) & (live["vector_key"] != 0)).sum())

@@ -9,6 +9,7 @@ from jarvis_query.cli import (
     prompt_commands,
     search_commands,
     status_commands,
+    structure_commands,
 )
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
@@ -17,6 +18,10 @@ app.command("list")(search_commands.list_documents)
 app.command()(document_commands.show)
 app.command()(document_commands.highlights)
 app.command()(search_commands.related)
+app.command()(structure_commands.references)
+app.command("cited-by")(structure_commands.cited_by)
+app.command()(structure_commands.missing)
+app.command()(structure_commands.figures)
 app.command()(document_commands.cite)
 app.command()(status_commands.status)
 app.command()(status_commands.why)

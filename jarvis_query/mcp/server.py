@@ -18,12 +18,13 @@ from jarvis_core.llm.transcript import DATA_RULE, Message, ToolCall
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
+from jarvis_query.chat.tools.citation_tools import CITATION_TOOLS
 from jarvis_query.chat.tools.context import ToolContext
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
 from jarvis_query.chat.tools.tool import Tool, run_call
 from jarvis_query.library import Library
 
-MCP_TOOLS = (*READ_TOOLS, RECALL_TOOL)
+MCP_TOOLS = (*READ_TOOLS, *CITATION_TOOLS, RECALL_TOOL)
 log = logging.getLogger("jarvis")
 
 

@@ -7,7 +7,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import absolute
 from jarvis_core.model.documents import REMOVED, Document
 from jarvis_core.model.formats import FOLDER_SUFFIXES
-from jarvis_core.snapshot import queries
+from jarvis_core.snapshot import queries, structure
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import as_on_disk, matching_documents, only_match
 from jarvis_core.snapshot.snapshot import Snapshot
@@ -99,7 +99,34 @@ def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[
         reasons.append(f"It is complete, in {counted(len(snapshot.rows_of(document)), 'chunk')}.")
     if document.warning:
         reasons.append(f"Warning: {document.warning}")
+    if document.page_count:
+        reasons += [_references_found(snapshot, document), _figures_found(snapshot, document)]
     return reasons
+
+
+def _references_found(snapshot: Snapshot, document: Document) -> str:
+    entries = structure.references(snapshot, document)
+    if not entries:
+        return structure.why_unread(snapshot, document, "references") or "No reference list was found in it."
+    titled = sum(bool(entry.title) for entry in entries)
+    mentioned = sum(bool(entry.mentions) for entry in entries)
+    held = sum(bool(entry.doc_id) for entry in entries)
+    return (
+        f"Of its {counted(len(entries), 'reference')}, a title was made out for {titled} and an in-text citation "
+        f"found for {mentioned}. The library holds {held}."
+    )
+
+
+def _figures_found(snapshot: Snapshot, document: Document) -> str:
+    if reason := structure.why_unread(snapshot, document, "figures"):
+        return reason
+    found = structure.figures(snapshot, document)
+    tables = [figure for figure in found if figure.kind == "table"]
+    summary = (
+        f"Captions were found for {counted(len(found) - len(tables), 'figure')} and {counted(len(tables), 'table')}."
+    )
+    unread = [table.label for table in tables if not table.rows]
+    return f"{summary} No cells could be read in {', '.join(unread)}." if unread else summary
 
 
 def _rank(snapshot: Snapshot, engine: Engine, document: Document, query: str) -> Rank:

@@ -14,3 +14,7 @@ def killed_once(marker):
         marker.touch()
         os.kill(os.getpid(), 9)
     return "done"
+
+
+def die(job):
+    os.abort()

@@ -10,6 +10,7 @@ from jarvis_core.home.paths import DERIVED_FORMAT
 from jarvis_core.model.documents import Chunk
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, materialised, progress
+from jarvis_pipeline.defs.structure.assets import citations, figures, references
 from jarvis_pipeline.defs.text.assets import annotations, chunks, descriptions, documents
 from jarvis_pipeline.defs.versions import shaped_by
 from jarvis_pipeline.embed.embeddings import embed_chunks
@@ -68,7 +69,7 @@ def embeddings(context: dg.AssetExecutionContext, library: LibraryResource) -> d
 
 
 @dg.asset(
-    deps=[documents, descriptions, chunks, annotations, embeddings],
+    deps=[documents, descriptions, chunks, annotations, embeddings, references, citations, figures],
     group_name="search",
     kinds={"duckdb", "hnswlib", "tantivy"},
     code_version=str(DERIVED_FORMAT),

@@ -8,10 +8,11 @@ from jarvis_core.home.locks import writing
 from jarvis_pipeline.context import SHARDS
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.search.assets import embeddings, encoders
+from jarvis_pipeline.defs.structure.assets import structure
 from jarvis_pipeline.defs.text.assets import chunks, pages
 from jarvis_pipeline.store.compaction import compact
 
-_LIBRARY_ASSETS = dg.AssetSelection.groups("text", "search")
+_LIBRARY_ASSETS = dg.AssetSelection.groups("text", "structure", "search")
 
 
 def library_config(**fields: Any) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _shard_config(partition_key: str) -> dict[str, Any]:
 
 backfill_shards = dg.define_asset_job(
     "backfill_shards",
-    selection=[pages, chunks, embeddings],
+    selection=[pages, chunks, embeddings, structure],
     config=_shard_config,
     description="A large backfill, split by document over many runs or machines.",
     tags={"dagster/max_retries": 3},

@@ -3,7 +3,16 @@
 from typing import Any
 
 from jarvis_core.encoders.cache import Encoder
-from jarvis_pipeline.store.tables import annotations, chunks, conversions, embeddings, readings
+from jarvis_pipeline.store.tables import (
+    annotations,
+    chunks,
+    citations,
+    conversions,
+    embeddings,
+    figures,
+    readings,
+    references,
+)
 from jarvis_pipeline.store.tables.table import Table
 
 
@@ -14,5 +23,8 @@ def stored_tables(encoder: Encoder | None) -> list[Table[Any]]:
         conversions.CONVERSIONS,
         annotations.ANNOTATIONS,
         chunks.CHUNKS,
+        references.REFERENCES,
+        figures.FIGURES,
+        citations.CITATIONS,
         embeddings.embeddings_of(encoder),
     ]

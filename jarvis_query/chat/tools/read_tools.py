@@ -116,7 +116,7 @@ def list_documents(
     for document in found[(part - 1) * _LISTED : part * _LISTED]:
         context.record(document)
         lines.append(_summary_line(document))
-    return "\n".join(lines + _how_to_go_on(len(found), _LISTED, part))
+    return "\n".join(lines + how_to_go_on(len(found), _LISTED, part))
 
 
 def statistics(context: ToolContext) -> str:
@@ -155,10 +155,10 @@ def _quoted(context: ToolContext, rows: list[int]) -> list[str]:
 
 
 def _quoted_part(context: ToolContext, rows: list[int], part: int, size: int = _PASSAGES_READ) -> list[str]:
-    return _quoted(context, rows[(part - 1) * size : part * size]) + _how_to_go_on(len(rows), size, part)
+    return _quoted(context, rows[(part - 1) * size : part * size]) + how_to_go_on(len(rows), size, part)
 
 
-def _how_to_go_on(total: int, size: int, part: int) -> list[str]:
+def how_to_go_on(total: int, size: int, part: int) -> list[str]:
     """A line that tells the model of the next part, or no line after the last."""
     if total <= part * size:
         return []

@@ -1,0 +1,1 @@
+"""Reading the structure of each paper: its references, figures and tables."""
