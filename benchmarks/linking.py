@@ -41,12 +41,10 @@ def seconds_to_link() -> float:
         HeldPaper(doc_id=str(number), title=title, first_author=f"A. {author}", year=chance.randint(2005, 2024))
         for number, (title, author) in enumerate(zip(titles, authors, strict=True))
     ]
-    lists = [
-        ReferenceList(
-            paper.doc_id, [entry_for(work, n) for n, work in enumerate(chance.sample(works, REFERENCES_EACH))]
-        )
-        for paper in works[:PAPERS]
-    ]
+    lists = []
+    for paper in works[:PAPERS]:
+        cited = chance.sample(works, REFERENCES_EACH)
+        lists.append(ReferenceList(paper.doc_id, [entry_for(work, index) for index, work in enumerate(cited)]))
     start = time.perf_counter()
     links_of(lists, works[:PAPERS], {found.key: found.key for found in lists})
     return time.perf_counter() - start
