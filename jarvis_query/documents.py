@@ -11,7 +11,8 @@ from jarvis_core.model.links import link_to
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.records import Page, TextChunk
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import composed, counted, squash
+from jarvis_core.text.analyser import ANALYSER
+from jarvis_core.text.strings import composed, counted
 
 FRONTMATTER = "Frontmatter"
 
@@ -80,8 +81,9 @@ def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, aro
     chunks = [chunk for chunk in queries.text_chunks(snapshot, document.doc_id) if pages is None or chunk.page in pages]
     if around is None:
         return chunks
-    squashed = [squash(chunk.text) for chunk in chunks]
-    offset = "".join(squashed).find(squash(around)) if squash(around) else -1
+    squashed = [ANALYSER.squash(chunk.text) for chunk in chunks]
+    wanted = ANALYSER.squash(around)
+    offset = "".join(squashed).find(wanted) if wanted else -1
     if offset < 0:
         hint = "`jarvis-query search --doc` finds near matches."
         raise JarvisError(f"{document.title} does not contain `{around}`. {hint}")

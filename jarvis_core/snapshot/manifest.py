@@ -71,6 +71,8 @@ class Manifest:
     catalog: str
     """The checksum of the pipeline's catalog at the time."""
     encoder: Encoder | None
+    analyser: int = 1
+    """The version of the `Analyser` that wrote its keyword index."""
     base_rows: int = 0
     documents: int
     failed: int = 0

@@ -16,6 +16,7 @@ from jarvis_core.model.documents import Document
 from jarvis_core.snapshot import manifest
 from jarvis_core.snapshot.keywords import open_searcher, schema
 from jarvis_core.snapshot.tables import Tables, by_title
+from jarvis_core.text.analyser import Analyser
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Snapshot:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = manifest.read_manifest(folder)
+        self.analyser = Analyser(self.manifest.analyser)
         self.tables = Tables(folder)
         self._decoded: dict[str, Document] = {}
         try:

@@ -7,6 +7,14 @@ PRIVATE_FRONTMATTER = "---\nprivate: true\n---"
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#$~|]|&(?=#?\w+;)|%(?=%)|=(?==)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
 _URL_PUNCTUATION = "%/:?#&=@+,;()"
 _EMBED_START = re.compile(r"(?<=!)\[|<(?=[A-Za-z/!?])")
+_LAST_WORD_IS_A_LETTER = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]\Z")
+
+
+def heading_text(line: str) -> str:
+    """A heading's words without the `#` signs that close it. The sign of a last word such as `C#` stays."""
+    text = line.rstrip("# ")
+    is_sharp = line[len(text) :].partition(" ")[0] == "#" and _LAST_WORD_IS_A_LETTER.search(text)
+    return f"{text}#" if is_sharp else text
 
 
 def escaped(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from semantic_text_splitter import TextSplitter
 
 from jarvis_core.model.documents import Chunk, Role
+from jarvis_core.text.markdown import heading_text
 from jarvis_core.text.notes import FENCED_CODE
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.chunk.references import is_reference_list
@@ -105,7 +106,7 @@ def _sections(text: str, outline: list[Heading], *, paged: bool, title: str) -> 
             yield Section(start, body, match.start(), [heading.name for heading in outline])
             start = match.start()
         level = len(match["level"])
-        name = match["name"].rstrip("# ")[:200]
+        name = heading_text(match["name"])[:200]
         while outline and (outline[-1].level >= level or (paged and headings.is_standalone(outline[-1].name))):
             outline.pop()
         is_paper_title = paged and title and squash(name) == squash(title)

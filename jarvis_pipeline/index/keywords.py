@@ -10,8 +10,7 @@ import tantivy
 from jarvis_core.model.documents import Chunk, Role
 from jarvis_core.snapshot.keywords import open_index
 from jarvis_core.snapshot.manifest import KEYWORDS
-from jarvis_core.text.analyser import prepare
-from jarvis_core.text.strings import squash
+from jarvis_core.text.analyser import ANALYSER
 from jarvis_pipeline.store.previous import PreviousSnapshot
 from jarvis_pipeline.store.records import CatalogEntry
 
@@ -25,9 +24,9 @@ class KeywordWriter:
             self._writer.delete_documents_by_term("document", first_row)
 
     def add(self, entry: CatalogEntry, first_row: int, chunks: list[Chunk]) -> None:
-        title = prepare(entry.title)
+        title = ANALYSER.prepare(entry.title)
         for row, chunk in enumerate(chunks, first_row):
-            text = prepare(chunk.text)
+            text = ANALYSER.prepare(chunk.text)
             record = tantivy.Document()
             record.add_integer("row", int(row))
             record.add_integer("document", int(first_row))
@@ -35,8 +34,8 @@ class KeywordWriter:
             record.add_text("text", text)
             record.add_bytes("passage", json.dumps([chunk.page, chunk.section, chunk.text, chunk.file]).encode())
             heading = (chunk.section or "").rpartition(" > ")[2]
-            context = [title, prepare(heading)] if chunk.role == Role.BODY else []
-            context += [prepare(tag) for tag in chunk.tags]
+            context = [title, ANALYSER.prepare(heading)] if chunk.role == Role.BODY else []
+            context += [ANALYSER.prepare(tag) for tag in chunk.tags]
             if row == first_row:
                 context += _add_document_fields(record, entry)
             # A heading is in its chunk's text already, and would count twice.
@@ -68,9 +67,9 @@ def share_keywords(folder: Path, previous: PreviousSnapshot | None) -> None:
 
 def _add_document_fields(record: tantivy.Document, entry: CatalogEntry) -> list[str]:
     """Put a document's names, authors and identifiers on its first chunk. Returns the names and authors."""
-    names = [prepare(name) for name in entry.names]
-    authors = [prepare(author) for author in entry.authors]
-    exact_names = [squash(name) for name in (entry.title, *entry.aliases, entry.citation_key or "")]
+    names = [ANALYSER.prepare(name) for name in entry.names]
+    authors = [ANALYSER.prepare(author) for author in entry.authors]
+    exact_names = [ANALYSER.squash(name) for name in (entry.title, *entry.aliases, entry.citation_key or "")]
     for name in names:
         record.add_text("names", name)
     for author in authors:

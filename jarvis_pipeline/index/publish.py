@@ -15,6 +15,7 @@ from jarvis_core.home.files import UNFINISHED, FileRecord, fsync, write_bytes, w
 from jarvis_core.model.documents import Chunk, Document
 from jarvis_core.snapshot.columns import LookupFields
 from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Manifest
+from jarvis_core.text.analyser import ANALYSER
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.describe.due import description_problems
 from jarvis_pipeline.index.backlog import measure_backlog
@@ -66,10 +67,11 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
     columns = [f"{column.name} {column.type}" for kind in (Document, LookupFields, Chunk) for column in schema_of(kind)]
     return Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=signature_of(rows, scan, columns, vector_files, backlog, problems),
+        fingerprint=signature_of(rows, scan, columns, vector_files, backlog, problems, ANALYSER.version),
         data_version=rows,
         catalog=summary.catalog,
         encoder=encoder,
+        analyser=ANALYSER.version,
         documents=plan.catalog_contents().rows,
         chunkers=dict(plan.rows(_CHUNKERS)),
         backlog=backlog,

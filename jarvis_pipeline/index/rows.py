@@ -15,6 +15,7 @@ from jarvis_core.model.documents import Chunk
 from jarvis_core.snapshot.columns import CHUNK_FIELDS
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, ROW, ROWS
 from jarvis_core.snapshot.tables import connect, literal
+from jarvis_core.text.analyser import ANALYSER
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.index.keywords import KeywordWriter, share_keywords, writing_keywords
 from jarvis_pipeline.store.arrow import to_table
@@ -63,7 +64,7 @@ def write_rows(
     dead = int((array["document"] < 0).sum())
     changed = bool(added or dropped)
     is_over_limit = changed and (limits.base_needs_rebuild(base, delta, dead) or limits.delta_is_full(base, delta))
-    if not previous or is_over_limit or _has_other_columns(plan.db, previous):
+    if not previous or is_over_limit or _is_outdated(plan.db, previous):
         return _write_base(stage, plan, folder)
     with _create_tables(folder, previous, array) as db:
         rows = Rows(array, base, kept)
@@ -104,8 +105,10 @@ def _add_documents(
     return Rows(np.concatenate(parts), kept.base, first_rows)
 
 
-def _has_other_columns(db: duckdb.DuckDBPyConnection, previous: PreviousSnapshot) -> bool:
-    """Whether the previous snapshot's chunks were stored with other fields, so that none of its rows can be kept."""
+def _is_outdated(db: duckdb.DuckDBPyConnection, previous: PreviousSnapshot) -> bool:
+    """Whether the previous snapshot has another analyser or other chunk fields, so that no row of it can be kept."""
+    if previous.manifest.analyser != ANALYSER.version:
+        return True
     wanted = db.from_arrow(_chunk_table([], np.empty(0, ROW), 0))
     db.execute(f"ATTACH {literal(previous.folder / DELTA_TABLES)} AS previous (READ_ONLY)")
     try:

@@ -3,8 +3,6 @@
 import re
 
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.analyser import terms
-from jarvis_core.text.strings import fold
 
 _SHORTEST = 3
 
@@ -15,9 +13,11 @@ def completed(snapshot: Snapshot, typed: str) -> str:
     It becomes the most used term that begins with it or, failing that, a term that it begins with.
     """
     last = re.search(rf"(?<![^\s(])[^\W\d_]{{{_SHORTEST},}}\Z", typed)
-    if not last or any(snapshot.searcher.doc_freq("words", term) for term in terms(last[0])):
+    if not last or any(snapshot.searcher.doc_freq("words", term) for term in snapshot.analyser.terms(last[0])):
         return typed
-    word = fold(last[0])
+    word = snapshot.analyser.squash(last[0])
+    if not word:
+        return typed
     longer = (term for term, _ in snapshot.searcher.terms_with_prefix("words", word, limit=1))
     # `fermentati` has run past its stem.
     stems = (word[:end] for end in range(len(word) - 1, max(len(word) - 6, _SHORTEST + 1), -1))

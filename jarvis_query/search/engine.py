@@ -47,7 +47,7 @@ class Engine:
         return self._settings
 
     def ranker(self, snapshot: Snapshot, typed: str) -> Ranker:
-        query = parse_query(typed)
+        query = parse_query(typed, snapshot.analyser)
         if len(typed) > MAX_CHARACTERS:
             log.warning(f"Only the first {MAX_CHARACTERS:,} characters of the query were used.")
         if lacking := snapshot.manifest.chunks_without_vectors:

@@ -5,8 +5,6 @@ from tantivy import Occur, Query
 from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.keywords import schema
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.analyser import terms
-from jarvis_core.text.strings import squash
 from jarvis_query.search.query import ParsedQuery
 from jarvis_query.search.selection import Selection
 
@@ -18,9 +16,11 @@ class KeywordSearch:
     def __init__(self, snapshot: Snapshot, query: ParsedQuery, selection: Selection) -> None:
         self._snapshot = snapshot
         self._query = query
-        required = [_any(_phrase("text", terms(text)), _phrase("names", terms(text))) for text in query.phrases]
+        terms = snapshot.analyser.terms
+        self._phrases = [terms(text) for text in query.phrases]
+        required = [_any(_phrase("text", phrase), _phrase("names", phrase)) for phrase in self._phrases]
         if query.only_identifiers:
-            required.append(_any(*map(_has_identifier, query.identifiers)))
+            required.append(_any(*(_has_identifier(name, terms(name)) for name in query.identifiers)))
         self.is_strict = bool(required)
         self._clauses = list(selection.clauses)
         self._clauses += [(Occur.Must, Query.const_score_query(clause, 0)) for clause in required]
@@ -45,12 +45,13 @@ class KeywordSearch:
 
     def titled(self, depth: int) -> Scores:
         """The first chunks of documents that have a quoted phrase in their title, aliases, tags or fields."""
-        return self._search(_any(*(_phrase("names", terms(text)) for text in self._query.phrases)), depth)
+        return self._search(_any(*(_phrase("names", phrase) for phrase in self._phrases)), depth)
 
     def named(self, depth: int) -> Scores:
         """The first chunks of documents that the query names by identifier, by whole title, or by author."""
         query = self._query
-        ways = [_term("identifiers", name) for name in (*query.identifiers, squash(query.text))]
+        title = self._snapshot.analyser.squash(query.text)
+        ways = [_term("identifiers", name) for name in (*query.identifiers, title)]
         if query.author and max(map(len, query.author)) > 1:
             ways.append(_phrase("authors", query.author, slop=2))
         return self._search(_any(*ways), depth)
@@ -82,8 +83,8 @@ def _phrase(field: str, words: list[str], slop: int = 0) -> Query:
     return _term(field, words[0], "freq") if words else Query.empty_query()
 
 
-def _has_identifier(identifier: str) -> Query:
-    return _any(_phrase("text", terms(identifier)), _term("identifiers", identifier))
+def _has_identifier(identifier: str, words: list[str]) -> Query:
+    return _any(_phrase("text", words), _term("identifiers", identifier))
 
 
 def _any(*queries: Query) -> Query:

@@ -7,7 +7,7 @@ import numpy as np
 
 from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import coverage, squash
+from jarvis_core.text.strings import coverage
 from jarvis_query.search.keywords import KeywordSearch, Scores
 from jarvis_query.search.query import ParsedQuery
 from jarvis_query.search.selection import Selection
@@ -90,6 +90,7 @@ class Ranker:
         return fused
 
     def _bonuses(self, keywords: KeywordSearch, fused: Scores, bm25: Scores, depth: int) -> Scores:
+        squash = self.snapshot.analyser.squash
         wanted = squash(self.query.text)
         is_sentence = len(self.query.terms) >= _SENTENCE_TERMS
         worded = sorted(keywords.worded(depth), key=lambda row: (self._is_reference(row), -fused.get(row, 0)))
@@ -116,6 +117,7 @@ class Ranker:
 
     def _has_phrases(self, row: int) -> bool:
         """Whether the chunk has each quoted phrase letter for letter. The index matches only their stems."""
+        squash = self.snapshot.analyser.squash
         text = squash(self.snapshot.passage(row).text)
         return all(squash(phrase) in text for phrase in self.query.phrases)
 

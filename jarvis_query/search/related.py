@@ -27,7 +27,8 @@ def related(snapshot: Snapshot, document: Document, selection: Selection, limit:
         scores = nearest(snapshot, mean / float(mean @ mean) ** 0.5, others.rows, _DEPTH, None)
     else:
         opening = f"{document.title} {document.abstract or snapshot.passage(rows.start).text}".replace('"', " ")
-        scores = {chunk.row: chunk.fused for chunk in Ranker(snapshot, parse_query(opening), None).rank(others, _DEPTH)}
+        ranker = Ranker(snapshot, parse_query(opening, snapshot.analyser), None)
+        scores = {chunk.row: chunk.fused for chunk in ranker.rank(others, _DEPTH)}
     by_document = defaultdict(list)
     for row, score in scores.items():
         by_document[snapshot.first_row(row)].append(Scored(row, score))

@@ -7,7 +7,13 @@ from functools import lru_cache
 from jarvis_core.text.analyser import CJK, terms
 
 LENGTH = 280
-_WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[\u0300-\u036f])+")
+# To `re`, accents and the vowel signs of Hebrew, Arabic, Syriac and the scripts from Devanagari to Lao are no letters.
+_MARKS = (
+    "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"
+    "\u0711\u0730-\u074a\u08d3-\u0963\u0971-\u0eff"
+)
+_SIGNS = r"(?<=[A-Za-z])\+\+(?![A-Za-z+])|(?<=[A-Za-z])(?<![A-Za-z0-9]{2})(?:\\?#|♯)(?![A-Za-z#])"
+_WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[{_MARKS}])+(?:{_SIGNS})?")
 
 
 def snippet(text: str, keywords: list[str], mark: Callable[[str], str] = "**{}**".format) -> str:
