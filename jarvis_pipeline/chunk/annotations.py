@@ -13,9 +13,13 @@ from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
 from jarvis_pipeline.store.tables.chunks import ChunkSet
 
 _LABELS = {"StrikeOut": "Struck out", "Caret": "Insertion", "Text": "Sticky note", "FreeText": "Text box"}
-_MISSING = "SELECT doc_id FROM plan ANTI JOIN annotations ON key = annotations_key WHERE annotations_key NOT NULL"
+_MISSING = """
+    SELECT doc_id, annotations_key FROM plan ANTI JOIN annotations ON key = annotations_key
+    WHERE annotations_key NOT NULL
+"""
 _FAILURES = """
-    SELECT DISTINCT ON (doc_id) source, annotations.error FROM documents JOIN annotations ON key = annotations_key
+    SELECT DISTINCT ON (doc_id) source, annotations.error FROM documents JOIN plan USING (doc_id)
+        JOIN annotations ON key = plan.annotations_key
     WHERE annotations.error NOT NULL
 """
 
@@ -24,8 +28,8 @@ def extract_annotations(stage: StageContext) -> StageReport:
     if stage.retry:
         stage.batches(ANNOTATIONS).forget_failures()
     plan = Plan.current(stage)
-    missing = plan.entries([doc_id for (doc_id,) in plan.rows(_MISSING)])
-    entries = {entry.annotations_key or "": entry for entry in missing.values()}
+    missing = dict(plan.rows(_MISSING))
+    entries = {missing[doc_id]: entry for doc_id, entry in plan.entries(list(missing)).items()}
     keys_by_files = {_files_of(entry): key for key, entry in entries.items() if entry.annotated_files}
     with stage.batches(ANNOTATIONS).adding() as done:
         done += [_annotation_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]

@@ -3,27 +3,18 @@
 import html
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 import pymupdf
 
 from jarvis_core.text.strings import printable
+from jarvis_pipeline.convert.glyphs import Glyph, glyphs_of, line_number_indexes
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
+from jarvis_pipeline.convert.marked_text import Box, marked_indexes, marked_text
 from jarvis_pipeline.convert.pdf_files import page_without_annotations
 from jarvis_pipeline.store.records import Annotation
 
 _TEXT_MARKUP_TYPES = ("Highlight", "Underline", "Squiggly", "StrikeOut")
 _IGNORED_TYPES = ("Popup", "Link", "Widget", "Watermark", "PrinterMark", "TrapNet")
-
-Box = tuple[float, float, float, float]
-
-
-@dataclass(frozen=True)
-class Glyph:
-    char: str
-    x: float
-    y: float
-    line: int
 
 
 @dataclass(frozen=True)
@@ -43,8 +34,10 @@ def annotations_of(document: pymupdf.Document) -> list[Annotation]:
     )
     annotations = []
     for number, marks in marks_by_page.items():
-        glyphs = _glyphs(document[number - 1])
-        on_page = (_annotation(mark, number, glyphs, known_words) for mark in marks if mark.type not in _IGNORED_TYPES)
+        glyphs = glyphs_of(document[number - 1])
+        line_numbers = line_number_indexes(glyphs)
+        wanted = (mark for mark in marks if mark.type not in _IGNORED_TYPES)
+        on_page = (_annotation(mark, number, glyphs, line_numbers, known_words) for mark in wanted)
         # A highlight on a scan has no text, and is kept all the same. A bare drawing is not.
         kept = (annotation for annotation in on_page if annotation.comment or annotation.type in _TEXT_MARKUP_TYPES)
         annotations += sorted(kept, key=lambda annotation: annotation.order)
@@ -72,44 +65,14 @@ def _rich_text(annotation: pymupdf.Annot) -> str:
     return html.unescape(re.sub(r"<[^>]*>", "", value.replace("</p>", "\n"))) if kind == "string" else ""
 
 
-def _glyphs(page: pymupdf.Page) -> list[Glyph]:
-    blocks = page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
-    glyphs = []
-    lines = (line for block in blocks for line in block["lines"])
-    for number, line in enumerate(lines):
-        is_horizontal = line["dir"][0] > 0.9
-        for span in line["spans"]:
-            for char in span["chars"]:
-                x0, y0, x1, y1 = char["bbox"]
-                # Some fonts claim boxes several lines high; the baseline can be trusted.
-                middle = char["origin"][1] - 0.3 * span["size"] if is_horizontal else (y0 + y1) / 2
-                glyphs.append(Glyph(char["c"], (x0 + x1) / 2, middle, number))
-    return glyphs
-
-
-def _annotation(mark: Mark, page: int, glyphs: list[Glyph], known_words: set[str]) -> Annotation:
-    covered = _covered_glyphs(mark.boxes, glyphs) if mark.type in _TEXT_MARKUP_TYPES else []
+def _annotation(mark: Mark, page: int, glyphs: list[Glyph], line_numbers: set[int], known_words: set[str]) -> Annotation:
+    covered = marked_indexes(mark.boxes, glyphs, line_numbers) if mark.type in _TEXT_MARKUP_TYPES else []
     if not covered:
         x, y = mark.boxes[0][:2]
         distances = [abs(glyph.x - x) + 3 * abs(glyph.y - y) for glyph in glyphs]
         nearest = distances.index(min(distances)) if glyphs else y
         return Annotation(page=page, type=mark.type, comment=mark.comment, order=nearest)
-    pieces = [glyphs[covered[0]].char]
-    for before, index in pairwise(covered):
-        if glyphs[before].line != glyphs[index].line:
-            pieces.append("\n")
-        elif index - before > 1:
-            pieces.append(" ")
-        pieces.append(glyphs[index].char)
-    text = unwrap(printable("".join(pieces)), known_words)
+    text = unwrap(printable(marked_text(covered, glyphs)), known_words)
     # Some readers copy the marked text into the comment.
     comment = None if mark.comment and unwrap(mark.comment, known_words) == text else mark.comment
     return Annotation(page=page, type=mark.type, text=text or None, comment=comment, order=covered[0])
-
-
-def _covered_glyphs(boxes: list[Box], glyphs: list[Glyph]) -> list[int]:
-    """The indexes of the glyphs whose centres are in any of the boxes, in reading order."""
-    covered: set[int] = set()
-    for x0, y0, x1, y1 in boxes:
-        covered.update(index for index, glyph in enumerate(glyphs) if x0 <= glyph.x <= x1 and y0 <= glyph.y <= y1)
-    return sorted(covered)

@@ -29,6 +29,7 @@ from jarvis_pipeline.store.encoders import model_failures, target_encoder
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import CatalogEntry
 from jarvis_pipeline.store.table_summary import TableSummary
+from jarvis_pipeline.store.tables.annotations import EXTRACTED_BY
 from jarvis_pipeline.store.tables.conversions import CONVERSIONS
 from jarvis_pipeline.store.tables.registry import stored_tables
 from jarvis_pipeline.store.tables.table import Table
@@ -44,7 +45,8 @@ CREATE OR REPLACE TABLE pages AS
     LEFT JOIN (SELECT key, min(error) AS error FROM conversions GROUP BY key) done USING (key)
     WHERE key <> 0;
 CREATE OR REPLACE TABLE plan AS
-    SELECT doc_id, content_key, annotations_key, kind = 'note' OR len(page_keys) = 0 AS is_text,
+    SELECT doc_id, content_key, kind = 'note' OR len(page_keys) = 0 AS is_text,
+        annotations_key || if(len(annotated_files) > 0, '{EXTRACTED_BY}', '') AS annotations_key,
         coalesce(pending, 0) AS pending, coalesce(unconverted, 0) AS unconverted,
         content_key || '.{CONVERSIONS.version}-' || if(pending = 0, total - unconverted, 0) || '.' || $chunker
             AS body_key

@@ -12,7 +12,7 @@ from jarvis_pipeline.defs.versions import shaped_by
 from jarvis_pipeline.describe.descriptions import describe_papers
 from jarvis_pipeline.requests.apply import apply_requests
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.tables.annotations import ANNOTATIONS
+from jarvis_pipeline.store.tables.annotations import ANNOTATIONS, EXTRACTED_BY
 from jarvis_pipeline.store.tables.chunks import CHUNKS
 from jarvis_pipeline.store.tables.conversions import CONVERSIONS
 from jarvis_pipeline.store.tables.readings import READINGS
@@ -98,7 +98,7 @@ def descriptions(context: dg.AssetExecutionContext, library: LibraryResource) ->
     deps=[documents, descriptions],
     group_name="text",
     kinds={"parquet"},
-    code_version=str(ANNOTATIONS.version),
+    code_version=f"{ANNOTATIONS.version}{EXTRACTED_BY}",
     check_specs=check_specs("annotations", annotations_are_readable="Every annotated PDF gave up its annotations."),
 )
 def annotations(context: dg.AssetExecutionContext, library: LibraryResource) -> dg.MaterializeResult:
