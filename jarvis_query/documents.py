@@ -8,6 +8,7 @@ from itertools import accumulate
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import OWN_KINDS, Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.pages import page_label
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.records import Page, TextChunk
 from jarvis_core.snapshot.snapshot import Snapshot
@@ -30,6 +31,10 @@ class Excerpt:
     section: str | None = None
     row: int | None = None
     """Its chunk's number in the snapshot. Frontmatter has none."""
+
+    @property
+    def page_label(self) -> str | None:
+        return page_label(self.document, self.page, self.source)
 
     @property
     def link(self) -> str:
@@ -65,7 +70,8 @@ def frontmatter(document: Document) -> Excerpt | None:
 def pages_of(snapshot: Snapshot, document: Document, wanted: range | None) -> list[Page]:
     if wanted and not 1 <= wanted.start <= (document.page_count or 0):
         raise JarvisError(f"{document.title} has {counted(document.page_count or 0, 'page')}.")
-    return [page for page in queries.pages(snapshot, document.doc_id) if wanted is None or page.page in wanted]
+    found = (page for page in queries.pages(snapshot, document.doc_id) if wanted is None or page.page in wanted)
+    return [Page(page.page, page.text, page_label(document, page.page)) for page in found]
 
 
 def pages_around(snapshot: Snapshot, document: Document, phrase: str, wanted: range | None) -> list[Page]:
@@ -73,7 +79,7 @@ def pages_around(snapshot: Snapshot, document: Document, phrase: str, wanted: ra
     by_page: dict[int | None, str] = {}
     for chunk in text_chunks(snapshot, document, wanted, phrase):
         by_page[chunk.page] = by_page.get(chunk.page, "") + chunk.text
-    return [Page(page, text.strip()) for page, text in by_page.items()]
+    return [Page(page, text.strip(), page_label(document, page)) for page, text in by_page.items()]
 
 
 def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, around: str | None) -> list[TextChunk]:

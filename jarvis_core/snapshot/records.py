@@ -11,6 +11,7 @@ Counts = dict[str, int]
 class Page:
     page: int | None
     text: str
+    page_label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Highlight:
     comment: str | None
     color: str | None
     tags: list[str]
+    page_label: str | None = None
 
 
 @dataclass(frozen=True)

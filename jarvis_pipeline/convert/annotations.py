@@ -65,7 +65,9 @@ def _rich_text(annotation: pymupdf.Annot) -> str:
     return html.unescape(re.sub(r"<[^>]*>", "", value.replace("</p>", "\n"))) if kind == "string" else ""
 
 
-def _annotation(mark: Mark, page: int, glyphs: list[Glyph], line_numbers: set[int], known_words: set[str]) -> Annotation:
+def _annotation(
+    mark: Mark, page: int, glyphs: list[Glyph], line_numbers: set[int], known_words: set[str]
+) -> Annotation:
     covered = marked_indexes(mark.boxes, glyphs, line_numbers) if mark.type in _TEXT_MARKUP_TYPES else []
     if not covered:
         x, y = mark.boxes[0][:2]

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.model.pages import page_name
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.text.strings import counted, one_line
 from jarvis_query.cli.styles import bold, dim
@@ -35,7 +36,7 @@ def check(file: Annotated[Path, typer.Argument(help="A Markdown or LaTeX draft."
         for flag in sentence.flags:
             say(f"    ! {flag.message}")
         for found in sentence.evidence:
-            place = f"{found.key}, page {found.page}" if found.page else found.key
+            place = f"{found.key}, {page_name(found.page, found.page_label)}" if found.page else found.key
             passage = textwrap.shorten(one_line(found.text or found.holds), 400, placeholder="…")
             print("    " + dim(f"{place}: {passage}"))
     flagged = sum(bool(sentence.flags) for sentence in checked)

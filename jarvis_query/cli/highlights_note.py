@@ -4,6 +4,7 @@ from itertools import groupby
 
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.pages import page_name
 from jarvis_core.snapshot.records import Highlight
 from jarvis_core.text.markdown import PRIVATE_FRONTMATTER, escaped
 
@@ -43,7 +44,7 @@ def _paragraphs(highlight: Highlight, document: Document) -> list[str]:
 
 
 def _label(highlight: Highlight) -> str:
-    page = f"page {highlight.page}" if highlight.page else ""
+    page = escaped(page_name(highlight.page, highlight.page_label))
     kind = {"Highlight": "", "StrikeOut": "struck out"}.get(highlight.type, highlight.type)
     color = highlight.color or ""
     return ", ".join(filter(None, (page, kind, _ZOTERO_COLORS.get(color, escaped(color))))) or "source"

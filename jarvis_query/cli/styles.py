@@ -8,6 +8,7 @@ import textwrap
 import typer
 
 from jarvis_core.model.documents import Document
+from jarvis_core.model.pages import page_name
 from jarvis_core.text.strings import one_line
 from jarvis_query.search.hits import Hit
 from jarvis_query.search.snippets import snippet
@@ -42,7 +43,7 @@ def flags(item: Document | Hit) -> list[str]:
 
 
 def print_hit(number: int, hit: Hit, keywords: list[str]) -> None:
-    place = (f"page {hit.page}" if hit.page else None, hit.section, byline(hit), hit.kind, *flags(hit))
+    place = (page_name(hit.page, hit.page_label), hit.section, byline(hit), hit.kind, *flags(hit))
     print(f"{number:>2}. {bold(hit.title)}\n    {dim(' · '.join(filter(None, place)))}")
     if in_colour():
         # Wrapped with one-character marks, since escape codes would count as width.

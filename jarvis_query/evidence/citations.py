@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from jarvis_core.lists import distinct
+from jarvis_core.model.pages import page_name
 from jarvis_query.evidence.sentences import cited_sentences
 from jarvis_query.evidence.wording import unsupported
 
@@ -25,10 +26,11 @@ class Passage:
     text: str
     link: str
     year: int | None = None
+    page_label: str | None = None
 
     @property
     def place(self) -> str:
-        return f"{self.title}, page {self.page}" if self.page else self.title
+        return f"{self.title}, {page_name(self.page, self.page_label)}" if self.page else self.title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +69,8 @@ def check_answer(answer: str, passages: Mapping[str, Passage]) -> CheckedAnswer:
 
 def _unsupported_by(cited: list[Passage], claim: str) -> list[str]:
     """The claim's quotations and numbers that the passages lack. Their own pages, titles and years do not count."""
-    pages = "|".join(str(passage.page) for passage in cited)
+    labels = [re.escape(passage.page_label) for passage in cited if passage.page_label]
+    pages = "|".join([*labels, *(str(passage.page) for passage in cited)])
     claim = re.sub(rf"\b(?:p\.|page) ?(?:{pages})\b", "", claim, flags=re.I)
     texts = []
     for passage in cited:

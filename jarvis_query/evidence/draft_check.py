@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.lists import distinct
+from jarvis_core.model.pages import page_label
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import one_line, squash
@@ -38,6 +39,7 @@ class Evidence:
     holds: str
     page: int | None
     text: str | None
+    page_label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,8 @@ def _evidence(key: str, paper: CitedPaper, places: list[Place]) -> Evidence:
     document = paper.document
     page = places[0].page if places else None
     text = places[0].text if places else None
-    return Evidence(key, document.doc_id, document.title, document.source, document.holds, page, text)
+    label = page_label(document, page)
+    return Evidence(key, document.doc_id, document.title, document.source, document.holds, page, text, label)
 
 
 def _wording_flags(claim: str, cited: dict[str, CitedPaper], places: dict[str, list[Place]], caveat: str) -> list[Flag]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from jarvis_core.lists import distinct
-from jarvis_core.text.strings import fold
+from jarvis_core.text.analyser import fold_vowels
 
 _WITHIN = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}"
 QUOTATION = re.compile(
@@ -79,7 +79,7 @@ def _squashed_with_edges(text: str) -> tuple[str, set[int]]:
 
 def _words(text: str) -> list[str]:
     """The text's words. Digits are words of their own, since a footnote mark is often glued on."""
-    return re.findall(r"\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+", fold(_MARKUP.sub(" ", text)))
+    return re.findall(r"\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+", fold_vowels(_MARKUP.sub(" ", text)))
 
 
 def _values(text: str) -> set[Decimal]:

@@ -14,7 +14,7 @@ class Hit:
     kind: str
     visibility: str
     page: int | None
-    """Counted from 1."""
+    """The PDF's page, counted from 1."""
     section: str | None
     text: str
     score: float
@@ -26,6 +26,8 @@ class Hit:
     holds: str
     """`full text`, `abstract only` or `metadata only`."""
     retracted: bool
+    page_label: str | None = None
+    """What is printed on the page as its number, where that is known."""
 
 
 def as_hit(excerpt: Excerpt, score: float) -> Hit:
@@ -45,4 +47,5 @@ def as_hit(excerpt: Excerpt, score: float) -> Hit:
         year=document.year,
         holds=document.holds,
         retracted=document.retracted,
+        page_label=excerpt.page_label,
     )

@@ -7,6 +7,7 @@ import pytest
 from jarvis_core.snapshot.manifest import MANIFEST, current_folder
 from jarvis_core.text.analyser import Analyser
 from jarvis_pipeline.index import keywords, publish
+from jarvis_query.evidence.wording import has_quotation
 from tests.support.shelf import Shelf
 
 NOTES = {
@@ -64,6 +65,7 @@ def test_a_name_with_signs_does_not_name_the_note_without_them(words):
 
 def test_a_heading_keeps_the_sign_of_its_last_word(words):
     assert words.search("pipelines")[0].section == "Notes on F#"
+    assert words.search("pipelines")[0].title == "Notes on F#"
 
 
 @pytest.mark.parametrize(
@@ -97,6 +99,10 @@ def test_only_optional_vowel_marks_make_no_difference(words, phrase, name):
 )
 def test_a_snippet_marks_the_whole_word(words, query, marked):
     assert marked in words.query("search", query).out
+
+
+def test_a_quotation_needs_no_vowel_marks():
+    assert has_quotation(NOTES["arabic.md"], "الطالب إلى المكتبة")
 
 
 def test_show_around_tells_the_words_apart_as_search_does(words):

@@ -8,6 +8,7 @@ from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi
 from jarvis_core.privacy.marks import note_mark
 from jarvis_core.text.frontmatter import Frontmatter
+from jarvis_core.text.markdown import heading_text
 from jarvis_core.text.notes import as_labels, parse_note
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.store.keys import key_of
@@ -28,13 +29,13 @@ def read(data: bytes) -> Reading:
         raise UnreadableError(EMPTY)
     properties = [Pair(one_line(k), _value(value)) for k, values in frontmatter.fields.items() for value in values]
     date, warnings = _date(frontmatter)
-    heading = re.match(r"# +(.*[^\s#])", note.body)
+    heading = re.match(r"# +(.*[^\s#]#*)", note.body)
     mark = note_mark(note)
     return Reading(
         text_key=key_of(note.body),
         metadata=[
             _metadata(frontmatter, date),
-            Metadata(origin="heading", title=heading[1][:300] if heading else None),
+            Metadata(origin="heading", title=heading_text(heading[1])[:300] if heading else None),
         ],
         warnings=note.warnings + warnings + ([mark.doubt] if mark.doubt else []),
         private=mark.marked,

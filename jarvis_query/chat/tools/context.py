@@ -105,6 +105,7 @@ class ToolContext:
             text=excerpt.text,
             link=excerpt.link,
             year=document.year,
+            page_label=excerpt.page_label,
         )
         self.conversation.passages[passage.id] = passage
         content = f"{self._attributes(passage, document)}>\n{passage.text}"
@@ -127,6 +128,7 @@ class ToolContext:
             "title": document.title,
             "year": document.year,
             "page": passage.page,
+            "printed_page": None if passage.page_label == str(passage.page) else passage.page_label,
             "section": passage.section,
             "retracted": document.retracted,
             "holds": None if document.holds == "full text" else document.holds,

@@ -75,6 +75,7 @@ export const iconButton = (name, label, action, properties = {}) =>
 
 export const counted = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+export const pageName = ({ page, page_label: label }) => page && (label && label !== `${page}` ? `page ${label} (PDF page ${page})` : `page ${page}`);
 export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** The server's messages put commands and settings between backticks. */

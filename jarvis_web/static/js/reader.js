@@ -1,7 +1,7 @@
 // The document beside the view: its pages, highlights, related items and details.
 import { get, post } from "./api.js";
 import { details } from "./details.js";
-import { button, counted, h, iconButton, joined, replace } from "./dom.js";
+import { button, counted, h, iconButton, joined, pageName, replace } from "./dom.js";
 import { pagedDocument } from "./sheet.js";
 import { events } from "./status.js";
 import { byline, entry, marks } from "./widgets.js";
@@ -47,7 +47,7 @@ export async function openReader(place, tab = "Read") {
 }
 
 export function hitEntry(hit) {
-  const place = joined(hit.page && `page ${hit.page}`, hit.section?.split(" > ").at(-1), byline(hit), hit.kind !== "paper" && hit.kind);
+  const place = joined(pageName(hit), hit.section?.split(" > ").at(-1), byline(hit), hit.kind !== "paper" && hit.kind);
   const open = () => (hit.kind === "conversation" ? (location.hash = `#/chat/${hit.doc_id}`) : openReader(hit));
   return entry(open, h("span.title", hit.title, marks(hit)), h("span.soft", place), h("span", { html: hit.snippet }));
 }
@@ -69,7 +69,7 @@ function highlights(found) {
   if (!found.highlights.length) return h("p.soft", "None yet. What you mark in your PDF reader appears after the next sync.");
   return growingList(found, "highlights", (mark) => entry(
     () => openReader(mark),
-    h("span.soft", joined(mark.page && `page ${mark.page}`, mark.type === "StrikeOut" && "struck out")),
+    h("span.soft", joined(pageName(mark), mark.type === "StrikeOut" && "struck out")),
     mark.text && h("span.quote", mark.text), mark.comment && h("span", mark.comment)));
 }
 

@@ -1,6 +1,6 @@
 // One question with its answer.
 import { get, post } from "../api.js";
-import { button, h, icon, iconButton, joined } from "../dom.js";
+import { button, h, icon, iconButton, joined, pageName } from "../dom.js";
 import { hitEntry, openReader } from "../reader.js";
 import { refreshStatus, status } from "../status.js";
 import { badge, copy, notice, whereBadge } from "../widgets.js";
@@ -29,7 +29,7 @@ export function turnOf(turn, conversationId, { refresh, ask }) {
 function source(citation) {
   const meaning = citation.verified ? "Its quotations and numbers are in the passage" : "Not verified";
   return h("li", h(`span.cite.${citation.verified ? "verified" : "doubted"}`, { title: meaning }, citation.id.slice(1)),
-    h("span", button(joined(citation.title, citation.page && `page ${citation.page}`), () => openReader(citation), ".link"),
+    h("span", button(joined(citation.title, pageName(citation)), () => openReader(citation), ".link"),
       !citation.verified && h("span.missing", ` Not in the passage: ${citation.missing.join(", ")}`)));
 }
 

@@ -1,6 +1,6 @@
 // What can stand beside the text: its preview, the check, the PDF and its history.
 import { download, get, post } from "../api.js";
-import { button, counted, h, joined, moment, replace } from "../dom.js";
+import { button, counted, h, joined, moment, pageName, replace } from "../dom.js";
 import { openReader } from "../reader.js";
 import { pagedDocument } from "../sheet.js";
 import { badge, notice, toast } from "../widgets.js";
@@ -42,7 +42,7 @@ export async function check(file, again) {
     h("p", sentence), flags.map((flag) => notice(flag.message, "bad")),
     evidence.map((found) => [
       found.text && button(h("span.abridged", found.text), () => openReader(found), ".link.quote"),
-      h("p.soft", joined(found.title, found.page && `page ${found.page}`, found.holds !== "full text" && found.holds)),
+      h("p.soft", joined(found.title, pageName(found), found.holds !== "full text" && found.holds)),
     ]));
   return h(".stack",
     h(".row", h("span.soft.grow", `${counted(sentences.length, "cited sentence")}, ${flagged.length} flagged. This checks wording, not meaning.`),
