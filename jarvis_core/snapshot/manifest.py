@@ -90,6 +90,8 @@ class Manifest:
     chunks_without_vectors: int = 0
     chunkers: dict[str, int]
     """How many documents were chunked under each `chunker_id`."""
+    outdated_papers: int = 0
+    """How many PDFs have the text of an earlier release's conversion."""
     backlog: Backlog
     sources: list[str]
     problems: list[str]
@@ -103,8 +105,12 @@ def chunker_id(settings: Settings) -> str:
 
 
 def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
-    """The stages whose published output was made under other settings, each with the reason."""
+    """The stages whose published output was made under other settings or by an earlier release, each with the reason."""
     stale = {}
+    if manifest.outdated_papers:
+        stale["pages"] = f"an earlier release converted {counted(manifest.outdated_papers, 'paper')}"
+        stale["chunks"] = "the pages that change need chunks"
+        stale["embeddings"] = "the chunks that change need vectors"
     old = {name: count for name, count in manifest.chunkers.items() if name != chunker_id(settings)}
     if old:
         stale["chunks"] = (

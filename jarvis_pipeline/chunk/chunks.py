@@ -8,13 +8,15 @@ from jarvis_pipeline.chunk.splitting import Chunker
 from jarvis_pipeline.context import Failure, StageContext, StageReport
 from jarvis_pipeline.store.keys import number_key
 from jarvis_pipeline.store.plan import Plan
+from jarvis_pipeline.store.records import CatalogEntry
 from jarvis_pipeline.store.tables.chunks import CHUNKS, ChunkSet
-from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS, REVISION, conversion_key
+from jarvis_pipeline.store.tables.figures import FIGURES
 from jarvis_pipeline.store.tables.readings import READINGS
 
 _DOCUMENTS_AT_ONCE = 500
 _MISSING = """
-    SELECT DISTINCT ON (body_key) doc_id, body_key, pending = 0,
+    SELECT DISTINCT ON (body_key) doc_id, body_key, if(pending = 0, revision, NULL),
         content_key IN (SELECT split_part(key, '.', 1) FROM chunks) AS has_older_chunks
     FROM plan ANTI JOIN chunks ON key = body_key ORDER BY has_older_chunks, body_key
 """
@@ -29,7 +31,8 @@ _WITHOUT_TEXT = """
 class MissingChunks:
     doc_id: str
     key: str
-    is_converted: bool
+    revision: int | None
+    """That of the converted pages to chunk. None for a note, and for a PDF's plain text."""
     has_older_chunks: bool
     """Whether the same text has chunks from other settings or from its plain text, which serve meanwhile."""
 
@@ -65,16 +68,25 @@ def _chunk_group(stage: StageContext, plan: Plan, group: list[MissingChunks]) ->
     chunker = Chunker(stage.settings.rag.chunk_size, stage.settings.rag.chunk_overlap)
     entries = plan.entries([text.doc_id for text in group])
     readings = stage.batches(READINGS).get({entry.reading_key for entry in entries.values()}, without=["margins"])
-    page_keys = {key for text in group if text.is_converted for key in entries[text.doc_id].page_keys}
-    conversions = {key: page.text for key, page in stage.batches(CONVERSIONS).get(page_keys).items()}
+    page_keys = {text.key: _conversion_keys(text, entries[text.doc_id]) for text in group}
+    wanted = {key for keys in page_keys.values() for key in keys}
+    conversions = {key: page.text for key, page in stage.batches(CONVERSIONS).get(wanted).items()}
+    with_figures = {text.key: entries[text.doc_id].content_hash for text in group if text.revision == REVISION}
+    figure_lists = stage.batches(FIGURES).get(set(with_figures.values()))
     with stage.batches(CHUNKS).adding() as done:
         for text in group:
             entry = entries[text.doc_id]
             if entry.reading_key not in readings:
                 continue
             pages = readings[entry.reading_key].texts
-            if text.is_converted and entry.page_keys:
-                pages = [conversions.get(key) or plain for key, plain in zip(entry.page_keys, pages, strict=True)]
-            chunks = chunker.split(pages, paged=bool(entry.page_keys), title=entry.own_title, header=entry.header)
+            if text.revision:
+                pages = [conversions.get(key) or plain for key, plain in zip(page_keys[text.key], pages, strict=True)]
+            figures = figure_lists[entry.content_hash].figures if text.key in with_figures else []
+            paged = bool(entry.page_keys)
+            chunks = chunker.split(pages, paged=paged, title=entry.own_title, header=entry.header, figures=figures)
             done.append(chunk_set(text.key, chunks))
     return len(done)
+
+
+def _conversion_keys(text: MissingChunks, entry: CatalogEntry) -> list[int]:
+    return [conversion_key(key, text.revision) for key in entry.page_keys] if text.revision else []

@@ -98,8 +98,9 @@ def backfill(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Redo the stages that a change of chunker settings or embedding model has made stale."""
+    """Redo the stages that an upgrade, or a change of chunker settings or embedding model, has made stale."""
     from jarvis_pipeline.cli.sync_output import runner_with_progress
+    from jarvis_pipeline.convert.pages import begin_backfill
     from jarvis_pipeline.index.backlog import preview_backfill
 
     home = Home.locate()
@@ -115,6 +116,7 @@ def backfill(
     for line in preview.lines():
         warn(line)
     with runner_with_progress(home) as runner:
+        begin_backfill(home)
         manifest = runner.quick()
         if shards:
             from jarvis_pipeline.runtime.shards import run_shards

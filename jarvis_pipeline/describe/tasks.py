@@ -17,7 +17,7 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.tasks import Changed, read_figures
 from jarvis_pipeline.store.descriptions import Caption, Description
 from jarvis_pipeline.store.records import CatalogEntry, Metadata
-from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS, REVISION, conversion_key
 from jarvis_pipeline.store.tables.readings import READINGS
 
 SUMMARY_CHARACTERS = 60_000
@@ -85,13 +85,14 @@ class Describer:
             raise BadReplyError(f"{self.model.spec} gave no caption for {missed} of its figures.")
 
     def _paper_text(self) -> str:
-        keys = self.entry.page_keys
         reading = self.stage.batches(READINGS).get([self.entry.reading_key]).get(self.entry.reading_key)
         texts = list(reading.texts) if reading else []
-        converted = self.stage.batches(CONVERSIONS).get(keys) if reading and reading.scanned else {}
-        for index, key in enumerate(keys):
-            if key in converted:
-                texts[index] = converted[key].text or texts[index]
+        for revision in (1, REVISION) if reading and reading.scanned else ():
+            keys = [conversion_key(key, revision) for key in self.entry.page_keys]
+            converted = self.stage.batches(CONVERSIONS).get(keys)
+            for index, key in enumerate(keys):
+                if key in converted:
+                    texts[index] = converted[key].text or texts[index]
         if not any(map(str.strip, texts)):
             raise NotYetError
         return "\n\n".join(texts).strip()

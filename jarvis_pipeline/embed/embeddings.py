@@ -10,6 +10,7 @@ from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.inference import Embedder, cores
 from jarvis_core.errors import JarvisError
 from jarvis_pipeline.context import StageContext, StageReport
+from jarvis_pipeline.convert.pages import missing_pages
 from jarvis_pipeline.embed.devices import WORTH_A_GPU, best_device
 from jarvis_pipeline.embed.encoders import ExportJob, export_missing
 from jarvis_pipeline.store.encoders import save_loading_failures
@@ -80,7 +81,7 @@ def _embed(stage: StageContext, plan: Plan, encoder: Encoder, waiting: int) -> i
     embedder = stage.session.embedders[encoder]
     batches = stage.batches(embeddings_of(encoder))
     # Conversion has the other half of the slice, if it has anything to do.
-    is_shared = plan.count("FROM pages WHERE pending AND file NOT NULL") and not plan.vectors_come_first()
+    is_shared = missing_pages(stage, plan) and not plan.vectors_come_first()
     deadline = time.monotonic() + (stage.seconds / 2 if is_shared else stage.seconds)
     group_size = 8 * cores() if embedder.device == "cpu" else 256
     vectors: dict[int, bytes] = {}

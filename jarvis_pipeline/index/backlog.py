@@ -8,6 +8,7 @@ from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import Backlog, intact_manifest, stale_stages
 from jarvis_pipeline.chunk.chunks import missing_chunks
 from jarvis_pipeline.context import Session, StageContext
+from jarvis_pipeline.convert.pages import missing_pages
 from jarvis_pipeline.describe.due import due_descriptions
 from jarvis_pipeline.references.citations import missing_links_key
 from jarvis_pipeline.store.catalog import Catalog, ScanSummary
@@ -24,7 +25,7 @@ class BackfillPreview:
 
     def lines(self) -> list[str]:
         stale = [f"`{name}` is stale: {reason}." for name, reason in self.stale.items()] or ["No stage is stale."]
-        afterwards = ", and then the chunks that change to embed" if self.backlog.rechunks else ""
+        afterwards = ", and then the chunks that change to embed" if self.backlog.rechunks or self.backlog.pages else ""
         return [*stale, f"To do: {self.backlog}{afterwards}."]
 
 
@@ -34,7 +35,7 @@ def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Ba
         files=summary.unread,
         lookups=summary.lookups,
         descriptions=len(due_descriptions(stage)),
-        pages=plan.count("SELECT DISTINCT key FROM pages WHERE pending AND file NOT NULL"),
+        pages=len(missing_pages(stage, plan)),
         rechunks=len(missing_chunks(plan)),
         vectors=0 if lacks_model else plan.count_missing_vectors(),
         structures=len(missing_structures(plan)),
@@ -43,7 +44,7 @@ def measure_backlog(stage: StageContext, plan: Plan, summary: ScanSummary) -> Ba
 
 
 def preview_backfill(home: Home, settings: Settings) -> BackfillPreview:
-    stage = StageContext(home, settings, Session())
+    stage = StageContext(home, settings, Session(), until_done=True)
     manifest = intact_manifest(home)
     with writing(home):
         backlog = measure_backlog(stage, Plan.current(stage), Catalog(home).summary())

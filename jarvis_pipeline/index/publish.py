@@ -17,6 +17,7 @@ from jarvis_core.snapshot.columns import LookupFields
 from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Manifest
 from jarvis_core.text.analyser import ANALYSER
 from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.convert.pages import outdated_papers
 from jarvis_pipeline.describe.due import description_problems
 from jarvis_pipeline.index.backlog import measure_backlog
 from jarvis_pipeline.index.documents import write_documents
@@ -78,6 +79,7 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
         analyser=ANALYSER.version,
         documents=plan.catalog_contents().rows,
         chunkers=dict(plan.rows(_CHUNKERS)),
+        outdated_papers=len(outdated_papers(plan)),
         backlog=backlog,
         sources=summary.sources,
         problems=problems,

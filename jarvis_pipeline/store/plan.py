@@ -4,8 +4,8 @@
 |---|---|---|
 | `catalog` | Document, as the `documents` asset wrote it | The fields of `CatalogEntry` |
 | `documents` | Document in this shard, with what a model wrote about it | The same |
-| `pages` | Page of a PDF that is not blank, converted or not | `doc_id, file, page, key, pending, error` |
-| `plan` | Readable document | `doc_id, content_key, body_key, annotations_key, is_text, pending, unconverted` |
+| `pages` | Page of a PDF that is not blank, converted or not | `doc_id, file, page, key, used_key, pending, outdated, error` |
+| `plan` | Readable document | `doc_id, content_key, body_key, annotations_key, is_text, revision, pending`, … |
 | The name of a stored table | Record in its batches | The record's fields, or the table's `loaded_columns` |
 | `missing` | Chunk without a vector, after `find_missing_vectors` | `doc_id, set_key, key, position, urgent` |
 """
@@ -30,31 +30,57 @@ from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import CatalogEntry
 from jarvis_pipeline.store.table_summary import TableSummary
 from jarvis_pipeline.store.tables.annotations import EXTRACTED_BY
-from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS, REVISION, REVISION_MASK
+from jarvis_pipeline.store.tables.figures import FIGURES
 from jarvis_pipeline.store.tables.registry import stored_tables
 from jarvis_pipeline.store.tables.table import Table
 
 OPENING_CHUNKS = 2
 _FEW_VECTORS = 100
 
-# A PDF is chunked from plain text until its last page is converted. `body_key` names its chunks at this moment.
-_PLAN = f"""
+# A paper keeps to revision 1 while it has every page in that, and not yet every page in the present one.
+_PAGES = f"""
 CREATE OR REPLACE TABLE pages AS
-    SELECT doc_id, file, page, key, done.key IS NULL AS pending, done.error
-    FROM (SELECT doc_id, file, unnest(page_keys) AS key, generate_subscripts(page_keys, 1) AS page FROM documents)
-    LEFT JOIN (SELECT key, min(error) AS error FROM conversions GROUP BY key) done USING (key)
-    WHERE key <> 0;
+WITH done AS (
+    SELECT key, min(error) AS error FROM conversions GROUP BY key
+), listed AS (
+    SELECT doc_id, file, unnest(page_keys) AS page_key, generate_subscripts(page_keys, 1) AS page FROM documents
+), found AS (
+    SELECT listed.*, xor(page_key, {REVISION_MASK}) AS key, present.key IS NULL AS lacks_present,
+        present.error AS present_error, earlier.error AS earlier_error,
+        bool_and(earlier.key NOT NULL) OVER paper AND bool_or(present.key IS NULL) OVER paper AS is_earlier
+    FROM listed LEFT JOIN done earlier ON earlier.key = page_key
+        LEFT JOIN done present ON present.key = xor(page_key, {REVISION_MASK})
+    WHERE page_key <> 0 WINDOW paper AS (PARTITION BY doc_id)
+)
+SELECT doc_id, file, page, key, if(is_earlier, page_key, key) AS used_key,
+    lacks_present AND NOT is_earlier AS pending, lacks_present AND is_earlier AS outdated,
+    if(is_earlier, earlier_error, present_error) AS error
+FROM found
+"""
+
+# A PDF is chunked from plain text until it has all its pages and its figures, each of which is `pending` until then.
+# `body_key` names its chunks at this moment.
+_PLAN = f"""
 CREATE OR REPLACE TABLE plan AS
-    SELECT doc_id, content_key, kind = 'note' OR len(page_keys) = 0 AS is_text,
-        annotations_key || if(len(annotated_files) > 0, '{EXTRACTED_BY}', '') AS annotations_key,
-        coalesce(pending, 0) AS pending, coalesce(unconverted, 0) AS unconverted,
-        content_key || '.{CONVERSIONS.version}-' || if(pending = 0, total - unconverted, 0) || '.' || $chunker
-            AS body_key
-    FROM documents LEFT JOIN (
-        SELECT doc_id, count(*) AS total, count_if(pending)::INT AS pending, count(error) AS unconverted
-        FROM pages GROUP BY doc_id
-    ) USING (doc_id)
-    WHERE content_key IS NOT NULL
+WITH papers AS (
+    SELECT doc_id, count(*) AS total, count_if(pending)::INT AS pending_pages, count(error) AS unconverted,
+        if(bool_or(outdated), 1, {REVISION}) AS revision
+    FROM pages GROUP BY doc_id
+), counted_figures AS (
+    SELECT key AS content_hash, max(figure_count) AS figure_count FROM figure_lists GROUP BY key
+)
+SELECT doc_id, content_key, kind = 'note' OR len(page_keys) = 0 AS is_text, revision,
+    annotations_key || if(len(annotated_files) > 0, '{EXTRACTED_BY}', '') AS annotations_key,
+    coalesce(pending_pages + (revision > 1 AND figure_count IS NULL)::INT, 0) AS pending,
+    coalesce(papers.unconverted, 0) AS unconverted,
+    concat_ws('.', content_key, CASE
+        WHEN total IS NULL OR pending > 0 THEN '1-0'
+        WHEN revision = 1 THEN concat_ws('-', revision, total - papers.unconverted)
+        ELSE concat_ws('-', revision, total - papers.unconverted, '{FIGURES.version}', figure_count)
+    END, $chunker) AS body_key
+FROM documents LEFT JOIN papers USING (doc_id) LEFT JOIN counted_figures USING (content_hash)
+WHERE content_key IS NOT NULL
 """
 
 # Of plain text that conversion will replace, only the opening is worth a vector.
@@ -152,7 +178,8 @@ class Plan:
         for table in stored_tables(self.encoder):
             if self._load_table(stage, table):
                 changed.add(table.name)
-        if self._load_documents(stage) or CONVERSIONS.name in changed:
+        if self._load_documents(stage) or changed & {CONVERSIONS.name, FIGURES.name}:
+            self.db.execute(_PAGES)
             self.db.execute(_PLAN, {"chunker": chunker_id(stage.settings)})
             changed.add("plan")
         if changed:

@@ -11,6 +11,7 @@ import pytest
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.privacy.store import PrivacyStore
+from jarvis_pipeline.convert.pages import begin_backfill
 from jarvis_pipeline.store.choices import Source, changing_choices
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.store import Drafts
@@ -18,7 +19,7 @@ from tests.support.shelf import Shelf
 from tests.support.stored import FORMATS, unpack
 
 LICHENS = "Dating Stone Surfaces by the Growth of Lichens"
-UNTOUCHED, SYNCED, REBUILT = "untouched", "synced", "rebuilt"
+UNTOUCHED, SYNCED, BACKFILLED, REBUILT = "untouched", "synced", "backfilled", "rebuilt"
 
 
 @dataclass
@@ -53,6 +54,9 @@ def opened(number, since, root, session):
         with changing_choices(shelf.home) as choices:
             choices.remember(Source("folder", str(shelf.folder)))
         work = shelf.sync()
+    if since == BACKFILLED:
+        begin_backfill(shelf.home)
+        work = shelf.sync()
     return StoredLibrary(number, since, shelf, released, unembedded, work)
 
 
@@ -79,7 +83,7 @@ def libraries(*states, first_format=1):
     return pytest.mark.parametrize("stored", cases, indirect=True, ids=lambda case: f"format-{case[0]}-{case[1]}")
 
 
-every_library = libraries(UNTOUCHED, SYNCED, REBUILT)
+every_library = libraries(UNTOUCHED, SYNCED, BACKFILLED, REBUILT)
 from_format_2 = libraries(UNTOUCHED, SYNCED, REBUILT, first_format=2)
 
 
@@ -147,6 +151,17 @@ def test_every_file_is_read_from_its_new_place(stored):
 def test_the_next_sync_converts_and_embeds_nothing_again(stored):
     assert stored.work["converted"] == 0
     assert stored.work["embedded"] == stored.unembedded
+
+
+@libraries(SYNCED)
+def test_the_papers_of_an_earlier_conversion_are_shown_as_stale(stored):
+    assert "pages" in stored.shelf.query("status", "--json").json["stale"]
+
+
+@libraries(BACKFILLED)
+def test_a_backfill_converts_every_paper_again_and_leaves_nothing_stale(stored):
+    assert stored.work["converted"] > 0
+    assert stored.shelf.query("status", "--json").json["stale"] == {}
 
 
 @pytest.mark.parametrize("since", [SYNCED, REBUILT])

@@ -5,7 +5,7 @@ import dagster as dg
 from jarvis_pipeline.catalog.update import update_documents
 from jarvis_pipeline.chunk.annotations import extract_annotations
 from jarvis_pipeline.chunk.chunks import chunk_documents
-from jarvis_pipeline.convert.pages import convert_pages
+from jarvis_pipeline.convert.pages import convert_pages, outdated_papers
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, failure_rows, materialised, progress, table
 from jarvis_pipeline.defs.versions import shaped_by
@@ -14,7 +14,7 @@ from jarvis_pipeline.requests.apply import apply_requests
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_pipeline.store.tables.annotations import ANNOTATIONS, EXTRACTED_BY
 from jarvis_pipeline.store.tables.chunks import CHUNKS
-from jarvis_pipeline.store.tables.conversions import CONVERSIONS
+from jarvis_pipeline.store.tables.conversions import CONVERSIONS, REVISION
 from jarvis_pipeline.store.tables.readings import READINGS
 
 
@@ -52,18 +52,24 @@ def documents(context: dg.AssetExecutionContext, library: LibraryResource) -> dg
     deps=[documents],
     group_name="text",
     kinds={"parquet"},
-    code_version=str(CONVERSIONS.version),
-    check_specs=check_specs("pages", pages_convert="No page hung or crashed. One that did keeps its plain text."),
+    code_version=f"{CONVERSIONS.version}.{REVISION}",
+    check_specs=check_specs(
+        "pages",
+        pages_convert="No page hung or crashed. One that did keeps its plain text.",
+        pages_are_current="No paper has an earlier release's text. Materialise `pages` to convert those that do.",
+    ),
 )
 def pages(context: dg.AssetExecutionContext, library: LibraryResource) -> dg.MaterializeResult:
     """One row per converted PDF page: Markdown from layout analysis or OCR. Plain text stands in until then."""
     report = library.run(context, convert_pages)
-    checks = [check("pages_convert", failure_rows(report.failures))]
+    with library.plan() as plan:
+        outdated = [{"file": source} for source in outdated_papers(plan)]
+    checks = [check("pages_convert", failure_rows(report.failures)), check("pages_are_current", outdated)]
     return materialised(context, library.contents(CONVERSIONS), progress(report, "converted"), checks)
 
 
 @dg.asset(
-    deps=[documents, pages],
+    deps=[documents, pages, "figures"],
     group_name="text",
     kinds={"parquet"},
     code_version=str(CHUNKS.version),

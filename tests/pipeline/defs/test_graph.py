@@ -17,8 +17,11 @@ from tests.support.shelf import OTHER_MODEL
 OWN_FILES = {
     "documents": {"documents.parquet", "files.json", "scan.json", "readings-1", "documents.json", "notes.json"},
     "pages": {"conversions-1"},
+    "references": {"reference_lists-1"},
+    "figures": {"figure_lists-1"},
     "chunks": {"chunks-1"},
     "descriptions": {"descriptions"},
+    "citations": {"citations-1"},
     "annotations": {"annotations-1"},
     "encoders": {"encoders.json"},
     "embeddings": {"embeddings"},
