@@ -105,7 +105,7 @@ def chunker_id(settings: Settings) -> str:
 
 
 def stale_stages(manifest: Manifest, settings: Settings) -> dict[str, str]:
-    """The stages whose published output was made under other settings or by an earlier release, each with the reason."""
+    """The stages whose published output is of other settings or an earlier release, each with the reason."""
     stale = {}
     if manifest.outdated_papers:
         stale["pages"] = f"an earlier release converted {counted(manifest.outdated_papers, 'paper')}"

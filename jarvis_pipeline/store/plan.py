@@ -4,7 +4,7 @@
 |---|---|---|
 | `catalog` | Document, as the `documents` asset wrote it | The fields of `CatalogEntry` |
 | `documents` | Document in this shard, with what a model wrote about it | The same |
-| `pages` | Page of a PDF that is not blank, converted or not | `doc_id, file, page, key, used_key, pending, outdated, error` |
+| `pages` | Page of a PDF that is not blank | `doc_id, file, page, key, used_key, pending, outdated, error` |
 | `plan` | Readable document | `doc_id, content_key, body_key, annotations_key, is_text, revision, pending`, … |
 | The name of a stored table | Record in its batches | The record's fields, or the table's `loaded_columns` |
 | `missing` | Chunk without a vector, after `find_missing_vectors` | `doc_id, set_key, key, position, urgent` |
