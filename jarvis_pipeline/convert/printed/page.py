@@ -39,6 +39,10 @@ class Span:
     font: str
     is_bold: bool
     is_italic: bool
+    lightness: float = 0.0
+    """How pale it looks on white paper, given its colour and opacity: 0 for black, 1 for invisible."""
+    raw_text: str | None = None
+    """The text with its control characters, if it has any. In a bitmap font they stand for ligatures and dashes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +85,20 @@ def printed_page(page: pymupdf.Page) -> PrintedPage:
 
 
 def _span(span: dict[str, Any]) -> Span:
+    text = printable(span["text"])
     return Span(
-        text=printable(span["text"]),
+        text=text,
         box=Box(*span["bbox"]),
         baseline=span["origin"][1],
         size=span["size"],
         font=span["font"],
         is_bold=bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
         is_italic=bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
+        lightness=_lightness(span["color"], span["alpha"]),
+        raw_text=span["text"] if span["text"] != text else None,
     )
+
+
+def _lightness(colour: int, alpha: int) -> float:
+    darkest_channel = min(colour >> 16 & 255, colour >> 8 & 255, colour & 255)
+    return 1 - (1 - darkest_channel / 255) * alpha / 255
