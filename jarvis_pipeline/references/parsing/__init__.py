@@ -1,0 +1,1 @@
+"""Parsing one reference string into the record of the work that it cites."""
