@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from jarvis_core.text.strings import squash
-from jarvis_pipeline.convert.printed.raised import RAISED, is_exponent, unmarked
+from jarvis_pipeline.convert.printed.raised import RAISE, RAISED, is_exponent, unmarked
 
 _DASH = "[-‐‑‒–—−~]"
 _NUMBERS = rf"\d{{1,4}}[a-z]?(?: ?(?:[,;]|{_DASH}{{1,2}}|,? ?and|&) ?\d{{1,4}}[a-z]?)*"
@@ -19,6 +19,7 @@ _SPELLED_OUT = re.compile(rf"\b[Rr]ef(?:s?\.|s|erences?)? ?({_NUMBERS})\b")
 _KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
 _NOT_CITING = re.compile(r"(?:\b(?i:eqs?|eqn|equations?|formula|figs?|figure|table|steps?|compounds?)\.? ?|[=∈×] ?)$")
 _LOWER_CASE_WORD = re.compile(r"\b(?!and\b|van\b|von\b|der\b|del\b)[a-z]{3,}")
+_BYLINE = re.compile(rf"(?:(?:[A-Z][^ {RAISE}]* ){{1,3}}[A-Z][^ {RAISE}]* ?{RAISED.pattern}\W{{1,4}}(?:and )?){{2}}")
 _LONGEST_RANGE = 100
 
 
@@ -90,6 +91,8 @@ def _is_byline(text: str) -> bool:
     """Whether the text is names or addresses, whose raised numbers tie authors to their affiliations."""
     if "et al" in text:
         return False
+    if _BYLINE.match(text):
+        return True
     capitalised = sum(word[0].isupper() for word in text.split())
     return capitalised >= 2 and capitalised > 3 * len(_LOWER_CASE_WORD.findall(text))
 

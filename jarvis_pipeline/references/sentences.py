@@ -22,6 +22,8 @@ _ABBREVIATION = re.compile(
     r"|Dr|Prof|Mrs?|Ms|St|Jr|var|subsp|ssp|syn|cv|U\.S|U\.K)$"
 )
 _INITIAL = re.compile(r"(?:^|[(.]|[a-z,;] )[A-Z]$")
+_SHORT_WORD = re.compile(r"\b[A-Za-z]{1,3}$")
+_BRACKETED_OPENER = re.compile(r"\([A-Za-z]\)|\[\d+\] (?!and )[a-z]")
 _SENTENCE_OPENER = re.compile(r"(?:The|This|These|It|In|We|A|An|However|For|Our|There|Thus|As|To|Its|They|Although)\b")
 
 
@@ -68,11 +70,19 @@ def _ends_sentence(found: re.Match[str]) -> bool:
     text = found.string
     before = text[max(found.start() - 12, 0) : found.start()]
     after = text[found.end() : found.end() + 12]
-    if "a" <= found[1] <= "z" or _ABBREVIATION.search(before):
+    if "a" <= found[1] <= "z" or _ABBREVIATION.search(before) or _is_in_parentheses(text, found.end()):
+        return False
+    if found[1].isdigit() and after[0] != RAISE and _SHORT_WORD.search(before) and len(found[0]) == 2:
         return False
     is_bare_stop = len(found[0]) == 2
     if before.endswith((" al", " sp", " spp", " etc", " Inc", " Ltd", " Co")):
         return after[0].isupper() and (not is_bare_stop or bool(_SENTENCE_OPENER.match(after)))
     if is_bare_stop and _INITIAL.search(before):
         return bool(_SENTENCE_OPENER.match(after))
-    return not (after[0] in "([" and is_bare_stop) or bool(re.match(r"\([A-Za-z]\)|\[\d+\] [a-z]", after))
+    return after[0] not in "([" or bool(_BRACKETED_OPENER.match(after))
+
+
+def _is_in_parentheses(text: str, offset: int) -> bool:
+    before = text[max(offset - 80, 0) : offset]
+    closing, found, _ = text[offset : offset + 80].partition(")")
+    return before.rfind("(") > before.rfind(")") and bool(found) and "(" not in closing

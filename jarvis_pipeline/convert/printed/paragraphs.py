@@ -11,6 +11,7 @@ CAPTION = re.compile(
     r"(?:(?:Supplementa\w+|Extended Data) )?(?i:fig(?:ure)?\.?|table|scheme|box|F I G U R E|T A B L E)[ -]?S?[\dIVX]+\b"
 )
 _SENTENCE_END = re.compile(r"(?<!\bal)[.!?][)”’\"]?$")
+_MID_SENTENCE = re.compile(r"(?: [a-z]+|[,;&\u00ad-]|\bal\.|\([^()]*)$")
 
 
 def same_size(one: Row, other: Row) -> bool:
@@ -87,4 +88,5 @@ def _resumes(earlier: list[Row], run: list[Row]) -> bool:
     if CAPTION.match(first.text) or len(last.text) < 25:
         return False
     fills_column = last.right - last.left > 0.75 * (first.right - first.left)
-    return first.text[0].islower() or (first.column != last.column and fills_column)
+    is_mid_sentence = bool(_MID_SENTENCE.search(last.text)) or not first.text[0].isupper()
+    return first.text[0].islower() or (first.column != last.column and fills_column and is_mid_sentence)

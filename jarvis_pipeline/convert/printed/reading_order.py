@@ -62,8 +62,10 @@ def _regions(placed: list[_Placed], depth: int) -> list[list[_Placed]]:
     regions: list[list[_Placed]] = []
     follows_one_column = False
     for band in _bands(placed):
-        edges = _column_edges(_stretches(band))
-        if edges and depth:
+        # A gap in only a line or two is a wide space between words.
+        is_tall = len({round(item.bottom) for item in band}) > 2
+        edges = _column_edges(_stretches(band)) if is_tall and depth else []
+        if edges:
             columns: list[list[_Placed]] = [[] for _ in range(len(edges) + 1)]
             for item in band:
                 columns[bisect_right(edges, item.left)].append(item)
@@ -72,7 +74,7 @@ def _regions(placed: list[_Placed], depth: int) -> list[list[_Placed]]:
             regions[-1] += band
         else:
             regions.append(band)
-        follows_one_column = not (edges and depth)
+        follows_one_column = not edges
     return regions
 
 
@@ -94,11 +96,28 @@ def _bands(placed: list[_Placed]) -> list[list[_Placed]]:
 
 
 def _strips(placed: list[_Placed]) -> list[list[_Placed]]:
-    """Cut the lines at each gap that crosses all of them and is wider than a paragraph's leading."""
+    """Cut the lines at each gap that crosses all of them and is wider than a paragraph's leading.
+
+    Where that leaves a gutter hidden, by a centred line close above or below the columns, any gap will do.
+    """
+    strips = []
+    for strip in _cut_at_gaps(placed, 0.9):
+        hides_gutter = _lines_side_by_side(strip) >= 3 and not _column_edges(_stretches(strip))
+        strips += _cut_at_gaps(strip, 0.0) if hides_gutter else [strip]
+    return strips
+
+
+def _lines_side_by_side(placed: list[_Placed]) -> int:
+    long_lines = [item for item in placed if item.right - item.left > _LONG_LINE]
+    return sum(one.right < other.left or other.right < one.left for one, other in pairwise(long_lines))
+
+
+def _cut_at_gaps(placed: list[_Placed], least_gap: float) -> list[list[_Placed]]:
+    """`least_gap` is a share of a line's height."""
     strips: list[list[_Placed]] = []
     bottom = 0.0
     for item in placed:
-        if strips and item.top - bottom < 0.9 * (item.bottom - item.top):
+        if strips and item.top - bottom < least_gap * (item.bottom - item.top):
             strips[-1].append(item)
             bottom = max(bottom, item.bottom)
         else:
