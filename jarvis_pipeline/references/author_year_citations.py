@@ -19,6 +19,17 @@ _ET_AL = re.compile(r"(?:,? ?\bet\.? ?al\b\.?|,? (?:and|&) (?:colleagues|co-?wor
 _BEFORE_YEAR = re.compile(r"(?:[’']s?)?[ ,\])]*[(\[]? ?(?:(?:e\.g\.|see|cf\.),? )?$")
 _CONNECTORS = frozenset({"and", "&", "und", "et", "y", "e", "of", "for", "the", "on"})
 _LOOK_BACK = 120
+_MOST_NAMESAKES = 100
+
+
+@dataclass(frozen=True)
+class _Cited:
+    """What a citation says of one work."""
+
+    names: list[str]
+    has_et_al: bool
+    year: str
+    letter: str
 
 
 @dataclass(frozen=True)
@@ -32,13 +43,11 @@ class _Work:
 
 
 class AuthorYearIndex:
-    """The entries at `indexes`, looked up by their first author and their year."""
+    """The entries of a document, looked up by their first author and their year."""
 
-    def __init__(self, works: list[CitedWork], texts: list[str], indexes: range) -> None:
+    def __init__(self, works: list[CitedWork], texts: list[str]) -> None:
         self._works: dict[tuple[str, str], list[_Work]] = defaultdict(list)
-        for index in indexes:
-            work = works[index]
-            text = texts[index]
+        for index, (work, text) in enumerate(zip(works, texts, strict=True)):
             dates = list(_DATE.finditer(text))
             opening = text[: dates[0].start()] if dates else text
             names = [squash(word) for word in opening[:300].replace(",", " ").split()]
@@ -49,29 +58,31 @@ class AuthorYearIndex:
                 for year in years:
                     self._works[name, year].append(_Work(index, letters.get(year, ""), len(work.authors), names))
 
-    def citations(self, text: str) -> Iterator[Citation]:
+    def citations(self, text: str, preferred: range) -> Iterator[Citation]:
+        """The citations in a sentence. Where several lists have a work, the entry in `preferred` is taken."""
         names: list[str] = []
         has_et_al = False
         previous_end = 0
         for date in _DATE.finditer(text):
             between = text[max(previous_end, date.start() - _LOOK_BACK) : date.start()]
             if not (previous_end and _BETWEEN_YEARS.fullmatch(between)):
-                phrase = between[: -len(_trailing_marks(between)) or None]
+                phrase = between.removesuffix(_trailing_marks(between))
                 has_et_al = bool(_ET_AL.search(phrase))
                 names = _trailing_names(_ET_AL.sub("", phrase))
             previous_end = date.end()
             letters = re.findall(r"\b[a-z]\b", date["letters"] or "") or [""]
-            found = [self._best(names, has_et_al, _year_of(date), letter) for letter in letters]
+            found = [self._best(_Cited(names, has_et_al, _year_of(date), letter), preferred) for letter in letters]
             yield Citation(date.start(), [index for index in found if index is not None])
 
-    def _best(self, names: list[str], has_et_al: bool, year: str, letter: str) -> int | None:
-        """The entry that accounts for the most of `names`, whose first few may be ordinary words."""
-        for start, name in enumerate(names):
-            others = names[start + 1 :]
-            works = self._works.get((name, year), [])[:50]
+    def _best(self, cited: _Cited, preferred: range) -> int | None:
+        """The entry that accounts for the most of the cited names, whose first few may be ordinary words."""
+        for start, name in enumerate(cited.names):
+            others = cited.names[start + 1 :]
+            works = self._works.get((name, cited.year), [])[:_MOST_NAMESAKES]
             fitting = [work for work in works if all(other in work.names for other in others)]
             if fitting:
-                return min(fitting, key=lambda work: _misfit(work, others, has_et_al, letter)).index
+                near = [work for work in fitting if work.index in preferred] or fitting
+                return min(near, key=lambda work: _misfit(work, cited, len(others) + 1)).index
         return None
 
 
@@ -111,7 +122,7 @@ def _trailing_names(phrase: str) -> list[str]:
     return names[::-1]
 
 
-def _misfit(work: _Work, other_names: list[str], has_et_al: bool, letter: str) -> int:
+def _misfit(work: _Work, cited: _Cited, name_count: int) -> int:
     """How badly a work suits the form of a citation: its letter matters most, then its number of authors."""
-    suits_count = work.author_count > 2 if has_et_al else work.author_count == len(other_names) + 1
-    return 2 * (work.letter != letter) + (not suits_count)
+    suits_count = work.author_count > 2 if cited.has_et_al else work.author_count == name_count
+    return 2 * (work.letter != cited.letter) + (not suits_count)

@@ -8,6 +8,8 @@ from jarvis_pipeline.convert.printed.raised import LOWER, RAISE
 from jarvis_pipeline.convert.printed.rows import Row
 
 YEAR = re.compile(r"(?<![\d/])(?:1[6-9]|20)\d\d(?![\d/])")
+SAME_AUTHORS = re.compile(r"[—–_-]{2,}|—|[.,] (?:\(?(?:19|20)\d\d|and )|\((?:19|20)\d\d[a-z]?\): ")
+"""How an entry opens when a rule stands for the authors of the one before. A rule that is drawn leaves no text."""
 PARTICLES = frozenset("van von der den de del della di da das dos do du la le el al ten ter bin ben y zu".split())  # noqa: SIM905
 
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -37,12 +39,14 @@ _LABEL = re.compile(
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
 _NAME = rf"(?:(?:{'|'.join(sorted(PARTICLES))})[ -]|d[’'])*{_CAPITAL}(?:[^\W\d_]|[-‐’'´`¨ˆ˜ˇ¸\u0300-\u036f]){{1,30}}"
 _AUTHOR = re.compile(
-    rf"(?:{_NAME} ){{0,2}}{_NAME},? (?:{_CAPITAL}[-‐]?){{1,4}}(?:[.,:;]| \(| \d| et al| and | &|$)"  # Curie, M.
+    rf"(?:{_NAME} ){{0,4}}{_NAME},? (?:{_CAPITAL}[-‐]?){{1,4}}(?:[.,:;]| \(| \d| et al| and | &|$)"  # Curie, M.
     rf"|(?:{_CAPITAL}\.[ -]?){{1,4}}{_NAME}"  # M. Curie
     rf"|{_NAME}, {_NAME}(?: {_NAME}| {_CAPITAL}\b)?(?:[.,;]| \(| and )"  # Curie, Marie.
     rf"|{_NAME}(?: {_NAME}| {_CAPITAL}\.?){{1,3}}(?:[.,] (?:{_CAPITAL}|and )| and {_CAPITAL}|,? et al)"  # Marie Curie,
     rf"|{_NAME}[^\d.]{{0,90}}(?:\. \(?| \(|, )(?:19|20)\d\d[a-z]?[).]"  # Radium Institute (1921)
-    r"|[—–_-]{2,}"  # The same authors as in the entry before
+)
+_SHORT_CITATION = re.compile(
+    r"\b[^\W\d_]{3,30}(?: et al\.?| (?:and|&) [^\W\d_]{3,30})?,? \(?(?:19|20)\d\d[a-z]?\)?[,;]? ?"
 )
 _UNDATED = re.compile(r"https?:|www\.|\bdoi\b|in press|forthcoming|\bn\.d\.|submitted|unpublished|arxiv", re.I)
 _PROSE = re.compile(r"\b(?:we|our|is|are|was|were|has|have|been|that|which|this|these|she|he|his|her)\b", re.I)
@@ -82,7 +86,7 @@ def is_notice(row: Row) -> bool:
 
 
 def starts_with_author(text: str) -> bool:
-    return bool(_AUTHOR.match(text[:150]))
+    return bool(_AUTHOR.match(text[:150]) or SAME_AUTHORS.match(text))
 
 
 def is_dated(text: str) -> bool:
@@ -96,4 +100,8 @@ def is_prose(text: str) -> bool:
 
 
 def is_typical_reference(text: str) -> bool:
-    return starts_with_author(text) and is_dated(text) and not is_prose(text)
+    """A table's column of short citations, such as `Curie et al. (1903)`, does not count."""
+    if not starts_with_author(text) or not is_dated(text) or is_prose(text):
+        return False
+    rest = _SHORT_CITATION.sub("", text[:600])
+    return len(rest) >= max(15, 0.3 * len(text[:600]))

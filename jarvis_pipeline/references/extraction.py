@@ -1,6 +1,5 @@
 """Reading a paper's reference list, and the sentences that cite each entry, from its printed pages."""
 
-import re
 from dataclasses import asdict, replace
 
 from jarvis_core.model.references import CitedWork, Mention, ReferenceEntry
@@ -10,12 +9,11 @@ from jarvis_pipeline.convert.printed.page import PrintedPage
 from jarvis_pipeline.convert.printed.raised import RAISED, as_plain_text, unmarked
 from jarvis_pipeline.convert.printed.rows import clean_pages, rows_in_order
 from jarvis_pipeline.references.author_year_citations import AuthorYearIndex
+from jarvis_pipeline.references.cues import SAME_AUTHORS
 from jarvis_pipeline.references.lists import find_lists
 from jarvis_pipeline.references.mentions import find_mentions, scopes_of
 from jarvis_pipeline.references.parsing.parser import parse_reference
 from jarvis_pipeline.references.printed_list import PrintedEntry
-
-_SAME_AUTHORS = re.compile(r"[—–_-]{2,}|—")
 
 
 def read_references(pages: list[PrintedPage]) -> list[ReferenceEntry]:
@@ -28,10 +26,11 @@ def read_references(pages: list[PrintedPage]) -> list[ReferenceEntry]:
     printed = [entry for found in lists for entry in found.entries]
     texts = [_text_of(entry, joiner) for entry in printed]
     works = _parsed(texts)
+    by_author = AuthorYearIndex(works, texts)
     mentions: dict[int, list[Mention]] = {}
     for scope in scopes_of(rows, lists):
-        by_author = AuthorYearIndex(works, texts, scope.entries)
-        mentions |= find_mentions(scope, by_author, joiner)
+        for index, found in find_mentions(scope, by_author, joiner).items():
+            mentions.setdefault(index, []).extend(found)
     return [
         ReferenceEntry(
             **asdict(work), position=index + 1, page=entry.rows[0].page, text=text, mentions=mentions.get(index, [])
@@ -49,7 +48,7 @@ def _parsed(texts: list[str]) -> list[CitedWork]:
     works: list[CitedWork] = []
     for text in texts:
         work = parse_reference(text)
-        if works and _SAME_AUTHORS.match(text):
+        if works and SAME_AUTHORS.match(text):
             work = replace(work, authors=works[-1].authors, first_family_name=works[-1].first_family_name)
         works.append(work)
     return works

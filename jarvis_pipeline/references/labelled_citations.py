@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from jarvis_core.text.strings import squash
-from jarvis_pipeline.convert.printed.raised import RAISE, RAISED, is_exponent, unmarked
+from jarvis_pipeline.convert.printed.raised import LOWER, RAISE, RAISED, is_exponent, unmarked
 
 _DASH = "[-‐‑‒–—−~]"
 _NUMBERS = rf"\d{{1,4}}[a-z]?(?: ?(?:[,;]|{_DASH}{{1,2}}|,? ?and|&) ?\d{{1,4}}[a-z]?)*"
@@ -94,7 +94,8 @@ def _is_byline(text: str) -> bool:
     if _BYLINE.match(text):
         return True
     capitalised = sum(word[0].isupper() for word in text.split())
-    return capitalised >= 2 and capitalised > 3 * len(_LOWER_CASE_WORD.findall(text))
+    is_one_name = capitalised == 1 and text.endswith(LOWER)
+    return (capitalised >= 2 or is_one_name) and capitalised > 3 * len(_LOWER_CASE_WORD.findall(text))
 
 
 def _is_prefix(mark: re.Match[str]) -> bool:

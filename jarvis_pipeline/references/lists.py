@@ -14,9 +14,7 @@ _LONGEST_PREFACE = 8
 def find_lists(rows: list[Row]) -> list[PrintedList]:
     """The lists in their order. A paper may have a second for its methods, and a thesis one for each chapter."""
     labels = [cues.label_of(row) for row in rows]
-    return (
-        _headed_lists(rows, labels) or _numbered_lists_without_heading(rows, labels) or _list_without_any_mark(rows)
-    )
+    return _headed_lists(rows, labels) or _numbered_lists_without_heading(rows, labels) or _list_without_any_mark(rows)
 
 
 def _headed_lists(rows: list[Row], labels: list[Label | None]) -> list[PrintedList]:
@@ -34,7 +32,8 @@ def _headed_lists(rows: list[Row], labels: list[Label | None]) -> list[PrintedLi
         if found:
             lists.append(found)
             next_number = str(found.numbers[-1] + 1) if found.numbers else None
-    return lists
+    # Beside a real list, an entry or two without labels is a cover sheet's or a table's.
+    return [found for found in lists if found.numbers or len(found.entries) > 2] or lists
 
 
 def _list_under_heading(rows: list[Row], labels: list[Label | None], start: int) -> PrintedList | None:
@@ -44,8 +43,7 @@ def _list_under_heading(rows: list[Row], labels: list[Label | None], start: int)
             return None
         if label and (label.value == "1" or _opens_with_reference(rows, index, label)):
             found = labelled_list(rows, labels, index)
-            dated = sum(cues.is_dated(entry.rough_text) for entry in found.entries)
-            if dated >= 0.4 * len(found.entries):
+            if _dated_share(found) >= 0.4:
                 return found
         elif cues.starts_with_author(rows[index].text) or (index == start and cues.YEAR.search(rows[index].text)):
             return _if_convincing(unlabelled_list(rows, index), fewest=1)
@@ -62,7 +60,7 @@ def _numbered_lists_without_heading(rows: list[Row], labels: list[Label | None])
         if (label.value == "1" or label.style == "key" or continues) and _opens_like_list(rows, labels, index):
             found = labelled_list(rows, labels, index)
             tried_until = found.end
-            if _if_convincing(found, fewest=3):
+            if _dated_share(found) >= 0.7 and _if_convincing(found, fewest=3, share=0.25):
                 lists.append(found)
     return lists
 
@@ -80,9 +78,10 @@ def _list_without_any_mark(rows: list[Row]) -> list[PrintedList]:
         opening = " ".join(other.text for other in window[:3])
         if openings >= 3 and years >= 3 and cues.is_typical_reference(opening):
             found = unlabelled_list(rows, index)
-            tried_until = max(found.end, index + len(window))
-            if _if_convincing(found, fewest=5, share=0.75):
+            is_list = found.entries and cues.is_typical_reference(found.entries[0].rough_text)
+            if is_list and _if_convincing(found, fewest=5, share=0.75):
                 lists.append(found)
+            tried_until = found.end
     return [max(lists, key=lambda found: len(found.entries))] if lists else []
 
 
@@ -92,15 +91,19 @@ def _opens_with_reference(rows: list[Row], index: int, label: Label) -> bool:
 
 
 def _opens_like_list(rows: list[Row], labels: list[Label | None], start: int) -> bool:
-    """Whether two references follow soon, the first entry being allowed to be a note."""
+    """Whether a reference follows soon. The first entries may be notes or web pages."""
     first = labels[start]
-    references = 0
-    for index, label in enumerate(labels[start : start + 25], start):
+    for index, label in enumerate(labels[start : start + 40], start):
         if label and first and label.style == first.style:
             if index > start and label.value == first.value:
                 return False
-            references += _opens_with_reference(rows, index, label)
-    return references >= 2
+            if index > start and _opens_with_reference(rows, index, label):
+                return True
+    return False
+
+
+def _dated_share(found: PrintedList) -> float:
+    return sum(cues.is_dated(entry.rough_text) for entry in found.entries) / len(found.entries)
 
 
 def _if_convincing(found: PrintedList, fewest: int, share: float = 0.5) -> PrintedList | None:

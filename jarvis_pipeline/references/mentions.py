@@ -17,6 +17,8 @@ from jarvis_pipeline.references.labelled_citations import Citation
 from jarvis_pipeline.references.printed_list import PrintedList
 from jarvis_pipeline.references.sentences import Sentence, sentences_of
 
+_DECIMAL = re.compile(r"\d\.\d")
+
 Finder = Callable[[str], Iterable[Citation]]
 """Finds the citations of one style in a sentence's marked text."""
 
@@ -57,15 +59,15 @@ def scopes_of(rows: list[Row], lists: list[PrintedList]) -> list[Scope]:
 
 
 def find_mentions(scope: Scope, by_author: AuthorYearIndex, joiner: LineJoiner) -> dict[int, list[Mention]]:
-    """The mentions of each entry, by its index. A paper has one style of citation: the one that reaches most entries."""
-    sentences = sentences_of(scope.rows, joiner)
+    """The mentions of each entry, by its index. The style of citation is the one that reaches most entries."""
+    sentences = [sentence for sentence in sentences_of(scope.rows, joiner) if not _is_data(sentence)]
     finders: list[Finder] = []
     if scope.numbers:
         styles = (labelled_citations.in_brackets, labelled_citations.raised, labelled_citations.in_parentheses)
         finders += [partial(style, numbers=scope.numbers) for style in styles]
     if scope.keys:
         finders.append(partial(labelled_citations.by_key, keys=scope.keys))
-    finders.append(by_author.citations)
+    finders.append(partial(by_author.citations, preferred=scope.entries))
     results = [[list(finder(sentence.marked_text)) for sentence in sentences] for finder in finders]
     mentions: dict[int, dict[Mention, None]] = defaultdict(dict)
     for sentence, citations in zip(sentences, max(results, key=_entries_reached), strict=True):
@@ -76,6 +78,11 @@ def find_mentions(scope: Scope, by_author: AuthorYearIndex, joiner: LineJoiner) 
             for index in citation.entries:
                 mentions[index][Mention(sentence.page_at(citation.offset), text)] = None
     return {index: sorted(found, key=lambda mention: mention.page) for index, found in mentions.items()}
+
+
+def _is_data(sentence: Sentence) -> bool:
+    """Whether the text is a table of measurements or a figure's labels."""
+    return 12 * len(_DECIMAL.findall(sentence.marked_text)) > len(sentence.marked_text)
 
 
 def _entries_reached(by_sentence: list[list[Citation]]) -> int:

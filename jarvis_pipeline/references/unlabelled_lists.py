@@ -77,7 +77,12 @@ def _merit(rows: list[Row], openings: list[bool]) -> int:
 
 
 def _by_hanging_indent(rows: list[Row]) -> list[bool]:
-    return _by_indent(rows, first_line_is_indented=False)
+    openings = _by_indent(rows, first_line_is_indented=False)
+    for index, (above, row) in enumerate(pairwise(rows), 1):
+        # A drawn rule leaves the text after it indented.
+        if above.text.endswith(".") and cues.SAME_AUTHORS.match(row.text):
+            openings[index] = True
+    return openings
 
 
 def _by_first_line_indent(rows: list[Row]) -> list[bool]:
@@ -109,8 +114,7 @@ def _margin(column: list[Row]) -> float:
 
 
 def _by_spacing(rows: list[Row]) -> list[bool]:
-    steps = sorted(below.baseline - above.baseline for above, below in pairwise(rows) if above.column == below.column)
-    leading = steps[len(steps) // 5] if steps else 0
+    leading = _leading(rows)
     openings = _by_words(rows)
     for index, (above, below) in enumerate(pairwise(rows), 1):
         if above.column == below.column:
@@ -118,13 +122,21 @@ def _by_spacing(rows: list[Row]) -> list[bool]:
     return openings
 
 
+def _leading(rows: list[Row]) -> float:
+    """The distance between the baselines of one entry, which is among the shortest in the list."""
+    steps = sorted(below.baseline - above.baseline for above, below in pairwise(rows) if above.column == below.column)
+    return steps[len(steps) // 5] if steps else 0
+
+
 def _by_words(rows: list[Row]) -> list[bool]:
-    """An entry opens with authors, after a row that can end an entry which has its year."""
+    """An entry opens with authors, after a row that can end an entry which has its year, or else after a wide gap."""
+    leading = _leading(rows)
     openings = [True]
     is_dated = cues.is_dated(rows[0].text)
     for index, (above, row) in enumerate(pairwise(rows), 1):
         can_end = is_dated and bool(_ENDING.search(above.text))
         opens = can_end and cues.starts_with_author(row.text) and _has_year_soon(rows, index)
+        opens = opens or (above.column == row.column and row.baseline - above.baseline > leading + 0.5 * row.size)
         openings.append(opens)
         is_dated = (is_dated and not opens) or cues.is_dated(row.text)
     return openings

@@ -8,7 +8,8 @@ from jarvis_pipeline.convert.printed.raised import RAISED
 from jarvis_pipeline.convert.printed.rows import Row
 
 CAPTION = re.compile(
-    r"(?:(?:Supplementa\w+|Extended Data) )?(?i:fig(?:ure)?\.?|table|scheme|box|F I G U R E|T A B L E)[ -]?S?[\dIVX]+\b"
+    r"(?:(?:Supplementa\w+|Extended Data) )?(?i:fig(?:ure)?\.?|table|scheme|box|F I G U R E|T A B L E)"
+    r"[ -]?S?[\dIVX]+\b"
 )
 _SENTENCE_END = re.compile(r"(?<!\bal)[.!?][)”’\"]?$")
 _MID_SENTENCE = re.compile(r"(?: [a-z]+|[,;&\u00ad-]|\bal\.|\([^()]*)$")

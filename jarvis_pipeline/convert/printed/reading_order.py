@@ -62,10 +62,9 @@ def _regions(placed: list[_Placed], depth: int) -> list[list[_Placed]]:
     regions: list[list[_Placed]] = []
     follows_one_column = False
     for band in _bands(placed):
-        # A gap in only a line or two is a wide space between words.
-        is_tall = len({round(item.bottom) for item in band}) > 2
-        edges = _column_edges(_stretches(band)) if is_tall and depth else []
-        if edges:
+        edges = _column_edges(_stretches(band))
+        is_cut = depth > 0 and bool(edges) and not _is_word_space(band, edges[0])
+        if is_cut:
             columns: list[list[_Placed]] = [[] for _ in range(len(edges) + 1)]
             for item in band:
                 columns[bisect_right(edges, item.left)].append(item)
@@ -74,8 +73,17 @@ def _regions(placed: list[_Placed], depth: int) -> list[list[_Placed]]:
             regions[-1] += band
         else:
             regions.append(band)
-        follows_one_column = not edges
+        follows_one_column = not is_cut
     return regions
+
+
+def _is_word_space(band: list[_Placed], edge: float) -> bool:
+    """Whether a gap is only a wide space in a justified line or two."""
+    if len({round(item.bottom) for item in band}) <= 2:
+        return True
+    left_blocks = {item.line.block for item in band if item.left < edge}
+    right = [item for item in band if item.left >= edge]
+    return len({round(item.bottom) for item in right}) == 1 and right[0].line.block in left_blocks
 
 
 def _bands(placed: list[_Placed]) -> list[list[_Placed]]:
@@ -158,8 +166,4 @@ def _merged(stretches: list[_Stretch]) -> list[_Stretch]:
 
 def _column_edges(stretches: list[_Stretch]) -> list[float]:
     """Where each column but the first begins."""
-    return [
-        stretch.left
-        for before, stretch in pairwise(stretches)
-        if before.right - before.left >= _NARROWEST_COLUMN
-    ]
+    return [stretch.left for before, stretch in pairwise(stretches) if before.right - before.left >= _NARROWEST_COLUMN]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from jarvis_pipeline.convert.printed.accents import with_accents_attached
 from jarvis_pipeline.convert.printed.bitmap_fonts import restored_text
 from jarvis_pipeline.convert.printed.line_numbers import without_line_numbers
 from jarvis_pipeline.convert.printed.orientation import upright
@@ -119,4 +120,4 @@ def _marked_text(lines: list[Line], main: Span) -> str:
                 text = text.replace(text.strip(), RAISE + text.strip() + LOWER, 1)
             pieces.append(text)
     joined = "".join(pieces)
-    return joined if joined.isascii() else joined.translate(_ZERO_WIDTH)
+    return joined if joined.isascii() else with_accents_attached(joined.translate(_ZERO_WIDTH))
