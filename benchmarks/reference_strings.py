@@ -76,9 +76,8 @@ def relabelled(parts: list[list[Any]]) -> Reference:
     reference: Reference = []
     for label, text in parts:
         earlier = {part.label for part in reference} - {None}
-        if (label in ("organisation", "editor", "publisher") and earlier <= {"author"} and "title" in labels) or (
-            label in ("organisation", "editor", "publisher") and not earlier
-        ):
+        leads = not earlier or (earlier == {"author"} and "title" in labels)
+        if leads and label in ("organisation", "editor", "publisher"):
             label = "author"
         elif label == "book" and "title" not in labels | earlier and not PROCEEDINGS.search(text):
             label = "title"

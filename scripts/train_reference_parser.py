@@ -13,8 +13,11 @@ from benchmarks.reference_strings import Reference, labelled_references
 from jarvis_pipeline.references.parsing.features import token_features, tokenize
 from jarvis_pipeline.references.parsing.parser import clean
 from jarvis_pipeline.references.parsing.tagger import MODEL, SEPARATOR
+from scripts.reference_styles import Restyler
 
-PARAMETERS = {"c1": 0.3, "c2": 0.05, "max_iterations": 40, "feature.minfreq": 2, "feature.possible_transitions": True}
+PARAMETERS = {"c1": 0.35, "c2": 0.3, "max_iterations": 80, "feature.minfreq": 3, "feature.possible_transitions": True}
+RESTYLED_REFERENCES = 5000
+SEED = 1
 LABELS_WITH_SEPARATOR = ("author", "title", "venue", "date")
 """What follows any other label is `after-other`, since every further label slows training and tagging."""
 
@@ -40,7 +43,9 @@ def labelled_tokens(reference: Reference) -> tuple[list[list[str]], list[str]]:
 
 def train(references: list[Reference], path: Path) -> None:
     trainer = pycrfsuite.Trainer(algorithm="lbfgs", params=PARAMETERS, verbose=False)
-    for reference in references:
+    restyler = Restyler(references, SEED)
+    restyled = [restyler.reference() for _ in range(RESTYLED_REFERENCES)]
+    for reference in references + restyled:
         trainer.append(*labelled_tokens(reference))
     trainer.train(str(path))
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 Token = re.Match[str]
 
-_TOKEN = re.compile(r"(?P<link>(?:https?://|www\.|10\.\d{4,9}/)\S*[^\s.,;)\]])|[^\W\d_]+|\d+|\S")
+_TOKEN = re.compile(r"(?P<link>(?:https?://|www\.|10\.\d{4,9}/)\S*[^\s.,;)\]])|(?:[^\W\d_]|[\u0300-\u036f´¨])+|\d+|\S")
 _YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
-_PUNCTUATION = dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys('“”„«»"', '"') | dict.fromkeys("‘’`'", "'")
+_PUNCTUATION = dict(zip("‐‑‒–—−“”„«»‘’`，、。．：；（）", '------"""""\'\'\',,..:;()', strict=True))
 _WORD_CLASSES = {
     "month": "jan january feb february mar march apr april may jun june jul july aug august sep sept september oct "
     "october nov november dec december",
@@ -19,7 +19,8 @@ _WORD_CLASSES = {
     "medrxiv arxiv corr preprint commun appl environ ecol technol eng soc natl microbiol pharmacol biochem",
     "publisher": "press springer wiley elsevier verlag publishers publishing academic routledge books inc ltd crc sage",
     "organisation": "university univ institute organization organisation committee commission council association "
-    "society agency ministry department collaboration consortium group team centre center centers office bureau",
+    "society agency ministry department collaboration consortium group team centre center centers office bureau "
+    "foundation administration authority nations union network ministère ministerio gmbh corporation",
     "editor": "ed eds editor editors edited hrsg",
     "edition": "edition edn thesis dissertation phd report available accessed retrieved online internet",
 }
@@ -76,7 +77,7 @@ def _word_features(word: str) -> tuple[str, ...]:
 def _shape(word: str) -> str:
     if word.isdigit():
         return "year" if _YEAR.fullmatch(word) else "9" * min(len(word), 4)
-    if not word.isalpha() or word == "URL":
+    if word == "URL" or not any(map(str.isalpha, word)):
         return word
     if word.isupper():
         return "A" if len(word) == 1 else "AA" if len(word) <= 3 else "AAAA"
@@ -84,7 +85,10 @@ def _shape(word: str) -> str:
         return "a" if len(word) <= 3 else "aaaa"
     if word[0].isupper():
         return "Aa" if len(word) <= 4 else "Aaaa"
-    return "x"
+    if word[0].islower():
+        return "aA"
+    # In Chinese, Japanese and Korean, a name has up to three characters and a title has more.
+    return "x" if len(word) <= 3 else "xx" if len(word) <= 7 else "xxx"
 
 
 def _phrase_features(shapes: list[str], words: list[str]) -> list[list[str]]:

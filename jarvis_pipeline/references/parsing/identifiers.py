@@ -27,7 +27,7 @@ def find_doi(text: str) -> str | None:
         if not piece or not _continues_doi(doi, word):
             break
         doi += piece[0]
-        if piece[0] != word:
+        if piece[0] != word or doi.count(")") > doi.count("("):
             break
     preprint = _PREPRINT_DOI.match(doi)
     return preprint[0] if preprint else as_doi(trim_doi(_GLUED_ENDING.sub("", doi)))

@@ -14,11 +14,13 @@ _ORGANISATION = re.compile(
     r"\b(?:collaboration|consortium|organi[sz]ation|committee|commission|council|association|society|agency|ministry"
     r"|department|institutes?|university|group|team|cent(?:er|re)s?|office|bureau|foundation|administration|authority"
     r"|nations|union|network|project|programme|initiative|investigators|collaborators|services?|academy|panel"
-    r"|federation|laboratory|corporation|government|national|international|world|inc|ltd|of|for)\b",
+    r"|federation|laboratory|corporation|government|national|international|world|inc|ltd|gmbh|of|for)\b",
     re.I,
 )
 _DOTTED_INITIALS = re.compile(r"(?:-?(?:[^\W\d_]|Yu|Ya|Th|Ch|Ph|Zh|Kh|Sh)[.-]+)+[^\W\d_]?")
+_INITIALS_WITH_PARTICLE = re.compile(r"[A-Z]{1,2}[dv][A-Z]{1,2}\.?")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
+_GLUED_VANCOUVER = re.compile(r"^([A-Z][a-z]+)([A-Z]{1,3})\.?$")
 
 
 @dataclass(frozen=True)
@@ -69,16 +71,22 @@ def _phrase_pieces(phrase: str, *, after_comma: bool) -> list[_Piece]:
     """Split at "and", unless it is within the name of an organisation."""
     pieces = []
     members = _CONJUNCTION.split(phrase)
+    naming = [position for position, member in enumerate(members) if _names_organisation(member)]
     for position, member in enumerate(members):
-        words = [word.strip(":()[]*") for word in _GLUED_INITIAL.sub(" ", member).split()]
-        words = [word for word in words if any(map(str.isalpha, word))]
-        rest = " and ".join(members[position:])
-        is_person = any(_is_initials(word) for word in words[-1:]) and not _ORGANISATION.search(member)
-        is_person = is_person or any(_DOTTED_INITIALS.fullmatch(word) and len(word) < 3 for word in words[:1])
-        if words and not is_person and _ORGANISATION.search(rest):
-            return [*pieces, _Piece(rest.split(), is_organisation=True)]
+        spaced = _GLUED_INITIAL.sub(" ", _GLUED_VANCOUVER.sub(r"\1 \2", member))
+        words = [word.strip(":()[]*") for word in spaced.split() if any(map(str.isalpha, word))]
+        is_person = bool(words) and (_is_initials(words[-1]) or words[0].endswith("."))
+        if words and naming and (position in naming or (position < naming[-1] and not is_person)):
+            return [*pieces, _Piece(" and ".join(members[position:]).split(), is_organisation=True)]
         pieces.append(_Piece(words, after_comma and position == 0))
     return pieces
+
+
+def _names_organisation(text: str) -> bool:
+    """Whether the text has a word such as "Council". `Council JA` is a person, and `CMS Collaboration` is not."""
+    words = [word for word in text.split() if not _is_dotted(word)]
+    is_person = len(words) < 2 or (len(words) == 2 and _is_initials(words[1]))
+    return not is_person and bool(_ORGANISATION.search(text))
 
 
 def _is_dotted(word: str) -> bool:
@@ -88,14 +96,17 @@ def _is_dotted(word: str) -> bool:
 
 def _is_initials(word: str) -> bool:
     letters = word.replace("-", "").replace(".", "")
-    return _is_dotted(word) or (letters.isupper() and len(letters) <= 3)
+    return (
+        _is_dotted(word) or (letters.isupper() and len(letters) <= 3) or bool(_INITIALS_WITH_PARTICLE.fullmatch(word))
+    )
 
 
 def _is_inverted_name(piece: _Piece, following: _Piece, *, is_first: bool) -> bool:
     """Whether two pieces are the family name and the given names of one person."""
-    if not following.after_comma or following.is_organisation:
+    has_case = piece.words[0].lower() != piece.words[0].upper()
+    if not following.after_comma or following.is_organisation or not has_case:
         return False
-    family = [word for word in piece.words if word.lower() not in _PARTICLES] or piece.words
+    family = [word for word in piece.words[:-1] if word.lower() not in _PARTICLES] + piece.words[-1:]
     given = [word for word in following.words if word not in _PARTICLES]
     if any(map(_is_dotted, family)) or (len(family) > 1 and _is_initials(family[-1]) and not family[0].isupper()):
         return False
@@ -152,6 +163,6 @@ def _person(family: list[str], given: list[str]) -> Name:
 def _given_name(word: str, in_capitals: bool) -> str:
     """Write initials as `J. A.` or `J.-P.`, and a name in capitals in title case."""
     if _is_initials(word) or (word.isupper() and len(word) <= 5 and not in_capitals):
-        letters = re.findall(r"-?(?:[A-Z][a-z]|[^\W\d_])", word)
-        return " ".join(f"{letter}." for letter in letters).replace(" -", "-")
+        letters = re.findall(r"-?(?:[A-Z][ahu]|[^\W\d_])", word)
+        return " ".join(f"{letter}." for letter in letters if letter not in "dv").replace(" -", "-")
     return word.rstrip(".").title() if word.isupper() else word.rstrip(".")

@@ -11,13 +11,17 @@ from jarvis_pipeline.references.parsing.tagger import Part, labelled_parts
 MAX_CHARACTERS = 3000
 """A longer string loses its middle. In a real reference, that is a part of a very long author list."""
 
-_UNPRINTED = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200d\ufeff\ud800-\udfff]")
+_UNPRINTED = re.compile(
+    r"(?<=[a-z])\xad\s+| (?=[\u0300-\u036f])|[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200d\ufeff\ud800-\udfff]"
+)
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]\d\d|20\d\d)(?!\d)")
-_LONE_YEAR = re.compile(r"(?<![\w./–-])(?:1[89]\d\d|20[0-4]\d)(?=[a-z]?(?![\w/–-]|\.\d))")
+_LONE_YEAR = re.compile(r"(?<![\w/–-])(?<!\d\.)(?:1[89]\d\d|20[0-4]\d)(?=[a-z]?(?![\w/–-]|\.\d))")
 _ACCESS_DATE = re.compile(r"\b(?:accessed|retrieved|cited|visited|viewed)\b[^()\[\];]{0,30}?\d{4}", re.I)
 _PAGE = re.compile(r"[A-Za-z]{0,4}\d+[A-Za-z]?\d*")
 _MEDIUM = re.compile(r" ?\[(?:[A-Z]{1,2}(?:/OL)?|Internet|[Oo]nline)\]?$")
 _CLOSING_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“", "[": "]"}
+_QUOTED = re.compile(r"“([^“”]+)”|(?<!\S)\"([^\"]+)\"")
 _SEPARATORS = " .,;:"
 
 
@@ -31,7 +35,7 @@ def parse_reference(text: str) -> CitedWork:
         authors=[str(name) for name in names],
         first_family_name=names[0].family if names else None,
         year=_year(parts, text),
-        title=_title(parts),
+        title=_title(parts, text),
         venue=_first(parts, "venue"),
         volume=_first(parts, "volume"),
         first_page=page[0] if page else None,
@@ -45,7 +49,7 @@ def clean(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         half = MAX_CHARACTERS // 2
         text = f"{text[:half]} {text[-half:]}"
-    printed = unicodedata.normalize("NFC", _UNPRINTED.sub("", text))
+    printed = unicodedata.normalize("NFC", _UNPRINTED.sub("", text).translate(_LIGATURES))
     return " ".join(printed.split())
 
 
@@ -78,8 +82,14 @@ def _year(parts: list[Part], text: str) -> int | None:
     return int(year[0]) if year else None
 
 
-def _title(parts: list[Part]) -> str | None:
-    title = _MEDIUM.sub("", _first(parts, "title") or "")
+def _title(parts: list[Part], text: str) -> str | None:
+    """The first title, without quotes. Where the CRF marked only a part of a quotation, the title is all of it."""
+    title = _first(parts, "title")
+    if not title:
+        return None
+    quotations = (match[1] or match[2] for match in _QUOTED.finditer(text))
+    title = next((quotation for quotation in quotations if title in quotation), title)
+    title = _MEDIUM.sub("", title.strip(_SEPARATORS)).removeprefix("In: ")
     for opening, closing in _CLOSING_QUOTES.items():
         inner = title.removeprefix(opening).removesuffix(closing)
         if opening not in inner and closing not in inner and not title.endswith(("s'", "s’")):

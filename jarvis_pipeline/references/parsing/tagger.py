@@ -12,7 +12,7 @@ from jarvis_pipeline.references.parsing.features import token_features, tokenize
 
 MODEL = Path(__file__).with_name("references.crfsuite")
 SEPARATOR = "after-"
-"""The prefix of the labels for what lies between parts, such as `after-title`. They let the CRF learn the parts' order."""
+"""The prefix of labels for the text between parts, such as `after-title`. They let the CRF learn the parts' order."""
 
 _TAGGER_LOCK = threading.Lock()
 
