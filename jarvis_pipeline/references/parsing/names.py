@@ -69,7 +69,7 @@ def _pieces(text: str) -> list[_Piece]:
 
 def _phrase_pieces(phrase: str, *, after_comma: bool) -> list[_Piece]:
     """Split at "and", unless it is within the name of an organisation."""
-    pieces = []
+    pieces: list[_Piece] = []
     members = _CONJUNCTION.split(phrase)
     naming = [position for position, member in enumerate(members) if _names_organisation(member)]
     for position, member in enumerate(members):
