@@ -51,6 +51,8 @@ def _running_lines(margin: list[Line], page: PrintedPage, repeats: Counter[_Sign
     """A line that is on many pages counts anywhere in the margin. One on few must stand apart, at the very edge."""
     counts = [_count(_signature(line, page), repeats) for line in margin]
     frequent = [line for line, count in zip(margin, counts, strict=True) if count >= many and len(line.text) > 12]
+    others = [line for line, count in zip(margin, counts, strict=True) if count < many]
+    frequent = [line for line in frequent if not any(_are_in_one_paragraph(line, other) for other in others)]
     outermost = 0
     for end in _band_ends(margin):
         band = list(zip(margin[outermost:end], counts[outermost:end], strict=True))
@@ -58,6 +60,13 @@ def _running_lines(margin: list[Line], page: PrintedPage, repeats: Counter[_Sign
             break
         outermost = end
     return frequent + margin[:outermost]
+
+
+def _are_in_one_paragraph(line: Line, other: Line) -> bool:
+    """Entries of a list may differ in nothing but their numbers, and stand at the same height on many pages."""
+    distance = abs(line.spans[0].baseline - other.spans[0].baseline)
+    overlap = line.box.left < other.box.right and other.box.left < line.box.right
+    return overlap and abs(line.size - other.size) < 0.1 and 0.5 * line.size < distance < 1.5 * line.size
 
 
 def _count(signature: _Signature, repeats: Counter[_Signature]) -> int:

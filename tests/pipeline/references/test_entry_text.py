@@ -3,6 +3,7 @@
 import pymupdf
 import pytest
 
+from tests.support.bitmap_font import in_bitmap_font
 from tests.support.pdfs import FILLER
 from tests.support.typesetting import LEFT, Typesetter, entries_of, references, texts_of
 
@@ -42,7 +43,7 @@ def with_codes(document, codes):
     """Make the PDF's text layer give other characters for some letters, as a font's own table does."""
     page = document[0]
     page.insert_text((LEFT, 100), "References", fontsize=12)
-    page.insert_text((LEFT, 120), "[1] Abbott, A. (1950). The coe#cient of a signi$cant experi%", fontsize=9)
+    page.insert_text((LEFT, 120), "[1] Abbott, A. (1950). The design of an experi%", fontsize=9)
     page.insert_text((LEFT + 14, 131), "ment. Roofs 4, 1.", fontsize=9)
     pairs = " ".join(f"<{ord(letter):02x}> <{ord(code):04x}>" for letter, code in codes.items())
     table = document.get_new_xref()
@@ -53,13 +54,21 @@ def with_codes(document, codes):
     return pymupdf.open(stream=document.tobytes())
 
 
-def test_soft_hyphens_and_dropped_ligatures_are_mended():
+def test_a_soft_hyphen_joins_its_word():
     document = pymupdf.open()
     document.new_page()
 
-    entries = entries_of(with_codes(document, {"#": "\x1e", "$": "\x1c", "%": "\u00ad"}))
+    entries = entries_of(with_codes(document, {"%": "\u00ad"}))
 
-    assert entries[0].text == "Abbott, A. (1950). The coefficient of a significant experiment. Roofs 4, 1."
+    assert entries[0].text == "Abbott, A. (1950). The design of an experiment. Roofs 4, 1."
+
+
+def test_the_ligatures_of_a_bitmap_font_are_restored():
+    text = "Abbott, A. (1950). The coefficient of a significant effect. Roofs 4, 1."
+
+    entries = entries_of(in_bitmap_font(["References", f"[1] {text}"]))
+
+    assert texts_of(entries) == [text]
 
 
 @pytest.mark.parametrize("every", [1, 5])
