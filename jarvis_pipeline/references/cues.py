@@ -33,7 +33,8 @@ _NOTICE = re.compile(
     r"|open access this|this (?:article|work) is licensed|ready to submit|(?:manuscript )?received:? (?:\d|\w+ \d))"
 )
 _LABEL = re.compile(
-    rf"{RAISE}\[?(?P<raised>\d{{1,4}})[.)\]]?{LOWER}|\[ ?(?P<bracket>\d{{1,4}}) ?\]\.?|\((?P<parenthesis>\d{{1,3}})\)\.?"
+    rf"{RAISE}\[?(?P<raised>\d{{1,4}})[.)\]]?{LOWER}|\[ ?(?P<bracket>\d{{1,4}}) ?\]\.?"
+    r"|\((?P<parenthesis>\d{1,3})\)\.?"
     r"|(?P<dot>\d{1,4}) ?[.)](?!\d)|(?P<bare>\d{1,4})(?= |[A-Z][a-z.]|$)|\[(?P<key>[^\W\d][^\[\]]{1,30})\](?= )"
 )
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
