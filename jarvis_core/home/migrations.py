@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import UNFINISHED, fsync, read_json, write_bytes, write_json
 from jarvis_core.home.format_2 import to_format_2
@@ -42,6 +40,9 @@ def stored_format(user: Path) -> int:
 
 
 def migrate(user: Path, locks: Path) -> None:
+    # Every command imports this module, and a search has no other use for a lock.
+    from filelock import FileLock
+
     with FileLock(locks / "migration"):
         while needs_migration(user):
             _run_next_migration(user)

@@ -16,7 +16,9 @@ _LINK = b"jarvis-home-link:user/"
 def relative(content: bytes, root: Path) -> bytes:
     """JSON in which every path and link into the `user/` of `root` has its stored form."""
     content = content.replace(_link_prefix(root), _LINK)
-    return re.sub(rb"(?<![\w.-])" + re.escape(_path_prefix(root)), _PATH, content)
+    prefix = re.escape(_path_prefix(root))
+    # A pattern that begins with plain text is searched for many times faster than one that begins by looking behind.
+    return re.sub(rb"%s(?<![\w.-]%s)" % (prefix, prefix), _PATH, content)
 
 
 def resolved(content: bytes, root: Path) -> bytes:

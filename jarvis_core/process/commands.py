@@ -68,12 +68,26 @@ class _WarningHandler(logging.Handler):
         warn(record.getMessage())
 
 
+def _with_only_the_named_command(app: typer.Typer) -> typer.Typer:
+    """Typer inspects every command before it runs one, which is a twentieth of a cold search."""
+    if len(app.registered_commands) < 2:
+        return app
+    for command in app.registered_commands:
+        if command.callback and sys.argv[1:2] == [command.name or command.callback.__name__]:
+            single = new_app("")
+            # With no callback, Typer would take the command's name for its first argument.
+            single.callback()(lambda: None)
+            single.registered_commands = [command]
+            return single
+    return app
+
+
 def run(app: typer.Typer) -> None:
     logger = logging.getLogger("jarvis")
     logger.handlers = [_WarningHandler()]
     logger.propagate = False
     try:
-        app()
+        _with_only_the_named_command(app)()
     except BrokenPipeError:
         # Python flushes stdout at exit, which would raise the error again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,8 +6,6 @@ import unicodedata
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from bs4 import UnicodeDammit
-
 from jarvis_core.errors import UnreadableError
 from jarvis_core.lists import distinct
 from jarvis_core.text.frontmatter import Frontmatter, split_frontmatter
@@ -42,6 +40,8 @@ class Note:
 
 def decode(data: bytes) -> tuple[str, list[str]]:
     """The text of a file, and a warning where its encoding is a guess."""
+    from bs4 import UnicodeDammit
+
     # UnicodeDammit takes an empty result for a failure, and logs a warning of its own.
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return "", []

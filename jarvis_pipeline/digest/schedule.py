@@ -5,7 +5,6 @@ import datetime
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -24,6 +23,8 @@ def last_slot(settings: Settings, now: datetime.datetime) -> datetime.datetime:
 
 
 def is_due(home: Home, settings: Settings, now: datetime.datetime) -> bool:
+    from jarvis_pipeline.fetch.feeds.registry import configured_feeds
+
     if not (settings.digest.enabled and configured_feeds(settings)):
         return False
     digests = Digests(home)

@@ -1,12 +1,15 @@
 """Everything that relies on Dagster's internals. Each use has a test in `test_dagster_compat.py`."""
 
 import shutil
+import sqlite3
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 import sqlalchemy
+from alembic.config import Config
+from alembic.script import ScriptDirectory
 from dagster._core.definitions.data_version import (
     CODE_VERSION_TAG,
     DATA_VERSION_IS_USER_PROVIDED_TAG,
@@ -34,6 +37,11 @@ def reuse_connections() -> None:
     sqlite_event_log.create_engine = lambda url, **_: _engine(url)  # type: ignore[attr-defined]
 
 
+def reuse_migrations() -> None:
+    """Dagster runs its fifty migration scripts' modules again whenever it asks for the newest, twice for each run."""
+    ScriptDirectory.from_config = _script_directory  # type: ignore[method-assign]
+
+
 def delete_run_files(dagster_home: Path, run_id: str) -> None:
     """Deleting a run empties its own event log, and leaves that file and the run's storage folder behind."""
     for path in (dagster_home / "history" / "runs").glob(f"{run_id}.db*"):
@@ -58,8 +66,26 @@ def output_without_materialisation() -> dg.Output[None]:
     return dg.Output(None, metadata={SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION: True})
 
 
+_load_script_directory = ScriptDirectory.from_config
+_script_directories: dict[str | None, ScriptDirectory] = {}
+
+
+def _script_directory(config: Config) -> ScriptDirectory:
+    location = config.get_main_option("script_location")
+    if location not in _script_directories:
+        _script_directories[location] = _load_script_directory(config)
+    return _script_directories[location]
+
+
 @lru_cache(maxsize=2)
 def _engine(url: str) -> Any:
     engine = sqlalchemy.create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+    sqlalchemy.event.listen(engine, "connect", _flush_at_checkpoints)
     engine.dispose = lambda close=True: None  # type: ignore[method-assign]
     return engine
+
+
+def _flush_at_checkpoints(connection: sqlite3.Connection, _record: object) -> None:
+    """By default SQLite waits for the disk after each event. A power cut can now lose the last few, and no more."""
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = NORMAL")

@@ -17,7 +17,7 @@ from jarvis_pipeline.context import Session
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.defs.digest.jobs import digest_run, weekly_digest
 from jarvis_pipeline.defs.sync.jobs import compaction, library_config, quick_sync, sync
-from jarvis_pipeline.runtime.dagster_compat import DagsterAssetCheckFailedError, reuse_connections
+from jarvis_pipeline.runtime.dagster_compat import DagsterAssetCheckFailedError, reuse_connections, reuse_migrations
 from jarvis_pipeline.runtime.history import fail_dead_runs, open_instance, process_tags, prune_history
 from jarvis_pipeline.runtime.sessions import using_session
 from jarvis_pipeline.store.compaction import is_due
@@ -98,6 +98,7 @@ class Runner:
 @contextmanager
 def open_runner(home: Home, session: Session, on_published: Callable[[Manifest], None]) -> Iterator[Runner]:
     try:
+        reuse_migrations()
         # The lock only tells the sensors to stand back. A second command goes ahead without it.
         with try_lock(home, "command"), open_instance(home) as instance, using_session(session):
             reuse_connections()

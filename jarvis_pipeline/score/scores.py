@@ -16,7 +16,6 @@ from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unconsidered_preprints
 from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.records import Preprint
@@ -176,6 +175,9 @@ def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:
 
 def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
     """Count, for each server, the papers that were fetched, new, shortlisted and picked."""
+    # Its HTTP client would slow every sync's start.
+    from jarvis_pipeline.fetch.feeds.registry import configured_feeds
+
     states = Preprints(stage.home).states()
     feeds = configured_feeds(stage.settings)
     new = Counter(paper.server for paper in papers)

@@ -1,5 +1,6 @@
 """One test for each use of Dagster's internals, so that an upgrade that breaks one says which."""
 
+import alembic.util
 import dagster as dg
 import pytest
 import sqlalchemy
@@ -42,6 +43,15 @@ def test_the_event_log_makes_no_engine_for_each_event(instance, monkeypatch):
     dagster_compat.reuse_connections()
     result = dg.materialize([plain], instance=instance)
     assert 0 < len([url for url in made if result.run_id in url]) <= 2
+
+
+def test_a_run_loads_no_migration_script_again(instance, monkeypatch):
+    dagster_compat.reuse_migrations()
+    dg.materialize([plain], instance=instance)
+    loaded, load = [], alembic.util.load_python_file
+    monkeypatch.setattr(alembic.util, "load_python_file", lambda *place: loaded.append(place[1]) or load(*place))
+    assert dg.materialize([plain], instance=instance).success
+    assert loaded == ["env.py"]
 
 
 def test_no_step_has_its_output_captured(instance):

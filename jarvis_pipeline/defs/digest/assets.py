@@ -14,7 +14,6 @@ from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, materialised, metadata_of
 from jarvis_pipeline.defs.search.assets import index
 from jarvis_pipeline.digest.write import write_digest
-from jarvis_pipeline.fetch.preprints import fetch_preprints
 from jarvis_pipeline.runtime.dagster_compat import output_without_materialisation, partition_materialisation
 from jarvis_pipeline.score.scores import score_preprints
 from jarvis_pipeline.store.keys import signature_of
@@ -51,6 +50,9 @@ def preprints(
     context: dg.AssetExecutionContext, config: PreprintsConfig, library: LibraryResource
 ) -> Iterator[dg.AssetMaterialization | dg.Output[None]]:
     """One row per preprint in your feeds, by the day that it was submitted. A day is red until every feed gave it."""
+    # Every sync loads these definitions, and has no use for an HTTP client.
+    from jarvis_pipeline.fetch.preprints import fetch_preprints
+
     stage = library.stage()
     is_digest = context.job_name == DIGEST_JOB
     chosen = DayRange(*map(datetime.date.fromisoformat, context.partition_key_range))

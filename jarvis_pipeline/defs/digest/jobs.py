@@ -9,7 +9,6 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import Session, StageContext
 from jarvis_pipeline.defs.digest.assets import DIGEST_JOB, PreprintsConfig, ScoresConfig
-from jarvis_pipeline.fetch.preprints import first_day
 
 weekly_digest = dg.define_asset_job(
     DIGEST_JOB, dg.AssetSelection.groups("digest"), description="Fetch, score and write one digest."
@@ -17,6 +16,8 @@ weekly_digest = dg.define_asset_job(
 
 
 def digest_run(home: Home, since: datetime.date | None = None) -> dg.RunRequest:
+    from jarvis_pipeline.fetch.preprints import first_day
+
     today = calendar_days.today_in_utc()
     first = since or first_day(StageContext(home, load_settings(home), Session()), today)
     ops = {

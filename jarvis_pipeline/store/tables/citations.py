@@ -18,9 +18,11 @@ class Links:
 # One key, from all that linking reads. There is none until some reference has been read.
 _KEY = f"""
     SELECT md5('{REFERENCES.version}' || string_agg(paper, '' ORDER BY paper)) AS key FROM (
-        SELECT content_hash IN (SELECT key FROM reference_lists WHERE entry_count > 0) AS has_references,
+        SELECT list.key NOT NULL AS has_references,
             (doc_id, content_hash, has_references, title, authors[1], year, identifiers, bibliography)::VARCHAR AS paper
-        FROM documents WHERE kind = 'paper'
+        FROM documents
+        LEFT JOIN (SELECT DISTINCT key FROM reference_lists WHERE entry_count > 0) list ON list.key = content_hash
+        WHERE kind = 'paper'
     ) HAVING bool_or(has_references)
 """
 
