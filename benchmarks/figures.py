@@ -62,9 +62,9 @@ def plain_cells(row: list[str]) -> tuple[str, ...]:
 
 
 def numeric_rows(table: dict[str, Any]) -> list[tuple[str, ...]]:
-    """The rows in which at least two cells are numbers."""
+    """The rows in which at least two cells, and at least half of them, are numbers."""
     rows = map(plain_cells, table["rows"])
-    return [row for row in rows if sum(bool(_NUMERIC_CELL.fullmatch(cell)) for cell in row) >= 2]
+    return [row for row in rows if sum(bool(_NUMERIC_CELL.fullmatch(cell)) for cell in row) >= max(2, len(row) / 2)]
 
 
 def comparable(row: tuple[str, ...]) -> tuple[str, ...]:

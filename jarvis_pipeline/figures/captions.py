@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.printed.page import Box, PrintedPage
 from jarvis_pipeline.figures.geometry import Direction, middle_across, overlap_across, union
 from jarvis_pipeline.figures.labels import Label, after_continued, read_label
@@ -12,10 +14,11 @@ from jarvis_pipeline.figures.text import TextLine, direction_of
 
 _MAX_CAPTIONS_ON_PAGE = 24
 _MAX_LINES = 60
-_MAY_BE_LABEL = re.compile(r"\s*(?:[FTSCPEAO]\s?[IiAaCcHhLlUuXxPpNn\d]|[FTS]\s*$)")
+_MAY_BE_LABEL = re.compile(r"F ?[Ii] ?[Gg]|T ?[Aa] ?[Bb]|S ?[Cc] ?[Hh]|Chart|CHART|Plate|PLATE|[—– ](?:fig|tab)")
 _BARE_WORD = re.compile(r"(?i)(?:fig\.?|figure|table)$")
 _SENTENCE_GOES_ON = re.compile(r"[,;)\]]|[a-zA-Z](?:[,)–-]| |$)|[a-z]| (?:[a-z]{2,}\b(?!-)|[&,)])")
 _SENTENCE_AFTER_ASIDE = re.compile(r" ?\([^)]{1,25}\)(?:[.,]| (?:shows|presents|illustrates|depicts|and|is)\b)")
+_SENTENCE_END = re.compile(r"\.(?= )")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}|…{2}")
 _LIST_HEADING = re.compile(r"(?i)(?:list|index|table) of (?:figures|tables|illustrations)(?: and \w+)?$")
 _TRAILER = re.compile(
@@ -30,8 +33,8 @@ class Caption:
     text: str
     lines: list[TextLine]
     layout: Layout
-    is_distinct: bool
-    """Whether its type or punctuation sets it apart from a sentence of the body text."""
+    is_styled: bool
+    """Whether its type sets it apart from a sentence of the body text."""
 
     @cached_property
     def box(self) -> Box:
@@ -42,7 +45,18 @@ class Caption:
         return after_continued(self.text) is not None
 
 
-def captions_on(paper: Paper, page: PrintedPage) -> list[Caption]:
+def find_captions(paper: Paper) -> list[Caption]:
+    """Where one caption with a label is styled, a plain one with that label is a sentence of the text."""
+    captions = [caption for page in paper.pages.values() for caption in _captions_on(paper, page)]
+    styled = {caption.label.name for caption in captions if caption.is_styled and caption.text}
+    return [
+        caption
+        for caption in captions
+        if caption.is_styled or caption.is_continuation or not caption.text or caption.label.name not in styled
+    ]
+
+
+def _captions_on(paper: Paper, page: PrintedPage) -> list[Caption]:
     captions: list[Caption] = []
     for direction in _label_directions(page):
         layout = paper.layout(page.number, direction)
@@ -56,9 +70,25 @@ def captions_on(paper: Paper, page: PrintedPage) -> list[Caption]:
     return [caption for caption in captions if not _DOT_LEADER.search(caption.text)]
 
 
+def title_of(caption: Caption) -> str:
+    """The caption's opening in bold type, if that is a whole sentence, or else all of it."""
+    spans = [span for line in caption.lines for span in line.spans]
+    plain = [index for index, span in enumerate(spans) if not span.is_bold and len(span.text.strip()) > 12]
+    bold = (
+        [index for index, span in enumerate(spans[: plain[0]]) if span.is_bold and span.text.strip()] if plain else []
+    )
+    if not bold:
+        return caption.text
+    rest_length = len(squash("".join(span.text for span in spans[bold[-1] + 1 :])))
+    for end in _SENTENCE_END.finditer(caption.text):
+        if len(squash(caption.text[end.end() :])) == rest_length:
+            return caption.text[: end.end()]
+    return caption.text
+
+
 def _label_directions(page: PrintedPage) -> list[Direction]:
     """The directions of the lines that may be labels. Most pages have none, and are passed over."""
-    lines = (line for line in page.lines if _MAY_BE_LABEL.match(line.text))
+    lines = (line for line in page.lines if _MAY_BE_LABEL.search(line.text, 0, 24))
     labelled = (line for line in lines if read_label(line.text) or _BARE_WORD.match(line.text))
     return sorted({direction for line in labelled if (direction := direction_of(line))})
 
@@ -71,8 +101,8 @@ def _caption(paper: Paper, layout: Layout, first: TextLine, label: Label) -> Cap
         lines += _lines_below(layout, lines, label, has_text=has_text)
     lines += _second_column(layout, lines, label)
     text = paper.joiner.join([label.rest.strip(), *(line.text for line in lines[1:])]).lstrip("|:. ")
-    is_distinct = label.has_separator or _is_label_styled(first) or abs(first.size - layout.body.size) > 0.3
-    return Caption(label, text, lines, layout, is_distinct)
+    is_styled = _is_label_styled(first) or abs(first.size - layout.body.size) > 0.3
+    return Caption(label, text, lines, layout, is_styled)
 
 
 def _is_label_styled(line: TextLine) -> bool:
@@ -132,19 +162,26 @@ def _lines_below(layout: Layout, start: list[TextLine], label: Label, *, has_tex
     while len(lines) < _MAX_LINES:
         last, box = lines[-1], union(line.box for line in lines)
         row = _row_below(layout, last, box)
-        if not row or read_label(row[0].text) or _TRAILER.match(row[0].text):
+        if not row or _ends_caption(layout, row[0]):
             break
         step = row[0].baseline - last.baseline
         if has_text and not _is_same_paragraph(layout, lines, row[0], leading):
             break
         if not has_text and step > 3 * max(last.size, row[0].size):
             break
-        if _is_table_row(row, box) or (label.kind == "table" and has_text and _is_ruled_off(layout, last, row[0])):
+        if _is_table_row(row) or (label.kind == "table" and _begins_table(layout, last, row[0], has_text=has_text)):
             break
         leading = leading or (step if has_text else None)
         lines += row
         has_text = True
     return lines[len(start) :]
+
+
+def _ends_caption(layout: Layout, line: TextLine) -> bool:
+    label = read_label(line.text)
+    if label:
+        return after_continued(label.rest) is not None or not _is_mention(layout, line, label)
+    return bool(_TRAILER.match(line.text))
 
 
 def _row_below(layout: Layout, last: TextLine, box: Box) -> list[TextLine]:
@@ -167,6 +204,9 @@ def _is_same_paragraph(layout: Layout, lines: list[TextLine], line: TextLine, le
         layout.is_paragraph_line(line) or abs(line.size - last.size) > 1.6 or step > 1.6 * last.size
     ):
         return False
+    has_ended = last.text.endswith(".") and last.block != line.block and step > 1.1 * layout.body.leading
+    if has_ended and layout.is_paragraph_line(line):
+        return False
     is_aligned = (
         line.box.left < max(box.left, lines[0].box.left) + 7 * line.size
         or abs(middle_across(line.box) - middle_across(box)) < 2 * line.size
@@ -178,9 +218,16 @@ def _is_same_paragraph(layout: Layout, lines: list[TextLine], line: TextLine, le
     return is_aligned and step < (max(usual, 1.9 * line.size) if is_unlike_body else usual)
 
 
-def _is_table_row(row: list[TextLine], box: Box) -> bool:
-    gaps = [right.box.left - left.box.right for left, right in zip(row, row[1:], strict=False)]
+def _is_table_row(row: list[TextLine]) -> bool:
+    gaps = [right.box.left - left.box.right for left, right in pairwise(row)]
     return any(gap > 2.5 * row[0].size for gap in gaps) or (bool(gaps) and not any(map(is_prose, row)))
+
+
+def _begins_table(layout: Layout, last: TextLine, line: TextLine, *, has_text: bool) -> bool:
+    """Whether a line is the table's own: it is under a rule, or has other cells beyond the end of a short caption."""
+    level = (other for other in layout.lines if abs(other.baseline - line.baseline) < 0.3 * line.size)
+    row = sorted((other for other in level if other.block == line.block), key=lambda other: other.box.left)
+    return _is_table_row(row) or ((has_text or not is_prose(line)) and _is_ruled_off(layout, last, line))
 
 
 def _is_ruled_off(layout: Layout, upper: TextLine, lower: TextLine) -> bool:

@@ -7,7 +7,7 @@ import pymupdf
 from jarvis_core.model.figures import Figure
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.convert.printed.page import Box, PrintedPage
-from jarvis_pipeline.figures.captions import Caption, captions_on
+from jarvis_pipeline.figures.captions import Caption, find_captions, title_of
 from jarvis_pipeline.figures.geometry import turned_back
 from jarvis_pipeline.figures.labels import after_continued
 from jarvis_pipeline.figures.layout import Layout, Paper
@@ -18,19 +18,26 @@ from jarvis_pipeline.figures.tables import Table, read_tables
 def read_figures(document: pymupdf.Document, pages: list[PrintedPage]) -> list[Figure]:
     """The figures and tables that have a caption, by page. `pages` are those of `document`."""
     paper = Paper(document, pages)
-    captions = [caption for page in pages for caption in captions_on(paper, page)]
+    captions = find_captions(paper)
     tables = read_tables(paper, captions)
     boxes = _boxes(captions, tables)
     figures: list[Figure] = []
     for caption in captions:
-        if caption.is_distinct or caption in boxes:
+        if caption.is_styled or caption.label.has_separator or caption in boxes or caption in tables:
             _add(figures, _figure(caption, boxes.get(caption), tables.get(caption)))
-    return [figure for figure in figures if figure.caption or figure.box]
+    return [figure for figure in figures if _is_printed_here(figure)]
+
+
+def _is_printed_here(figure: Figure) -> bool:
+    """Papers also list the captions of supplementary figures that are in other files."""
+    is_supplementary = figure.label.split()[-1].startswith("S")
+    return bool(figure.box or figure.rows or (figure.caption and not is_supplementary))
 
 
 def _boxes(captions: list[Caption], tables: dict[Caption, Table]) -> dict[Caption, Box]:
     """The box for each caption. A table without cells may be a picture of one."""
-    boxes = {caption: table.regions[0].box for caption, table in tables.items()}
+    starts = {caption: table.regions[0] for caption, table in tables.items()}
+    boxes = {caption: region.box for caption, region in starts.items() if region.layout is caption.layout}
     regions = [region for table in tables.values() for region in table.regions]
     by_layout: dict[Layout, list[Caption]] = {}
     for caption in captions:
@@ -52,10 +59,12 @@ def _figure(caption: Caption, box: Box | None, table: Table | None) -> Figure:
     if box:
         on_page = turned_back(box, caption.layout.direction)
         edges = [round(edge, 1) for edge in (on_page.left, on_page.top, on_page.right, on_page.bottom)]
+    # Under a table, the notes are run into the caption, after its title.
+    has_notes = table is not None and box is not None and box.bottom < caption.box.top + 2
     return Figure(
         kind=caption.label.kind,
         label=caption.label.name,
-        caption=caption.text,
+        caption=title_of(caption) if has_notes else caption.text,
         page=caption.layout.number,
         box=edges,
         rows=table.cells.rows if table else [],

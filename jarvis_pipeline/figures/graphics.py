@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import pymupdf
@@ -42,7 +43,8 @@ class Graphics:
         if len(self._drawn) > _MAX_RULES:
             return []
         paths = self.document[self.number - 1].get_cdrawings()
-        return [rule for path in paths if len(path["items"]) <= _MAX_RULES for rule in _rules_of(path)][:_MAX_RULES]
+        rules = (rule for path in _visible(paths) for rule in _rules_of(path))
+        return list(islice(rules, _MAX_RULES))
 
 
 def _pooled(boxes: list[_Edges], side: int = 40) -> list[_Edges]:
@@ -55,13 +57,27 @@ def _pooled(boxes: list[_Edges], side: int = 40) -> list[_Edges]:
     return [(min(lefts), min(tops), max(rights), max(bottoms)) for lefts, tops, rights, bottoms in sides]
 
 
+def _visible(paths: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Leave out white areas, and the shading that Word puts behind each line of a cell that is shaded already."""
+    shade, shaded = None, (0.0, 0.0, 0.0, 0.0)
+    for path in paths:
+        if "s" in path["type"]:
+            yield path
+        elif min(path.get("fill") or (0,)) < 0.99 and not (path.get("fill") == shade and _is_in(path["rect"], shaded)):
+            shade, shaded = path.get("fill"), path["rect"]
+            yield path
+
+
+def _is_in(inner: _Edges, outer: _Edges) -> bool:
+    return all(inner[side] > outer[side] - 0.5 and inner[side + 2] < outer[side + 2] + 0.5 for side in (0, 1))
+
+
 def _rules_of(path: dict[str, Any]) -> Iterator[Box]:
-    is_stroked = "s" in path["type"]
-    if not is_stroked and min(path.get("fill") or (0,)) > 0.99:
-        return
-    for kind, *points in path["items"]:
+    for kind, *points in path["items"][:_MAX_RULES]:
         if kind == "l":
-            yield from _thin(_box_around(points))
+            box, half = _box_around(points), (path.get("width") or 0) / 2
+            is_band = 2 * half > _THICKEST_RULE and box.height < 1
+            yield from _outline(Box(box.left, box.top - half, box.right, box.top + half)) if is_band else _thin(box)
         elif kind in ("re", "qu"):
             box = _box_around([points[0][:2], points[0][2:]] if kind == "re" else points[0])
             yield from _thin(box) or _outline(box)

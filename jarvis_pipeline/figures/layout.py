@@ -17,6 +17,7 @@ from jarvis_pipeline.figures.text import LineJoiner, TextLine, direction_of, upr
 
 _MARGIN_SHARE = 0.085
 _DIGITS = re.compile(r"[\d\s]+")
+_TYPED_RULE = re.compile(r"[-._=—– ]{15,}")
 _SAMPLED_PAGES = 12
 _MAX_LINES = 5000
 
@@ -42,6 +43,8 @@ class Layout:
     """The page between its running head and its running foot."""
     lines: list[TextLine]
     """From the top down."""
+    typed_rules: list[Box]
+    """The rules that are set as rows of dots or dashes."""
     turned_text: list[Box]
     """The lines that run in other directions."""
     body: BodyStyle
@@ -53,7 +56,7 @@ class Layout:
 
     @cached_property
     def level_rules(self) -> list[Box]:
-        return [rule for rule in level_rules(self._rules) if holds_middle(self.area, rule)]
+        return [rule for rule in level_rules(self._rules + self.typed_rules) if holds_middle(self.area, rule)]
 
     @cached_property
     def plumb_rules(self) -> list[Box]:
@@ -94,10 +97,13 @@ class Paper:
             area = self._area(page)
             printed = [line for line in page.lines[:_MAX_LINES] if holds_middle(area, line.box)]
             lines = _without_line_numbers(upright_lines(printed, direction))
+            typed = [line for line in lines if _TYPED_RULE.fullmatch(line.text)]
+            lines = [line for line in lines if not _TYPED_RULE.fullmatch(line.text)]
             self._layouts[number, direction] = Layout(
                 number=number,
                 direction=direction,
                 area=turned(area, direction),
+                typed_rules=[_underline(line) for line in typed],
                 lines=sorted(lines, key=lambda line: (line.baseline, line.box.left)),
                 turned_text=[turned(line.box, direction) for line in printed if direction_of(line) != direction],
                 body=self._body,
@@ -127,14 +133,18 @@ class Paper:
         return {signature for signature, count in counts.items() if count >= max(2, len(self.pages) / 4)}
 
     def _area(self, page: PrintedPage) -> Box:
-        running = [
-            line.box
-            for line in _in_margins(page)
-            if _signature(line) in self._running_lines and not read_label(line.text)
-        ]
+        outer = _in_margins(page)
+        running = [line.box for line in outer if _signature(line) in self._running_lines]
+        # A page number may be level with a caption, and the caption of a long table is repeated like a running head.
+        for label in (line.box for line in outer if read_label(line.text)):
+            running = [box for box in running if not label.top < box.bottom < page.height / 2]
         top = max((box.bottom for box in running if box.top < page.height / 2), default=0)
         bottom = min((box.top for box in running if box.top > page.height / 2), default=page.height)
         return Box(0, top, page.width, bottom)
+
+
+def _underline(line: TextLine) -> Box:
+    return Box(line.box.left, line.baseline, line.box.right, line.baseline)
 
 
 def _in_margins(page: PrintedPage) -> list[Line]:

@@ -6,6 +6,7 @@ from jarvis_pipeline.figures.geometry import distance, holds_middle, overlap_acr
 from jarvis_pipeline.figures.layout import Layout
 
 _SHORTEST_SIDE = 20
+_FARTHEST_FIGURE = 400
 _FARTHEST_PART = 60
 _FARTHEST_TEXT = 12
 
@@ -13,8 +14,9 @@ _FARTHEST_TEXT = 12
 def figure_boxes(layout: Layout, captions: list[Caption], taken: list[Box]) -> dict[Caption, Box]:
     """The box for each caption that has graphics near it. `taken` holds the page's tables and their captions."""
     barriers = [*taken, *(caption.box for caption in captions), *_paragraphs(layout)]
-    pictures = [_cropped(picture, layout.area, captions) for picture in layout.pictures]
-    pictures = [picture for picture in pictures if not _is_obstructed(picture, barriers, taken)]
+    drawn = [picture for picture in layout.pictures if not _is_page_furniture(picture, layout, captions)]
+    cropped = [_cropped(picture, layout.area, captions) for picture in drawn]
+    pictures = _clustered([picture for picture in cropped if not _is_obstructed(picture, barriers, taken)], barriers)
     shares = _shared_out(pictures, captions, barriers, prefer_above=True)
     boxes = _boxes(layout, shares, barriers)
     if len(boxes) < len(captions) and len(captions) > 1:
@@ -28,6 +30,32 @@ def _paragraphs(layout: Layout) -> list[Box]:
     boxes = [line.box for line in layout.paragraph_lines[:200]]
     reach = layout.body.leading
     return [box for box in boxes if any(other is not box and distance(box, other) < reach for other in boxes)]
+
+
+def _is_page_furniture(picture: Box, layout: Layout, captions: list[Caption]) -> bool:
+    """Whether a picture is the background of the page or of a caption, or the rule under the running head."""
+    area = layout.area
+    for box in (caption.box for caption in captions if holds_middle(picture, caption.box)):
+        is_page = picture.width > 0.95 * area.width and picture.height > 0.8 * area.height
+        if is_page or (picture.width < box.width + 40 and picture.bottom > box.bottom - 2):
+            return True
+    is_in_margin = picture.top < area.top + 15 or picture.bottom > area.bottom - 15
+    return is_in_margin and picture.height < 15
+
+
+def _clustered(pictures: list[Box], barriers: list[Box]) -> list[Box]:
+    """One box for pictures that nearly touch, so that a figure is not shared out between two captions."""
+    clusters: list[Box] = []
+    for picture in pictures:
+        touched = [cluster for cluster in clusters if distance(cluster, picture) < 6]
+        if any(_is_within(picture, cluster) for cluster in touched):
+            continue
+        joined = union([picture, *touched])
+        if _covers_any(joined, barriers):
+            clusters.append(picture)
+        else:
+            clusters = [*(cluster for cluster in clusters if cluster not in touched), joined]
+    return clusters
 
 
 def _cropped(picture: Box, area: Box, captions: list[Caption]) -> Box:
@@ -79,18 +107,14 @@ def _is_parted(picture: Box, caption: Box, barriers: list[Box]) -> bool:
 def _boxes(layout: Layout, shares: dict[Caption, list[Box]], barriers: list[Box]) -> dict[Caption, Box]:
     boxes = {}
     for caption, pictures in shares.items():
-        solid = [picture for picture in pictures if min(picture.width, picture.height) > 12]
-        seed = next(iter(solid or pictures), None)
-        if seed is None or distance(seed, caption.box) > 300:
+        near = [picture for picture in pictures if distance(picture, caption.box) < _FARTHEST_FIGURE]
+        if not near:
             continue
-        box = _grown(seed, [picture for picture in pictures if not _is_page_rule(picture)], barriers, _FARTHEST_PART)
+        seed = next((picture for picture in near if min(picture.width, picture.height) > 30), near[0])
+        box = _grown(seed, pictures, barriers, _FARTHEST_PART)
         if min(box.width, box.height) > _SHORTEST_SIDE:
             boxes[caption] = _grown(box, _lettering(layout, barriers), barriers, _FARTHEST_TEXT)
     return boxes
-
-
-def _is_page_rule(picture: Box) -> bool:
-    return picture.width > 400 and picture.height < 12
 
 
 def _lettering(layout: Layout, barriers: list[Box]) -> list[Box]:
@@ -98,7 +122,8 @@ def _lettering(layout: Layout, barriers: list[Box]) -> list[Box]:
     near = layout.body.leading / 2
     loose = [line.box for line in layout.lines[:1000] if not any(distance(line.box, box) == 0 for box in barriers)]
     upright = [box for box in loose if not any(_ends_paragraph(box, barrier, near) for barrier in barriers)]
-    return upright + layout.turned_text[:1000]
+    inner = [box for box in layout.turned_text[:1000] if layout.area.left + 30 < box.left < layout.area.right - 40]
+    return upright + inner
 
 
 def _ends_paragraph(box: Box, barrier: Box, near: float) -> bool:

@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
+from jarvis_pipeline.figures.geometry import overlap_across
 from jarvis_pipeline.figures.table_lines import TableLine, is_number, part_of
 from jarvis_pipeline.figures.text import TextLine, text_line
 
@@ -22,11 +25,11 @@ def column_borders(lines: list[TableLine]) -> list[float]:
     places = np.linspace(left, right, _STEPS)
     cost = np.zeros(_STEPS)
     gaps = []
-    for line in lines:
-        edges = np.searchsorted(places, [(phrase.box.left, phrase.box.right) for phrase in line.phrases]).tolist()
+    for line, stretches in zip(lines, _stretches(lines), strict=True):
+        edges = np.searchsorted(places, stretches).tolist()
         for start, end in edges:
-            cost[start:end] += 1 if len(edges) > 1 else 0.3
-        gaps += [(before[1], after[0]) for before, after in zip(edges, edges[1:], strict=False) if before[1] < after[0]]
+            cost[start:end] += 1 if len(line.phrases) > 1 else 0.3
+        gaps += [(before[1], after[0]) for before, after in pairwise(edges) if before[1] < after[0]]
     score = -cost
     for start, end in gaps:
         score[start:end] += 1
@@ -39,6 +42,16 @@ def column_borders(lines: list[TableLine]) -> list[float]:
                 score[start:end] -= 1
         gaps = [(start, end) for start, end in gaps if not start <= place < end]
     return sorted(borders)
+
+
+def _stretches(lines: list[TableLine]) -> Iterator[list[tuple[float, float]]]:
+    """The left and right of each line's phrases, and of those half a line above: cells of two lines, set centred."""
+    for index, line in enumerate(lines):
+        boxes = [phrase.box for phrase in line.phrases]
+        if index and line.baseline - lines[index - 1].baseline < 0.85 * line.size:
+            staggered = (phrase.box for phrase in lines[index - 1].phrases)
+            boxes += [box for box in staggered if all(overlap_across(box, own) < -line.size for own in boxes)]
+        yield sorted((box.left, box.right) for box in boxes)
 
 
 def _middle_of_peak(score: np.ndarray) -> int:
@@ -76,6 +89,7 @@ def _split_numbers(phrase: TextLine, borders: list[float]) -> list[TextLine]:
         return [phrase]
     first, second = text_line(before, phrase.block), text_line(after, phrase.block)
     is_at_border = abs(words[cut].box.left - border) < phrase.size
-    if not is_at_border or not is_number(second.text) or second.text.startswith("(") or first.text.endswith("±"):
+    is_whole_cell = (is_number(first.text) or covered.start == 0) and not first.text.endswith("±")
+    if not (is_at_border and is_whole_cell and is_number(second.text)) or second.text.startswith("("):
         return [phrase]
     return [first, *_split_numbers(second, borders[covered.start + 1 :])]

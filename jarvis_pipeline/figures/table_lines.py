@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, pairwise
 
 from jarvis_pipeline.convert.printed.page import Box, Span
 from jarvis_pipeline.figures.geometry import union
@@ -11,7 +12,7 @@ from jarvis_pipeline.figures.text import TextLine, text_line
 _WIDEST_SPACE = 0.55
 """As a share of the type's size. A wider gap may be one between columns."""
 _PADDED_PART = re.compile(r"\S+(?:\s\S+)*")
-_NUMBER = re.compile(r"[<>≤≥~=$€£(\[ ]*[-+−–]? ?[.·]?\d")
+_NUMBER = re.compile(r"[<>≤≥~=$€£(\[ ]*[-+−–\ufffd]? ?[.·]?\d")
 _LONG_WORD = re.compile(r"[^\W\d_]{4}")
 _TIES = ("±", "×")
 
@@ -65,7 +66,7 @@ def _phrases(lines: list[TextLine], plumb_rules: list[Box]) -> list[TextLine]:
     runs: list[list[Span]] = []
     last = None
     for line in sorted(lines, key=lambda line: line.box.left):
-        for span in (part for span in line.spans for part in _unpadded(span)):
+        for span in chain.from_iterable(map(_unpadded, line.spans)):
             if span.text.strip():
                 if last is None or _is_gap(last, span, line.size, borders):
                     runs.append([])
@@ -90,7 +91,7 @@ def _unpadded(span: Span) -> list[Span]:
     if not text.strip() or (text == text.strip() and "  " not in text):
         return [span]
     cuts = sorted({0, len(text), *(edge for part in _PADDED_PART.finditer(text) for edge in part.span())})
-    return [part_of(span, start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [part_of(span, start, end) for start, end in pairwise(cuts)]
 
 
 def part_of(span: Span, start: int, end: int) -> Span:

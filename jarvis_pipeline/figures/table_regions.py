@@ -3,14 +3,16 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from jarvis_pipeline.convert.printed.page import Box
 from jarvis_pipeline.figures.captions import Caption
 from jarvis_pipeline.figures.geometry import middle_across, overlap_across, overlap_down, union
 from jarvis_pipeline.figures.layout import Layout, is_prose
+from jarvis_pipeline.figures.table_columns import column_borders, columns_covered
 from jarvis_pipeline.figures.table_lines import TableLine, is_number, table_lines
 
-_NOTE = re.compile(r"(?i)[*†‡§¶#]|(?:notes?|abbreviations?|sources?|key)\b ?[:.]|https?://|doi:")
+_NOTE = re.compile(r"(?i)[*∗†‡§¶#]|(?:notes?|abbreviations?|sources?|key)\b ?[:.]|https?://|doi:")
 _MORE_FOLLOWS = re.compile(
     r"(?i)\(?(?:table \S+ )?\(?(?:to be )?continue[sd](?: on (?:the )?\w+ page| overleaf)?\)?\.?$"
 )
@@ -128,8 +130,8 @@ def _run_of_lines(layout: Layout, lines: list[TableLine], rules: list[Box], edge
     for index, line in enumerate(lines):
         low, high = sorted((edge, line.baseline))
         stops = [low, *(rule.top for rule in rules if low < rule.top < high), high]
-        gap = max(lower - upper for upper, lower in zip(stops, stops[1:], strict=False))
-        allowed = max(4.5 * line.size if index < 3 else 3.2 * line.size, 1.5 * widest_step)
+        gap = max(lower - upper for upper, lower in pairwise(stops))
+        allowed = max(4.5 * max(line.size, 8) if index < 3 else 3.2 * line.size, 1.5 * widest_step)
         if gap > allowed and not _is_boxed(layout, line, low, high):
             return lines[:index]
         if _begins_paragraph(layout, lines[index : index + 4], lines[:index]):
@@ -154,14 +156,16 @@ def _begins_paragraph(layout: Layout, lines: list[TableLine], earlier: list[Tabl
         return True
     if earlier and line.size > 1.08 * max(other.size for other in earlier) and len(earlier) > 2:
         return any(map(layout.is_paragraph_line, (phrase for other in lines for phrase in other.phrases)))
-    width = union(other.box for other in [line, *earlier[:5]]).width
-    if not any(is_prose(phrase) and phrase.box.width > 0.7 * width for phrase in line.phrases):
+    table = union(other.box for other in [line, *earlier[:5]])
+    if line.box.left > table.left + 4 * line.size and not any(map(layout.is_paragraph_line, line.phrases)):
+        return False
+    if not any(is_prose(phrase) and phrase.box.width > 0.7 * table.width for phrase in line.phrases):
         return False
     return not any(_is_tabular(layout, other) for other in lines[:2])
 
 
 def _is_tabular(layout: Layout, line: TableLine) -> bool:
-    pairs = zip(line.phrases, line.phrases[1:], strict=False)
+    pairs = pairwise(line.phrases)
     is_spaced = any(right.box.left - left.box.right > line.size or is_number(right.text) for left, right in pairs)
     return is_spaced and not any(map(layout.is_paragraph_line, line.phrases))
 
@@ -183,11 +187,13 @@ def _full_rules(lines: list[TableLine], rules: list[Box]) -> list[Box]:
 
 def _without_notes(lines: list[TableLine], rules: list[Box]) -> list[TableLine]:
     """Leave out what follows the closing rule or, in a table that has none, the last line with columns."""
-    for rule in _full_rules(lines, rules):
+    full = _full_rules(lines, rules)
+    for rule in full:
         above = [line for line in lines if line.baseline < rule.top]
-        below = lines[len(above) :]
-        next_rule = min((other.top for other in _full_rules(lines, rules) if other.top > rule.top + 4), default=None)
-        if sum(len(line.phrases) > 1 for line in above) >= 2 and not _has_rows(below, above, next_rule):
+        later = (other for other in full if other.top > rule.top + 4)
+        is_last = not any(abs(other.width - rule.width) < 0.1 * rule.width for other in later)
+        has_body = sum(len(line.phrases) > 1 for line in above) >= 2 or (is_last and len(above) > 4)
+        if has_body and not _goes_on_below(rule, above, lines[len(above) :], is_last=is_last):
             return above
     last = max((index for index, line in enumerate(lines) if _is_row(line)), default=0)
     end = last + 1
@@ -202,16 +208,22 @@ def _is_row(line: TableLine) -> bool:
     return len(line.phrases) > 1 and not is_marked and not _NOTE.match(first)
 
 
-def _has_rows(below: list[TableLine], above: list[TableLine], next_rule: float | None) -> bool:
-    """Whether the lines below a rule go on with the table."""
-    if not below:
+def _goes_on_below(rule: Box, above: list[TableLine], below: list[TableLine], *, is_last: bool) -> bool:
+    """Whether the lines below a rule are more rows of the table."""
+    if not below or (_NOTE.match(below[0].text) and len(below[0].phrases) < 3):
         return False
-    if next_rule is not None:
+    if not is_last:
         return any(map(_is_row, below))
-    columns = max(len(line.phrases) for line in above)
-    return not _NOTE.match(below[0].text) and any(
-        _is_row(line) and len(line.phrases) > columns / 2 for line in below[:3]
-    )
+    if below[0].box.top - rule.top > 1.6 * below[0].size:
+        return False
+    borders = column_borders(above)
+    return any(_is_row(line) and _fits_columns(line, borders) for line in below[:3])
+
+
+def _fits_columns(line: TableLine, borders: list[float]) -> bool:
+    covered = [columns_covered(phrase.box.left, phrase.box.right, borders) for phrase in line.phrases]
+    single = {columns.start for columns in covered if len(columns) == 1}
+    return len(single) >= max(0.7 * len(covered), len(borders) / 2, 2)
 
 
 def _is_last_wrap(line: TableLine, before: TableLine, row: TableLine) -> bool:

@@ -23,7 +23,7 @@ def read_tables(paper: Paper, captions: list[Caption]) -> dict[Caption, Table]:
     """The table of each caption that has one. A caption that says `continued` adds to the table before it."""
     tables: dict[Caption, Table] = {}
     latest: dict[str, Caption] = {}
-    for caption, region in _regions(captions).items():
+    for caption, region in _regions(paper, captions).items():
         first = latest.get(caption.label.name)
         if first and (caption.is_continuation or caption.text in ("", first.text)):
             tables[first] = _extended(paper, tables[first], region)
@@ -34,7 +34,7 @@ def read_tables(paper: Paper, captions: list[Caption]) -> dict[Caption, Table]:
     return tables
 
 
-def _regions(captions: list[Caption]) -> dict[Caption, TableRegion]:
+def _regions(paper: Paper, captions: list[Caption]) -> dict[Caption, TableRegion]:
     """A paper sets all its captions on one side of their tables, so each caption is first tried as the last one was."""
     regions: dict[Caption, TableRegion] = {}
     prefer_above = False
@@ -45,9 +45,23 @@ def _regions(captions: list[Caption]) -> dict[Caption, TableRegion]:
         barriers += [region.box for region in regions.values() if region.layout is caption.layout]
         region = table_region(caption, barriers, prefer_above=prefer_above)
         if region:
-            regions[caption] = region
             prefer_above = region.box.bottom < caption.box.bottom
+        elif not prefer_above:
+            region = _region_overleaf(paper, caption, captions)
+        if region:
+            regions[caption] = region
     return regions
+
+
+def _region_overleaf(paper: Paper, caption: Caption, captions: list[Caption]) -> TableRegion | None:
+    """The table that begins the next page, where its caption is the last thing on this one."""
+    layout, box = caption.layout, caption.box
+    others = [line.box for line in layout.lines if not line.text.isdigit()]
+    others += [picture for picture in layout.pictures if picture.height > 15]
+    is_last = not any(other.top > box.bottom and overlap_across(other, box) > 0 for other in others)
+    if not is_last or caption.is_continuation or layout.number + 1 not in paper.pages:
+        return None
+    return _uncaptioned_region(paper.layout(layout.number + 1, layout.direction), box.width, captions)
 
 
 def _extended(paper: Paper, table: Table, region: TableRegion) -> Table:
@@ -74,9 +88,8 @@ def _with_uncaptioned_pages(paper: Paper, table: Table, captions: list[Caption])
     """Follow a table that ends a page onto pages that begin with its header, or with as many columns."""
     while _ends_page(last := table.regions[-1]) and last.layout.number + 1 in paper.pages:
         layout = paper.layout(last.layout.number + 1, last.layout.direction)
-        on_page = [caption for caption in captions if caption.layout is layout]
-        region = _region_at_top(layout, last, [caption.box for caption in on_page])
-        if region is None or any(_may_own(caption, region) for caption in on_page):
+        region = _uncaptioned_region(layout, last.box.width, captions)
+        if region is None:
             break
         part = read_cells(region, paper.joiner)
         is_as_wide = abs(region.box.width - last.box.width) < 0.15 * last.box.width
@@ -95,7 +108,14 @@ def _ends_page(region: TableRegion) -> bool:
     return not has_text_below and layout.area.bottom - box.bottom < 0.22 * layout.area.height
 
 
-def _region_at_top(layout: Layout, last: TableRegion, barriers: list[Box]) -> TableRegion | None:
+def _uncaptioned_region(layout: Layout, width: float, captions: list[Caption]) -> TableRegion | None:
+    """The table with which a page begins, unless one of the page's own captions may be for it."""
+    on_page = [caption for caption in captions if caption.layout is layout]
+    region = _region_at_top(layout, width, [caption.box for caption in on_page])
+    return None if region is None or any(_may_own(caption, region) for caption in on_page) else region
+
+
+def _region_at_top(layout: Layout, width: float, barriers: list[Box]) -> TableRegion | None:
     if not layout.lines:
         return None
     first = layout.lines[0]
@@ -104,7 +124,7 @@ def _region_at_top(layout: Layout, last: TableRegion, barriers: list[Box]) -> Ta
         return None
     # In two columns, a table that ends the right one goes on in the left one.
     left = min(line.box.left for line in layout.lines[:20])
-    return region_from(layout, Box(left, top - 1, left + 0.9 * last.box.width, top), barriers, downwards=True)
+    return region_from(layout, Box(left, top - 1, left + 0.9 * width, top), barriers, downwards=True)
 
 
 def _may_own(caption: Caption, region: TableRegion) -> bool:

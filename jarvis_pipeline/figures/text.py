@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage, Span
 from jarvis_pipeline.figures.geometry import UPRIGHT, Direction, turned
+from jarvis_pipeline.figures.symbols import with_true_signs
 
-_EXPONENT = re.compile(r"[-+−–]? ?\d|[-−–]$")
+_EXPONENT = re.compile(r"[-+−–\ufffd]? ?\d|[-−–]$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]{2,40})[-‐]$")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]|\u00ad(?=.)")
@@ -51,7 +52,7 @@ def upright_lines(lines: Iterable[Line], direction: Direction) -> list[TextLine]
     for line in lines:
         if direction_of(line) != direction:
             continue
-        part = text_line(_upright_spans(line, direction), line.block)
+        part = text_line([with_true_signs(span) for span in _upright_spans(line, direction)], line.block)
         if joined and _follows(joined[-1], part):
             joined[-1] = text_line(joined[-1].spans + part.spans, joined[-1].block)
         else:
@@ -79,8 +80,10 @@ def _upright_spans(line: Line, direction: Direction) -> list[Span]:
 
 def _text_of(spans: list[Span]) -> str:
     parts = [spans[0].text]
-    for before, span in pairwise(spans):
-        if _is_exponent(before, span):
+    for index, (before, span) in enumerate(pairwise(spans), 1):
+        if _is_raised_after_number(before, span) and _EXPONENT.match(
+            "".join(part.text for part in spans[index : index + 2])
+        ):
             parts.append("^")
         elif span.box.left - before.box.right > 0.2 * max(before.size, span.size):
             parts.append(" ")
@@ -88,13 +91,13 @@ def _text_of(spans: list[Span]) -> str:
     return _INVISIBLE.sub("", " ".join("".join(parts).split()))
 
 
-def _is_exponent(before: Span, span: Span) -> bool:
+def _is_raised_after_number(before: Span, span: Span) -> bool:
     is_raised = before.baseline - span.baseline > 0.15 * before.size and span.size < 0.9 * before.size
-    return is_raised and before.text[-1:].isdigit() and bool(_EXPONENT.match(span.text))
+    return is_raised and before.text[-1:].isdigit()
 
 
 class LineJoiner:
-    """Joins lines into one text. The paper's own spelling tells whether a hyphen at a line's end belongs to the word."""
+    """Joins lines into one text. The paper's own spelling tells whether a hyphen at a line's end is kept."""
 
     def __init__(self, pages: list[PrintedPage]) -> None:
         self._pages = pages
