@@ -1,4 +1,4 @@
-"""How well captions and the cells of tables are read, against the publishers' own markup."""
+"""How well captions and the cells of tables are read and chunked, against the publishers' own markup."""
 
 import re
 import time
@@ -12,12 +12,19 @@ import pymupdf
 
 from benchmarks.common import Table
 from benchmarks.structured import PARTS, LabelledPaper, labelled_papers
+from jarvis_core.model.documents import Chunk
 from jarvis_core.model.figures import Figure
-from jarvis_core.text.strings import squash
+from jarvis_core.settings.model import Rag
+from jarvis_core.text.strings import coverage, squash
+from jarvis_pipeline.chunk.splitting import Chunker
+from jarvis_pipeline.convert.formats import pdf
+from jarvis_pipeline.convert.layout import layout_text
 from jarvis_pipeline.convert.printed.page import printed_page
 from jarvis_pipeline.figures.extraction import read_figures
 
 CLOSE_MATCH = 0.9
+CAPTION_OPENING = 80
+_TABLE_LABEL = re.compile(r"(?im)^(?:#+ )?t ?a ?b ?l ?e\b")
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _NUMERIC_CELL = re.compile(r"[<>≤≥~(]?[-+]?\.?\d[^a-z]*[a-z,]{0,3}\W*")
 
@@ -40,6 +47,14 @@ class Score:
     @property
     def row_share(self) -> float:
         return self.rows_right / self.rows_labelled
+
+
+@dataclass(frozen=True)
+class ChunkScore:
+    """The share of the numeric rows that stand whole in a chunk with their caption."""
+
+    without_figures: float
+    with_figures: float
 
 
 def label_key(label: str | None) -> str:
@@ -98,8 +113,47 @@ def score(papers: list[LabelledPaper]) -> Score:
     return Score(labelled, found, right, rows, rows - rows_missed, 1000 * seconds / page_count)
 
 
+def page_texts(paper: LabelledPaper, document: pymupdf.Document, figures: list[Figure]) -> list[str]:
+    """The paper's pages. Only those that a table may be on are converted, which is the slow step."""
+    reading = pdf.read(paper.path.read_bytes(), (), lambda step: None)
+    texts = list(reading.texts)
+    for number, plain in enumerate(reading.texts, 1):
+        is_reached = any(0 <= number - table.page <= len(table.rows) // 20 for table in figures if table.rows)
+        if is_reached or _TABLE_LABEL.search(plain):
+            texts[number - 1] = layout_text(document, number, plain, reading.margins[number - 1]) or plain
+    return texts
+
+
+def rows_with_caption(table: dict[str, Any], chunks: list[Chunk]) -> int:
+    """How many of the table's numeric rows are a pipe row, cell for cell, in a chunk that has the caption's opening."""
+    opening = squash(table["caption"] or "")[:CAPTION_OPENING]
+    captioned = [chunk.text for chunk in chunks if coverage(opening, squash(chunk.text), width=6) >= 0.7]
+    lines = [line for text in captioned for line in text.split("\n") if line.startswith("|")]
+    found = {comparable(plain_cells(line.split("|"))) for line in lines}
+    return sum(comparable(row) in found for row in numeric_rows(table))
+
+
+def score_chunks(papers: list[LabelledPaper]) -> ChunkScore:
+    chunker = Chunker(Rag().chunk_size, Rag().chunk_overlap)
+    rows = without_figures = with_figures = 0
+    for paper in papers:
+        tables = [table for table in paper.labels["tables"] if numeric_rows(table)]
+        if not tables:
+            continue
+        with pymupdf.open(paper.path) as document:
+            figures = read_figures(document, [printed_page(page) for page in document])
+            texts = page_texts(paper, document, figures)
+        before = chunker.split(texts, paged=True, title="")
+        after = chunker.split(texts, paged=True, title="", figures=figures)
+        rows += sum(len(numeric_rows(table)) for table in tables)
+        without_figures += sum(rows_with_caption(table, before) for table in tables)
+        with_figures += sum(rows_with_caption(table, after) for table in tables)
+    return ChunkScore(without_figures / rows, with_figures / rows)
+
+
 def measure() -> Table:
     scores = [score(labelled_papers(part)) for part in PARTS]
+    chunked = [score_chunks(labelled_papers(part)) for part in PARTS]
     return Table(
         [
             ["Measure", *PARTS],
@@ -108,6 +162,8 @@ def measure() -> Table:
                 "Numeric table rows with every cell right",
                 *(f"{part.row_share:.2f} (of {part.rows_labelled})" for part in scores),
             ],
+            ["Those rows, whole in a chunk with their caption", *(f"{part.with_figures:.2f}" for part in chunked)],
+            ["The same, from the converter's text alone", *(f"{part.without_figures:.2f}" for part in chunked)],
             ["Milliseconds a page, beyond reading its text", *(f"{part.milliseconds_a_page:.1f}" for part in scores)],
         ]
     )
