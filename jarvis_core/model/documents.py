@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from jarvis_core.model.people import Person
+
 KINDS = ("paper", "note", "highlight", "figure", "digest", "conversation")
 VISIBILITIES = ("public", "private")
 STATES = ("keyword", "complete", "failed")
@@ -115,9 +117,24 @@ class Document:
     properties: list[Pair] = field(default_factory=list)
     """Frontmatter, or a reference manager's collections: one pair per value."""
     bibliography: list[Pair] = field(default_factory=list)
-    """Further BibTeX fields, and the entry's `type`."""
+    """Further BibTeX fields as plain text. `type` is the entry's type, and `genre` is BibTeX's own field `type`."""
+    venue: str | None = None
+    """Where it appeared: a journal, a book or proceedings, a thesis's school or a report's institution."""
+    volume: str | None = None
+    issue: str | None = None
+    page_range: str | None = None
+    """Its pages in the venue, as `41-66`, or its article number."""
+    pmid: str | None = None
+    type: str | None = None
+    """A BibTeX entry type, such as `article`."""
+    people: list[Person] = field(default_factory=list)
+    """The authors, where their source gave each name in its parts. `authors_of` reads the other names."""
+    editors: list[Person] = field(default_factory=list)
+    """A work that has only editors also has their names as its `authors`."""
+    latex: list[Pair] = field(default_factory=list)
+    """The title and other fields that came from a `.bib` file, with their maths, commands and braces."""
     origins: list[Pair] = field(default_factory=list)
-    """Where the title, authors, year, abstract, DOI and arXiv id each came from."""
+    """Where each field of its metadata came from. A field that the user has cleared has the origin `user`."""
     summary: str | None = None
     """Written by a model."""
     automatic: bool = False

@@ -17,13 +17,72 @@ from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
 from jarvis_core.text.strings import one_line, printable
 
+ENTRY_TYPES = (
+    "article",
+    "book",
+    "booklet",
+    "dataset",
+    "inbook",
+    "incollection",
+    "inproceedings",
+    "manual",
+    "mastersthesis",
+    "misc",
+    "online",
+    "patent",
+    "phdthesis",
+    "proceedings",
+    "software",
+    "techreport",
+    "unpublished",
+)
+PEOPLE_FIELDS = ("authors", "editors")
+CLEARABLE = (
+    *PEOPLE_FIELDS,
+    "abstract",
+    "year",
+    "doi",
+    "arxiv_id",
+    "venue",
+    "volume",
+    "issue",
+    "page_range",
+    "pmid",
+    "type",
+)
+# `--clear` also takes a field by the name of its option.
+_FIELD_OF_OPTION = {
+    "author": "authors",
+    "editor": "editors",
+    "arxiv-id": "arxiv_id",
+    "pages": "page_range",
+    "page-range": "page_range",
+}
+
+
+def _clearable_field(typed: str) -> str | None:
+    name = _FIELD_OF_OPTION.get(typed.lower(), typed.lower())
+    return name if name in CLEARABLE else None
+
+
 _CHECKS = {
     "title": (one_line, "text"),
     "authors": (one_line, "a name"),
+    "editors": (one_line, "a name"),
     "abstract": (one_line, "text"),
     "year": (lambda text: text if len(text) == 4 and text.isascii() and text.isdigit() else None, "a year"),
     "doi": (as_doi, "a DOI"),
     "arxiv_id": (as_arxiv_id, "an arXiv id"),
+    "venue": (one_line, "text"),
+    "volume": (one_line, "text"),
+    "issue": (one_line, "text"),
+    "page_range": (one_line, "text"),
+    "pmid": (lambda text: text if text.isascii() and text.isdigit() else None, "a PubMed id"),
+    "type": (
+        lambda text: text.lower() if text.lower() in ENTRY_TYPES else None,
+        f"a type. The types are {', '.join(ENTRY_TYPES)}",
+    ),
+    "clear": (_clearable_field, f"a field that can be cleared. Those are {', '.join(CLEARABLE)}"),
     "citation_key": (lambda text: None if set(text) & set(' \t\n,{}"#%\\~') else text, "a BibTeX key"),
     "private": (lambda text: text.lower() if text.lower() in ("true", "false") else None, "true or false"),
 }
@@ -37,7 +96,10 @@ class Request:
     """An identifier, URL or absolute path to add, or a `doc_id`."""
     origin: Literal["person", "model", "digest"]
     fields: dict[str, list[str]] = field(default_factory=dict)
-    """For `set-meta`, where an empty list drops an earlier edit. The other actions keep their options here."""
+    """The values of a `set-meta`, or the options of another action.
+
+    An empty list drops an earlier edit, and `clear` names the fields that are to stay empty.
+    """
     id: str = field(default_factory=lambda: f"{time.time_ns()}-{secrets.token_hex(3)}")
     made: float = field(default_factory=time.time)
     state: Literal["pending", "done", "failed"] = "pending"
@@ -70,6 +132,9 @@ def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
             if not cleaned:
                 raise UsageError(f"`{value}` is not {expected}.")
             checked[name].append(cleaned)
+    for name in checked.get("clear", []):
+        if checked.get(name):
+            raise UsageError(f"`{name}` cannot be both set and cleared. Choose one.")
     return checked
 
 

@@ -1,38 +1,20 @@
 """Building one catalog entry from a work's source items, the user's edits and any look-up."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 from jarvis_core.lists import distinct
 from jarvis_core.model.documents import DIGEST_MARK, Pair
 from jarvis_core.model.identifiers import arxiv_version, canonical_ids
 from jarvis_core.privacy.decision import PrivacyReason
-from jarvis_core.text.names import titles_agree
 from jarvis_core.text.strings import counted, squash
 from jarvis_pipeline.catalog.lookups import Lookup
+from jarvis_pipeline.catalog.metadata import MergedMetadata, merge_metadata
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER, SourceItem
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.store.described import annotations_key, summary_annotations
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import CatalogEntry, Metadata
 from jarvis_pipeline.store.tables.readings import READINGS, Reading
-
-FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id")
-# Where origins disagree, the lowest rank wins. The others are the file's own pages, fields and name.
-_ORIGIN_RANKS = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
-_RANK_OF_OTHER_ORIGINS = 3
-
-
-@dataclass(frozen=True)
-class _MergedMetadata:
-    metadata: Metadata
-    """Each field from the most trusted origin that has it. It is retracted if any origin says so."""
-    origins: list[Pair]
-    """The origin of each field that has a value."""
-
-    @property
-    def title(self) -> str:
-        return self.metadata.title or "Untitled"
 
 
 def entry_of(
@@ -58,17 +40,7 @@ def entry_of(
         visibility="private" if privacy_reason else "public",
         private_because=privacy_reason.reason if privacy_reason else None,
         holds=_holds(main, metadata),
-        title=merged.title,
-        plain_title=squash(merged.title),
-        authors=metadata.authors,
-        year=metadata.year,
-        abstract=metadata.abstract,
-        doi=metadata.doi,
-        arxiv_id=metadata.arxiv_id,
         identifiers=canonical_ids(metadata.doi, metadata.arxiv_id, *_other_identifiers(items, edits)),
-        retracted=metadata.retracted,
-        bibliography=metadata.bibliography,
-        origins=merged.origins,
         date=reading.date,
         links=reading.links,
         sketch=reading.note.sketch if reading.note else "",
@@ -76,6 +48,7 @@ def entry_of(
         summary=summary,
         automatic=all(item.addition and item.addition.automatic for item in items),
         wants_figures=any(addition.figures for addition in additions),
+        **_metadata_fields(merged),
         **_name_fields(items, reading, edits, merged.title),
         **_file_fields(items),
         **_content_fields(items, summary, privacy_reason, has_ocr=has_ocr),
@@ -92,6 +65,29 @@ def _holds(main: SourceItem, metadata: Metadata) -> str:
     if main.file:
         return "full text"
     return "abstract only" if metadata.abstract else "metadata only"
+
+
+def _metadata_fields(merged: MergedMetadata) -> dict[str, Any]:
+    """The `CatalogEntry` fields that make up a work's bibliographic record."""
+    copied = (
+        "authors",
+        "year",
+        "abstract",
+        "doi",
+        "arxiv_id",
+        "retracted",
+        "bibliography",
+        "people",
+        "editors",
+        "latex",
+    )
+    return {
+        "title": merged.title,
+        "plain_title": squash(merged.title),
+        "origins": merged.origins,
+        **{name: getattr(merged.metadata, name) for name in copied},
+        **merged.publication_fields,
+    }
 
 
 def _name_fields(items: list[SourceItem], reading: Reading, edits: dict[str, list[str]], title: str) -> dict[str, Any]:
@@ -202,61 +198,16 @@ def _content_fields(
 
 def _merged_metadata(
     items: list[SourceItem], edits: dict[str, list[str]], lookups: dict[str, Lookup]
-) -> _MergedMetadata:
+) -> MergedMetadata:
     """Merge the metadata of the user's edits, the items, the main item's file name and any look-ups."""
     main = items[0]
     fallback_title = main.file_name if main.file else (main.reading or Reading()).title
-    candidates = [_edited_metadata(edits)]
-    for item in items:
-        candidates += item.metadata
-    candidates.append(Metadata(origin="file name", title=fallback_title))
-    merged = _merge(candidates)
-    if lookups and not main.is_note:
-        # Twice, because arXiv may name the journal's DOI, under which Crossref knows of a retraction.
-        for _ in range(2):
-            candidates += _looked_up(candidates, merged.metadata, lookups)
-            merged = _merge(candidates)
-    return merged
-
-
-def _merge(candidates: list[Metadata]) -> _MergedMetadata:
-    values: dict[str, Any] = {}
-    origins = []
-    ranked = sorted(candidates, key=_origin_rank)
-    for name in FIELDS:
-        if best := next((candidate for candidate in ranked if getattr(candidate, name)), None):
-            values[name] = getattr(best, name)
-            origins.append(Pair(name, best.origin))
-    retracted = any(candidate.retracted for candidate in candidates)
-    bibliography = next((candidate.bibliography for candidate in ranked if candidate.bibliography), [])
-    return _MergedMetadata(Metadata(retracted=retracted, bibliography=bibliography, **values), origins)
-
-
-def _looked_up(candidates: list[Metadata], merged: Metadata, lookups: dict[str, Lookup]) -> list[Metadata]:
-    """What the services said about the merged identifiers, where its title agrees with a candidate's."""
-    agreeing = []
-    for identifier in canonical_ids(merged.doi, merged.arxiv_id):
-        lookup = lookups.get(identifier)
-        reply = lookup.metadata if lookup else None
-        if reply and any(titles_agree(reply.title, candidate.title) for candidate in candidates):
-            # arXiv answers with the latest version, which need not be the one that we hold.
-            agreeing.append(replace(reply, arxiv_id=None))
-    return agreeing
+    found = [metadata for item in items for metadata in item.metadata]
+    found.append(Metadata(origin="file name", title=fallback_title))
+    return merge_metadata(found, edits, {} if main.is_note else lookups)
 
 
 def _other_identifiers(items: list[SourceItem], edits: dict[str, list[str]]) -> list[str]:
     """The identifiers of all of a work's versions, or none if the user has said which are right."""
     corrected = "doi" in edits or "arxiv_id" in edits
     return [] if corrected else [identifier for item in items for identifier in item.identifiers]
-
-
-def _edited_metadata(edits: dict[str, list[str]]) -> Metadata:
-    text_fields: dict[str, Any] = {
-        name: edits[name][0] for name in ("title", "abstract", "doi", "arxiv_id") if name in edits
-    }
-    year = int(edits["year"][0]) if "year" in edits else None
-    return Metadata(origin="user", authors=edits.get("authors", []), year=year, **text_fields)
-
-
-def _origin_rank(metadata: Metadata) -> int:
-    return _ORIGIN_RANKS.get(metadata.origin, _RANK_OF_OTHER_ORIGINS)

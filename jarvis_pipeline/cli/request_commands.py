@@ -11,9 +11,10 @@ from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.commands import Doc, say, warn
 from jarvis_core.settings.loading import load_settings
-from jarvis_core.text.names import split_names
+from jarvis_core.text.names import typed_names
 
 Text = Annotated[str | None, typer.Option(show_default=False)]
+_NAMES_HELP = "Repeat it, or separate by `;`. Write `Family, Given` or `{An Organisation}` where there is doubt."
 
 
 def add(
@@ -42,14 +43,20 @@ def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
 def set_meta(
     doc: Doc,
     title: Text = None,
-    authors: Annotated[
-        list[str] | None, typer.Option("--authors", "--author", help="Repeat it, or separate by `;`.")
-    ] = None,
+    authors: Annotated[list[str] | None, typer.Option("--authors", "--author", help=_NAMES_HELP)] = None,
+    editors: Annotated[list[str] | None, typer.Option("--editors", "--editor", help="As for --authors.")] = None,
     year: Text = None,
     doi: Text = None,
     arxiv_id: Text = None,
     abstract: Text = None,
     citation_key: Text = None,
+    venue: Annotated[str | None, typer.Option(help="The journal, proceedings, book or school.")] = None,
+    volume: Text = None,
+    issue: Text = None,
+    page_range: Annotated[str | None, typer.Option("--pages", "--page-range", help="Such as 41-66.")] = None,
+    pmid: Text = None,
+    entry_type: Annotated[str | None, typer.Option("--type", help="A BibTeX type, such as article.")] = None,
+    clear: Annotated[list[str] | None, typer.Option(metavar="FIELD", help="Keep it empty, whatever is read.")] = None,
     private: Annotated[
         bool | None,
         typer.Option(
@@ -67,16 +74,29 @@ def set_meta(
         "arxiv_id": arxiv_id,
         "abstract": abstract,
         "citation_key": citation_key,
+        "venue": venue,
+        "volume": volume,
+        "issue": issue,
+        "page_range": page_range,
+        "pmid": pmid,
+        "type": entry_type,
     }
     fields = {name: [value] for name, value in given.items() if value is not None} | privacy_field(private)
-    if authors:
-        fields["authors"] = [name for typed in authors for name in split_names(typed)]
+    for name, lists in {"authors": authors, "editors": editors}.items():
+        if lists:
+            fields[name] = [person for typed in lists for person in typed_names(typed)]
+    if clear:
+        fields["clear"] = clear
     if not fields:
         raise UsageError("Give at least one field to set, such as --title.")
-    fields = checked_fields(fields)
+    _apply_edit(doc, checked_fields(fields))
+
+
+def _apply_edit(doc: str, fields: dict[str, list[str]]) -> None:
     doc_id = _find(doc).doc_id
-    apply_now([Request(action="set-meta", target=doc_id, origin="person", fields=fields)])
-    if private is False and (reason := _find(doc_id).private_because):
+    request = Request(action="set-meta", target=doc_id, origin="person", fields=fields)
+    apply_now([request])
+    if request.private is False and (reason := _find(doc_id).private_because):
         warn(f"It is still private, because {reason}.")
 
 

@@ -6,7 +6,7 @@ from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.requests.targets import target_entry
-from jarvis_pipeline.store.choices import changing_choices
+from jarvis_pipeline.store.choices import CLEARED, changing_choices
 
 
 def set_meta(stage: StageContext, request: Request) -> Outcome:
@@ -16,6 +16,8 @@ def set_meta(stage: StageContext, request: Request) -> Outcome:
         if flag == ["false"] and request.origin != "person":
             raise JarvisError("Only you can make a document public.")
         PrivacyStore(stage.home).set_flag(entry.doc_id, Flag(flag == ["true"], request.made))
+    cleared = edits.pop("clear", [])
+    edits |= dict.fromkeys(cleared, CLEARED)
     if edits:
         with changing_choices(stage.home) as choices:
             choices.edits[entry.doc_id] = choices.edits.get(entry.doc_id, {}) | edits

@@ -11,6 +11,9 @@ from jarvis_core.lists import distinct
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.store.records import Reference
 
+CLEARED = [""]
+"""The edit of a field that is to stay empty, whatever its sources say."""
+
 
 @dataclass(frozen=True)
 class Source:

@@ -43,7 +43,7 @@ def _with_gaps_filled(entry: CatalogEntry, inferred: Metadata) -> CatalogEntry:
         origins["title"] = inferred.origin
         names = distinct([inferred.title, *entry.names])
         entry = replace(entry, title=inferred.title, plain_title=squash(inferred.title), names=names)
-    if inferred.authors and not entry.authors:
+    if inferred.authors and "authors" not in origins:
         origins["authors"] = inferred.origin
         entry = replace(entry, authors=inferred.authors)
     return replace(entry, origins=[Pair(name, origin) for name, origin in origins.items()])

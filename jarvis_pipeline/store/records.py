@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from jarvis_core.model.documents import Document, Pair, Role
+from jarvis_core.model.people import Person
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,11 @@ class Metadata:
     arxiv_id: str | None = None
     retracted: bool = False
     bibliography: list[Pair] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
+    """The authors, where the source gives each name in its parts."""
+    editors: list[Person] = field(default_factory=list)
+    latex: list[Pair] = field(default_factory=list)
+    """Fields as a `.bib` file has them. `cite` prints these unescaped, so no other source may fill them."""
 
 
 @dataclass(frozen=True, kw_only=True)

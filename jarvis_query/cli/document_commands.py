@@ -11,12 +11,14 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.people import names_of
 from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
 from jarvis_query.cli.highlights_note import highlights_markdown
 from jarvis_query.cli.search_commands import document_json
 from jarvis_query.cli.styles import bold, dim, flags
-from jarvis_query.evidence.bibtex import bibtex_entry
 from jarvis_query.library import Library
+
+_PUBLICATION_FIELDS = ("type", "venue", "volume", "issue", "page_range", "pmid")
 
 
 def show(
@@ -36,7 +38,8 @@ def show(
     if as_json:
         sources = [{"doc_id": note.doc_id, "title": note.title, "source": note.source} for note in linking]
         more: dict[str, object] = {"abstract": document.abstract, "summary": document.summary}
-        more |= {"aliases": document.aliases, "properties": properties}
+        more |= {"aliases": document.aliases, "properties": properties, "outline": document.outline or None}
+        more |= {name: getattr(document, name) for name in _PUBLICATION_FIELDS}
         return print_json(document_json(document) | more | {"backlinks": sources, "pages": pages})
     print(bold(document.title))
     for name, value in (*_facts(document), *properties.items(), ("backlinks", [note.title for note in linking])):
@@ -77,6 +80,8 @@ def highlights(
 
 def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
     """Print BibTeX entries. A key never changes, unless you or your reference manager set another."""
+    from jarvis_query.evidence.bibtex import bibtex_entry
+
     library = Library(Home.locate()).pinned()
     entries = [bibtex_entry(library.find(doc), asked_as=doc.removeprefix("@")) for doc in docs]
     say("\n\n".join(dict.fromkeys(entries)))
@@ -107,11 +112,11 @@ def digest(as_json: AsJson = False) -> None:
 
 def _facts(document: Document) -> list[tuple[str, object]]:
     origins = {pair.key: pair.value for pair in document.origins}
-    named = [
-        (f"{name} ({origins[name]})", getattr(document, name))
-        for name in ("authors", "year", "doi", "arxiv_id")
-        if name in origins
-    ]
+    values = {name: getattr(document, name) for name in ("year", *_PUBLICATION_FIELDS, "doi", "arxiv_id")}
+    editors = names_of(document.editors)
+    has_only_editors = not document.people and document.authors == editors
+    values = {"authors": [] if has_only_editors else document.authors, "editors": editors} | values
+    named = [(f"{name} ({origins[name]})", value) for name, value in values.items() if name in origins]
     return [
         *named,
         ("id", " · ".join(filter(None, (document.doc_id, document.citation_key, document.state, *flags(document))))),

@@ -1,9 +1,12 @@
-"""A document as a BibTeX entry."""
+"""A document as a BibTeX entry. Its text is escaped, and only what a `.bib` file held is printed as LaTeX."""
 
 import re
+import unicodedata
 
-from jarvis_core.model.documents import Document
-from jarvis_core.model.identifiers import unversioned
+from jarvis_core.model.documents import Document, Pair
+from jarvis_core.model.identifiers import as_doi, unversioned
+from jarvis_core.model.people import Person
+from jarvis_core.text.names import authors_of
 from jarvis_core.text.strings import one_line
 
 _ESCAPES = str.maketrans(
@@ -12,37 +15,74 @@ _ESCAPES = str.maketrans(
     | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}"}
 )
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+_LETTERS = {"Ø": r"{\O}", "Ł": r"{\L}", "Æ": r"{\AE}", "Œ": r"{\OE}"}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# An index from before the importers renamed these types may still have them.
 _TYPES = {"thesis": "phdthesis", "report": "techreport", "conference": "inproceedings"}
 _NEEDS = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
-_STANDARD = {*_NEEDS, "book", "booklet", "inbook", "manual", "mastersthesis", "phdthesis", "proceedings", "techreport"}
+_USERS_OWN_ORIGINS = ("user", "bibtex", "zotero")
 
 
 def bibtex_entry(document: Document, asked_as: str = "") -> str:
     """The document's entry. A paper with several citation keys gets `asked_as`, if that is one of them."""
     key = asked_as if document.kind == "paper" and asked_as in document.aliases else document.citation_key
-    extra = {pair.key: pair.value for pair in document.bibliography}
-    kind = extra.pop("type", "misc")
-    kind = _TYPES.get(kind, kind)
-    if kind not in _STANDARD or (kind in _NEEDS and _NEEDS[kind] not in extra):
-        kind = "misc"
-    is_online = document.source.startswith("http")
+    details = {pair.key: pair.value for pair in document.bibliography}
+    latex = {pair.key: pair.value for pair in document.latex}
+    entry_type = _entry_type(document, details)
     fields = {
-        # The inner braces keep the title's capitals.
-        "title": f"{{{_escaped(document.title)}}}",
-        "author": " and ".join(map(_name, document.authors)),
-        "year": str(document.year or ""),
-        **{name: _field(name, value) for name, value in extra.items()},
-        "doi": _verbatim(document.doi or ""),
-        "eprint": unversioned(document.arxiv_id or ""),
-        "archiveprefix": "arXiv" if document.arxiv_id else "",
-        "url": _verbatim(document.source) if is_online else "",
-        "note": "Retracted" if document.retracted else "",
+        # The inner braces keep the title's capitals. A `.bib` file says for itself which to keep.
+        "title": latex.get("title") or f"{{{_escaped(document.title)}}}",
+        "author": _names(authors_of(document.authors, document.people, document.editors)),
+        "editor": _names(document.editors),
+        "year": latex.get("year") or str(document.year or ""),
     }
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@{kind}{{{key or document.doc_id},\n{lines}}}"
+    for name, value in details.items():
+        if name not in ("type", "url"):
+            fields["type" if name == "genre" else name] = latex.get(name) or _field(name, value)
+    if entry_type == "patent" and "number" in fields:
+        # The standard styles print a patent as `misc`, which has no number.
+        fields.setdefault("howpublished", f"Patent {fields['number']}")
+    fields["doi"] = _verbatim(document.doi or "")
+    if document.arxiv_id:
+        fields.pop("eprinttype", None)
+        fields |= {"eprint": unversioned(document.arxiv_id), "archiveprefix": "arXiv"}
+    fields["url"] = _verbatim(_url(document, details))
+    if document.retracted and "Retracted" not in fields.get("note", ""):
+        fields["note"] = ". ".join(filter(None, ("Retracted", fields.get("note"))))
+    lines = "".join(f"  {name} = {_delimited(name, value)},\n" for name, value in fields.items() if value)
+    return f"@{entry_type}{{{key or document.doc_id},\n{lines}}}"
+
+
+def _entry_type(document: Document, details: dict[str, str]) -> str:
+    """The document's type, or `misc` if the user did not give it and the field that it needs is unknown."""
+    entry_type = details.get("type", "misc")
+    entry_type = _TYPES.get(entry_type, entry_type)
+    if not re.fullmatch("[a-z]+", entry_type):
+        return "misc"
+    is_users_own = any(Pair("type", origin) in document.origins for origin in _USERS_OWN_ORIGINS)
+    lacks_venue = entry_type in _NEEDS and _NEEDS[entry_type] not in details
+    return "misc" if lacks_venue and not is_users_own else entry_type
+
+
+def _url(document: Document, details: dict[str, str]) -> str:
+    """The work's address on the web, unless that only repeats a DOI which the user has corrected or cleared."""
+    url = details.get("url") or (document.source if document.source.startswith("http") else "")
+    doi = as_doi(url)
+    is_disowned = doi and Pair("doi", "user") in document.origins and doi.lower() != (document.doi or "").lower()
+    return "" if is_disowned else url
+
+
+def _delimited(name: str, value: str) -> str:
+    """A value in braces. A month is a macro, which the style spells out."""
+    return value if name == "month" and value in _MONTHS else f"{{{value}}}"
 
 
 def _field(name: str, value: str) -> str:
+    if name == "eprint":
+        return _verbatim(value)
     return re.sub("[-–]+", "--", _escaped(value)) if name == "pages" else _escaped(value)
 
 
@@ -50,10 +90,37 @@ def _escaped(text: str) -> str:
     return one_line(text).translate(_ESCAPES)
 
 
-def _name(name: str) -> str:
-    """An author's name. An organisation's is put in braces, so that BibTeX does not split it at `and` or a comma."""
-    return f"{{{_escaped(name)}}}" if re.search(r",|\b(?:and|of|for|the)\b", name, re.I) else _escaped(name)
+def _names(people: list[Person]) -> str:
+    return " and ".join(_name(person) for person in people if person.name)
+
+
+def _name(person: Person) -> str:
+    """A name as `particle Family, Suffix, Given`, or an organisation in braces, so that BibTeX finds the same parts."""
+    if person.organisation:
+        return f"{{{_escaped(person.organisation)}}}"
+    has_inner_particle = any(word[0].islower() for word in person.family.split()[:-1])
+    family = f"{{{_escaped(person.family)}}}" if has_inner_particle else _name_part(person.family)
+    surname = f"{_name_part(person.particle)} {family}".strip()
+    if not (person.given or person.suffix or " " in surname or surname.startswith("{")):
+        return surname
+    given = re.sub(r"(?<![^\s.-])[^\x00-\x7f]", _initial, _name_part(person.given))
+    return ", ".join(filter(None, (surname, _name_part(person.suffix), given or "{}")))
+
+
+def _name_part(text: str) -> str:
+    """Part of a name, in braces if BibTeX would split it."""
+    would_split = re.search(r",|(?<!\S)and(?!\S)", text, re.I)
+    return f"{{{_escaped(text)}}}" if would_split else _escaped(text)
+
+
+def _initial(found: re.Match[str]) -> str:
+    """An accented initial as a command. To abbreviate a name BibTeX takes its first byte, which is not UTF-8."""
+    letter, *marks = unicodedata.normalize("NFD", found[0])
+    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"{{\\{_ACCENTS[marks[0]]}{{{letter}}}}}"
+    return _LETTERS.get(found[0], found[0])
 
 
 def _verbatim(text: str) -> str:
-    return text.replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
+    """A URL or an identifier, without the characters by which TeX would find a command or a group in it."""
+    return re.sub(r"[{}\\^\s]", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), text)

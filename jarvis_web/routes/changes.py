@@ -12,10 +12,10 @@ from pydantic import StrictBool
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.requests import Request, Requests, checked_fields, privacy_field, target_to_add
+from jarvis_core.model.requests import PEOPLE_FIELDS, Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
 from jarvis_core.process.loopback import up_url
-from jarvis_core.text.names import split_names
+from jarvis_core.text.names import typed_names
 from jarvis_core.text.strings import one_line
 from jarvis_query.requests import file_request
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
@@ -84,14 +84,20 @@ async def upload(workspace: WorkspaceDep, request: HttpRequest, name: str, priva
 
 @router.patch("/documents/{doc_id}")
 def set_metadata(workspace: WorkspaceDep, doc_id: str, typed: dict[str, str | StrictBool]) -> Any:
-    texts = {name: str(value) for name, value in typed.items()}
-    fields = checked_fields({name: split_names(text) if name == "authors" else [text] for name, text in texts.items()})
+    fields = checked_fields({name: _values(name, str(value)) for name, value in typed.items()})
     return file_request(workspace.home, Request(action="set-meta", target=doc_id, origin="person", fields=fields))
 
 
 @router.delete("/documents/{doc_id}")
 def remove(workspace: WorkspaceDep, doc_id: str) -> Any:
     return file_request(workspace.home, Request(action="remove", target=doc_id, origin="person"))
+
+
+def _values(name: str, text: str) -> list[str]:
+    """The values in one field of the edit form. Lists of people, and of fields to clear, are separated by `;`."""
+    if name in PEOPLE_FIELDS:
+        return typed_names(text)
+    return text.split(";") if name == "clear" else [text]
 
 
 def _add_request(target: str, *, private: bool) -> Request:

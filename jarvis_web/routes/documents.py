@@ -12,6 +12,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
 from jarvis_core.snapshot.filters import Filters
+from jarvis_core.text.names import authors_of, typed_list
 from jarvis_core.text.strings import one_line
 from jarvis_query.library import Library
 from jarvis_query.search.hits import Hit
@@ -25,7 +26,7 @@ _HIGHLIGHTS_PAGE_SIZE = 200
 _HITS_SHOWN = 20
 _RELATED_SHOWN = 6
 _SHOWN_CHARACTERS = 200_000
-_LONG_FIELDS = {"abstract", "summary", "links", "bibliography"}
+_LONG_FIELDS = {"abstract", "summary", "links", "bibliography", "people", "editors", "latex"}
 _INTERNAL_FIELDS = {"read_from", "content_hash", "stamps", "sketch", "bib_entries", "missing_files", "former_ids"}
 _OMITTED_FIELDS = _LONG_FIELDS | _INTERNAL_FIELDS
 router = APIRouter()
@@ -67,6 +68,8 @@ def document(library: LibraryDep, doc_id: str) -> Any:
     return _document_json(found) | {
         "abstract": found.abstract,
         "summary": found.summary,
+        "typed_authors": typed_list(authors_of(found.authors, found.people, found.editors)),
+        "typed_editors": typed_list(found.editors),
         "link": link_to(found, found.source),
         "has_pdf": bool(_pdf_of(found)),
         "highlights": first_highlights["highlights"],

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,43 +9,22 @@ from pathlib import Path
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
-from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.lists import distinct
-from jarvis_core.model.documents import Pair
 from jarvis_core.privacy.marks import fields_say_private
 from jarvis_core.text.bib_entries import ENTRY_START, entry_checksums
 from jarvis_core.text.notes import decode
-from jarvis_core.text.strings import one_line
-from jarvis_pipeline.fetch.bibliographies.fields import (
-    CUT_SHORT,
-    address,
-    identifiers_in,
-    readable_attachments,
-    year_in,
-)
+from jarvis_pipeline.fetch.bibliographies.bibtex_metadata import metadata_of, verbatim
+from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT, address, readable_attachments
 from jarvis_pipeline.fetch.bibliographies.file_fields import attachment_paths
-from jarvis_pipeline.store.records import Metadata, Reference
+from jarvis_pipeline.fetch.bibliographies.inheritance import Inheritance, WrittenEntry
+from jarvis_pipeline.fetch.bibliographies.latex import macros_defined_in, plain_text
+from jarvis_pipeline.store.records import Reference
 
 MAX_MB = 200
-_BIBLIOGRAPHY_FIELDS = (
-    "journal",
-    "booktitle",
-    "volume",
-    "number",
-    "pages",
-    "publisher",
-    "school",
-    "institution",
-    "edition",
-    "isbn",
-)
-_BIBLATEX_NAMES = {"journaltitle": "journal", "issue": "number"}
 _FIELD_LINE = re.compile(r'^[ \t]*([\w-]+)[ \t]*=[ \t]*[{"]([^{}"\n]*)[}"]', re.M)
 _DEPTH_CHANGE = {"{": 1, "}": -1}
-_LATEX = LatexNodes2Text()
 for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
@@ -62,12 +40,17 @@ def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
     checksums = entry_checksums(text)
     strings = {string.key.lower(): string.value for string in library.strings}
     folders = re.findall(r"jabref-meta: fileDirectory[^:]*:(.*?);\s*}", text)
+    own_macros = macros_defined_in("".join(preamble.value for preamble in library.preambles))
+    entries = [_written_entry(entry, strings) for entry in _entries(library.blocks, path, warnings)]
+    inheritance = Inheritance(entries)
     references: dict[str, Reference] = {}
-    for entry in _entries(library.blocks, path, warnings):
+    for entry in entries:
+        if entry.type == "xdata":
+            continue
         key = f"{path}#{entry.key}"
         while key in references:
             key += "+"
-        reference = _reference(key, entry, strings, path, folders)
+        reference = _reference(key, inheritance.completed(entry), own_macros, path, folders)
         references[key] = replace(reference, checksum=checksums.get(entry.key, ""))
     if not references:
         raise JarvisError(" ".join(["it has no BibTeX entries. Export it again as BibTeX or BibLaTeX.", *warnings[:1]]))
@@ -139,41 +122,31 @@ def _with_braces_closed(raw: str) -> model.Entry | None:
     return next(iter(parse_string(fields, parse_stack=[]).entries), None)
 
 
-def _reference(key: str, entry: model.Entry, strings: dict[str, str], path: Path, folders: list[str]) -> Reference:
+def _written_entry(entry: model.Entry, strings: dict[str, str]) -> WrittenEntry:
     values: dict[str, list[str]] = defaultdict(list)
     for field in entry.fields:
-        name = field.key.lower()
-        values[_BIBLATEX_NAMES.get(name, name)].append(_expanded(str(field.value), strings))
-
-    def raw(*names: str) -> str:
-        return next((value for name in names for value in values.get(name, ())), "")
-
-    def verbatim(name: str) -> str:
-        return re.sub(r"[{}\\]", "", raw(name)).strip()
-
-    eprint = verbatim("eprint") if verbatim("eprinttype").lower() in ("", "arxiv") else ""
-    doi, arxiv_id = identifiers_in(verbatim("doi"), eprint, *map(verbatim, ("arxivid", "url", "journal", "volume")))
-    details = [Pair(name, _plain_text(raw(name))) for name in _BIBLIOGRAPHY_FIELDS]
-    bibliography = [Pair("type", entry.entry_type.lower())] + [pair for pair in details if pair.value]
-    metadata = Metadata(
-        origin="bibtex",
-        title=": ".join(filter(None, (_plain_text(raw("title")), _plain_text(raw("subtitle"))))) or None,
-        authors=_people(raw("author", "editor")),
-        year=year_in(raw("year", "date")),
-        abstract=_plain_text(raw("abstract")) or None,
-        doi=doi,
-        arxiv_id=arxiv_id,
-        bibliography=bibliography if entry.entry_type else [],
+        values[field.key.lower()].append(_expanded(str(field.value), strings))
+    return WrittenEntry(
+        key=entry.key,
+        type=entry.entry_type.lower(),
+        fields={name: found[0] for name, found in values.items()},
+        files=values.get("file", []),
+        private=fields_say_private({name: _privacy_labels(found) for name, found in values.items()}),
     )
-    files = [file for field in values["file"] for file in attachment_paths(field, path, folders)]
+
+
+def _reference(key: str, entry: WrittenEntry, own_macros: frozenset[str], path: Path, folders: list[str]) -> Reference:
+    metadata = metadata_of(entry, own_macros)
+    files = [file for field in entry.files for file in attachment_paths(field, path, folders)]
+    keywords = ",".join(entry.fields.get(name, "") for name in ("keywords", "mendeley-tags"))
     return Reference(
         key=key,
-        source=address(metadata, verbatim("url"), str(path)),
+        source=address(metadata, verbatim(entry, "url"), str(path)),
         metadata=metadata,
         citation_key=entry.key or None,
-        tags=[tag.lower() for tag in _split_list(f"{raw('keywords')},{raw('mendeley-tags')}")],
-        collections=_split_list(raw("groups", "mendeley-groups")),
-        private=fields_say_private({name: _privacy_labels(found) for name, found in values.items()}),
+        tags=[tag.lower() for tag in _split_list(keywords)],
+        collections=_split_list(entry.fields.get("groups") or entry.fields.get("mendeley-groups", "")),
+        private=entry.private,
         attachments=readable_attachments(files),
     )
 
@@ -209,34 +182,10 @@ def _concatenated_parts(value: str) -> list[str]:
     return [*parts, value[start:].strip()]
 
 
-def _plain_text(latex: str) -> str:
-    if "\\" in latex or "$" in latex:
-        # Exporters leave `%` and `&` bare, where LaTeX would take a comment and a column.
-        try:
-            latex = _LATEX.latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex))
-        except (IndexError, KeyError, AttributeError, ValueError, TypeError):
-            latex = re.sub(r"\\[A-Za-z]+|[\\{}]", "", latex)
-    else:
-        latex = re.sub("[{}]", "", latex).replace("---", "—").replace("--", "–").replace("~", " ")
-    return unicodedata.normalize("NFC", re.sub("ı(?=[\u0300-\u036f])", "i", one_line(latex)))
-
-
-def _people(field: str) -> list[str]:
-    names = []
-    for name in split_multiple_persons_names(field):
-        if "family=" in name:
-            extended = dict(re.findall(r"(\w+)=([^,]*)", name))
-            names.append(_plain_text(" ".join(extended.get(part, "") for part in ("given", "prefix", "family"))))
-        elif name != "others":
-            parts = parse_single_name_into_parts(name, strict=False)
-            names.append(_plain_text(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
-    return list(filter(None, names))
-
-
 def _privacy_labels(values: list[str]) -> list[str]:
     """The comma-separated parts of those values that mention privacy, and of short ones such as `true`."""
     return [label for value in values if len(value) < 15 or "priva" in value.lower() for label in _split_list(value)]
 
 
 def _split_list(field: str) -> list[str]:
-    return distinct(filter(None, (part.strip() for part in re.split("[,;]", _plain_text(field)))))
+    return distinct(filter(None, (part.strip() for part in re.split("[,;]", plain_text(field)))))

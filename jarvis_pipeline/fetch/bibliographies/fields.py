@@ -7,11 +7,49 @@ from jarvis_core.model.identifiers import as_arxiv_id, as_doi
 from jarvis_pipeline.store.records import Metadata
 
 CUT_SHORT = "left out its last entry, which is cut short."
+_MONTHS = (
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+)
 
 
 def year_in(text: str) -> int | None:
     year = re.search(r"(?<!\d)(1\d|20)\d\d(?!\d)", text)
     return int(year[0]) if year else None
+
+
+def month_in(text: str) -> str | None:
+    """BibTeX's macro, such as `jul`, for a month that is given by its number or its English name."""
+    text = text.strip("{}. ").lower()
+    for number, month in enumerate(_MONTHS, 1):
+        if text.lstrip("0") == str(number) or (len(text) >= 3 and month.startswith(text)):
+            return month[:3]
+    return None
+
+
+def date_fields(date: str) -> dict[str, str]:
+    """The fields for what an ISO date says beyond its year: a `month`, and a `date` if it has a day or is a range."""
+    date = date.strip().removesuffix("-00").removesuffix("-00")
+    parts = re.fullmatch(r"\d{4}(?:-(\d\d))?(-\d\d)?(/[\d-]*)?", date)
+    if not parts:
+        return {}
+    fields = {"month": month_in(parts[1] or ""), "date": date if parts[2] or parts[3] else None}
+    return {name: value for name, value in fields.items() if value}
+
+
+def web_url(url: str) -> str:
+    """The URL if anyone could open it, or "" for a local file, an app's link or one that holds a password."""
+    return url if re.fullmatch(r"(?:(?:https?|ftp)://|www\.)[^\s/@]+(?:/.*)?", url, re.I) else ""
 
 
 def identifiers_in(*texts: str) -> tuple[str | None, str | None]:

@@ -12,7 +12,7 @@ from jarvis_pipeline.store.choices import Source
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 
-_IMPORTER_VERSION = 2
+_IMPORTER_VERSION = 3
 """Raise it when the importers give other output, and the next sync reads every bibliography again."""
 
 

@@ -1,7 +1,6 @@
 """Reading Zotero's database from a copy, since a running Zotero holds it locked."""
 
 import os
-import re
 import shutil
 import sqlite3
 import tempfile
@@ -14,36 +13,15 @@ from typing import Any
 import tenacity
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.model.documents import Pair
 from jarvis_core.text.strings import one_line
-from jarvis_pipeline.fetch.bibliographies.fields import address, identifiers_in, readable_attachments, year_in
+from jarvis_pipeline.fetch.bibliographies.fields import address, readable_attachments
 from jarvis_pipeline.fetch.bibliographies.zotero_annotations import annotation_of
+from jarvis_pipeline.fetch.bibliographies.zotero_metadata import Creator, creator_of, extra_fields, metadata_of
 from jarvis_pipeline.fetch.bibliographies.zotero_profile import linked_files_folder
-from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.store.records import Annotation, Metadata, Reference
 
 # A row of `retractedItems` has this flag once the reader has hidden the notice, as for a paper that was republished.
 _RETRACTION_HIDDEN = 1
-_ENTRY_TYPES = {
-    "journalArticle": "article",
-    "conferencePaper": "inproceedings",
-    "book": "book",
-    "bookSection": "incollection",
-    "thesis": "phdthesis",
-    "report": "techreport",
-}
-_BIBTEX_FIELDS = {
-    "publicationTitle": "journal",
-    "proceedingsTitle": "booktitle",
-    "bookTitle": "booktitle",
-    "volume": "volume",
-    "issue": "number",
-    "pages": "pages",
-    "publisher": "publisher",
-    "university": "school",
-    "institution": "institution",
-    "ISBN": "isbn",
-}
 Row = dict[str, Any]
 
 
@@ -124,8 +102,9 @@ class _ZoteroDatabase:
     def _reference(self, item: Row) -> Reference:
         item_id = item["itemID"]
         fields = self._fields_of(item_id)
-        extra = {key.lower(): value for key, value in re.findall(r"^([\w ]+): *(\S+)", fields["extra"], re.M)}
-        metadata = self._metadata(item, fields, extra)
+        metadata = metadata_of(
+            item["typeName"], fields, self._creators_of(item_id), retracted=item_id in self._retracted
+        )
         attachments = self._ranked_attachments(item_id, fields["url"])
         paths = []
         annotations = []
@@ -139,28 +118,12 @@ class _ZoteroDatabase:
             key=f"zotero:{item['libraryID']}/{item['key']}",
             source=address(metadata, fields["url"], self._link(item)),
             metadata=metadata,
-            citation_key=fields["citationKey"] or extra.get("citation key"),
+            citation_key=fields["citationKey"] or extra_fields(fields["extra"]).get("citation key"),
             tags=self._tags_of([item]),
             part_tags=self._tags_of(attachments + annotation_rows),
             collections=[name for name in collections if name],
             attachments=readable_attachments(paths),
             annotations=annotations,
-        )
-
-    def _metadata(self, item: Row, fields: dict[str, str], extra: dict[str, str]) -> Metadata:
-        candidates = (fields["DOI"], extra.get("doi", ""), fields["archiveID"], extra.get("arxiv", ""), fields["url"])
-        doi, arxiv_id = identifiers_in(*candidates)
-        bibtex_fields = [Pair(name, one_line(fields[field])) for field, name in _BIBTEX_FIELDS.items() if fields[field]]
-        return Metadata(
-            origin="zotero",
-            title=unmarked(fields["title"] or fields["caseName"] or fields["nameOfAct"] or fields["subject"]),
-            authors=self._authors(item["itemID"]),
-            year=year_in(fields["date"]),
-            abstract=unmarked(fields["abstractNote"]),
-            doi=doi,
-            arxiv_id=arxiv_id,
-            retracted=item["itemID"] in self._retracted,
-            bibliography=[Pair("type", _ENTRY_TYPES.get(item["typeName"], "misc")), *bibtex_fields],
         )
 
     def _fields_of(self, item_id: int) -> dict[str, str]:
@@ -184,10 +147,13 @@ class _ZoteroDatabase:
 
         return sorted(self._attachments.get(item_id, []), key=rank)
 
-    def _authors(self, item_id: int) -> list[str]:
-        creators = self._creators.get(item_id, [])
-        authors = [row for row in creators if self._roles.get(row.get("creatorTypeID")) == "author"] or creators
-        return [one_line(f"{row['firstName'] or ''} {row['lastName'] or ''}") for row in authors]
+    def _creators_of(self, item_id: int) -> list[Creator]:
+        creators = []
+        for row in self._creators.get(item_id, []):
+            role = self._roles.get(row.get("creatorTypeID"), "author")
+            names = (row["firstName"] or "", row["lastName"] or "")
+            creators.append(creator_of(role, *names, is_one_field=bool(row.get("fieldMode"))))
+        return creators
 
     def _collection(self, collection_id: int | None) -> str:
         """The path of a collection, as `Parent/Child`. Its depth is limited, in case the parents form a cycle."""

@@ -7,9 +7,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import as_doi
+from jarvis_core.model.people import Person, names_of
 from jarvis_core.settings.model import Services
-from jarvis_core.text.names import given_family
+from jarvis_core.text.names import given_family, parse_person
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Service, call_service, download
@@ -66,13 +68,16 @@ def _details(stage: StageContext, server: str, path: str) -> FeedPage:
 
 def _preprint(row: dict[str, Any], server: str) -> Preprint:
     doi = one_line(row["doi"])
+    authors = [_person(name) for name in (row.get("authors") or "").split(";") if name.strip(", ")]
     metadata = Metadata(
         origin="biorxiv",
         title=plain_abstract(row.get("title")),
-        authors=[given_family(name) for name in (row.get("authors") or "").split(";") if name.strip()],
+        authors=names_of(authors),
         year=int(row["date"][:4]),
         abstract=plain_abstract(row.get("abstract")),
         doi=doi,
+        bibliography=[Pair("type", "misc"), Pair("howpublished", server)],
+        people=authors,
     )
     return Preprint(
         id=doi.lower(),
@@ -82,3 +87,9 @@ def _preprint(row: dict[str, Any], server: str) -> Preprint:
         metadata=metadata,
         published_doi=as_doi(row.get("published") or ""),
     )
+
+
+def _person(name: str) -> Person:
+    """The API writes `Family, Given`, and inverts a consortium's name as if it were a person's."""
+    person = parse_person(name)
+    return Person(organisation=given_family(name)) if person.organisation else person

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from jarvis_core.model.requests import Request, checked_fields, target_to_add
-from jarvis_core.text.names import split_names
+from jarvis_core.text.names import typed_names
 from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Confirmation
 from jarvis_query.chat.tools.context import ToolContext, ToolError
@@ -30,17 +30,26 @@ def request_metadata(
     authors: Annotated[str | None, Field(description="Separated by ;")] = None,
     year: str | None = None,
     doi: str | None = None,
+    venue: str | None = None,
+    volume: str | None = None,
+    issue: str | None = None,
+    pages: str | None = None,
+    entry_type: Annotated[str | None, Field(description="BibTeX type")] = None,
+    clear: Annotated[str | None, Field(description="Fields to leave empty, separated by ;")] = None,
 ) -> str:
     """Ask the researcher to correct a document's metadata."""
     found = context.find(document)
-    typed = {"title": title, "year": year, "doi": doi}
+    typed = {"title": title, "year": year, "doi": doi, "type": entry_type}
+    typed |= {"venue": venue, "volume": volume, "issue": issue, "page_range": pages}
     given = {name: [value] for name, value in typed.items() if value}
     if authors:
-        given["authors"] = split_names(authors)
+        given["authors"] = typed_names(authors)
+    if clear:
+        given["clear"] = clear.replace(",", ";").split(";")
     fields = checked_fields(given)
     if not fields:
-        raise ToolError("give at least confirmation field to set.")
-    changes = "; ".join(f"{name} to {', '.join(values)}" for name, values in fields.items())
+        raise ToolError("give at least one field to set.")
+    changes = "; ".join(_change(name, values) for name, values in fields.items())
     request = Request(action="set-meta", target=found.doc_id, origin="model", fields=fields)
     return _ask(context, request, f"For “{found.title}”, set {changes}.")
 
@@ -50,6 +59,14 @@ def request_removal(context: ToolContext, document: Doc) -> str:
     found = context.find(document)
     request = Request(action="remove", target=found.doc_id, origin="model")
     return _ask(context, request, f"Remove “{found.title}” from the library. No file is touched: {found.source}")
+
+
+def _change(name: str, values: list[str]) -> str:
+    """One field of a request, in words that follow "set"."""
+    if name == "clear":
+        return f"{' and '.join(values)} to nothing"
+    separator = " and " if any("," in value for value in values) else ", "
+    return f"{name} to {separator.join(values)}"
 
 
 def _ask(context: ToolContext, request: Request, description: str) -> str:

@@ -4,7 +4,11 @@ import { button, h } from "./dom.js";
 import { follow } from "./status.js";
 import { dialog, field, notice, toast } from "./widgets.js";
 
-const EDITABLE = { title: "Title", authors: "Authors, separated by ;", year: "Year", doi: "DOI", arxiv_id: "arXiv id", citation_key: "Citation key" };
+const EDITABLE = {
+  title: "Title", authors: "Authors, separated by ;", editors: "Editors", year: "Year", type: "Type, such as article", venue: "Venue",
+  volume: "Volume", issue: "Issue", page_range: "Page range", doi: "DOI", arxiv_id: "arXiv id", citation_key: "Citation key",
+};
+const NEVER_EMPTY = ["title", "citation_key"];
 
 export function stateOf(found) {
   if (found.state === "keyword") return `Waiting for ${found.waiting ?? "a sync"}`;
@@ -14,7 +18,8 @@ export function stateOf(found) {
 export function details(found, close) {
   const facts = [
     ["State", stateOf(found)], ["Private", found.private_because && `Because ${found.private_because}.`],
-    ["Authors", found.authors.join(", ")], ["Year", found.year], ["DOI", found.doi],
+    ["Authors", found.authors.join(", ")], ["Editors", found.typed_editors], ["Year", found.year], ["Type", found.type],
+    ["Venue", found.venue], ["Volume", found.volume], ["Issue", found.issue], ["Page range", found.page_range], ["DOI", found.doi],
     ["arXiv", found.arxiv_id], ["Citation key", found.citation_key], ["Pages", found.page_count],
     ["Tags", found.tags.join(", ")], ...found.properties.map(({ key, value }) => [key, value]),
     ["Source", [...new Set([found.source, ...found.files])].join("\n")],
@@ -35,13 +40,18 @@ export function details(found, close) {
 }
 
 function edit(found) {
-  const before = (name) => (name === "authors" ? found.authors.join("; ") : String(found[name] ?? ""));
+  const before = (name) => String(found[`typed_${name}`] ?? found[name] ?? "");
+  const isEdited = (name) => found.origins.some(({ key, value }) => key === name && value === "user");
+  const isCleared = (name) => isEdited(name) && !before(name);
   const inputs = Object.entries(EDITABLE).map(([name, label]) => field(label, h("input", { name, value: before(name) })));
-  const hint = h("p.soft", "Your value outranks every other source. Empty a field to take your edit back.");
-  return dialog("Edit metadata", [inputs, hint], "Save", async (typed) => {
-    const changed = Object.entries(typed).filter(([name, value]) => value !== before(name));
+  const hint = h("p.soft", "Your value outranks every other source. Empty a field to take your edit back, or to remove a value that was read.");
+  const cleared = Object.keys(EDITABLE).filter(isCleared);
+  const restore = cleared.length > 0 && h("label.row", h("input", { type: "checkbox", name: "restore" }), `Read again what you removed: ${cleared.join(", ")}`);
+  return dialog("Edit metadata", [inputs, hint, restore], "Save", async ({ restore, ...typed }) => {
+    const changed = Object.entries(typed).filter(([name, value]) => value !== before(name) || (restore && isCleared(name)));
     if (!changed.length) return;
-    await follow(patch(`documents/${found.doc_id}`, Object.fromEntries(changed)));
+    const clear = changed.filter(([name, value]) => !value.trim() && !isEdited(name) && !NEVER_EMPTY.includes(name)).map(([name]) => name);
+    await follow(patch(`documents/${found.doc_id}`, { ...Object.fromEntries(changed), clear: clear.join(";") }));
     toast("Saving…");
   });
 }
