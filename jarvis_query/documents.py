@@ -8,10 +8,12 @@ from itertools import accumulate
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import OWN_KINDS, Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.pages import page_label
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.records import Page, TextChunk
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import composed, counted, squash
+from jarvis_core.text.analyser import ANALYSER
+from jarvis_core.text.strings import composed, counted
 
 FRONTMATTER = "Frontmatter"
 
@@ -29,6 +31,10 @@ class Excerpt:
     section: str | None = None
     row: int | None = None
     """Its chunk's number in the snapshot. Frontmatter has none."""
+
+    @property
+    def page_label(self) -> str | None:
+        return page_label(self.document, self.page, self.source)
 
     @property
     def link(self) -> str:
@@ -64,7 +70,8 @@ def frontmatter(document: Document) -> Excerpt | None:
 def pages_of(snapshot: Snapshot, document: Document, wanted: range | None) -> list[Page]:
     if wanted and not 1 <= wanted.start <= (document.page_count or 0):
         raise JarvisError(f"{document.title} has {counted(document.page_count or 0, 'page')}.")
-    return [page for page in queries.pages(snapshot, document.doc_id) if wanted is None or page.page in wanted]
+    found = (page for page in queries.pages(snapshot, document.doc_id) if wanted is None or page.page in wanted)
+    return [Page(page.page, page.text, page_label(document, page.page)) for page in found]
 
 
 def pages_around(snapshot: Snapshot, document: Document, phrase: str, wanted: range | None) -> list[Page]:
@@ -72,7 +79,7 @@ def pages_around(snapshot: Snapshot, document: Document, phrase: str, wanted: ra
     by_page: dict[int | None, str] = {}
     for chunk in text_chunks(snapshot, document, wanted, phrase):
         by_page[chunk.page] = by_page.get(chunk.page, "") + chunk.text
-    return [Page(page, text.strip()) for page, text in by_page.items()]
+    return [Page(page, text.strip(), page_label(document, page)) for page, text in by_page.items()]
 
 
 def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, around: str | None) -> list[TextChunk]:
@@ -80,8 +87,9 @@ def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, aro
     chunks = [chunk for chunk in queries.text_chunks(snapshot, document.doc_id) if pages is None or chunk.page in pages]
     if around is None:
         return chunks
-    squashed = [squash(chunk.text) for chunk in chunks]
-    offset = "".join(squashed).find(squash(around)) if squash(around) else -1
+    squashed = [ANALYSER.squash(chunk.text) for chunk in chunks]
+    wanted = ANALYSER.squash(around)
+    offset = "".join(squashed).find(wanted) if wanted else -1
     if offset < 0:
         hint = "`jarvis-query search --doc` finds near matches."
         raise JarvisError(f"{document.title} does not contain `{around}`. {hint}")
