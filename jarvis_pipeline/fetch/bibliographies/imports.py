@@ -4,8 +4,10 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from jarvis_core.errors import JarvisError
-from jarvis_core.home.files import read_cached, write_json
+from jarvis_core.home.files import adapter, write_bytes
 from jarvis_core.home.paths import Home
 from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT
 from jarvis_pipeline.store.choices import Source
@@ -32,7 +34,7 @@ def cache_path(home: Home, source: Source) -> Path:
 
 def load_import(home: Home, source: Source, *, reread: bool = True) -> Imported:
     """Read a bibliography if its file has changed and `reread` allows it, or else return its last good state."""
-    cached = read_cached(cache_path(home, source), Imported, Imported(source))
+    cached = _read_cache(home, source)
     statuses = [os.stat(path) for path in (source.path, f"{source.path}-wal") if os.path.exists(path)]
     stamp = key_of(_IMPORTER_VERSION, [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses])
     if stamp == cached.stamp or not reread:
@@ -45,7 +47,7 @@ def load_import(home: Home, source: Source, *, reread: bool = True) -> Imported:
     imported = Imported(source, stamp, references, warnings)
     if any(warning.endswith(CUT_SHORT) for warning in warnings):
         imported = _with_cached_entries(imported, cached)
-    write_json(cache_path(home, source), imported)
+    write_bytes(cache_path(home, source), adapter(Imported).dump_json(imported, exclude_defaults=True))
     return imported
 
 
@@ -62,6 +64,15 @@ def without_moved_entries(imports: list[Imported]) -> list[Imported]:
         return replace(imported, references=references)
 
     return [left_behind(imported) if imported.source in gone else imported for imported in imports]
+
+
+def _read_cache(home: Home, source: Source) -> Imported:
+    """The last good state, or an empty one. Every sync reads it, so it is parsed straight into its records."""
+    try:
+        cached: Imported = adapter(Imported).validate_json(cache_path(home, source).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return Imported(source)
+    return cached
 
 
 def _entry_and_title(reference: Reference) -> tuple[str, str | None]:
