@@ -150,6 +150,9 @@ def _rejoin_organisations(pieces: list[str], separator: str) -> list[str]:
 def _is_one_organisation(left: str, right: str) -> bool:
     if "{" in left + right or not (_is_organisation(left) or _is_organisation(right)):
         return False
+    # `Hugging Face` may go on with `Inc.`, but `Ann Lee` not with the `Food` of `Food and Drug Administration`.
+    if _is_whole_name(left) and not _is_organisation(left) and _ORGANISATION_KINDS.isdisjoint(words(right)):
+        return False
     # `Ministry of Housing` may go on with `Urban Renewal`, but not with `M. Curie` or `Curie, Marie`.
     is_open_ended = " of " in left or " for " in left
     goes_on = is_open_ended and not re.search("[.,]", right) and _ORGANISATION_KINDS.isdisjoint(words(right))

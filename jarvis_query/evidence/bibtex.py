@@ -68,11 +68,12 @@ def _entry_type(document: Document, details: dict[str, str]) -> str:
 
 
 def _url(document: Document, details: dict[str, str]) -> str:
-    """The work's address on the web, unless that only repeats a DOI which the user has corrected or cleared."""
+    """The work's address on the web. A DOI's link is not added to a `.bib` entry, nor kept once the user rejects it."""
     url = details.get("url") or (document.source if document.source.startswith("http") else "")
     doi = as_doi(url)
     is_disowned = doi and Pair("doi", "user") in document.origins and doi.lower() != (document.doi or "").lower()
-    return "" if is_disowned else url
+    is_added = doi and "url" not in details and Pair("doi", "bibtex") in document.origins
+    return "" if is_disowned or is_added else url
 
 
 def _delimited(name: str, value: str) -> str:
@@ -108,8 +109,8 @@ def _name(person: Person) -> str:
 
 
 def _name_part(text: str) -> str:
-    """Part of a name, in braces if BibTeX would split it."""
-    would_split = re.search(r",|(?<!\S)and(?!\S)", text, re.I)
+    """Part of a name, in braces if BibTeX would split it. It takes a lone hyphen for a separator."""
+    would_split = re.search(r",|(?<!\S)and(?!\S)|^[-\s]+$", text, re.I)
     return f"{{{_escaped(text)}}}" if would_split else _escaped(text)
 
 

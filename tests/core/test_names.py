@@ -43,6 +43,7 @@ def test_a_name_is_read_in_its_parts(name, person):
         "National Aeronautics and Space Administration",
         "University of California, Berkeley",
         "Google, Inc.",
+        "Hugging Face, Inc.",
     ],
 )
 def test_an_organisation_stays_one_author(name):

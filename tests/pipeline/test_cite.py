@@ -125,6 +125,7 @@ def test_bibtex_abbreviates_the_names_and_latex_sets_the_result(tmp_path):
         (r"@article{a, journal = {\apj}}", "article", r"journal = {\apj}"),
         ("@inproceedings{a, address = {Oslo}, location = {Rome}}", "inproceedings", "address = {Oslo}"),
         ("@misc{a, author = {family=Meer, given=Jo, prefix=van, suffix=II}}", "misc", "author = {van Meer, II, Jo}"),
+        ("@misc{a, author = {Lee, {-}}}", "misc", "author = {Lee, {-}}"),
         ("@misc{a, title = {A}, crossref = {b}} \n@misc{b, crossref = {a}, year = 1999}", "misc", "year = {1999}"),
         (r"@misc{a, title = {Costs of $5}}", "misc", r"title = {Costs of \$5}"),
         ('@preamble{"\\newcommand{\\mine}{}"}\n@misc{a, title = {\\mine Moss}}', "misc", "title = {{Moss}}"),
@@ -153,6 +154,12 @@ def test_what_is_local_or_personal_is_not_cited(tmp_path, field):
     assert "secret" not in cited(reference.metadata)
 
 
+def test_braces_nested_too_deeply_to_parse_leave_the_words(tmp_path):
+    title = "{" * 3000 + r"\bf Moss" + "}" * 3000
+    (reference,) = references(tmp_path, f"@misc{{a, title = {title}}}")
+    assert reference.metadata.title == "Moss"
+
+
 def test_an_entry_that_inherits_from_a_private_one_is_private(tmp_path):
     text = "@inbook{a, title = {Part}, crossref = {b}}\n@book{b, title = {Whole}, keywords = {private}}"
     chapter, _ = references(tmp_path, text)
@@ -167,6 +174,14 @@ def test_a_bibliography_that_an_older_importer_read_is_read_again(shelf, monkeyp
     cache = imports.cache_path(shelf.home, source)
     write_json(cache, read_json(cache, dict, {}) | {"references": []})
     assert len(imports.load_import(shelf.home, source).references) == 4
+
+
+def test_a_damaged_copy_of_a_bibliography_is_made_again(shelf):
+    source = Source("bibtex", str(shelf.note("library.bib", BIB)))
+    imported = imports.load_import(shelf.home, source)
+    assert imports.load_import(shelf.home, source, reread=False) == imported
+    imports.cache_path(shelf.home, source).write_bytes(b'{"source": \xff')
+    assert imports.load_import(shelf.home, source) == imported
 
 
 def test_zotero_gives_roles_organisations_and_the_kind_of_thesis(tmp_path):

@@ -28,7 +28,7 @@ NEW_FIELDS = {
     "Document": [
         'shelf_mark: str = "unshelved"',
         "group: int | None = None",
-        "editors: list[Pair] = field(default_factory=list)",
+        "lenders: list[Pair] = field(default_factory=list)",
         "patron: Pair | None = None",
     ],
     "LookupFields": ["nicknames: list[str] = field(default_factory=list)"],
@@ -119,14 +119,14 @@ def test_an_older_snapshot_answers_searches_and_filters(later):
 
 def test_an_older_snapshot_shows_newer_columns_with_their_defaults(later):
     query = """
-        SELECT DISTINCT shelf_mark, d."group", editors, patron.key AS patron, nicknames, depth,
+        SELECT DISTINCT shelf_mark, d."group", lenders, patron.key AS patron, nicknames, depth,
             properties[1].weight AS weight
         FROM delta.documents d JOIN live USING (doc_id) WHERE title = 'Ovens'
     """
     (row,) = later.query("sql", query)
     assert row["shelf_mark"] == "unshelved"
     assert row["group"] is None
-    assert row["editors"] == []
+    assert row["lenders"] == []
     assert row["patron"] is None
     assert row["nicknames"] == []
     assert row["weight"] == "it's even"

@@ -94,24 +94,25 @@ def test_set_meta_makes_an_article_of_a_paper(shelf):
 
 
 def test_a_cleared_doi_is_not_looked_up_or_found_until_the_edit_is_taken_back(shelf, server):
-    shelf.pdf("a.pdf", [FILLER], title=TITLE, byline="Beatrix Potter", front="doi:10.1234/wrong")
+    shelf.pdf("a.pdf", [FILLER], title=TITLE, byline="Beatrix Potter", front="doi:10.1234/wrong.1")
     shelf.quick()
+    assert shelf.document().doi == "10.1234/wrong.1"
     shelf.pipeline("set-meta", "a.pdf", "--clear", "doi", "--clear", "authors")
     shelf.set("lookup_metadata", "true")
     shelf.sync()
     assert server.unscripted == []
     assert shelf.document().doi is None
     assert shelf.document().authors == []
-    assert shelf.query("show", "10.1234/wrong").code != 0
+    assert shelf.query("show", "10.1234/wrong.1").code != 0
     (entry,) = Catalog(shelf.home).entries()
     inferred = Description(metadata=Metadata(origin="model", authors=["Beatrix Potter"]))
     assert with_description(entry, inferred).authors == []
     shelf.pipeline("set-meta", "a.pdf", "--doi", "")
-    assert shelf.document().doi == "10.1234/wrong"
+    assert shelf.document().doi == "10.1234/wrong.1"
 
 
 def test_a_cleared_doi_is_not_cited_as_a_url(shelf):
-    shelf.pipeline("import", shelf.note("a.bib", "@misc{moss, title = {Moss}, doi = {10.1234/wrong}}"))
+    shelf.pipeline("import", shelf.note("a.bib", "@misc{moss, title = {Moss}, doi = {10.1234/wrong.1}}"))
     shelf.pipeline("set-meta", "moss", "--clear", "doi")
     assert "10.1234" not in shelf.query("cite", "moss").out
 

@@ -31,7 +31,7 @@ def plain_text(latex: str) -> str:
         # Exporters leave `%` and `&` bare, where LaTeX would take a comment and a column.
         try:
             latex = _LATEX.latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex))
-        except (IndexError, KeyError, AttributeError, ValueError, TypeError):
+        except (IndexError, KeyError, AttributeError, ValueError, TypeError, RecursionError):
             latex = re.sub(r"\\[A-Za-z]+|[\\{}]", "", latex)
     else:
         latex = re.sub("[{}]", "", latex).replace("---", "—").replace("--", "–").replace("~", " ")
