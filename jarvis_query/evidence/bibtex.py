@@ -116,9 +116,10 @@ def _name_part(text: str) -> str:
 
 def _initial(found: re.Match[str]) -> str:
     """An accented initial as a command. To abbreviate a name BibTeX takes its first byte, which is not UTF-8."""
-    letter, *marks = unicodedata.normalize("NFD", found[0])
-    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"{{\\{_ACCENTS[marks[0]]}{{{letter}}}}}"
+    decomposed = unicodedata.normalize("NFD", found[0])
+    letter, mark = decomposed[0], decomposed[1:]
+    if letter.isascii() and mark in _ACCENTS:
+        return f"{{\\{_ACCENTS[mark]}{{{letter}}}}}"
     return _LETTERS.get(found[0], found[0])
 
 

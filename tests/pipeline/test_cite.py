@@ -32,7 +32,8 @@ BIB = r"""
   url = {https://example.org/a_b}, file = {bogs.pdf}, keywords = {to read}, note = {See /home/ann/bogs.pdf},
 }
 @incollection{chapter, author = {Ruiz, Ana}, title = {Camels}, pages = {41--66}, crossref = {Book}}
-@book{book, editor = {Berg, Ola}, title = {Old Roads}, edition = {2}, doi = {10.1234/roads}, xdata = {press}, year = 2014}
+@book{book, editor = {Berg, Ola}, title = {Old Roads}, edition = {2},
+  doi = {10.1234/roads}, xdata = {press}, year = 2014}
 @xdata{press, publisher = {Elm Press}, location = {Oslo}}
 @patent{valve, author = {Lee, Ann}, title = {A Valve}, number = {US 123}, date = {1962-08-28}}
 """
