@@ -136,6 +136,8 @@ class Document:
     former_ids: list[str] = field(default_factory=list)
     """Other ids that its files have had. What the user chose for those applies to it."""
     private_because: str | None = None
+    supplement_to: str | None = None
+    """For a supplement whose paper the library holds, that paper's `doc_id`."""
 
     @property
     def digest_name(self) -> str | None:

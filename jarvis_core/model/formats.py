@@ -27,8 +27,8 @@ class FileFormat:
 
 _NOTES_VERSION = 2
 FORMATS = (
-    FileFormat("pdf", (".pdf",), "pdf", in_folders=True),
-    FileFormat("html", (".html", ".htm"), "html", is_text=True),
+    FileFormat("pdf", (".pdf",), "pdf", in_folders=True, version=2),
+    FileFormat("html", (".html", ".htm"), "html", is_text=True, version=2),
     FileFormat("docx", (".docx",), "wordprocessingml", is_note=True),
     FileFormat("epub", (".epub",), "epub"),
     FileFormat("notes", (".md", ".markdown"), in_folders=True, is_note=True, is_text=True, version=_NOTES_VERSION),

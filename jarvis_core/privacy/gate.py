@@ -133,7 +133,8 @@ class _DiskCheck:
         """The paths that have been found with other stamps than at the last sync."""
 
     def document(self, document: Document) -> Verdict:
-        if document.visibility != "public" or self._is_private([document.doc_id]) or self._is_requested(document):
+        doc_ids = [doc_id for doc_id in (document.doc_id, document.supplement_to) if doc_id]
+        if document.visibility != "public" or self._is_private(doc_ids) or self._is_requested(document):
             return Verdict.PRIVATE
         if any(in_private_folder(path, self._private_dirs) for path in document.missing_files):
             return Verdict.PRIVATE

@@ -13,6 +13,7 @@ from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.catalog.privacy import sources_of, subjects_of
 from jarvis_pipeline.catalog.recovery import unrecorded_private, unregistered_notes
 from jarvis_pipeline.catalog.source_items import collect_items
+from jarvis_pipeline.catalog.supplements import link_supplements, with_supplements_linked
 from jarvis_pipeline.catalog.works import Work, group_by_file, group_papers
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.catalog import Catalog, ScannedFile, SkippedPath
@@ -32,7 +33,7 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
     works = _identify_works(stage, inputs, files, paper_ids, note_ids)
     decision = decide(subjects_of(stage.home, inputs, works), remembered, sources_of(inputs))
     entries, removed = _build_entries(stage, inputs.choices, works, decision.private)
-    entries = _with_citation_keys(entries, works, paper_ids)
+    entries = _with_citation_keys(with_supplements_linked(entries, works), works, paper_ids)
 
     # Privacy reaches the disk first, and then the ids, before anything that uses them.
     if decision.records != records:
@@ -72,6 +73,7 @@ def _identify_works(
     items = collect_items(stage, inputs, files)
     readable = group_papers([item for item in items if item.reading and not item.is_note])
     readable = paper_ids.identify(readable, note_ids.unread_ids())
+    link_supplements(readable, paper_ids, inputs.choices.removals)
     damaged = group_by_file([item for item in items if not (item.reading or item.is_note)])
     paper_ids.recognise_damaged(damaged)
     notes = group_by_file([item for item in items if item.is_note])

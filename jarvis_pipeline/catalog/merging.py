@@ -166,8 +166,9 @@ def _content_fields(
         return {"error": main.error, "warning": " ".join(warnings) or None}
     # Without OCR, a scanned page gets the key of a blank one.
     page_keys = [key if has_ocr or page not in reading.scanned else 0 for page, key in enumerate(reading.page_keys, 1)]
+    # The reader's version is left out of these keys, since highlights do not depend on it.
     annotated = [
-        Pair(item.file.path, item.reading.key)
+        Pair(item.file.path, f"{item.reading.sha256}.pdf")
         for item in items
         if item.file and item.reading and item.reading.annotated
     ]

@@ -32,6 +32,9 @@ class Identity:
     former_ids: list[str] = field(default_factory=list)
     """The ids that its files had while they could not be read."""
     added: float = 0
+    is_supplement: bool = False
+    supplement_to: str | None = None
+    """The id of a supplement's paper. It is kept when that paper goes, so that a private one's stays private."""
 
     @property
     def paths(self) -> list[str]:
@@ -45,9 +48,13 @@ class Identity:
 
 @dataclass(frozen=True, order=True)
 class Claim:
-    """An id that a work could have. The best sort first: proven, in use, of the same visibility, and oldest."""
+    """An id that a work could have.
+
+    The best sort first: proven, a paper's before its supplement's, in use, of the same visibility, and oldest.
+    """
 
     by_hint: bool
+    by_supplement: bool
     absent: bool
     other_visibility: bool
     age: int
@@ -94,7 +101,21 @@ class PaperIds:
                 work.doc_id = doc_id
                 work.former_ids = list(known.former_ids)
                 work.added = known.added
+                work.supplement_to = known.supplement_to
                 given.add(doc_id)
+
+    def link_supplement(self, supplement: Work, paper: Work | None) -> None:
+        """Record the supplement's paper. Without one, the supplement keeps the link that it had."""
+        known = self.known[supplement.doc_id]
+        supplement.supplement_to = paper.doc_id if paper else known.supplement_to
+        self.known[supplement.doc_id] = replace(known, supplement_to=supplement.supplement_to)
+
+    def separate(self, supplement: Work, paper: Work) -> None:
+        """Forget that the two were one document, so that the user's choices for that apply to the paper alone."""
+        supplement.former_ids = [doc_id for doc_id in supplement.former_ids if doc_id != paper.doc_id]
+        supplement_proofs = _identity(supplement).proofs
+        known = self.known[paper.doc_id]
+        self.known[paper.doc_id] = replace(known, proofs=[key for key in known.proofs if key not in supplement_proofs])
 
     def ids(self) -> set[str]:
         """Every id that a paper has or has had."""
@@ -139,6 +160,7 @@ class PaperIds:
             citation_key=old.citation_key,
             imported_key=old.imported_key,
             former_ids=former_ids,
+            supplement_to=old.supplement_to if current.is_supplement else None,
             added=work.added,
         )
 
@@ -174,6 +196,7 @@ class PaperIds:
                 known = self.known[doc_id]
                 claim = Claim(
                     by_hint=doc_id in hinted,
+                    by_supplement=current.is_supplement,
                     absent=not known.present,
                     other_visibility=known.private != current.private,
                     age=age[doc_id],
@@ -195,7 +218,9 @@ def _identity(work: Work) -> Identity:
             hints.append(item.source)
     titles = [title for item in items for title in item.titles] or [items[0].file_name]
     added = max(item.added for item in items)
-    return Identity(distinct(proofs), distinct(hints), distinct(titles), work.private, added=added)
+    return Identity(
+        distinct(proofs), distinct(hints), distinct(titles), work.private, added=added, is_supplement=work.is_supplement
+    )
 
 
 def _has_lost_its_file(work: Work) -> bool:
@@ -203,12 +228,16 @@ def _has_lost_its_file(work: Work) -> bool:
 
 
 def _may_be_same_paper(current: Identity, known: Identity) -> bool:
-    """Whether a shared hint is enough. A shared path or entry can cross from private to public; an identifier not."""
+    """Whether a shared hint is enough.
+
+    A shared path or entry can cross from private to public, or from a paper to a supplement. An identifier cannot.
+    """
     identifiers = set(current.hints) - set(current.paths)
     known_identifiers = set(known.hints) - set(known.paths)
     if identifiers and known_identifiers and identifiers.isdisjoint(known_identifiers):
         return False
     shared_places = set(current.portable_hints).intersection(known.portable_hints) - identifiers
-    if current.private != known.private and not shared_places:
+    is_same_sort = current.private == known.private and current.is_supplement == known.is_supplement
+    if not (is_same_sort or shared_places):
         return False
     return any_titles_agree(current.titles, known.titles)

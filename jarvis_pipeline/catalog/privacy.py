@@ -26,16 +26,18 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
         flags = [inputs.flags.get(doc_id) for doc_id in (*absorbed, work.doc_id)]
         flags += [_flag_of_addition(item) for item in items]
         paths = [path for item in items for path in (item.readable_path, *item.bibliographies) if path]
+        flag = latest_flag(flags)
+        draws_on = _named_in_digest(home, items[0]) + _names_of_lost_file(work, unique_names)
         subject = Subject(
             doc_id=work.doc_id,
             inherits_from=distinct(absorbed + work.split_from),
             contents=distinct(key for item in items for key in item.contents),
             paths=distinct(paths),
             marks=distinct(mark for item in items for mark in item.marks),
-            flag=latest_flag(flags),
+            flag=flag,
             note=next((item.reading.note for item in items if item.reading and item.readable_path), None),
             known_as=[name for item in items for name in _names_of_paper(item)],
-            draws_on=_named_in_digest(home, items[0]) + _names_of_lost_file(work, unique_names),
+            draws_on=draws_on + _supplemented_paper(work, flag, present),
         )
         subjects.append(subject)
     return subjects
@@ -70,6 +72,12 @@ def _named_in_digest(home: Home, item: SourceItem) -> list[str]:
     name = next((pair.value for pair in properties if pair.key == "digest"), "")
     named = Digests(home).sources_of(name) or []
     return [key for source in named for key in (source.doc_id, source.content_hash) if key]
+
+
+def _supplemented_paper(work: Work, flag: Flag | None, present: set[str]) -> list[str]:
+    """A supplement is private if its paper is. Once the paper has gone, `--no-private` can release it."""
+    is_released = flag is not None and not flag.private and work.supplement_to not in present
+    return [work.supplement_to] if work.supplement_to and not is_released else []
 
 
 def _names_of_paper(item: SourceItem) -> list[str]:

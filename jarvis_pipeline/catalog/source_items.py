@@ -52,9 +52,19 @@ class SourceItem:
         return self.file is not None and self.file.path.lower().endswith(NOTE_SUFFIXES)
 
     @property
+    def is_supplement(self) -> bool:
+        """Whether its text says so. A file that an entry describes is that entry's work, whatever it looks like."""
+        is_described = any(reference.key for reference in self.references)
+        return self.reading is not None and self.reading.is_supplement and not is_described
+
+    @property
     def readable_path(self) -> str | None:
-        current = self.file and self.reading and not self.file.offline and self.file.key == self.reading.key
-        return self.file.path if self.file and current else None
+        """Where the bytes of its reading are now. A paper that only waits for a newer reader still has them."""
+        if not self.file or not self.reading or self.file.offline:
+            return None
+        has_same_bytes = self.file.sha256 == self.reading.sha256
+        waits_for_reader = has_same_bytes and not self.is_note and not self.error
+        return self.file.path if self.file.key == self.reading.key or waits_for_reader else None
 
     @property
     def metadata(self) -> list[Metadata]:
@@ -175,11 +185,11 @@ def _references(stage: StageContext, inputs: CatalogInputs) -> Iterator[tuple[So
 
 
 def _attach(by_path: dict[str, SourceItem], record: SourceItem, paths: list[str]) -> bool:
-    """Describe the first readable attachment by the reference. Others, such as supplements, stay works of their own."""
+    """Describe the first readable attachment by the reference, a supplement last. Others stay works of their own."""
     described, (reference,) = False, record.references
-    for path in paths:
-        if not (held := by_path.get(path)):
-            continue
+    held_paths = [path for path in paths if path in by_path]
+    for path in sorted(held_paths, key=lambda path: by_path[path].is_supplement):
+        held = by_path[path]
         # Several chapters may point to one book.
         claims = [other.metadata.title for other in held.references if other.metadata.title]
         is_free = all(titles_agree(title, reference.metadata.title) for title in claims)

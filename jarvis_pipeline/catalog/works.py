@@ -19,6 +19,12 @@ class Work:
     """For a work that has just got its id, the documents that some of its text was in until now."""
     added: float = 0
     """When the user last added it, under any name. That undoes an earlier removal."""
+    supplement_to: str | None = None
+    """For a supplement, the id of its paper, which may have left the library."""
+
+    @property
+    def is_supplement(self) -> bool:
+        return all(item.is_supplement for item in self.items)
 
     @property
     def private(self) -> bool:
@@ -40,7 +46,10 @@ class Work:
 
 
 def group_papers(items: list[SourceItem]) -> list[Work]:
-    """Group by union-find the items that share a proof, or else an identifier, a title and their privacy."""
+    """Group by union-find the items that share a proof, or else an identifier, a title and their privacy.
+
+    A supplement prints its paper's identifier and title, so it is grouped by proofs alone.
+    """
     parent = list(range(len(items)))
 
     def find(index: int) -> int:
@@ -58,8 +67,9 @@ def group_papers(items: list[SourceItem]) -> list[Work]:
         for key in item.proofs:
             first = first_with_proof.setdefault(key, index)
             union(index, first)
-        for identifier in item.identifiers:
-            by_identifier[identifier, item.private].append(index)
+        if not item.is_supplement:
+            for identifier in item.identifiers:
+                by_identifier[identifier, item.private].append(index)
     for indexes in by_identifier.values():
         for index, other in combinations(indexes, 2):
             if find(index) != find(other) and any_titles_agree(items[index].titles, items[other].titles):

@@ -30,7 +30,7 @@ def is_references(heading: str) -> bool:
 def level(heading: str) -> int:
     if number := _NUMBER.match(heading):
         return min((number[1] or "").count(".") + 1, 3)
-    return 1 if _is_known(heading) else 4
+    return 1 if is_known(heading) else 4
 
 
 def looks_like_heading(line: str, *, alone: bool) -> bool:
@@ -38,10 +38,11 @@ def looks_like_heading(line: str, *, alone: bool) -> bool:
     if len(line) > 80 or not _name(line)[:1].isalpha() or _name(line)[:1].islower():
         return False
     numbered = alone and _NUMBER.match(line) and re.fullmatch(r"[^\W\d]{2}(?:[^\W\d]|[ :/‐-]){3,}", _name(line))
-    return not line.endswith(".") and (_is_known(line) or bool(numbered))
+    return not line.endswith(".") and (is_known(line) or bool(numbered))
 
 
-def _is_known(heading: str) -> bool:
+def is_known(heading: str) -> bool:
+    """Whether it has one of the names that sections usually have."""
     return re.fullmatch(f"{_STANDALONE}|{_MAIN}", _name(heading), re.I) is not None
 
 

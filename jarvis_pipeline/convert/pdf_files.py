@@ -1,5 +1,7 @@
 """Opening a PDF, and saying why when it cannot be used."""
 
+import re
+from contextlib import suppress
 from functools import lru_cache
 
 import pymupdf
@@ -8,6 +10,11 @@ from jarvis_core.errors import UnreadableError
 from jarvis_pipeline.convert.unchanged import read_unchanged
 
 MAX_PAGES = 20_000
+_BROKEN_STREAM = re.compile("read error|premature end|not a stream|cannot load (?:object|content)|zlib error")
+# Some programs end a whole stream without its checksum, or with a wrong one.
+_UNFINISHED_STREAM = re.compile("premature end|ignoring zlib error")
+_CLOSING_OPERATORS = (b"Q", b"ET", b"EMC")
+_BROKEN_SYNTAX = re.compile("syntax error|unknown keyword")
 
 
 def open_pdf(data: bytes) -> pymupdf.Document:
@@ -39,6 +46,24 @@ def open_unchanged(path: str, key: str) -> pymupdf.Document:
     # MuPDF would keep the last file's fonts and images, up to 256 MB.
     pymupdf.TOOLS.store_shrink(100)
     return open_pdf(read_unchanged(path, key))
+
+
+def is_damaged(page: pymupdf.Page, warnings: str, *, has_text: bool) -> bool:
+    """Whether a page's content breaks off. MuPDF raises no error for that, and only gives `warnings` as it reads."""
+    if not has_text and _BROKEN_SYNTAX.search(warnings):
+        return True
+    if not _BROKEN_STREAM.search(warnings):
+        return False
+    # A damaged font gives the same warnings and loses no text, so the content is read again by itself.
+    content = b""
+    with suppress(RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+        content = page.read_contents()
+    own_warnings = pymupdf.TOOLS.mupdf_warnings()
+    if _BROKEN_STREAM.search(_UNFINISHED_STREAM.sub("", own_warnings)):
+        return True
+    if _UNFINISHED_STREAM.search(own_warnings):
+        return not content.rstrip().endswith(_CLOSING_OPERATORS)
+    return not has_text
 
 
 def page_without_annotations(document: pymupdf.Document, number: int) -> pymupdf.Page:

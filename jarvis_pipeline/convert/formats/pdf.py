@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pymupdf
 
@@ -14,17 +14,25 @@ from jarvis_core.process.workers import time_limit
 from jarvis_core.text.strings import counted, printable, squash
 from jarvis_pipeline.convert import headings
 from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
-from jarvis_pipeline.convert.metadata.paper import paper_metadata
-from jarvis_pipeline.convert.pdf_files import open_pdf, page_without_annotations
+from jarvis_pipeline.convert.metadata.outline import outline, read_bookmarks
+from jarvis_pipeline.convert.metadata.page_labels import declared_labels, page_labels
+from jarvis_pipeline.convert.metadata.paper import has_cover_sheet, paper_metadata
+from jarvis_pipeline.convert.metadata.paper_text import PaperText
+from jarvis_pipeline.convert.metadata.styled_headings import PageStyles, page_styles
+from jarvis_pipeline.convert.metadata.supplements import is_supplement
+from jarvis_pipeline.convert.pdf_files import is_damaged, open_pdf, page_without_annotations
 from jarvis_pipeline.store.keys import key_of, number_key
 from jarvis_pipeline.store.tables.readings import Reading
 
 PAGE_SECONDS = 20
 METADATA_STEP = 0
+NAVIGATION_STEP = -1
+"""The step that reads the bookmarks and page labels."""
 # Repeated text this near an edge is dropped. Further in it is dropped only if layout analysis agrees.
 _MARGIN = 0.085
 _EDGE = 0.16
 _SPARSE_PAGE_CHARACTERS = 300
+_MAX_STYLED_PAGES = 1000
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Block:
     text: str
     inset: float
     """How far into the page it reaches from the nearest edge, as a share of the page."""
+    is_head_or_foot: bool = field(default=False, compare=False)
+    """Whether it is near the top or the bottom edge."""
 
     @property
     def signature(self) -> str | None:
@@ -46,6 +56,13 @@ class RawPage:
     picture: str | None = None
     """A hash of what is drawn, where that may be a picture of text."""
     annotated: bool = False
+    damaged: bool = False
+    """Whether its content breaks off, so that some or all of its text is missing."""
+    styles: PageStyles = field(default_factory=PageStyles)
+
+    @property
+    def head_and_foot(self) -> list[str]:
+        return [block.text for block in self.blocks if block.is_head_or_foot and len(block.text) < 400]
 
     @property
     def text(self) -> str:
@@ -55,77 +72,114 @@ class RawPage:
 def read(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Reading:
     """Read a PDF's plain text and metadata.
 
-    `begin` is called before each step with a page's number or METADATA_STEP. The steps in `skip` have hung or crashed
-    before, and are left out.
+    `begin` is called before each step with a page's number, METADATA_STEP or NAVIGATION_STEP. The steps in `skip` have
+    hung or crashed before, and are left out.
     """
     with time_limit(3 * PAGE_SECONDS):
         document = open_pdf(data)
-    pages, unreadable = _raw_pages(document, skip, begin)
+    begin(NAVIGATION_STEP)
+    with time_limit(PAGE_SECONDS):
+        bookmarks = [] if NAVIGATION_STEP in skip else read_bookmarks(document)
+        own_labels = [] if NAVIGATION_STEP in skip else declared_labels(document)
+    pages = _raw_pages(document, skip, begin, with_styles=not bookmarks)
     full_texts = [page.text for page in pages]
     known_words = vocabulary("\n".join(full_texts))
     texts, margins = _without_running_text(pages, known_words)
-    scanned = []
+    keys, scanned = _page_keys(pages, texts)
+    annotated = any(page.annotated for page in pages)
+    if not any(keys) and not annotated:
+        has_damage = any(page.damaged for page in pages)
+        raise UnreadableError("its pages cannot be read. Download it again." if has_damage else "it has no text.")
+    begin(METADATA_STEP)
+    with time_limit(PAGE_SECONDS):
+        edges = [page.head_and_foot for page in pages]
+        labels = page_labels(own_labels, edges, has_cover=has_cover_sheet(full_texts[0]))
+        paper = PaperText(full_texts, margins, edges, labels, known_words)
+        metadata = [] if METADATA_STEP in skip else paper_metadata(document, paper)
+    reading = Reading(
+        text_key=_text_key(keys, margins, data),
+        metadata=metadata,
+        warnings=_damage_warnings(pages),
+        page_keys=keys,
+        scanned=scanned,
+        page_labels=labels,
+        annotated=annotated,
+        texts=texts,
+        margins=margins,
+    )
+    reading = replace(reading, outline=outline(bookmarks, [page.styles for page in pages], paper, reading.title))
+    return _as_supplement(reading) if is_supplement(reading.title, full_texts, labels) else reading
+
+
+def _as_supplement(reading: Reading) -> Reading:
+    """Mark the reading as a supplement's. Any venue and pages that it prints are its paper's, and are dropped."""
+    metadata = [replace(found, bibliography=[]) for found in reading.metadata]
+    return replace(reading, is_supplement=True, metadata=metadata)
+
+
+def _page_keys(pages: list[RawPage], texts: list[str]) -> tuple[list[int], list[int]]:
+    """Return each page's key, and the numbers of the pages that are scans."""
     keys = []
+    scanned = []
     for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
         is_scanned = page.picture and len(text) < 100
         if is_scanned:
             scanned.append(number)
         keys.append(_page_key(text, page.picture if is_scanned else None))
-    annotated = any(page.annotated for page in pages)
-    if not any(keys) and not annotated:
-        raise UnreadableError("its pages cannot be read. Download it again." if unreadable else "it has no text.")
-    begin(METADATA_STEP)
-    with time_limit(PAGE_SECONDS):
-        metadata = [] if METADATA_STEP in skip else paper_metadata(document, full_texts, margins, known_words)
-    warning = f"{counted(len(unreadable), 'page')} could not be read ({', '.join(map(str, unreadable[:20]))})."
-    return Reading(
-        text_key=_text_key(keys, margins, data),
-        metadata=metadata,
-        warnings=[warning] if unreadable else [],
-        page_keys=keys,
-        scanned=scanned,
-        annotated=annotated,
-        texts=texts,
-        margins=margins,
-    )
+    return keys, scanned
+
+
+def _damage_warnings(pages: list[RawPage]) -> list[str]:
+    damaged = {number: page for number, page in enumerate(pages, 1) if page.damaged}
+    lost = [number for number, page in damaged.items() if not page.blocks]
+    cut_short = [number for number, page in damaged.items() if page.blocks]
+    return [
+        f"{counted(len(numbers), 'page')} {what} ({', '.join(map(str, numbers[:20]))})."
+        for numbers, what in ((lost, "could not be read"), (cut_short, "could be read only in part"))
+        if numbers
+    ]
 
 
 def _raw_pages(
-    document: pymupdf.Document, skip: Collection[int], begin: Callable[[int], None]
-) -> tuple[list[RawPage], list[int]]:
-    """Return every page, and the numbers of those that could not be read and are empty instead."""
+    document: pymupdf.Document, skip: Collection[int], begin: Callable[[int], None], *, with_styles: bool
+) -> list[RawPage]:
+    """Return every page. One that cannot be read is empty, and marked as damaged."""
     pages = []
-    unreadable = []
     for number in range(1, document.page_count + 1):
         begin(number)
-        page = None if number in skip else _raw_page(document, number)
-        pages.append(page or RawPage())
-        if page is None:
-            unreadable.append(number)
-    return pages, unreadable
+        wants_styles = with_styles and number <= _MAX_STYLED_PAGES
+        page = None if number in skip else _raw_page(document, number, with_styles=wants_styles)
+        pages.append(page or RawPage(damaged=True))
+    return pages
 
 
-def _raw_page(document: pymupdf.Document, number: int) -> RawPage | None:
+def _raw_page(document: pymupdf.Document, number: int, *, with_styles: bool) -> RawPage | None:
     try:
         with time_limit(PAGE_SECONDS):
             annotated = document[number - 1].first_annot is not None
             page = page_without_annotations(document, number)
-            blocks = _blocks(page)
+            pymupdf.TOOLS.mupdf_warnings(reset=True)
+            text_page = page.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP)
+            blocks = _blocks(page, text_page)
+            damaged = is_damaged(page, pymupdf.TOOLS.mupdf_warnings(), has_text=bool(blocks))
             length = sum(len(block.text) for block in blocks)
-            return RawPage(blocks, _picture_hash(page, length) if length < _SPARSE_PAGE_CHARACTERS else None, annotated)
+            picture = _picture_hash(page, length) if length < _SPARSE_PAGE_CHARACTERS else None
+            styles = page_styles(text_page) if with_styles else PageStyles()
+            return RawPage(blocks, picture, annotated, damaged, styles)
     except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase):
         return None
 
 
-def _blocks(page: pymupdf.Page) -> list[Block]:
+def _blocks(page: pymupdf.Page, text_page: pymupdf.TextPage) -> list[Block]:
     width = max(page.cropbox.width, 1)
     height = max(page.cropbox.height, 1)
     blocks = []
-    for x0, y0, x1, y1, text, *_ in page.get_text("blocks", flags=pymupdf.TEXT_MEDIABOX_CLIP):
+    for x0, y0, x1, y1, text, *_ in page.get_text("blocks", textpage=text_page):
         # A font with no character map gives nothing but U+FFFD.
         if text.strip() and 2 * text.count("\ufffd") < len("".join(text.split())):
-            inset = min(y1 / height, 1 - y0 / height, 1.4 * min(x1, width - x0) / width)
-            blocks.append(Block(printable(text).strip(), inset))
+            vertical_inset = min(y1 / height, 1 - y0 / height)
+            inset = min(vertical_inset, 1.4 * min(x1, width - x0) / width)
+            blocks.append(Block(printable(text).strip(), inset, is_head_or_foot=vertical_inset < _EDGE))
     return blocks
 
 

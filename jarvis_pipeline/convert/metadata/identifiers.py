@@ -25,7 +25,7 @@ _ANOTHER_WORK = re.compile(
 _OWN_WORK = re.compile(
     r"cite (?:this|as)|citation:|to link to|copyright|©|preprint|this article|reference format", re.I
 )
-_CITES = re.compile(r"et al\b|\b[A-Z][a-z]+,? [A-Z]{1,2}\b[.,]|\b[A-Z]\. [A-Z][a-z]+,|\(\d{4}\)[.,]")
+CITES = re.compile(r"et al\b|\b[A-Z][a-z]+,? [A-Z]{1,2}\b[.,]|\b[A-Z]\. [A-Z][a-z]+,|\(\d{4}\)[.,]")
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ def find_arxiv_id(first_page: str) -> str | None:
     for match in _STAMP.finditer(first_page):
         if match["date"]:
             return as_arxiv_id(match["id"])
-    for match in _STAMP.finditer(_before_references(first_page)):
+    for match in _STAMP.finditer(before_references(first_page)):
         lead_up = first_page[max(match.start() - 150, 0) : match.start()]
-        if match["date"] or not _CITES.search(lead_up):
+        if match["date"] or not CITES.search(lead_up):
             return as_arxiv_id(match["id"])
     return None
 
@@ -66,7 +66,7 @@ def find_doi(front: list[str], margins: list[str], embedded: str, title: str | N
         spelling[doi] = mention.doi
 
     for page in front:
-        for mention in _mentions(_before_references(page)):
+        for mention in _mentions(before_references(page)):
             record(mention, _score(mention, title, author))
     for margin in margins[:4]:
         for mention in _mentions(margin):
@@ -106,7 +106,7 @@ def _score(mention: Mention, title: str | None, author: str | None) -> float:
     if _ANOTHER_WORK.search(mention.line if stands_alone else sentence):
         return -5
     names_author = author is not None and squash(author.split()[-1]) in squash(mention.before[-200:])
-    if _CITES.search(mention.line if stands_alone else mention.before[-200:]) and not names_author:
+    if CITES.search(mention.line if stands_alone else mention.before[-200:]) and not names_author:
         return 0
     if stands_alone or _OWN_WORK.search(sentence):
         return 2
@@ -141,5 +141,6 @@ def _continues_doi(doi: str, following: str) -> bool:
     return doi.endswith(".") and looks_like_suffix is not None
 
 
-def _before_references(page: str) -> str:
+def before_references(page: str) -> str:
+    """The page's text above any reference list."""
     return re.split(rf"^\s*(?:{REFERENCES})\s*$(?!\nLinked)", page, maxsplit=1, flags=re.I | re.M)[0]

@@ -3,16 +3,20 @@
 import datetime
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import pymupdf
 
 from jarvis_core.text.strings import one_line, squash
-from jarvis_pipeline.convert.hyphens import unwrap
+from jarvis_pipeline.convert.metadata.abstracts import find_abstract
 from jarvis_pipeline.convert.metadata.authors import embedded_authors, find_authors
 from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
 from jarvis_pipeline.convert.metadata.lines import Line, page_lines
+from jarvis_pipeline.convert.metadata.paper_text import FrontMatter, PaperText
+from jarvis_pipeline.convert.metadata.supplements import SUPPLEMENT_LABEL
 from jarvis_pipeline.convert.metadata.titles import Title, embedded_title, find_title
+from jarvis_pipeline.convert.metadata.venues import find_publication
 from jarvis_pipeline.store.records import Metadata
 
 _COVER_SHEET = re.compile(
@@ -22,9 +26,6 @@ _COVER_SHEET = re.compile(
     r"this is (?:an?|the) (?:\w+ ){0,3}(?:accepted|author|peer.reviewed)[\w' ’-]{0,30}(?:version|manuscript)|"
     r"manuscript draft",
     re.I,
-)
-_SUPPLEMENT = re.compile(
-    r"(?:electronic )?(?:supplementa\w+|supporting) (?:information|materials?|appendix|data|methods)(?: for)?\W*", re.I
 )
 _YEAR = r"\b((?:19|20)\d\d)\b"
 _MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -39,17 +40,16 @@ _YEAR_PATTERNS = (
 )
 # A word in lower case that is no part of an email address or a URL.
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.@/{,-])[a-z]{2,}(?![\w@]|[.,]\w|[}, a-z]{0,60}@)")
-_ABSTRACT = re.compile(r"(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|résumé)\b[\s.:—–|-]*", re.I)
-_AFTER_ABSTRACT = re.compile(
-    r"key ?words|index terms|ccs concepts|(?:[1I]\W* ?)?introduction$|©|copyright|citation:|plain language|doi:|pacs\b",
-    re.I,
-)
 
 
-def paper_metadata(
-    document: pymupdf.Document, texts: list[str], margins: list[str], known_words: set[str]
-) -> list[Metadata]:
+def has_cover_sheet(first_page: str) -> bool:
+    """Whether the first page is a repository's or a publisher's sheet in front of the paper."""
+    return _COVER_SHEET.search(first_page) is not None and len(first_page) < 3500
+
+
+def paper_metadata(document: pymupdf.Document, paper: PaperText) -> list[Metadata]:
     """Return what the page says, and then what the PDF's own fields say where the page confirms them."""
+    texts = paper.texts
 
     @cache
     def lines_of(index: int) -> list[Line]:
@@ -64,30 +64,37 @@ def paper_metadata(
     min_front_pages = 2 if _COVER_SHEET.search(texts[0]) else 1
     front = texts[: max(title_index + 1, min_front_pages)]
     arxiv_id = find_arxiv_id("\n".join(front))
-    declared = f"{fields.get('subject', '')} {fields.get('title', '')} {document.get_xml_metadata()[:20_000]}"
-    abstracts = (
-        _abstract(lines_of(index), known_words) for index, text in enumerate(texts[:3]) if _ABSTRACT.search(text)
-    )
+    xmp = document.get_xml_metadata()[:20_000]
+    declared = f"{fields.get('subject', '')} {fields.get('title', '')} {xmp}"
     on_page = Metadata(
         title=title_text,
         authors=authors,
         year=_year("\n".join(front), arxiv_id),
-        abstract=next(filter(None, abstracts), None),
-        doi=find_doi(front, margins, declared, title_text, authors[0] if authors else None),
+        abstract=find_abstract(lines_of, paper, title_index, title),
+        doi=find_doi(front, paper.margins, declared, title_text, authors[0] if authors else None),
         arxiv_id=arxiv_id,
     )
+    publication = find_publication(paper, FrontMatter(front, on_page, fields.get("subject", ""), xmp))
+    on_page = replace(on_page, year=publication.year or on_page.year, bibliography=publication.pairs())
+    return [on_page, _embedded_metadata(embedded, fields.get("author", ""), title_text, texts, lower_case)]
+
+
+def _embedded_metadata(
+    title: str | None, author: str, printed_title: str | None, texts: list[str], lower_case: set[str]
+) -> Metadata:
+    """The PDF's own title and author fields, as far as its first pages confirm them."""
     opening = "\n".join(texts[:3])
     # With no title on the page, fields that read like a real title and real names are all that we have.
-    is_trusted = title_text is None and len((embedded or "").split()) >= 3
-    is_confirmed = is_trusted or (embedded and squash(embedded) in squash(opening))
-    listed = embedded_authors(one_line(fields.get("author", "")), None if is_trusted else opening, lower_case)
-    return [on_page, Metadata(origin="embedded", title=embedded if is_confirmed else None, authors=listed)]
+    is_trusted = printed_title is None and len((title or "").split()) >= 3
+    is_confirmed = is_trusted or (title and squash(title) in squash(opening))
+    listed = embedded_authors(one_line(author), None if is_trusted else opening, lower_case)
+    return Metadata(origin="embedded", title=title if is_confirmed else None, authors=listed)
 
 
 def _title_text(title: Title, lines: list[Line]) -> str:
     """The title, with a prefix if it is a supplement's: that carries its paper's title and DOI, and is another work."""
-    if title.text and any(_SUPPLEMENT.fullmatch(line.text) and line.y < 250 for line in lines[:4]):
-        return f"Supplementary information: {_SUPPLEMENT.sub('', title.text)}".removesuffix(": ")
+    if title.text and any(SUPPLEMENT_LABEL.fullmatch(line.text) and line.y < 250 for line in lines[:4]):
+        return f"Supplementary information: {SUPPLEMENT_LABEL.sub('', title.text)}".removesuffix(": ")
     return title.text
 
 
@@ -105,8 +112,7 @@ def _title_page(
         return find_title(lines, document[index].cropbox.height, embedded, known_words) if lines else None
 
     first = title_on(0)
-    is_cover = _COVER_SHEET.search(texts[0]) and len(texts[0]) < 3500
-    second = title_on(1) if is_cover else None
+    second = title_on(1) if has_cover_sheet(texts[0]) else None
     if second and squash(second.text) in squash(texts[0]):
         # A cover sheet cites the paper behind it, but may set the repository's name in the largest type.
         same = first is not None and squash(first.text) in squash(second.text)
@@ -131,30 +137,4 @@ def _year(front: str, arxiv_id: str | None) -> int | None:
             year = int(next(group for group in match.groups() if group))
             if year <= datetime.date.today().year + 1:
                 return year
-    return None
-
-
-def _abstract(lines: list[Line], known_words: set[str]) -> str | None:
-    """The text after an `Abstract` label, for as long as its type and column stay the same."""
-    for index, line in enumerate(lines):
-        label = _ABSTRACT.match(line.text)
-        if not (label and line.text[0].isupper()):
-            continue
-        opening = line.text[label.end() :]
-        if opening[:1].islower():
-            continue
-        found = [opening]
-        last = line if opening else None
-        for following in lines[index + 1 :]:
-            starts_new_block = last and (
-                abs(following.size - last.size) > 1.1 or not -3 < following.y - last.y < 3.2 * last.size
-            )
-            if (starts_new_block and len("".join(found)) > 100) or (
-                _AFTER_ABSTRACT.match(following.text) and len(found) > 1
-            ):
-                break
-            found.append(following.text)
-            last = following
-        text = unwrap("\n".join(found), known_words)
-        return text if 100 < len(text) < 5000 else None
     return None

@@ -127,8 +127,14 @@ def _runs(lines: list[Line], known_words: set[str]) -> list[list[Line]]:
 def _extends(last: Line, line: Line) -> bool:
     # A formula or a logo can change the weight of a title's last line.
     unfinished = re.search(r"\b(?:of|for|and|in|on|to|the|with|via)$", last.text) is not None
-    same_style = abs(last.size - line.size) < 0.6 and (last.main.bold == line.main.bold or unfinished)
+    same_weight = last.main.bold == line.main.bold or not _fonts_of_words(last).isdisjoint(_fonts_of_words(line))
+    same_style = abs(last.size - line.size) < 0.6 and (same_weight or unfinished)
     return same_style and 0.5 * line.size < line.y - last.y < 2.5 * line.size and line.overlaps(last.left, last.right)
+
+
+def _fonts_of_words(line: Line) -> set[str]:
+    """The fonts that set a few words of the line. A species' name in italics may be the longest part of it."""
+    return {span.font for span in line.spans if len(span.text.split()) >= 3}
 
 
 def _joined_text(run: list[Line], known_words: set[str]) -> str:

@@ -34,11 +34,17 @@ class Reading:
     """The numbers of the pages that are pictures with no text layer."""
     page_labels: list[str] = field(default_factory=list)
     outline: list[Heading] = field(default_factory=list)
+    is_supplement: bool = False
+    """Whether it is the supplementary material of a paper, and not the paper itself."""
     annotated: bool = False
     texts: list[str] = field(default_factory=list)
     """Plain text by page, or the whole text of a file without pages."""
     margins: list[str] = field(default_factory=list)
     """By page, the text at its edges that other pages repeat."""
+
+    @property
+    def sha256(self) -> str:
+        return self.key.partition(".")[0]
 
     @property
     def title(self) -> str | None:
