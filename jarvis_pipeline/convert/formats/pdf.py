@@ -90,25 +90,25 @@ def read(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Re
     if not any(keys) and not annotated:
         has_damage = any(page.damaged for page in pages)
         raise UnreadableError("its pages cannot be read. Download it again." if has_damage else "it has no text.")
+    reading = Reading(
+        text_key=_text_key(keys, margins, data),
+        warnings=_damage_warnings(pages),
+        page_keys=keys,
+        scanned=scanned,
+        annotated=annotated,
+        texts=texts,
+        margins=margins,
+    )
+    if METADATA_STEP in skip:
+        return reading
     begin(METADATA_STEP)
     with time_limit(PAGE_SECONDS):
         edges = [page.head_and_foot for page in pages]
         labels = page_labels(own_labels, edges, has_cover=has_cover_sheet(full_texts[0]))
         paper = PaperText(full_texts, margins, edges, labels, known_words)
-        metadata = [] if METADATA_STEP in skip else paper_metadata(document, paper)
-    reading = Reading(
-        text_key=_text_key(keys, margins, data),
-        metadata=metadata,
-        warnings=_damage_warnings(pages),
-        page_keys=keys,
-        scanned=scanned,
-        page_labels=labels,
-        annotated=annotated,
-        texts=texts,
-        margins=margins,
-    )
-    reading = replace(reading, outline=outline(bookmarks, [page.styles for page in pages], paper, reading.title))
-    return _as_supplement(reading) if is_supplement(reading.title, full_texts, labels) else reading
+        reading = replace(reading, metadata=paper_metadata(document, paper), page_labels=labels)
+        reading = replace(reading, outline=outline(bookmarks, [page.styles for page in pages], paper, reading.title))
+        return _as_supplement(reading) if is_supplement(reading.title, full_texts, labels) else reading
 
 
 def _as_supplement(reading: Reading) -> Reading:

@@ -19,8 +19,9 @@ from jarvis_pipeline.convert.metadata.titles import Title
 
 _PAGE_TURN = re.compile(r"\(?continued (?:on next|from previous) page\)?", re.I)
 _BOILERPLATE = re.compile(
-    r"©|\bcopyright\b|creative ?commons|open.access article|all rights reserved|\S@\S|correspond\w+ (?:author|should|to)|"
-    r"^citation|cite this|contributed equally|permission to make|terms (?:and|&) conditions|in partial fulfil",
+    r"©|\bcopyright\b|creative ?commons|open.access article|all rights reserved|\S@\S|^citation|cite this|"
+    r"correspond\w+ (?:author|should|to)|contributed equally|"
+    r"permission to make|terms (?:and|&) conditions|in partial fulfil",
     re.I,
 )
 _SENTENCE_END = re.compile(r"[.!?。][)\]”’\"]?[\d,–\s]*$")

@@ -39,7 +39,8 @@ _FORMS = tuple(
 _LABELLED_VOLUME = re.compile(rf"\bvol(?:ume)?\b\.? ?{_VOLUME}\b(?!/|\.[0-9]){_ISSUE}", re.I)
 _LABELLED_NUMBER = re.compile(rf"\b(?:no|nr|iss|issue|number)\b\.? ?{_NUMBER}\b", re.I)
 _LABELLED_PAGES = re.compile(
-    rf"(?:\b(?:pp\b\.?|[Pp]ages|Article(?: ID| number| no\.)?:?) ?|[ ,:|](?=e[0-9]|[A-Z]?[0-9]+ ?- ?[A-Z]?[0-9])){_PAGES}"
+    r"(?:\b(?:pp\b\.?|[Pp]ages|Article(?: ID| number| no\.)?:?) ?|"
+    rf"[ ,:|](?=e[0-9]|[A-Z]?[0-9]+ ?- ?[A-Z]?[0-9])){_PAGES}"
 )
 _LEADING_PAGES = re.compile(r"(?P<pages>[0-9]+-[0-9]+) (?P<rest>[A-Z].*\bVol\. ?[0-9].*)")
 _DATE = re.compile(rf"(?:\b[0-9]{{1,2}} )?\b{MONTH}(?:[-/]{MONTH})?(?: [0-9]{{1,2}},)?,? {_YEAR}\b", re.I)

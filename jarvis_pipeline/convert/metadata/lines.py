@@ -46,11 +46,11 @@ class Line:
     def right(self) -> float:
         return self.spans[-1].right
 
-    @property
+    @cached_property
     def y(self) -> float:
         return self.main.baseline
 
-    @property
+    @cached_property
     def size(self) -> float:
         return self.main.size
 

@@ -11,7 +11,7 @@ _LABEL_LINE = re.compile(
     r"(?: and \w+)?(?: \(E?SI\))?(?: *(?:for|to)\b.*|\W*)$|^ *supplement (?:of|to)\W*$",
     re.I | re.M,
 )
-_ABSTRACT_LABEL = re.compile(r"^\W*(?:A ?[Bb] ?[Ss] ?[Tt] ?[Rr] ?[Aa] ?[Cc] ?[Tt]|Summary|SUMMARY)\b", re.M)
+_ABSTRACT_LABEL = re.compile(r"^[^\w\n]*(?:A ?[Bb] ?[Ss] ?[Tt] ?[Rr] ?[Aa] ?[Cc] ?[Tt]|Summary|SUMMARY)\b", re.M)
 _INTRODUCTION = re.compile(r"^[\d.I |]*introduction *$", re.I | re.M)
 _CAPTION = re.compile(
     r"^ *(?P<word>Supplementa\w+ |e)?(?:Table|TABLE|Fig(?:ure|\.)|FIG(?:URE|\.)) ?(?P<letter>S-?)?\d+ ?(?:[.:|] |$)",

@@ -17,7 +17,8 @@ from jarvis_pipeline.convert.metadata.publication import PREPRINT_SERVER, Public
 from jarvis_pipeline.convert.metadata.work_types import book, conference_paper, is_preprint, report, thesis
 
 _CITE_THIS = re.compile(
-    r"\bcite (?:this|as|it as)(?: (?:article|paper))?(?: as)?:?|^\W*(?:\w+ )?citation\b:?|^Source:|ACM Reference format",
+    r"\bcite (?:this|as|it as)(?: (?:article|paper))?(?: as)?:?|"
+    r"^[^\w\n]*(?:\w+ )?citation\b:?|^Source:|ACM Reference format",
     re.I | re.M,
 )
 _CITATION_LENGTH = 900
@@ -122,7 +123,7 @@ def _in_masthead(paper: PaperText, front: FrontMatter) -> Iterator[Publication]:
 
 
 def _declared(front: FrontMatter) -> list[Publication]:
-    """What the PDF's XMP and subject field say. A template may have left another paper's subject, so its DOI must fit."""
+    """What the PDF's XMP and subject say. A template may have left another paper's subject, so its DOI must fit."""
 
     def prism(name: str) -> str | None:
         match = re.search(rf"prism\d?:{name}(?:>|=[\"'])([^<\"]{{1,200}})", front.xmp)
@@ -191,7 +192,7 @@ def _named_journal(running: list[str], front: FrontMatter, *, has_volume: bool) 
 
 
 def _printed_names(journal: str, running: list[str], front: FrontMatter) -> list[str]:
-    """The fuller names of the journal that the front pages and running heads print, on one line or over two or three."""
+    """The fuller names of the journal that the front pages and running heads print, on up to three lines."""
     lines = [line.strip() for page in front.pages for line in page.split("\n") if len(line) < 100]
     pairs = [f"{upper} {lower}" for upper, lower in pairwise(lines)]
     triples = [f"{pair} {lower}" for pair, lower in zip(pairs, lines[2:], strict=False)]

@@ -98,7 +98,7 @@ def is_preprint(paper: PaperText, front: FrontMatter) -> bool:
 
 
 def report(first_page: str) -> Publication | None:
-    """A technical report. Journals head some articles `Research Report`, so without a number the page must be sparse."""
+    """A technical report. Journals head some articles `Research Report`, so it needs a number or a sparse page."""
     match = _REPORT.search(first_page)
     if not match or not (match["number"] or len(first_page) < _MAX_TITLE_PAGE_LENGTH):
         return None
