@@ -13,7 +13,19 @@ from benchmarks.common import PAGE, Table
 from benchmarks.labelled import SETS
 from jarvis_core.encoders.inference import cores
 
-MEASURES = ("ingestion", "searching", "growth", "quality", "web", "taste", "digest", "check", "metadata", "unattended")
+MEASURES = (
+    "ingestion",
+    "searching",
+    "growth",
+    "quality",
+    "web",
+    "taste",
+    "digest",
+    "check",
+    "metadata",
+    "record",
+    "unattended",
+)
 """What a run takes by default. `release` runs only when it is named."""
 
 
