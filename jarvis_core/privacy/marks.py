@@ -21,6 +21,7 @@ _LINE_START = r"(?:^[ \t>*%+-]*|(?<=[\[(])|(?:<!--|%%)[ \t]*)[\"']?"
 # Possessive, since what follows can also take spaces, and sharing out a long run of them takes quadratic time.
 _ASSIGNMENT = r"[\"'*]*+[ \t]*+(?:::?|=)[ \t*]*+"
 _TAG = r"#(?:[\w-]+/)*private(?:/[\w/-]*)?(?![^\W_]|-)"
+_NOT_WORD_OR_STOP = re.compile(r"[^\w.?!]+")
 _MARK_IN_TEXT = re.compile(
     rf"""{CODE}
     |(?P<tag>(?:(?<![^\W_])(?<![\\/&\#])(?<!\]\()(?<!\[\[)(?:\#[\w/-]{{1,100}}){{0,20}}?){_TAG.replace("#", "[#]")})
@@ -48,7 +49,7 @@ class NoteMark:
     """Where the mark ends in the note. A version that is shorter than this may have lost it by being cut short."""
     length: int = 0
     unmarked_key: str = ""
-    """A checksum of the body without its marks, which stays the same when only a mark is taken off."""
+    """A checksum of the body's words and full stops without its marks, which stays the same when only a mark is taken off."""
     sketch: str = ""
     broken: bool = False
     """Whether its frontmatter cannot be parsed."""
@@ -90,7 +91,7 @@ def note_mark(note: Note) -> NoteMark:
         doubt=warning if doubt else None,
         mark_end=mark_end,
         length=len(note.text),
-        unmarked_key=checksum_of(squash(unmarked).encode()),
+        unmarked_key=checksum_of(_NOT_WORD_OR_STOP.sub("", unmarked).encode()),
         sketch=sketch_of(note.body or frontmatter.raw),
         broken=frontmatter.problem is not None,
     )

@@ -92,6 +92,14 @@ def test_a_note_that_is_cut_short_or_replaced_stays_private_until_it_is_released
     assert shelf.document().visibility == "public"
 
 
+@pytest.mark.parametrize(("after", "visibility"), [("It is due.", "public"), ("It is due", "private")])
+def test_a_note_that_lost_its_last_full_stop_with_its_tag_was_cut_short(shelf, after, visibility):
+    for ending in ("It is due.\n\n#private\n", after):
+        shelf.note("Grant.md", f"{GRANT} {ending}")
+        shelf.quick()
+    assert shelf.document().visibility == visibility
+
+
 def test_writing_on_in_a_note_that_was_cut_short_releases_nothing(shelf):
     for text in (f"{GRANT} #private", GRANT[:-20], f"{GRANT[:-20]} And then some more words than were lost."):
         shelf.note("Grant.md", text)
