@@ -25,8 +25,9 @@ from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, STRUCTURE_T
 
 _FILES = {"base": BASE_TABLES, "delta": DELTA_TABLES}
 _FIELDS = {"delta.documents": DOCUMENT_FIELDS, "delta.chunks": CHUNK_FIELDS, "base.chunks": CHUNK_FIELDS}
+# A second column called `type` would make that name ambiguous in people's joins with `highlights`.
 _VIEWS = f"""
-CREATE VIEW documents AS SELECT {DOCUMENT_COLUMNS} FROM delta.documents;
+CREATE VIEW documents AS SELECT * RENAME (type AS entry_type) FROM (SELECT {DOCUMENT_COLUMNS} FROM delta.documents);
 CREATE VIEW live AS
     SELECT d.doc_id, coalesce(c.file, d.source) AS source, c.*
     FROM (FROM base.chunks UNION ALL FROM delta.chunks) c JOIN delta.documents d ON c.document = d.first_row;

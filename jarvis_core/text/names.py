@@ -191,6 +191,13 @@ def _start_of_surname(name_words: list[str]) -> int:
     return max(len(name_words) - 1, 0)
 
 
+def last_name(name: str) -> str:
+    """The last word of a name that is not empty, apart from a suffix such as `Jr.`."""
+    name_words = name.split()
+    _pop_suffix(name_words)
+    return name_words[-1]
+
+
 def abridged(authors: list[str], most: int) -> str:
     shown = ", ".join(authors[:most])
     return f"{shown} et al." if len(authors) > most else shown

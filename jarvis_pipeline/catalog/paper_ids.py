@@ -8,6 +8,7 @@ from itertools import chain, count
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
+from jarvis_core.text.names import last_name
 from jarvis_core.text.strings import squash, words
 from jarvis_pipeline.catalog.works import Work, any_titles_agree
 from jarvis_pipeline.store.keys import key_of
@@ -131,7 +132,7 @@ class PaperIds:
         for key in (known.imported_key, known.citation_key):
             if key and key not in taken:
                 return key
-        family = squash(authors[0].split()[-1]) if authors and authors[0].split() else "anon"
+        family = squash(last_name(authors[0])) if authors and authors[0].split() else "anon"
         word = next((word for word in words(title) if len(word) > 3 and word.isascii()), "")
         stem = re.sub("[^a-z0-9]", "", f"{family}{year or ''}{word}")[:40] or doc_id
         options = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

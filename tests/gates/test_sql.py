@@ -60,7 +60,7 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
     paper = shelf.query("show", "lichens.pdf", "--json").json
     (draft := tmp_path / "draft.md").write_text(f"They live for centuries [@{paper['citation_key']}].")
     monkeypatch.setattr(Tables, "rows", recorded)
-    providers.expect(call("highlights"), call("list_documents", author="a"), "Done.")
+    providers.expect(call("highlights"), call("list_documents", author="a"), call("missing"), "Done.")
     for command in (
         ["status"],
         ["list"],
@@ -68,6 +68,10 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         ["highlights", "--markdown"],
         ["related", "lichens.pdf", "--kind", "note"],
         ["why", draft],
+        ["references", "lichens.pdf"],
+        ["cited-by", "lichens.pdf"],
+        ["missing"],
+        ["figures", "lichens.pdf"],
         ["check", draft],
         ["ask", "What is marked?", "--model", SPECS[1]],
     ):
@@ -79,6 +83,13 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
     found = set(statements())
     assert len(found) > 20
     assert sorted(found - ran) == []
+
+
+def test_a_released_column_is_still_unambiguous_in_a_join(sample):
+    joined = sample.query(
+        "sql", "SELECT title, page, type, text FROM highlights JOIN documents USING (doc_id)", "--json"
+    )
+    assert joined.json[0]["type"] == "Highlight"
 
 
 def test_every_combination_of_filters_runs_and_keeps_what_each_keeps(sample, shelf):

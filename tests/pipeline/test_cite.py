@@ -167,6 +167,12 @@ def test_an_entry_that_inherits_from_a_private_one_is_private(tmp_path):
     assert chapter.private
 
 
+def test_a_citation_key_is_made_from_the_family_name_and_not_its_suffix(shelf):
+    shelf.pdf("tides.pdf", [FILLER], title="Tides of the Northern Coast", byline="Robert Hale Jr. and Ann Lee")
+    shelf.quick()
+    assert shelf.document().citation_key.startswith("hale")
+
+
 def test_a_bibliography_that_an_older_importer_read_is_read_again(shelf, monkeypatch):
     source = Source("bibtex", str(shelf.note("library.bib", BIB)))
     with monkeypatch.context() as older:

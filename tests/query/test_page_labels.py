@@ -3,6 +3,7 @@ import pytest
 from jarvis_core.model.pages import page_label, page_name
 from jarvis_query.evidence.citations import Passage, check_answer
 from tests.support.pdfs import FILLER, edit_pdf, highlight
+from tests.support.providers import call
 from tests.support.shelf import Shelf
 
 TOLLS = "Tolls on the coast road fell by half after the bridge opened."
@@ -67,7 +68,7 @@ def test_a_check_names_the_printed_page(journal, tmp_path):
 
 
 def test_a_model_is_told_the_printed_page_and_its_citation_shows_it(journal, providers):
-    providers.expect("Tolls fell by half [P1].")
+    providers.expect(call("search", query="tolls fell"), "Tolls fell by half [P1].")
     assert f"Toll Roads of Fife, {SHOWN}" in journal.query("ask", "When did tolls fall after the bridge opened?").out
     assert b"printed_page" in providers.bytes
 

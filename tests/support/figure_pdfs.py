@@ -96,3 +96,18 @@ def table_between_paragraphs(rows, **style):
 
     (table,) = figures_in(draw)
     return table
+
+
+def write_paper_with_table(path, rows):
+    """One page: a table between paragraphs, and under them a plot with its caption."""
+    document = pymupdf.open()
+    sheet = Sheet(document)
+    sheet.paragraph(90)
+    sheet.caption(180, "Table 1.", "Yields of cereals on the heath.")
+    end = sheet.table(188, rows)
+    sheet.paragraph(end + 26)
+    sheet.plot((72, end + 120, 300, end + 200))
+    sheet.caption(end + 215, "Figure 1.", "Rainfall over the marsh in spring.")
+    sheet.finish()
+    document.save(path)
+    return path

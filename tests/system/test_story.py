@@ -6,8 +6,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.gates.surface import json_fields, recorded
+from tests.support import citing_papers
 from tests.support.browser import open_page, running_web
 from tests.support.feeds import verdicts
+from tests.support.figure_pdfs import YIELDS, write_paper_with_table
 from tests.support.pdfs import highlight
 from tests.support.providers import SPECS, call
 from tests.support.shelf import OTHER_MODEL
@@ -95,5 +97,14 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert len(query("prompts")) == 3
     assert pipeline("config")
     assert len(pipeline("sources")) == 2
+
+    citing_papers.paper(shelf, "diet.pdf", citing_papers.DIET)
+    citing_papers.paper(shelf, "holts.pdf", citing_papers.HOLTS, [citing_papers.DIET, citing_papers.LACKING])
+    write_paper_with_table(shelf.folder / "yields.pdf", YIELDS)
+    pipeline("sync")
+    assert len(query("references", "holts.pdf")) == 2
+    assert [citing["title"] for citing in query("cited-by", "diet.pdf")] == [citing_papers.HOLTS]
+    assert citing_papers.LACKING in [work["title"] for work in query("missing")]
+    assert query("figures", "yields.pdf")[0]["rows"] == YIELDS
     assert recorded(json=True) - seen == set(), "see tests/gates/surface.txt"
     assert seen - recorded(json=True) == set(), "see tests/gates/surface.txt"
