@@ -49,7 +49,7 @@ class NoteMark:
     """Where the mark ends in the note. A version that is shorter than this may have lost it by being cut short."""
     length: int = 0
     unmarked_key: str = ""
-    """A checksum of the body's words and full stops without its marks, which stays the same when only a mark is taken off."""
+    """A checksum of the body's words and full stops, which stays the same when only a mark is taken off."""
     sketch: str = ""
     broken: bool = False
     """Whether its frontmatter cannot be parsed."""
