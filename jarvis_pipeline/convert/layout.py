@@ -1,6 +1,7 @@
-"""Layout conversion of one page, checked against its plain text."""
+"""The layout model's regions of a page, and their assembly into Markdown that is checked against the plain text."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -8,27 +9,36 @@ import pymupdf
 
 from jarvis_core.text.strings import coverage, printable, squash
 from jarvis_pipeline.convert import headings
+from jarvis_pipeline.convert.printed.page import Box
 
 # If layout analysis loses more than this share of a page, the plain text stands. Smaller losses are appended.
 _TOLERATED_LOSS = 0.25
 _STYLE = re.compile(r"\*\*|~~|`+|</?(?:u|mark|sub|sup)>|<!--.*?-->|(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])")
 
 
-def layout_text(document: pymupdf.Document, number: int, plain: str, margins: str) -> str | None:
-    """The page as Markdown with headings and tables but no inline styles, or None if that would lose content."""
-    (page,) = _converter().to_markdown(document, pages=[number - 1], page_chunks=True, use_ocr=False)
-    boxes = [(box["class"], page["text"][slice(*box["pos"])]) for box in page["page_boxes"]]
-    return assemble(boxes, plain, margins)
+@dataclass(frozen=True)
+class Region:
+    """A part of a page, as the layout model sees it."""
+
+    kind: str
+    """The model's class, such as `text`, `section-header`, `table` or `picture`."""
+    box: Box
+    markdown: str
+
+
+def layout_regions(page: pymupdf.Page) -> list[Region]:
+    """The page's regions, in the order in which the model would read them."""
+    (found,) = _converter().to_markdown(page.parent, pages=[page.number], page_chunks=True, use_ocr=False)
+    return [Region(box["class"], Box(*box["bbox"]), found["text"][slice(*box["pos"])]) for box in found["page_boxes"]]
 
 
 def assemble(boxes: list[tuple[str, str]], plain: str, margins: str) -> str | None:
-    """Join a page's boxes, each a class and its Markdown, without running text. None if too much text is lost."""
+    """Join a page's boxes, each a class and its text, without running text. None if too much text is lost."""
     body = squash(plain)
     running = squash(margins)
     kept = []
     dropped = []
-    for kind, markdown in boxes:
-        text = _unstyled(markdown)
+    for kind, text in boxes:
         squashed = squash(text)
         repeats = coverage(squashed, running) > 0.6
         if kind in ("page-header", "page-footer") and (repeats or squashed.isdigit()):
@@ -65,7 +75,8 @@ def _converter() -> Any:
     return pymupdf4llm
 
 
-def _unstyled(markdown: str) -> str:
+def unstyled(markdown: str) -> str:
+    """The model's Markdown without its inline styles."""
     text = _STYLE.sub("", re.sub(r"^(?:#+|>) ", "", markdown.strip())).replace("<br>", " ")
     text = re.sub(r"\u00ad\s*", "", printable(text))
     text = re.sub(" +", " ", text)

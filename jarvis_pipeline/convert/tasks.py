@@ -79,9 +79,9 @@ def convert_page(job: PageJob) -> str | Changed | None:
             # A caption beside a large figure is real text, and better than our reading of it.
             text = ocr_text(page)
             return (text if squash(job.plain) in squash(text) else f"{text}\n\n{job.plain}".strip()) or None
-        from jarvis_pipeline.convert.layout import layout_text
+        from jarvis_pipeline.convert.page_text.conversion import page_markdown
 
-        return layout_text(document, job.number, job.plain, job.margins)
+        return page_markdown(page, job.plain, job.margins)
 
 
 def read_annotations(files: tuple[tuple[str, str], ...]) -> list[Annotation] | Changed:

@@ -6,7 +6,7 @@ from jarvis_core.model.references import CitedWork, Mention, ReferenceEntry
 from jarvis_core.text.strings import composed, one_line
 from jarvis_pipeline.convert.printed.line_ends import LineJoiner
 from jarvis_pipeline.convert.printed.page import PrintedPage
-from jarvis_pipeline.convert.printed.raised import RAISED, as_plain_text, unmarked
+from jarvis_pipeline.convert.printed.raised import typed
 from jarvis_pipeline.convert.printed.rows import clean_pages, rows_in_order
 from jarvis_pipeline.references.author_year_citations import AuthorYearIndex
 from jarvis_pipeline.references.cues import SAME_AUTHORS
@@ -40,7 +40,7 @@ def read_references(pages: list[PrintedPage]) -> list[ReferenceEntry]:
 
 
 def _text_of(entry: PrintedEntry, joiner: LineJoiner) -> str:
-    return composed(one_line(unmarked(RAISED.sub(as_plain_text, joiner.join(entry.marked_texts)))))
+    return composed(one_line(typed(joiner.join(entry.marked_texts))))
 
 
 def _parsed(texts: list[str]) -> list[CitedWork]:

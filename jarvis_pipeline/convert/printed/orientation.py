@@ -1,6 +1,6 @@
 """Turning a page so that most of its text runs from left to right."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage
@@ -21,6 +21,15 @@ def upright(page: PrintedPage) -> PrintedPage:
         return replace(page, lines=lines)
     sheet = _turned_box(Box(0, 0, page.width, page.height), direction, page)
     return PrintedPage(page.number, sheet.width, sheet.height, [_turned_line(line, page) for line in lines])
+
+
+def by_direction(page: PrintedPage) -> list[PrintedPage]:
+    """The page once for each direction of writing, turned upright and with only those lines. The fullest is first."""
+    groups: dict[tuple[int, int], list[Line]] = defaultdict(list)
+    for line in page.lines:
+        groups[_direction(line)].append(line)
+    ordered = sorted(groups.values(), key=lambda lines: -sum(len(line.text) for line in lines))
+    return [upright(replace(page, lines=lines)) for lines in ordered]
 
 
 def _direction(line: Line) -> tuple[int, int]:

@@ -74,17 +74,18 @@ def _is_heading_edge(above: Row, below: Row) -> bool:
 
 def _is_scrap(run: list[Row]) -> bool:
     """Whether a run is a formula, a label or a table's cell, which a paragraph may go on after."""
-    return all(len(row.text) < 25 for row in run) and not _is_finished(run[-1])
+    return all(len(row.text) < 25 for row in run) and not is_finished(run[-1])
 
 
-def _is_finished(row: Row) -> bool:
+def is_finished(row: Row) -> bool:
+    """Whether a sentence ends with the row."""
     return bool(_SENTENCE_END.search(RAISED.sub("", row.marked_text).rstrip()[-8:]))
 
 
 def _resumes(earlier: list[Row], run: list[Row]) -> bool:
     last = earlier[-1]
     first = run[0]
-    if _is_finished(last) or first.page - last.page > 3 or first.is_bold != last.is_bold or _is_scrap(run):
+    if is_finished(last) or first.page - last.page > 3 or first.is_bold != last.is_bold or _is_scrap(run):
         return False
     if CAPTION.match(first.text) or len(last.text) < 25:
         return False

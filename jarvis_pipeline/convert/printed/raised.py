@@ -17,12 +17,18 @@ _SIGNED_NUMBER = re.compile(r"[-−–+]? ?\d+(?:[./]\d+)?")
 _NUMBER_BEFORE = re.compile(r"(?<![\w.,–-])(?!(?:19|20)\d\d$)\d+(?:\.\d+)?$|[×x–-]10$")
 _UNIT_BEFORE = re.compile(r"(?<![^\W\d])(?:[kcdmnµμ]?m|[mµμ]?s|ft|mi|Hz|[kMG]eV|fm|sin|cos|tan|log|[Cc]hi|Å)$")
 _SYMBOL_BEFORE = re.compile(r"(?<![\w.’'-])(?<![Vv]itamin )[A-Za-z]$|[α-ωΑ-Ω\U0001d400-\U0001d7ff|]$")
+_OPENS_WITH_NUMBER = re.compile(r"[-−–+]? ?\d")
+_ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "o"})
+_SPACE_BEFORE_POWER = re.compile(rf"(?<=\b10) (?={RAISE}[-−–+]?\d+{LOWER}(?!\w))")
 _SUM_BEFORE = re.compile(r"\([^()]{0,12}[+−/][^()]{0,12}\)$")
 
 
 def is_raised(span: Span, baseline: float, size: float) -> bool:
-    """Whether the span is smaller and higher than the text of its row."""
-    return span.size < 0.9 * size and span.baseline < baseline - 0.15 * size
+    """Whether the span is smaller and higher than the text of its row, or else a number that is much higher."""
+    rise = baseline - span.baseline
+    if span.size < 0.9 * size:
+        return rise > 0.15 * size
+    return 0.25 * size < rise < 0.6 * size and span.size <= size and span.text.strip().isdecimal()
 
 
 def with_whole_marks(text: str) -> str:
@@ -49,9 +55,23 @@ def is_exponent(mark: re.Match[str]) -> bool:
 
 
 def as_plain_text(mark: re.Match[str]) -> str:
-    """A match of `RAISED` as it is typed: `10^6` and `s^-1`, but `2nd` and `13C`."""
+    """A match of `RAISED` as it is typed: `10^6`, `s^-1`, `moss^3,4` and `dose^a`, but `2nd` and `13C`."""
     raised = mark[1].strip()
     before = mark.string[mark.start() - 1 : mark.start()]
-    if before.strip() and _SIGNED_NUMBER.fullmatch(raised):
-        return "^" + re.sub("[−–]", "-", raised).replace(" ", "")
-    return raised
+    after = mark.string[mark.end() : mark.end() + 1]
+    is_prefix = not before.strip() or (before in "([/-" and after.isalpha())
+    is_ordinal = before.isdigit() and raised in _ORDINAL_ENDINGS
+    if is_prefix or is_ordinal:
+        return raised
+    if _SIGNED_NUMBER.fullmatch(raised):
+        raised = re.sub("[−–]", "-", raised).replace(" ", "")
+    elif not (_OPENS_WITH_NUMBER.match(raised) or (before.isalnum() and raised[:1].isalpha())):
+        return raised
+    return f"^{raised} " if after.isalnum() else f"^{raised}"
+
+
+def typed(marked_text: str) -> str:
+    """The text with its raised parts as they are typed."""
+    if RAISE not in marked_text:
+        return marked_text
+    return unmarked(RAISED.sub(as_plain_text, _SPACE_BEFORE_POWER.sub("", marked_text)))

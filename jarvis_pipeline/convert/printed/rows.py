@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from jarvis_pipeline.convert.printed.accents import with_accents_attached
 from jarvis_pipeline.convert.printed.bitmap_fonts import restored_text
@@ -32,6 +33,9 @@ class Row:
     size: float
     is_bold: bool
     """Whether all its words are bold."""
+    fonts: frozenset[str]
+    widest_gap: float
+    """The widest space between two of its parts, in points, apart from that after a list's label."""
 
 
 def clean_pages(pages: list[PrintedPage]) -> list[PrintedPage]:
@@ -47,7 +51,13 @@ def rows_in_order(pages: list[PrintedPage]) -> list[Row]:
     for page in pages:
         for lines in columns_in_order(page.lines):
             column += 1
-            rows += [_row(level, page.number, column) for level in _levels(lines)]
+            rows += rows_of(lines, page.number, column)
+    return rows
+
+
+def rows_of(lines: list[Line], page: int = 0, column: int = 0) -> list[Row]:
+    """The rows of one column's lines, from the top down."""
+    rows = [_row(level, page, column) for level in _levels(lines)]
     return [row for row in rows if row.text]
 
 
@@ -85,7 +95,15 @@ def _row(lines: list[Line], page: int, column: int) -> Row:
         baseline=main.baseline,
         size=main.size,
         is_bold=all(span.is_bold for span in spans),
+        fonts=frozenset(span.font for span in spans),
+        widest_gap=_widest_gap(spans),
     )
+
+
+def _widest_gap(spans: list[Span]) -> float:
+    has_label = spans[0].box.width < 3 * spans[0].size
+    after_label = spans[1:] if has_label else spans
+    return max((after.box.left - before.box.right for before, after in pairwise(after_label)), default=0.0)
 
 
 def _left_edge(span: Span) -> float:

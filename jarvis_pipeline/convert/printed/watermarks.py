@@ -13,19 +13,34 @@ _WHITE = 0.99
 
 
 def without_watermarks(page: PrintedPage) -> PrintedPage:
-    straight = [line for line in page.lines if min(map(abs, line.direction)) <= _MOST_SLANT]
-    dark_sizes = [line.spans[0].size for line in straight if line.spans[0].lightness < _GREY]
+    straight = [line for line in page.lines if not is_slanted(line)]
+    dark = [line for line in straight if line.spans[0].lightness < _GREY]
     # A page that is mostly pale is a slide, or a scan with an invisible text layer.
-    if 2 * len(dark_sizes) <= len(straight):
+    if 2 * len(dark) < len(straight) or not dark:
         return replace(page, lines=straight)
-    body_size = median(dark_sizes)
-    return replace(page, lines=[line for line in straight if not _is_faint(line, body_size)])
+    body_size = median(line.spans[0].size for line in dark)
+    return replace(page, lines=[line for line in straight if not _is_faint_stamp(line, dark, body_size)])
 
 
-def _is_faint(line: Line, body_size: float) -> bool:
-    """White text does not count, since it is a heading or a table's header on a dark ground."""
+def is_slanted(line: Line) -> bool:
+    return min(map(abs, line.direction)) > _MOST_SLANT
+
+
+def _is_faint_stamp(line: Line, dark: list[Line], body_size: float) -> bool:
+    """Pale text that is small and lies on no other text is a part of the page, such as a box on a dark ground.
+
+    White text is always that.
+    """
     if line.spans[0].lightness < _GREY:
         return False
     lightness = min(span.lightness for span in line.spans)
-    threshold = _GREY if line.size > 2.5 * body_size else _FAINT
-    return threshold <= lightness < _WHITE
+    is_large = line.size > 2 * body_size
+    if not (_GREY if is_large else _FAINT) <= lightness < _WHITE:
+        return False
+    return (is_large and lightness >= _FAINT) or any(_lies_on(line, other) for other in dark)
+
+
+def _lies_on(line: Line, other: Line) -> bool:
+    middle = (other.box.top + other.box.bottom) / 2
+    overlap = min(line.box.right, other.box.right) - max(line.box.left, other.box.left)
+    return line.box.top < middle < line.box.bottom and overlap > other.spans[0].size

@@ -1,0 +1,195 @@
+"""Reading a page of prose or references by rules, which is many times faster than the layout model."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import pymupdf
+
+from jarvis_pipeline.convert import headings
+from jarvis_pipeline.convert.page_text.passages import BULLET, Passage, Typist, as_list_item
+from jarvis_pipeline.convert.printed.orientation import by_direction
+from jarvis_pipeline.convert.printed.page import PrintedPage
+from jarvis_pipeline.convert.printed.paragraphs import CAPTION, is_finished, same_size, usual_leading
+from jarvis_pipeline.convert.printed.rows import Row, rows_in_order
+
+_MOST_RULES = 2
+_MOST_ROWS_WITH_GAPS = 2
+_LABEL = re.compile(r"\[\d{1,4}\] |\(?\d{1,3}[.)] |\([a-z]\) ")
+_SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-H])(?:\.\d{1,2})+\.? |\d{1,2}\.? |[IVX]{1,4}\. ")
+_NO_HEADING = re.compile(r"[=@©]|https?:|www\.|[,;]$|\bet al\b|\d[-–]\d+$|\(\d{4}\)")
+
+
+@dataclass(frozen=True)
+class _Body:
+    """The type in which most of a page is set."""
+
+    font: str
+    size: float
+    is_bold: bool
+
+    def differs(self, row: Row) -> bool:
+        """Whether the whole row is set off from the body, as a heading is."""
+        is_other_font = self.font not in row.fonts and row.size > 0.85 * self.size
+        return is_other_font or row.size > 1.12 * self.size or (row.is_bold and not self.is_bold)
+
+
+def has_graphics(page: pymupdf.Page, printed: PrintedPage) -> bool:
+    """Whether a picture or more than a few rules lie among the lines. Underlines and logos do not count."""
+    top = min(line.box.top for line in printed.lines)
+    bottom = max(line.box.bottom for line in printed.lines)
+    rules = 0
+    marks = 0
+    for kind, (left, upper, right, lower) in page.get_bboxlog():
+        if "text" in kind or lower < top or upper > bottom:
+            continue
+        width = right - left
+        height = lower - upper
+        if width > 0.9 * printed.width and height > 0.8 * printed.height and "path" in kind:
+            continue
+        if min(width, height) > 30:
+            return True
+        rules += max(width, height) > 100 and not _underlines(printed, left, upper, right)
+        marks += 1
+    return rules > _MOST_RULES or marks > 2 * len(printed.lines)
+
+
+def _underlines(printed: PrintedPage, left: float, height: float, right: float) -> bool:
+    return any(
+        line.box.left - 3 < left and right < line.box.right + 3 and -2 < height - line.spans[0].baseline < 2.5
+        for line in printed.lines
+    )
+
+
+def prose_passages(page: PrintedPage, typist: Typist) -> list[Passage] | None:
+    """The page's headings and paragraphs, or None if it may have a table or a figure."""
+    main, *stamps = by_direction(page)
+    rows = rows_in_order([main])
+    if not rows or sum(len(stamp.lines) for stamp in stamps) > 2 or not _is_prose(rows):
+        return None
+    passages = flowed(rows, typist)
+    if any(CAPTION.match(passage.text) and not _is_sentence_about(passage.text) for passage in passages):
+        return None
+    return passages + [Passage("text", typist.rows(rows_in_order([stamp]))) for stamp in stamps]
+
+
+def _is_prose(rows: list[Row]) -> bool:
+    """A table without rules shows as wide gaps within rows, or as columns of short rows."""
+    if sum(row.widest_gap > 3 * row.size for row in rows) > _MOST_ROWS_WITH_GAPS:
+        return False
+    columns = [list(column) for _, column in groupby(rows, key=lambda row: row.column)]
+    narrow = [column for column in columns if max(len(row.text) for row in column) < 25]
+    return sum(map(len, narrow)) <= 2 and len(columns) <= 8
+
+
+def _is_sentence_about(text: str) -> bool:
+    """Whether the text goes on like `Table 2 shows`, and so is no caption."""
+    return bool(re.match(r"\w?,? [a-z]", CAPTION.sub("", text, count=1)))
+
+
+def flowed(rows: list[Row], typist: Typist) -> list[Passage]:
+    """The rows, which are in reading order, as headings, paragraphs and items of lists."""
+    if not rows:
+        return []
+    body = _body_of(rows)
+    leading = usual_leading(rows)
+    passages = []
+    for _, grouped in groupby(rows, key=lambda row: row.column):
+        column = list(grouped)
+        right = max(row.right for row in column)
+        for run in _runs(column, leading, body):
+            passages += [_passage(paragraph, body, typist) for paragraph in _paragraphs(run, right, body)]
+    return passages
+
+
+def _body_of(rows: list[Row]) -> _Body:
+    lengths: Counter[_Body] = Counter()
+    for row in rows:
+        for font in sorted(row.fonts):
+            lengths[_Body(font, round(row.size, 1), row.is_bold)] += len(row.text)
+    return lengths.most_common(1)[0][0]
+
+
+def _runs(column: list[Row], leading: dict[int, float], body: _Body) -> list[list[Row]]:
+    """Cut a column at each gap, change of size and heading."""
+    runs = [[column[0]]]
+    for above, below in pairwise(column):
+        usual = leading.get(round(below.size), 1.2 * below.size)
+        is_gap = below.baseline - above.baseline > max(usual, below.size) + 0.3 * below.size
+        goes_on = below.text[0].islower() and not is_finished(above) and not body.differs(above)
+        is_apart = is_gap or not same_size(above, below)
+        if (is_apart and not (goes_on and same_size(above, below))) or _is_heading_edge(above, below, body):
+            runs.append([])
+        runs[-1].append(below)
+    return runs
+
+
+def _is_heading_edge(above: Row, below: Row, body: _Body) -> bool:
+    if headings.looks_like_heading(above.text, alone=False) and not below.text[0].islower():
+        return True
+    if not body.differs(below):
+        return body.differs(above) and not below.text[0].islower()
+    if body.differs(above):
+        return not below.text[0].islower() and (bool(_SECTION_NUMBER.match(below.text)) or not above.fonts & below.fonts)
+    return is_finished(above) and not below.text[0].islower()
+
+
+def _paragraphs(run: list[Row], right: float, body: _Body) -> list[list[Row]]:
+    """Cut a run at its indents, its bullets and its short rows. `right` is where the column ends."""
+    if len(run) <= 3 and all(map(body.differs, run)):
+        return [run]
+    indents = [is_finished(above) for above, below in pairwise(run) if _shift(above, below) > 0]
+    hangs = indents.count(False) > indents.count(True)
+    paragraphs = [[run[0]]]
+    for above, below in pairwise(run):
+        if BULLET.match(below.text) and below.text[0] not in "-–*·∙":
+            opens = True
+        elif below.text[0].islower():
+            opens = False
+        elif hangs:
+            opens = _shift(above, below) < 0 or (_is_short(above, below, right) and is_finished(above))
+        else:
+            is_marked = _shift(above, below) > 0 or bool(_LABEL.match(below.text) or BULLET.match(below.text))
+            opens = _is_short(above, below, right) or (is_marked and (is_finished(above) or above.text[-1] == ":"))
+        if opens:
+            paragraphs.append([])
+        paragraphs[-1].append(below)
+    return paragraphs
+
+
+def _shift(above: Row, below: Row) -> int:
+    """1 if the lower row is indented from the upper, -1 if it stands out to its left, and otherwise 0."""
+    distance = below.left - above.left
+    if abs(distance) < 0.6 * below.size:
+        return 0
+    return 1 if distance > 0 else -1
+
+
+def _is_short(above: Row, below: Row, right: float) -> bool:
+    """Whether the next word would easily have fitted on the row."""
+    next_word = below.text.partition(" ")[0][:30]
+    spare = 1 if is_finished(above) else 8
+    return right - above.right > (0.6 * len(next_word) + spare) * above.size
+
+
+def _passage(rows: list[Row], body: _Body, typist: Typist) -> Passage:
+    text = typist.rows(rows)
+    if _is_heading(rows, text, body):
+        return Passage("section-header", text)
+    if BULLET.match(text):
+        return Passage("list-item", as_list_item(text))
+    return Passage("text", text)
+
+
+def _is_heading(rows: list[Row], text: str, body: _Body) -> bool:
+    if len(rows) > 3 or len(text) > 160:
+        return False
+    if headings.looks_like_heading(text, alone=len(rows) == 1):
+        return True
+    number = _SECTION_NUMBER.match(text)
+    name = text[number.end() :].lstrip("| ") if number else text.lstrip("■ ")
+    is_wordy = sum(map(str.isalpha, name)) >= max(2, 0.6 * len(name))
+    is_sentence = name.endswith((".", "。")) and not number and len(name) > 40
+    is_set_off = all(map(body.differs, rows)) or (name.isupper() and len(rows) == 1 and "." not in name)
+    return is_set_off and is_wordy and not (name[:1].islower() or is_sentence or _NO_HEADING.search(text))

@@ -1,0 +1,123 @@
+"""Filling the layout model's regions with the page's own lines."""
+
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from statistics import median
+
+from jarvis_pipeline.convert.layout import Region
+from jarvis_pipeline.convert.page_text.cleaning import CleanPage
+from jarvis_pipeline.convert.page_text.passages import Passage, Typist, as_list_item
+from jarvis_pipeline.convert.page_text.pictures import has_figure_caption, worth_keeping
+from jarvis_pipeline.convert.page_text.prose import flowed
+from jarvis_pipeline.convert.page_text.tables import mended_table
+from jarvis_pipeline.convert.printed.orientation import by_direction
+from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage
+from jarvis_pipeline.convert.printed.reading_order import columns_in_order
+from jarvis_pipeline.convert.printed.rows import rows_in_order
+
+_RUNNING_TEXT = ("text", "list-item")
+
+
+@dataclass(frozen=True)
+class RegionReading:
+    passages: list[Passage]
+    lines: list[Line]
+    """The page's lines without the labels inside its pictures, in the order in which the PDF draws them."""
+
+
+@dataclass
+class _Filled:
+    kind: str
+    box: Box
+    markdown: str = ""
+    lines: list[Line] = field(default_factory=list)
+
+
+def read_regions(regions: list[Region], clean: CleanPage, typist: Typist) -> RegionReading:
+    page = clean.page
+    filled = _in_reading_order(_filled(regions, page.lines), page)
+    is_figure_page = has_figure_caption(page.lines)
+    labels = set()
+    for region in filled:
+        if region.kind == "picture":
+            kept = worth_keeping(region.lines, is_figure=is_figure_page)
+            labels.update(set(map(id, region.lines)) - set(map(id, kept)))
+            region.lines = kept
+    if clean.has_line_numbers:
+        filled = _with_lines_rejoined(filled)
+    passages = [passage for region in filled for passage in _passages(region, clean, typist) if passage.text]
+    return RegionReading(passages, [line for line in page.lines if id(line) not in labels])
+
+
+def _filled(regions: list[Region], lines: list[Line]) -> list[_Filled]:
+    """Give each line to the region that covers most of it. Lines in none get regions of their own, at the end."""
+    filled = [_Filled(region.kind, region.box, region.markdown) for region in regions]
+    # A table or a caption may lie within a picture, and then has the first claim.
+    smallest_first = sorted(filled, key=lambda region: region.box.width * region.box.height)
+    strays: dict[int, _Filled] = {}
+    for line in lines:
+        core = _core(line)
+        shares = [min(_covered_share(core, region.box), 0.8) for region in smallest_first]
+        if max(shares, default=0) > 0.2:
+            smallest_first[shares.index(max(shares))].lines.append(line)
+        else:
+            strays.setdefault(line.block, _Filled("text", line.box)).lines.append(line)
+    return [region for region in [*filled, *strays.values()] if region.lines]
+
+
+def _core(line: Line) -> Box:
+    """The line's box, only as high as its small letters. Some fonts claim boxes several lines high."""
+    if line.direction[0] < 0.9:
+        return line.box
+    span = max(line.spans, key=lambda span: len(span.text.strip()))
+    return Box(line.box.left, span.baseline - 0.5 * span.size, line.box.right, span.baseline)
+
+
+def _covered_share(box: Box, cover: Box) -> float:
+    width = min(box.right, cover.right) - max(box.left, cover.left)
+    height = min(box.bottom, cover.bottom) - max(box.top, cover.top)
+    return width * height / (box.width * box.height) if width > 0 and height > 0 else 0
+
+
+def _in_reading_order(filled: list[_Filled], page: PrintedPage) -> list[_Filled]:
+    """The model's order, unless the columns and the order in which the PDF draws its paragraphs agree on another."""
+    drawn = {id(line): index for index, line in enumerate(page.lines)}
+    paragraphs = [region for region in filled if region.kind in _RUNNING_TEXT and len(region.lines) > 1]
+    as_drawn = sorted(paragraphs, key=lambda region: drawn[id(region.lines[0])])
+    if list(map(id, as_drawn)) == list(map(id, paragraphs)):
+        return filled
+    column_of = {id(line): index for index, lines in enumerate(columns_in_order(page.lines)) for line in lines}
+
+    def place(region: _Filled) -> tuple[float, float]:
+        return median(column_of[id(line)] for line in region.lines), region.box.top
+
+    return sorted(filled, key=place) if as_drawn == sorted(paragraphs, key=place) else filled
+
+
+def _with_lines_rejoined(filled: list[_Filled]) -> list[_Filled]:
+    """The model takes numbered lines for a list or a table, so their paragraphs are found again by rules."""
+    rejoined = []
+    for is_text, regions in groupby(filled, key=_holds_numbered_text):
+        group = list(regions)
+        lines = [line for region in group for line in region.lines]
+        rejoined += [_Filled("lines", group[0].box, lines=lines)] if is_text else group
+    return rejoined
+
+
+def _holds_numbered_text(region: _Filled) -> bool:
+    if region.kind == "table":
+        return 2 * sum(line.box.width > 0.6 * region.box.width for line in region.lines) > len(region.lines)
+    return region.kind in _RUNNING_TEXT
+
+
+def _passages(region: _Filled, clean: CleanPage, typist: Typist) -> list[Passage]:
+    page = replace(clean.page, lines=region.lines)
+    if region.kind == "table":
+        return [Passage("table", mended_table(region.markdown, region.lines, clean.watermarks, typist))]
+    if region.kind == "lines":
+        return flowed(rows_in_order(by_direction(page)), typist)
+    if region.kind == "picture":
+        blocks = [list(lines) for _, lines in groupby(region.lines, key=lambda line: line.block)]
+        return [Passage("picture", typist.column(page, lines)) for lines in blocks]
+    text = typist.column(page, region.lines)
+    return [Passage(region.kind, as_list_item(text) if region.kind == "list-item" else text)]
