@@ -52,10 +52,15 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in re.split(r"(?<=[a-z)]\.) (?=[A-Z])", text) if len(sentence.split()) >= 5]
 
 
+def words_before(context: str) -> str:
+    """The markup joins a raised citation to its word, and may cut the first word short."""
+    return re.sub(r"(?<=[a-z]{3})(?=\d+\b)", " ", context.partition(" ")[2])
+
+
 def labelled_phrases(labels: Labels) -> dict[str, list[str]]:
-    """The markup has no body text but the words before each citation. The first of those may be cut."""
+    """The markup has no body text but the words before each citation."""
     captions = [item["caption"] or "" for item in labels["figures"] + labels["tables"]]
-    before_citations = [" ".join(mention["before"].split()[1:]) for mention in labels["mentions"]]
+    before_citations = [words_before(mention["before"]) for mention in labels["mentions"]]
     return {
         "body": [phrase for phrase in before_citations if len(words(phrase)) >= 5],
         "abstract": sentences(labels["abstract"] or ""),

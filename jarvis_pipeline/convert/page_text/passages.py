@@ -9,7 +9,7 @@ from jarvis_pipeline.convert.printed.page import Line, PrintedPage
 from jarvis_pipeline.convert.printed.raised import typed
 from jarvis_pipeline.convert.printed.rows import Row, rows_of
 
-BULLET = re.compile("[•●▪■◦○‣·∙◆►➢\ue000-\uf8ff] ?|[-–*] ")
+BULLET = re.compile("[•●▪■◦○‣·∙◆►➢\ufffd\ue000-\uf8ff] ?|[-–*] ")
 _BROKEN_WORD = re.compile("[^\\W\\d_][-‐\u00ad]$")
 _STRAY_SPACE = re.compile(r" (?=[,.;:)\]](?:\s|$))|(?<=[(\[]) ")
 _SPLIT_DECIMAL = re.compile(r"(?<=\d) \. ?(?=\d)|(?<=(?<![\w.,:/–-])0)\. (?=\d)")

@@ -1,38 +1,21 @@
 """Reading a page of prose or references by rules, which is many times faster than the layout model."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import pymupdf
 
-from jarvis_pipeline.convert import headings
+from jarvis_pipeline.convert.page_text.heading_rows import LONGEST_HEADING, BodyType, is_heading, is_heading_edge
 from jarvis_pipeline.convert.page_text.passages import BULLET, Passage, Typist, as_list_item
 from jarvis_pipeline.convert.printed.orientation import by_direction
 from jarvis_pipeline.convert.printed.page import PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION, is_finished, same_size, usual_leading
 from jarvis_pipeline.convert.printed.rows import Row, rows_in_order
 
+_TOP_MARGIN = 0.075
 _MOST_RULES = 2
 _MOST_ROWS_WITH_GAPS = 2
 _LABEL = re.compile(r"\[\d{1,4}\] |\(?\d{1,3}[.)] |\([a-z]\) ")
-_SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-H])(?:\.\d{1,2})+\.? |\d{1,2}\.? |[IVX]{1,4}\. ")
-_NO_HEADING = re.compile(r"[=@©]|https?:|www\.|[,;]$|\bet al\b|\d[-–]\d+$|\(\d{4}\)")
-
-
-@dataclass(frozen=True)
-class _Body:
-    """The type in which most of a page is set."""
-
-    font: str
-    size: float
-    is_bold: bool
-
-    def differs(self, row: Row) -> bool:
-        """Whether the whole row is set off from the body, as a heading is."""
-        is_other_font = self.font not in row.fonts and row.size > 0.85 * self.size
-        return is_other_font or row.size > 1.12 * self.size or (row.is_bold and not self.is_bold)
 
 
 def has_graphics(page: pymupdf.Page, printed: PrintedPage) -> bool:
@@ -68,7 +51,7 @@ def prose_passages(page: PrintedPage, typist: Typist) -> list[Passage] | None:
     rows = rows_in_order([main])
     if not rows or sum(len(stamp.lines) for stamp in stamps) > 2 or not _is_prose(rows):
         return None
-    passages = flowed(rows, typist)
+    passages = flowed(rows, typist, top=_TOP_MARGIN * main.height)
     if any(CAPTION.match(passage.text) and not _is_sentence_about(passage.text) for passage in passages):
         return None
     return passages + [Passage("text", typist.rows(rows_in_order([stamp]))) for stamp in stamps]
@@ -88,56 +71,47 @@ def _is_sentence_about(text: str) -> bool:
     return bool(re.match(r"\w?,? [a-z]", CAPTION.sub("", text, count=1)))
 
 
-def flowed(rows: list[Row], typist: Typist) -> list[Passage]:
-    """The rows, which are in reading order, as headings, paragraphs and items of lists."""
+def flowed(rows: list[Row], typist: Typist, top: float = 0) -> list[Passage]:
+    """The rows, which are in reading order, as headings, paragraphs and items of lists. No heading is above `top`."""
     if not rows:
         return []
-    body = _body_of(rows)
+    body = BodyType.of(rows)
     leading = usual_leading(rows)
     passages = []
     for _, grouped in groupby(rows, key=lambda row: row.column):
         column = list(grouped)
         right = max(row.right for row in column)
-        for run in _runs(column, leading, body):
-            passages += [_passage(paragraph, body, typist) for paragraph in _paragraphs(run, right, body)]
+        runs = _runs(column, leading, body)
+        for run, following in pairwise([*runs, []]):
+            for paragraph in _paragraphs(run, right, body):
+                text = typist.rows(paragraph)
+                leads_in = len(run) == 1 and len(following) > 1 and following[0].text[0].isupper()
+                if paragraph[0].baseline > top and is_heading(paragraph, text, body, leads_in=leads_in):
+                    passages.append(Passage("section-header", text))
+                elif BULLET.match(text):
+                    passages.append(Passage("list-item", as_list_item(text)))
+                else:
+                    passages.append(Passage("text", text))
     return passages
 
 
-def _body_of(rows: list[Row]) -> _Body:
-    lengths: Counter[_Body] = Counter()
-    for row in rows:
-        for font in sorted(row.fonts):
-            lengths[_Body(font, round(row.size, 1), row.is_bold)] += len(row.text)
-    return lengths.most_common(1)[0][0]
-
-
-def _runs(column: list[Row], leading: dict[int, float], body: _Body) -> list[list[Row]]:
-    """Cut a column at each gap, change of size and heading."""
+def _runs(column: list[Row], leading: dict[int, float], body: BodyType) -> list[list[Row]]:
+    """Cut a column at each gap, change of size and heading, unless a sentence runs on."""
     runs = [[column[0]]]
     for above, below in pairwise(column):
         usual = leading.get(round(below.size), 1.2 * below.size)
         is_gap = below.baseline - above.baseline > max(usual, below.size) + 0.3 * below.size
-        goes_on = below.text[0].islower() and not is_finished(above) and not body.differs(above)
-        is_apart = is_gap or not same_size(above, below)
-        if (is_apart and not (goes_on and same_size(above, below))) or _is_heading_edge(above, below, body):
+        is_resized = not same_size(above, below)
+        runs_on = below.text[0].islower() and not is_finished(above) and not (is_gap and is_resized)
+        if ((is_gap or is_resized) and not runs_on) or is_heading_edge(above, below, body):
             runs.append([])
         runs[-1].append(below)
     return runs
 
 
-def _is_heading_edge(above: Row, below: Row, body: _Body) -> bool:
-    if headings.looks_like_heading(above.text, alone=False) and not below.text[0].islower():
-        return True
-    if not body.differs(below):
-        return body.differs(above) and not below.text[0].islower()
-    if body.differs(above):
-        return not below.text[0].islower() and (bool(_SECTION_NUMBER.match(below.text)) or not above.fonts & below.fonts)
-    return is_finished(above) and not below.text[0].islower()
-
-
-def _paragraphs(run: list[Row], right: float, body: _Body) -> list[list[Row]]:
+def _paragraphs(run: list[Row], right: float, body: BodyType) -> list[list[Row]]:
     """Cut a run at its indents, its bullets and its short rows. `right` is where the column ends."""
-    if len(run) <= 3 and all(map(body.differs, run)):
+    if len(run) <= LONGEST_HEADING and all(map(body.differs, run)):
         return [run]
     indents = [is_finished(above) for above, below in pairwise(run) if _shift(above, below) > 0]
     hangs = indents.count(False) > indents.count(True)
@@ -171,25 +145,3 @@ def _is_short(above: Row, below: Row, right: float) -> bool:
     next_word = below.text.partition(" ")[0][:30]
     spare = 1 if is_finished(above) else 8
     return right - above.right > (0.6 * len(next_word) + spare) * above.size
-
-
-def _passage(rows: list[Row], body: _Body, typist: Typist) -> Passage:
-    text = typist.rows(rows)
-    if _is_heading(rows, text, body):
-        return Passage("section-header", text)
-    if BULLET.match(text):
-        return Passage("list-item", as_list_item(text))
-    return Passage("text", text)
-
-
-def _is_heading(rows: list[Row], text: str, body: _Body) -> bool:
-    if len(rows) > 3 or len(text) > 160:
-        return False
-    if headings.looks_like_heading(text, alone=len(rows) == 1):
-        return True
-    number = _SECTION_NUMBER.match(text)
-    name = text[number.end() :].lstrip("| ") if number else text.lstrip("■ ")
-    is_wordy = sum(map(str.isalpha, name)) >= max(2, 0.6 * len(name))
-    is_sentence = name.endswith((".", "。")) and not number and len(name) > 40
-    is_set_off = all(map(body.differs, rows)) or (name.isupper() and len(rows) == 1 and "." not in name)
-    return is_set_off and is_wordy and not (name[:1].islower() or is_sentence or _NO_HEADING.search(text))

@@ -12,6 +12,7 @@ from jarvis_pipeline.convert.page_text.prose import flowed
 from jarvis_pipeline.convert.page_text.tables import mended_table
 from jarvis_pipeline.convert.printed.orientation import by_direction
 from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage
+from jarvis_pipeline.convert.printed.paragraphs import CAPTION
 from jarvis_pipeline.convert.printed.reading_order import columns_in_order
 from jarvis_pipeline.convert.printed.rows import rows_in_order
 
@@ -118,6 +119,8 @@ def _passages(region: _Filled, clean: CleanPage, typist: Typist) -> list[Passage
         return flowed(rows_in_order(by_direction(page)), typist)
     if region.kind == "picture":
         blocks = [list(lines) for _, lines in groupby(region.lines, key=lambda line: line.block)]
-        return [Passage("picture", typist.column(page, lines)) for lines in blocks]
+        captions = [lines for lines in blocks if CAPTION.match(lines[0].text)]
+        rest = [line for lines in blocks if not CAPTION.match(lines[0].text) for line in lines]
+        return [Passage("picture", typist.column(page, lines)) for lines in (rest, *captions)]
     text = typist.column(page, region.lines)
     return [Passage(region.kind, as_list_item(text) if region.kind == "list-item" else text)]

@@ -125,6 +125,11 @@ def _main_span(spans: list[Span]) -> Span:
     return max((span for span in spans if span.size == size), key=lambda span: len(span.text))
 
 
+def _lacks_space(before: Span, span: Span) -> bool:
+    """MuPDF sees no space after a Greek letter or a sign, however wide the gap."""
+    return not before.text[-1:].isascii() and span.box.left - before.box.right > 0.17 * max(before.size, span.size)
+
+
 def _marked_text(lines: list[Line], main: Span) -> str:
     pieces = []
     right = lines[0].box.left
@@ -132,8 +137,10 @@ def _marked_text(lines: list[Line], main: Span) -> str:
         if line.box.left - right > 0.15 * main.size:
             pieces.append(" ")
         right = line.box.right
-        for span in line.spans:
+        for before, span in pairwise([None, *line.spans]):
             text = restored_text(span)
+            if before and _lacks_space(before, span):
+                pieces.append(" ")
             if is_raised(span, main.baseline, main.size) and text.strip():
                 text = text.replace(text.strip(), RAISE + text.strip() + LOWER, 1)
             pieces.append(text)
