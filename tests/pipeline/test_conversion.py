@@ -100,7 +100,7 @@ def test_plain_text_stands_where_layout_loses_much():
 
 def test_a_sentence_that_layout_loses_is_put_back_and_its_spelling_mended():
     lost, kept = "Zebras graze beyond those hills.", f"A well-known figure shows it. {FILLER * 2}".strip()
-    boxes = [("page-header", "Slow Things 12"), ("text", kept.replace("well-known fi", "**wellknown** \ufffd"))]
+    boxes = [("page-header", "Slow Things 12"), ("text", kept.replace("well-known fi", "wellknown \ufffd"))]
     assert assemble(boxes, f"{kept} {lost}", "Slow Things 12") == f"{kept}\n\n{lost}"
 
 

@@ -1,1 +1,1 @@
-"""The Markdown of one PDF page. Its words come from the page's spans, and its structure from the layout model or rules."""
+"""The Markdown of a PDF page: its words from the spans, and its structure from the layout model or from rules."""

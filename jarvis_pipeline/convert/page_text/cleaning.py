@@ -1,17 +1,20 @@
 """A page's own lines, without what is stamped on it or printed around it."""
 
+import re
 from dataclasses import dataclass, replace
 from statistics import median
 
-from jarvis_core.text.strings import squash
+from jarvis_core.text.strings import one_line
 from jarvis_pipeline.convert.printed.line_numbers import with_numbers_apart, without_own_line_numbers
 from jarvis_pipeline.convert.printed.page import Line, PrintedPage
+from jarvis_pipeline.convert.printed.paragraphs import CAPTION
 from jarvis_pipeline.convert.printed.watermarks import is_slanted, without_watermarks
 
 _MARGIN = 0.085
 """Repeated text this near an edge, as a share of the page, is a running head."""
-_EDGE = 0.16
-"""Repeated text this near an edge is a running head if it stands apart from the rest."""
+_PAGE_NUMBER_EDGE = 0.22
+_END_OF_REFERENCE = re.compile(r"[\d ,:;()–-]+\)\.")
+"""The quick read takes any block without letters for a page number."""
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,13 @@ def clean_page(printed: PrintedPage, margins: str) -> CleanPage:
     # On a very crooked scan every line slants.
     is_crooked = 2 * sum(len(line.text) for line in legible.lines if is_slanted(line)) > _length(legible.lines)
     unstamped = legible if is_crooked and len(legible.lines) > 3 else without_watermarks(legible)
-    kept = set(map(id, unstamped.lines))
     apart = with_numbers_apart(unstamped)
     unnumbered = without_own_line_numbers(apart)
     has_line_numbers = len(unnumbered.lines) < len(apart.lines)
     return CleanPage(
         page=_without_running_text(unnumbered if has_line_numbers else unstamped, margins),
         has_line_numbers=has_line_numbers,
-        watermarks=[line for line in legible.lines if id(line) not in kept],
+        watermarks=_without(legible.lines, unstamped.lines),
     )
 
 
@@ -61,30 +63,44 @@ def _distinct(lines: list[Line]) -> list[Line]:
 
 
 def _without_running_text(page: PrintedPage, margins: str) -> PrintedPage:
-    repeated = {squash(line) for line in margins.splitlines()}
-    near_edge = [line for line in page.lines if _inset(line, page) < _EDGE]
-    suspects = {id(line) for line in near_edge if squash(line.text) in repeated or _is_page_number(line)}
-    body = [line for line in page.lines if id(line) not in suspects]
-    if not body:
+    repeated = {one_line(line) for line in margins.splitlines()}
+    inner_blocks = {line.block for line in page.lines if _inset(line, page) >= _MARGIN}
+    outer = [line for line in page.lines if line.block not in inner_blocks and one_line(line.text) in repeated]
+    lines = _without(page.lines, [line for line in outer if not _END_OF_REFERENCE.fullmatch(line.text)])
+    if not lines:
         return page
-    body_size = median(line.spans[0].size for line in body)
-    upright = [line for line in body if line.direction[0] > 0.9] or body
-    top = min(line.spans[0].baseline for line in upright)
-    bottom = max(line.spans[0].baseline for line in upright)
-
-    def is_running(line: Line) -> bool:
-        baseline = line.spans[0].baseline
-        is_outside = not top - 1.8 * body_size < baseline < bottom + 1.8 * body_size
-        if _inset(line, page) < _MARGIN and squash(line.text) in repeated:
-            return is_outside or len(line.text) > 3 or line.text.isdecimal()
-        # Each chapter of a book may open a page with the same heading.
-        return is_outside and line.size <= 1.05 * body_size
-
-    return replace(page, lines=[line for line in page.lines if not (id(line) in suspects and is_running(line))])
+    for edge in _first_and_last_rows(lines):
+        if all(_is_running(line, page, repeated) for line in edge):
+            lines = _without(lines, edge) or lines
+    return replace(page, lines=lines)
 
 
-def _is_page_number(line: Line) -> bool:
-    return len(line.text) <= 4 and line.text.isdecimal()
+def _without(lines: list[Line], unwanted: list[Line]) -> list[Line]:
+    identities = set(map(id, unwanted))
+    return [line for line in lines if id(line) not in identities]
+
+
+def _first_and_last_rows(lines: list[Line]) -> list[list[Line]]:
+    """The top row and the bottom row, if a gap parts them from the rest and they are in no larger type.
+
+    Each chapter of a book may open a page with the same heading.
+    """
+    size = median(line.size for line in lines)
+    ordered = sorted((line for line in lines if line.direction[0] > 0.9), key=lambda line: line.spans[0].baseline)
+    rows = []
+    for inwards in (ordered, ordered[::-1]):
+        distances = [abs(line.spans[0].baseline - inwards[0].spans[0].baseline) for line in inwards]
+        count = sum(distance < 0.5 * size for distance in distances)
+        row = inwards[:count]
+        if count < len(inwards) and distances[count] > 1.8 * size and all(line.size <= 1.1 * size for line in row):
+            rows.append(row)
+    return rows
+
+
+def _is_running(line: Line, page: PrintedPage, repeated: set[str]) -> bool:
+    if len(line.text) <= 4 and line.text.isdecimal():
+        return _inset(line, page) < _PAGE_NUMBER_EDGE
+    return one_line(line.text) in repeated and not CAPTION.match(line.text) and not line.text.endswith(".")
 
 
 def _inset(line: Line, page: PrintedPage) -> float:

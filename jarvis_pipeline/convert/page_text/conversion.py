@@ -1,5 +1,7 @@
 """Converting one page, with the layout model only if the page needs it."""
 
+import re
+
 import pymupdf
 
 from jarvis_pipeline.convert.formats.pdf import paragraphs
@@ -11,6 +13,7 @@ from jarvis_pipeline.convert.page_text.prose import has_graphics, prose_passages
 from jarvis_pipeline.convert.page_text.regions import read_regions
 from jarvis_pipeline.convert.printed.page import Line, printed_page
 
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 NO_TEXT = "\n"
 """The Markdown of a page that has nothing worth a chunk. An empty text would let its plain text stand."""
 
@@ -29,6 +32,8 @@ def page_markdown(page: pymupdf.Page, plain: str, margins: str) -> str | None:
         return None
     typist = Typist(vocabulary(plain))
     lines = clean.page.lines
+    if _runs_right_to_left(plain):
+        return _in_drawn_order(lines, typist) or None
     # A first page is rarely plain, with its title, byline and boxes.
     needs_model = is_first or has_graphics(page, clean.page)
     passages = None if needs_model else prose_passages(clean.page, typist)
@@ -52,6 +57,11 @@ def _unrotated(page: pymupdf.Page) -> pymupdf.Page:
     copy.insert_pdf(page.parent, from_page=page.number, to_page=page.number, links=False, annots=False)
     copy[0].remove_rotation()
     return copy[0]
+
+
+def _runs_right_to_left(text: str) -> bool:
+    """Both the model and the rules read columns, and the parts of a row, from the left."""
+    return len(_RIGHT_TO_LEFT.findall(text)) > 0.3 * len(text)
 
 
 def _in_drawn_order(lines: list[Line], typist: Typist) -> str:

@@ -11,8 +11,8 @@ from jarvis_pipeline.convert.printed.rows import Row
 LONGEST_HEADING = 4
 """In rows."""
 _SECTION_NUMBER = re.compile(r"(?P<subsection>(?:\d{1,2}|[A-H])(?:\.\d{1,2})+)\.? |\d{1,2}\.? |[IVX]{1,4}\. ")
-_NO_HEADING = re.compile(r"[=¼@©]|https?:|www\.|(?:[,;]| and)$|\bet al\b|\d[-–]\d+$|\(\d{4}\)|^Key ?words: ")
-_AUTHORS = re.compile(r"(?:\d+\. )?(?:\S+ ){1,3}[A-Z]{1,3}[,:] |\S+, [A-Z]\.")
+_NO_HEADING = re.compile(r"[=¼@©]|https?:|www\.|(?:[,;]| and)$|\bet al\b|\d[-–]\d+$|\(\d{4}\)|^Key ?words: |: \d")
+_AUTHORS = re.compile(r"(?:\d+\. )?(?:\S+ ){1,3}[A-Z]{1,3}(?:[,:] |\. \d{4})|\S+, [A-Z]\.")
 
 
 @dataclass(frozen=True)

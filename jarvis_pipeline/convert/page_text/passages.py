@@ -11,6 +11,7 @@ from jarvis_pipeline.convert.printed.rows import Row, rows_of
 
 BULLET = re.compile("[•●▪■◦○‣·∙◆►➢\ufffd\ue000-\uf8ff] ?|[-–*] ")
 _BROKEN_WORD = re.compile("[^\\W\\d_][-‐\u00ad]$")
+_HYPHEN_AFTER_BRACKET = re.compile(r"(?<=[)\]]-)\n")
 _STRAY_SPACE = re.compile(r" (?=[,.;:)\]](?:\s|$))|(?<=[(\[]) ")
 _SPLIT_DECIMAL = re.compile(r"(?<=\d) \. ?(?=\d)|(?<=(?<![\w.,:/–-])0)\. (?=\d)")
 
@@ -35,15 +36,16 @@ class Typist:
         return " ".join(typed(row.marked_text) for row in rows_of([line]))
 
     def rows(self, rows: list[Row]) -> str:
-        text = unwrap("\n".join(typed(row.marked_text) for row in rows), self.known_words)
+        lines = "\n".join(typed(row.marked_text) for row in rows)
+        text = unwrap(_HYPHEN_AFTER_BRACKET.sub("", lines), self.known_words)
         # A word at the end of a column keeps its hyphen, for the next passage to join.
         ending = "\u00ad" if rows and rows[-1].text.endswith("\u00ad") else ""
         return _STRAY_SPACE.sub("", _SPLIT_DECIMAL.sub(".", text)) + ending
 
-    def column(self, page: PrintedPage, lines: list[Line]) -> str:
-        """The lines of one column as one paragraph, whichever way each of them runs."""
-        turned = by_direction(replace(page, lines=lines))
-        return self.rows([row for part in turned for row in rows_of(part.lines)])
+
+def rows_of_column(page: PrintedPage, lines: list[Line]) -> list[Row]:
+    """The rows of one column's lines, whichever way each of them runs."""
+    return [row for part in by_direction(replace(page, lines=lines)) for row in rows_of(part.lines)]
 
 
 def as_list_item(text: str) -> str:

@@ -14,6 +14,7 @@ _FIGURE_CAPTION = re.compile(r"(?:\w+ ){0,2}(?:fig(?:ure|ura)?|abb(?:ildung)?|f 
 _TICK = re.compile(r"[-−–+]?[0-9][0-9,]{0,11}(?:\.[0-9]{1,9})? ?%?")
 _ROW_OF_TICKS = re.compile(r"0(?: +[0-9.]+){4,}")
 _WORD = re.compile(rf"[{CJK}]{{2}}|[^\W\d_]{{2,}}")
+_WORD_OR_COUNT = re.compile(r"\w{2}")
 _PANEL = re.compile(r"\([a-h]\) [^\W\d_]{3}")
 _COUNT = re.compile(r"\b[Nn] ?= ?\d")
 _SHORTEST_PHRASE = 6
@@ -34,7 +35,7 @@ def worth_keeping(lines: list[Line], *, is_figure: bool) -> list[Line]:
     """A picture's lines without its ticks, axis titles, legends and panel letters.
 
     Prose, captions, a flow chart's counts and a table's cells stay. A picture with no axis is a diagram, which keeps
-    its words, or if the page has no figure's caption a slide or a table, which keeps everything.
+    its words and counts, or if the page has no figure's caption a slide or a table, which keeps everything.
     """
     is_chart = _has_axis(lines)
     if not is_chart and not is_figure:
@@ -43,8 +44,8 @@ def worth_keeping(lines: list[Line], *, is_figure: bool) -> list[Line]:
     kept = []
     for _, grouped in groupby(lines, key=lambda line: line.block):
         block = list(grouped)
-        has_word = any(_WORD.search(line.text) for line in block)
-        is_kept = _is_statement(block) if is_chart else has_word
+        is_readable = any(_WORD_OR_COUNT.search(line.text) for line in block)
+        is_kept = _is_statement(block) if is_chart else is_readable
         kept += block if is_kept else [line for line in block if id(line) in cells]
     is_mostly_text = 2 * sum(len(line.text) for line in kept) > sum(len(line.text) for line in lines)
     return lines if is_mostly_text and not is_figure else kept

@@ -12,7 +12,7 @@ from jarvis_pipeline.convert.printed.page import PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION, is_finished, same_size, usual_leading
 from jarvis_pipeline.convert.printed.rows import Row, rows_in_order
 
-_TOP_MARGIN = 0.075
+_TOP_MARGIN = 0.046
 _MOST_RULES = 2
 _MOST_ROWS_WITH_GAPS = 2
 _LABEL = re.compile(r"\[\d{1,4}\] |\(?\d{1,3}[.)] |\([a-z]\) ")
@@ -111,18 +111,18 @@ def _runs(column: list[Row], leading: dict[int, float], body: BodyType) -> list[
 
 def _paragraphs(run: list[Row], right: float, body: BodyType) -> list[list[Row]]:
     """Cut a run at its indents, its bullets and its short rows. `right` is where the column ends."""
-    if len(run) <= LONGEST_HEADING and all(map(body.differs, run)):
+    if len(run) <= LONGEST_HEADING and all(body.differs(row) and not BULLET.match(row.text) for row in run):
         return [run]
-    indents = [is_finished(above) for above, below in pairwise(run) if _shift(above, below) > 0]
-    hangs = indents.count(False) > indents.count(True)
+    hangs = _hangs(run)
     paragraphs = [[run[0]]]
     for above, below in pairwise(run):
-        if BULLET.match(below.text) and below.text[0] not in "-–*·∙":
+        if _opens_with_bullet(below):
             opens = True
         elif below.text[0].islower():
             opens = False
         elif hangs:
-            opens = _shift(above, below) < 0 or (_is_short(above, below, right) and is_finished(above))
+            ends_early = _is_short(above, below, right) and is_finished(above)
+            opens = _shift(above, below) < 0 or (_shift(above, below) == 0 and ends_early)
         else:
             is_marked = _shift(above, below) > 0 or bool(_LABEL.match(below.text) or BULLET.match(below.text))
             opens = _is_short(above, below, right) or (is_marked and (is_finished(above) or above.text[-1] == ":"))
@@ -130,6 +130,19 @@ def _paragraphs(run: list[Row], right: float, body: BodyType) -> list[list[Row]]
             paragraphs.append([])
         paragraphs[-1].append(below)
     return paragraphs
+
+
+def _hangs(run: list[Row]) -> bool:
+    """Whether the first row of each paragraph stands out to the left, as in a reference list."""
+    margin = min(row.left for row in run)
+    indented = sum(row.left - margin > 0.6 * row.size for row in run)
+    after_full_stop = [is_finished(above) for above, below in pairwise(run) if _shift(above, below) > 0]
+    return indented > 0.6 * len(run) or after_full_stop.count(False) > after_full_stop.count(True)
+
+
+def _opens_with_bullet(row: Row) -> bool:
+    """A dash or a dot may also be punctuation that the line's end has moved."""
+    return bool(BULLET.match(row.text)) and (row.text[0] not in "-–*·∙" or row.text[2:3].isupper())
 
 
 def _shift(above: Row, below: Row) -> int:

@@ -1,20 +1,21 @@
 """Filling the layout model's regions with the page's own lines."""
 
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from jarvis_pipeline.convert.layout import Region
 from jarvis_pipeline.convert.page_text.cleaning import CleanPage
-from jarvis_pipeline.convert.page_text.passages import Passage, Typist, as_list_item
+from jarvis_pipeline.convert.page_text.passages import Passage, Typist, as_list_item, rows_of_column
 from jarvis_pipeline.convert.page_text.pictures import has_figure_caption, worth_keeping
 from jarvis_pipeline.convert.page_text.prose import flowed
 from jarvis_pipeline.convert.page_text.tables import mended_table
 from jarvis_pipeline.convert.printed.orientation import by_direction
 from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION
+from jarvis_pipeline.convert.printed.raised import RAISE
 from jarvis_pipeline.convert.printed.reading_order import columns_in_order
-from jarvis_pipeline.convert.printed.rows import rows_in_order
+from jarvis_pipeline.convert.printed.rows import Row, rows_in_order
 
 _RUNNING_TEXT = ("text", "list-item")
 
@@ -121,6 +122,18 @@ def _passages(region: _Filled, clean: CleanPage, typist: Typist) -> list[Passage
         blocks = [list(lines) for _, lines in groupby(region.lines, key=lambda line: line.block)]
         captions = [lines for lines in blocks if CAPTION.match(lines[0].text)]
         rest = [line for lines in blocks if not CAPTION.match(lines[0].text) for line in lines]
-        return [Passage("picture", typist.column(page, lines)) for lines in (rest, *captions)]
-    text = typist.column(page, region.lines)
-    return [Passage(region.kind, as_list_item(text) if region.kind == "list-item" else text)]
+        return [Passage("picture", typist.rows(rows_of_column(page, lines))) for lines in (rest, *captions)]
+    texts = map(typist.rows, _items(rows_of_column(page, region.lines), region.kind))
+    return [Passage(region.kind, as_list_item(text) if region.kind == "list-item" else text) for text in texts]
+
+
+def _items(rows: list[Row], kind: str) -> list[list[Row]]:
+    """One region may hold several footnotes, or several items of a list."""
+    items = [rows[:1]]
+    has_notes = kind == "footnote" or any(row.marked_text.startswith(RAISE) for row in rows[:1])
+    for above, below in pairwise(rows):
+        is_next_item = kind == "list-item" and below.left < above.left - 2 and not below.text[0].islower()
+        if is_next_item or (has_notes and below.marked_text.startswith(RAISE)):
+            items.append([])
+        items[-1].append(below)
+    return items if rows else []

@@ -18,6 +18,8 @@ _NUMBER_BEFORE = re.compile(r"(?<![\w.,–-])(?!(?:19|20)\d\d$)\d+(?:\.\d+)?$|[�
 _UNIT_BEFORE = re.compile(r"(?<![^\W\d])(?:[kcdmnµμ]?m|[mµμ]?s|ft|mi|Hz|[kMG]eV|fm|sin|cos|tan|log|[Cc]hi|Å)$")
 _SYMBOL_BEFORE = re.compile(r"(?<![\w.’'-])(?<![Vv]itamin )[A-Za-z]$|[α-ωΑ-Ω\U0001d400-\U0001d7ff|]$")
 _OPENS_WITH_NUMBER = re.compile(r"[-−–+]? ?\d")
+_WORD = re.compile(r"[^\W\d_][a-z]{2}")
+"""Longer than an element's symbol, so that what is raised before it marks a footnote and not an isotope."""
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "o"})
 _SPACE_BEFORE_POWER = re.compile(rf"(?<=\b10) (?={RAISE}[-−–+]?\d+{LOWER}(?!\w))")
 _SUM_BEFORE = re.compile(r"\([^()]{0,12}[+−/][^()]{0,12}\)$")
@@ -61,6 +63,8 @@ def as_plain_text(mark: re.Match[str]) -> str:
     after = mark.string[mark.end() : mark.end() + 1]
     is_prefix = not before.strip() or (before in "([/-" and after.isalpha())
     is_ordinal = before.isdigit() and raised in _ORDINAL_ENDINGS
+    if is_prefix and _WORD.match(mark.string, mark.end()):
+        return f"{raised} "
     if is_prefix or is_ordinal:
         return raised
     if _SIGNED_NUMBER.fullmatch(raised):
