@@ -18,7 +18,7 @@ from jarvis_core.settings.model import Rag
 from jarvis_core.text.strings import coverage, squash
 from jarvis_pipeline.chunk.splitting import Chunker
 from jarvis_pipeline.convert.formats import pdf
-from jarvis_pipeline.convert.layout import layout_text
+from jarvis_pipeline.convert.page_text.conversion import page_markdown
 from jarvis_pipeline.convert.printed.page import printed_page
 from jarvis_pipeline.figures.extraction import read_figures
 
@@ -120,7 +120,7 @@ def page_texts(paper: LabelledPaper, document: pymupdf.Document, figures: list[F
     for number, plain in enumerate(reading.texts, 1):
         is_reached = any(0 <= number - table.page <= len(table.rows) // 20 for table in figures if table.rows)
         if is_reached or _TABLE_LABEL.search(plain):
-            texts[number - 1] = layout_text(document, number, plain, reading.margins[number - 1]) or plain
+            texts[number - 1] = page_markdown(document[number - 1], plain, reading.margins[number - 1]) or plain
     return texts
 
 
