@@ -133,7 +133,10 @@ class LibraryMachine(Actions):
             made, documents = text.choices, self.documents_of(text)
             checked["choices"] += sum(map(bool, vars(made).values()))
             if made.removed:
-                assert len(documents) < len(text.files), text
+                # Without `derived/`, nothing ties a damaged PDF to an entry that points elsewhere. It shows as failed.
+                is_astray = text.listed_at and any(file.cut and file.place != text.listed_at for file in text.files)
+                shown = [document for document in documents if not (is_astray and document.state == "failed")]
+                assert len(shown) < len(text.files), text
                 continue
             if made.year:
                 assert made.year in [one.year for one in documents], text
