@@ -58,14 +58,14 @@ def _converter() -> Any:
     import onnxruntime
 
     class SingleThreadedSession(onnxruntime.InferenceSession):  # type: ignore[misc]
-        def __init__(self, model: Any, sess_options: Any = None, **kwargs: Any) -> None:
+        def __init__(self, model: Any, sess_options: Any = None, *args: Any, **kwargs: Any) -> None:
             options = sess_options or onnxruntime.SessionOptions()
             # There is a worker per core.
             options.intra_op_num_threads = 1
             # An arena saves the image model a tenth of a page's time. It never shrinks, so the other models, whose
             # input grows with the page, have none: one dense table would hold 600 MB for good.
             options.enable_cpu_mem_arena = "feature_imf" in str(model)
-            super().__init__(model, options, **kwargs)
+            super().__init__(model, options, *args, **kwargs)
 
     # PyMuPDF has no options for its models' runtime.
     onnxruntime.InferenceSession = SingleThreadedSession

@@ -76,6 +76,4 @@ def as_plain_text(mark: re.Match[str]) -> str:
 
 def typed(marked_text: str) -> str:
     """The text with its raised parts as they are typed."""
-    if RAISE not in marked_text:
-        return marked_text
     return unmarked(RAISED.sub(as_plain_text, _SPACE_BEFORE_POWER.sub("", marked_text)))
