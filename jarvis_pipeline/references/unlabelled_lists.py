@@ -148,7 +148,7 @@ def _has_year_soon(rows: list[Row], index: int) -> bool:
 
 def _references_among(candidates: list[PrintedEntry]) -> list[PrintedEntry]:
     """The candidates up to the point at which references most outweigh other text, without that other text."""
-    kept = []
+    kept: list[PrintedEntry] = []
     balance = best_balance = 0.0
     count = 0
     for candidate in candidates:

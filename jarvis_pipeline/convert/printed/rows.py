@@ -137,9 +137,9 @@ def _marked_text(lines: list[Line], main: Span) -> str:
         if line.box.left - right > 0.15 * main.size:
             pieces.append(" ")
         right = line.box.right
-        for before, span in pairwise([None, *line.spans]):
+        for index, span in enumerate(line.spans):
             text = restored_text(span)
-            if before and _lacks_space(before, span):
+            if index and _lacks_space(line.spans[index - 1], span):
                 pieces.append(" ")
             if is_raised(span, main.baseline, main.size) and text.strip():
                 text = text.replace(text.strip(), RAISE + text.strip() + LOWER, 1)
