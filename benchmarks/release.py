@@ -93,14 +93,18 @@ def write_files(folder: Path, notes: int, papers: tuple[str, ...] = ()) -> None:
         (folder / f"{number}.md").write_text(f"Note {number}. {abstract['text'][:NOTE_CHARACTERS]}\n")
 
 
-def first_sync(side: Side, library: str, _round: int) -> float:
+def first_sync(side: Side, library: str, _round: int, *options: str) -> float:
     home = side.home(library)
     shutil.rmtree(home, ignore_errors=True)
     home.mkdir()
     (home / "config.toml").write_text(CONFIG)
     start = time.perf_counter()
-    side.run(library, "jarvis-pipeline", "sync", str(side.files(library)))
+    side.run(library, "jarvis-pipeline", "sync", str(side.files(library)), *options)
     return time.perf_counter() - start
+
+
+def first_quick_sync(side: Side, library: str, round_number: int) -> float:
+    return first_sync(side, library, round_number, "--quick")
 
 
 def idle_sync(side: Side, library: str, _round: int) -> float:
@@ -155,6 +159,7 @@ def compare_daily_use(sides: list[Side], library: str, label: str) -> list[list[
 
 
 def measure(revision: str = DEFAULT_REVISION) -> Table:
+    corpus = tuple(path.name for path in shared("corpus", "papers").glob("*.pdf"))
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         sides = [
@@ -165,12 +170,15 @@ def measure(revision: str = DEFAULT_REVISION) -> Table:
             side.prepare()
             write_files(side.files("small"), FEW_NOTES, PAPERS)
             write_files(side.files("large"), MANY_NOTES)
+            write_files(side.files("papers"), 0, corpus)
         # These syncs are not timed, and also download and export the model if that is still to do.
         for side in sides:
             first_sync(side, "large", 0)
 
         small = f"{len(PAPERS)} papers and {FEW_NOTES} notes"
         rows = [["Median", *(side.name for side in sides), "Ratio"]]
+        rows.append(compare(f"First `sync --quick`, {len(corpus)} papers", first_quick_sync, sides, "papers"))
+        rows.append(compare(f"First complete sync, {len(corpus)} papers", first_sync, sides, "papers", rounds=1))
         rows.append(compare(f"First complete sync, {small}", first_sync, sides, "small"))
         rows += compare_daily_use(sides, "small", small)
         rows += compare_daily_use(sides, "large", f"{MANY_NOTES:,} notes")

@@ -15,6 +15,8 @@ _ARXIV_VERSION = re.compile(r"v(?:(?<=\d\.\d{4}v)|(?<=\d\.\d{5}v)|(?<=/\d{7}v))\
 _PLUS_PLUS = re.compile(r"(?<![a-z0-9])([a-z0-9]*[a-z])\+\+(?![a-z+])")
 # Markdown may have a backslash before the sign.
 _SHARP = re.compile(r"(?<![a-z0-9])([a-z])(?:\\?#|♯)(?![a-z#])")
+# `m^2` and `Ca^2+` are typed as `m2` and `Ca2+`. After a longer word the digit is a citation mark.
+_RAISED_DIGIT = re.compile(r"\^(?:(?<=(?<![a-z])[a-z]\^)|(?<=(?<![a-z])[a-z]{2}\^))(?=[234](?![\d,–-]))")
 _VOWEL_MARKS = re.compile(
     "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points and cantillation
     "\u0640\u064b-\u065f\u0670\ufc5e-\ufc63\ufe70-\ufe7f"  # Arabic tatweel and vowels, and their stand-alone forms
@@ -85,9 +87,11 @@ def fold_vowels(text: str) -> str:
 
 
 def _with_signs_spelled(folded: str) -> str:
-    """The text with `c++` as `cplusplus` and `c#` as `csharp`, since the tokenizer keeps only letters and digits."""
+    """The text with `c++` as `cplusplus`, `c#` as `csharp` and `m^2` as `m2`, since any sign would part words."""
     if "++" in folded:
         folded = _PLUS_PLUS.sub(_spelled_plus_plus, folded)
+    if "^" in folded:
+        folded = _RAISED_DIGIT.sub("", folded)
     if "#" in folded or "♯" in folded:
         folded = _SHARP.sub(r"\1sharp ", folded)
     return folded

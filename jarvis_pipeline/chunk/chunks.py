@@ -78,7 +78,7 @@ def _chunk_group(stage: StageContext, plan: Plan, group: list[MissingChunks]) ->
             entry = entries[text.doc_id]
             if entry.reading_key not in readings:
                 continue
-            pages = readings[entry.reading_key].texts
+            pages = readings[entry.reading_key].searchable_texts
             if text.revision:
                 pages = [conversions.get(key) or plain for key, plain in zip(page_keys[text.key], pages, strict=True)]
             figures = figure_lists[entry.content_hash].figures if text.key in with_figures else []

@@ -86,7 +86,7 @@ class Describer:
 
     def _paper_text(self) -> str:
         reading = self.stage.batches(READINGS).get([self.entry.reading_key]).get(self.entry.reading_key)
-        texts = list(reading.texts) if reading else []
+        texts = reading.searchable_texts if reading else []
         for revision in (1, REVISION) if reading and reading.scanned else ():
             keys = [conversion_key(key, revision) for key in self.entry.page_keys]
             converted = self.stage.batches(CONVERSIONS).get(keys)

@@ -67,9 +67,13 @@ def read_structure(job: StructureJob) -> Structure | Changed:
 
 def _printed_pages(document: "pymupdf.Document", page_keys: list[int]) -> "list[PrintedPage]":
     """A page with the key 0 is blank, or hung the quick read. It is not opened, and has no lines."""
+    import pymupdf
+
     from jarvis_pipeline.convert.pdf_files import page_without_annotations
     from jarvis_pipeline.convert.printed.page import PrintedPage, printed_page
 
+    # Conversion sets this too, and a paper must read the same in a worker that has converted no page yet.
+    pymupdf.TOOLS.unset_quad_corrections(True)
     return [
         printed_page(page_without_annotations(document, number)) if key else PrintedPage(number, 1, 1, [])
         for number, key in enumerate(page_keys, 1)

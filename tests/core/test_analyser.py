@@ -46,3 +46,13 @@ def test_a_word_has_the_same_terms_wherever_it_stands_and_its_snippet_marks_it(f
 )
 def test_a_heading_loses_only_its_closing_signs(line, text):
     assert heading_text(line) == text
+
+
+@pytest.mark.parametrize(("printed", "typed"), [("Ca^2+ influx", "Ca2+ influx"), ("4 cm^3", "4 cm3"), ("R^2", "R²")])
+def test_a_raised_digit_of_a_unit_or_an_ion_is_found_as_it_is_typed(printed, typed):
+    assert terms(printed) == terms(typed)
+
+
+@pytest.mark.parametrize(("printed", "words"), [("10^2", "10 2"), ("moulds^2", "moulds 2"), ("UK^12", "UK 12")])
+def test_any_other_raised_number_is_a_word_of_its_own(printed, words):
+    assert terms(printed) == terms(words)

@@ -12,15 +12,18 @@ import pymupdf
 from jarvis_core.errors import UnreadableError
 from jarvis_core.process.workers import time_limit
 from jarvis_core.text.strings import counted, printable, squash
-from jarvis_pipeline.convert import headings
-from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
+from jarvis_pipeline.convert.hyphens import vocabulary
 from jarvis_pipeline.convert.metadata.outline import outline, read_bookmarks
 from jarvis_pipeline.convert.metadata.page_labels import declared_labels, page_labels
 from jarvis_pipeline.convert.metadata.paper import has_cover_sheet, paper_metadata
 from jarvis_pipeline.convert.metadata.paper_text import PaperText
 from jarvis_pipeline.convert.metadata.styled_headings import PageStyles, page_styles
 from jarvis_pipeline.convert.metadata.supplements import is_supplement
+from jarvis_pipeline.convert.page_text.cleaning import clean_page
+from jarvis_pipeline.convert.page_text.passages import Typist
 from jarvis_pipeline.convert.pdf_files import is_damaged, open_pdf, page_without_annotations
+from jarvis_pipeline.convert.plain_text import in_drawn_order, paragraphs
+from jarvis_pipeline.convert.printed.page import PrintedPage, printed_page
 from jarvis_pipeline.store.keys import key_of, number_key
 from jarvis_pipeline.store.tables.readings import Reading
 
@@ -59,6 +62,7 @@ class RawPage:
     damaged: bool = False
     """Whether its content breaks off, so that some or all of its text is missing."""
     styles: PageStyles = field(default_factory=PageStyles)
+    printed: PrintedPage | None = None
 
     @property
     def head_and_foot(self) -> list[str]:
@@ -102,6 +106,8 @@ def read(data: bytes, skip: Collection[int], begin: Callable[[int], None]) -> Re
     if METADATA_STEP in skip:
         return reading
     begin(METADATA_STEP)
+    typist = Typist(known_words)
+    reading = replace(reading, mended=[_mended(*parts, typist) for parts in zip(pages, texts, margins, strict=True)])
     with time_limit(PAGE_SECONDS):
         edges = [page.head_and_foot for page in pages]
         labels = page_labels(own_labels, edges, has_cover=has_cover_sheet(full_texts[0]))
@@ -165,7 +171,8 @@ def _raw_page(document: pymupdf.Document, number: int, *, with_styles: bool) -> 
             length = sum(len(block.text) for block in blocks)
             picture = _picture_hash(page, length) if length < _SPARSE_PAGE_CHARACTERS else None
             styles = page_styles(text_page) if with_styles else PageStyles()
-            return RawPage(blocks, picture, annotated, damaged, styles)
+            printed = printed_page(page, text_page) if number <= _MAX_STYLED_PAGES else None
+            return RawPage(blocks, picture, annotated, damaged, styles, printed)
     except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase):
         return None
 
@@ -216,25 +223,13 @@ def _without_running_text(pages: list[RawPage], known_words: set[str]) -> tuple[
     return texts, margins
 
 
-def paragraphs(blocks: list[str], known_words: set[str]) -> str:
-    """Markdown from blocks of wrapped lines. Blocks that run on are joined: double spacing makes each line one."""
-    joined: list[str] = []
-    paragraph_has_ended = True
-    for block in blocks:
-        first, _, rest = block.partition("\n")
-        if re.fullmatch(r"[\d.]+", first.strip()) and rest:
-            name, _, rest = rest.partition("\n")
-            first = f"{first.strip()} {name}"
-        if headings.looks_like_heading(first.strip(), alone=not rest):
-            joined.append(f"{'#' * headings.level(first.strip())} {first.strip()}")
-            block = rest
-            paragraph_has_ended = True
-        if block and not paragraph_has_ended and (block[0].islower() or len(joined[-1].rpartition("\n")[2]) > 70):
-            joined[-1] += f"\n{block}"
-        elif block:
-            joined.append(f"\\{block}" if block.startswith("#") else block)
-        paragraph_has_ended = not block or block[-1] in ".!?:。"
-    return "\n\n".join(unwrap(paragraph, known_words) for paragraph in joined)
+def _mended(page: RawPage, text: str, margins: str, typist: Typist) -> str:
+    """The page's text without line numbers and the like, or nothing where it has no such fault."""
+    if not page.printed:
+        return ""
+    with time_limit(PAGE_SECONDS):
+        mended = in_drawn_order(clean_page(page.printed, margins).page.lines, typist)
+    return "" if mended.split() == text.split() else mended
 
 
 def _text_key(page_keys: list[int], margins: list[str], data: bytes) -> str:

@@ -4,14 +4,14 @@ import re
 
 import pymupdf
 
-from jarvis_pipeline.convert.formats.pdf import paragraphs
 from jarvis_pipeline.convert.hyphens import vocabulary
 from jarvis_pipeline.convert.layout import assemble, layout_regions
 from jarvis_pipeline.convert.page_text.cleaning import clean_page
 from jarvis_pipeline.convert.page_text.passages import Typist, with_broken_words_joined
 from jarvis_pipeline.convert.page_text.prose import has_graphics, prose_passages
 from jarvis_pipeline.convert.page_text.regions import read_regions
-from jarvis_pipeline.convert.printed.page import Line, printed_page
+from jarvis_pipeline.convert.plain_text import in_drawn_order
+from jarvis_pipeline.convert.printed.page import printed_page
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 NO_TEXT = "\n"
@@ -33,7 +33,7 @@ def page_markdown(page: pymupdf.Page, plain: str, margins: str) -> str | None:
     typist = Typist(vocabulary(plain))
     lines = clean.page.lines
     if _runs_right_to_left(plain):
-        return _in_drawn_order(lines, typist) or None
+        return in_drawn_order(lines, typist) or None
     # A first page is rarely plain, with its title, byline and boxes.
     needs_model = is_first or has_graphics(page, clean.page)
     passages = None if needs_model else prose_passages(clean.page, typist)
@@ -44,7 +44,7 @@ def page_markdown(page: pymupdf.Page, plain: str, margins: str) -> str | None:
     if not lines:
         # A document that is nothing but a chart can be found only by its labels.
         return None if is_first else NO_TEXT
-    mended = _in_drawn_order(lines, typist)
+    mended = in_drawn_order(lines, typist)
     boxes = [(passage.kind, passage.text) for passage in with_broken_words_joined(passages, typist)]
     return assemble(boxes, mended, margins) or mended or None
 
@@ -62,12 +62,3 @@ def _unrotated(page: pymupdf.Page) -> pymupdf.Page:
 def _runs_right_to_left(text: str) -> bool:
     """Both the model and the rules read columns, and the parts of a row, from the left."""
     return len(_RIGHT_TO_LEFT.findall(text)) > 0.3 * len(text)
-
-
-def _in_drawn_order(lines: list[Line], typist: Typist) -> str:
-    """The lines as the quick read joins them, but with their faults mended."""
-    blocks: dict[int, list[str]] = {}
-    for line in lines:
-        blocks.setdefault(line.block, []).append(typist.line(line))
-    texts = ["\n".join(block).strip() for block in blocks.values()]
-    return paragraphs([text for text in texts if text], typist.known_words)

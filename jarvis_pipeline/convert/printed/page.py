@@ -74,9 +74,10 @@ class PrintedPage:
     """In the order in which the PDF draws them."""
 
 
-def printed_page(page: pymupdf.Page) -> PrintedPage:
+def printed_page(page: pymupdf.Page, text_page: pymupdf.TextPage | None = None) -> PrintedPage:
+    """With `text_page`, the page is not read a second time."""
     lines = []
-    for number, block in enumerate(page.get_text("dict", flags=_FLAGS)["blocks"]):
+    for number, block in enumerate(page.get_text("dict", flags=_FLAGS, textpage=text_page)["blocks"]):
         for found in block.get("lines", ()):
             line = Line([_span(span) for span in found["spans"]], Box(*found["bbox"]), found["dir"], number)
             if line.text:

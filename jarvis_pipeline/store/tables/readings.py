@@ -1,6 +1,7 @@
 """The plain text and metadata of each file, by the hash of its bytes. `documents` writes it."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from jarvis_core.model.documents import Heading, Pair
 from jarvis_core.privacy.marks import NoteMark
@@ -39,12 +40,22 @@ class Reading:
     annotated: bool = False
     texts: list[str] = field(default_factory=list)
     """Plain text by page, or the whole text of a file without pages."""
+    mended: list[str] = field(default_factory=list)
+    """By page, that text with its exponents, line numbers and ligatures mended, or "" where it needs none of that.
+
+    Keys are made from `texts`, and so do not change when the mending does.
+    """
     margins: list[str] = field(default_factory=list)
     """By page, the text at its edges that other pages repeat."""
 
     @property
     def sha256(self) -> str:
         return self.key.partition(".")[0]
+
+    @property
+    def searchable_texts(self) -> list[str]:
+        """The best text of each page, until it is converted."""
+        return [mended or text for text, mended in zip_longest(self.texts, self.mended)]
 
     @property
     def title(self) -> str | None:

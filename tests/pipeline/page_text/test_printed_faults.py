@@ -5,6 +5,7 @@ import re
 import pymupdf
 import pytest
 
+from jarvis_pipeline.convert.formats import pdf
 from jarvis_pipeline.convert.page_text import conversion
 from tests.support.bitmap_font import in_bitmap_font
 from tests.support.page_text import after_first_page, converted
@@ -19,9 +20,9 @@ HERONS = (
 )
 
 
-@pytest.fixture(params=["rules", "model", "rejected"])
+@pytest.fixture(params=["rules", "model", "rejected", "quick"])
 def last_page(request, monkeypatch):
-    """Converts a document's last page in one of the three ways."""
+    """Converts a document's last page in one of the three ways, or reads it as a quick sync does."""
     if request.param == "model":
         monkeypatch.setattr(conversion, "prose_passages", lambda *_: None)
     if request.param == "rejected":
@@ -30,6 +31,8 @@ def last_page(request, monkeypatch):
     def convert(document):
         if len(document) == 1:
             document.new_page(0)
+        if request.param == "quick":
+            return pdf.read(document.tobytes(), (), lambda step: None).searchable_texts[-1]
         return converted(document)[-1]
 
     return convert
