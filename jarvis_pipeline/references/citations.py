@@ -13,7 +13,7 @@ from jarvis_pipeline.store.tables.references import REFERENCES, ReferenceList
 _MISSING = f"FROM ({CITATIONS.live_keys}) ANTI JOIN citations USING (key)"
 _PAPERS = """
     SELECT doc_id, title, authors[1], year, identifiers, bibliography FROM documents
-    WHERE kind = 'paper' ORDER BY holds <> 'full text', doc_id
+    WHERE kind = 'paper' AND supplement_to IS NULL ORDER BY holds <> 'full text', doc_id
 """
 
 

@@ -19,10 +19,9 @@ _BOTH: tuple[Table[Any], ...] = (REFERENCES, FIGURES)
 # Short papers come first, so that as many as possible are done early.
 _MISSING = """
     SELECT DISTINCT ON (content_hash) file, reading_key, content_hash, page_keys,
-        ? AND content_hash NOT IN (SELECT key FROM reference_lists) AS wants_references,
-        ? AND content_hash NOT IN (SELECT key FROM figure_lists) AS wants_figures
-    FROM documents WHERE len(page_keys) > 0 AND file NOT NULL AND (wants_references OR wants_figures)
-    ORDER BY len(page_keys), doc_id
+        ? AND r.key IS NULL AS lacks_references, ? AND f.key IS NULL AS lacks_figures
+    FROM documents LEFT JOIN reference_lists r ON r.key = content_hash LEFT JOIN figure_lists f ON f.key = content_hash
+    WHERE len(page_keys) > 0 AND file NOT NULL AND (lacks_references OR lacks_figures) ORDER BY len(page_keys), doc_id
 """
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
+from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.digests import Digest, Digests
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.snapshot.tables import Tables
+from jarvis_query import Library
+from jarvis_query.mcp.server import answer_call
 from jarvis_query.search.selection import select
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
@@ -60,7 +63,7 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
     paper = shelf.query("show", "lichens.pdf", "--json").json
     (draft := tmp_path / "draft.md").write_text(f"They live for centuries [@{paper['citation_key']}].")
     monkeypatch.setattr(Tables, "rows", recorded)
-    providers.expect(call("highlights"), call("list_documents", author="a"), call("missing"), "Done.")
+    providers.expect(call("highlights"), call("list_documents", author="a"), "Done.")
     for command in (
         ["status"],
         ["list"],
@@ -76,6 +79,7 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         ["ask", "What is marked?", "--model", SPECS[1]],
     ):
         assert shelf.query(*command).code == 0, command
+    assert not answer_call(Library(shelf.home), ToolCall("", "missing", {}), local=False).failed
     with closing(Workspace(shelf.home)) as workspace:
         web = TestClient(create_app(workspace, "t"), "http://127.0.0.1/api/", headers={"Authorization": "Bearer t"})
         for path in ("documents?q=a&state=complete&tag=baking", f"documents/{paper['doc_id']}", "keys?q=a", "digest"):

@@ -19,7 +19,8 @@ class Links:
 _KEY = f"""
     SELECT md5('{REFERENCES.version}' || string_agg(paper, '' ORDER BY paper)) AS key FROM (
         SELECT list.key NOT NULL AS has_references,
-            (doc_id, content_hash, has_references, title, authors[1], year, identifiers, bibliography)::VARCHAR AS paper
+            (doc_id, content_hash, has_references, supplement_to, title, authors[1], year, identifiers, bibliography)
+                ::VARCHAR AS paper
         FROM documents
         LEFT JOIN (SELECT DISTINCT key FROM reference_lists WHERE entry_count > 0) list ON list.key = content_hash
         WHERE kind = 'paper'

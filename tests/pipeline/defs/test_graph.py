@@ -9,6 +9,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_pipeline.context import SHARDS
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.defs import resources
+from tests.support.citing_papers import ENTRIES
 from tests.support.pdfs import FILLER, highlight
 from tests.support.providers import SPECS
 from tests.support.shelf import OTHER_MODEL
@@ -27,6 +28,7 @@ OWN_FILES = {
     "embeddings": {"embeddings"},
     "index": {"snapshots"},
 }
+REFERENCE_LIST = "<h3>References</h3>" + "".join(f"<p>[{n}] {text}</p>" for n, text in enumerate(ENTRIES.values(), 1))
 
 
 @pytest.fixture
@@ -68,6 +70,8 @@ def test_every_asset_is_described_and_has_a_code_version(ui):
 
 
 def test_each_asset_writes_its_own_table_and_nothing_else(stocked, ui, providers):
+    stocked.pdf("dough.pdf", [f"Cold dough rises slowly [1]. {FILLER}", REFERENCE_LIST], title="On Dough")
+    highlight(stocked.folder / "dough.pdf", "Cold")
     stocked.set("provider", SPECS[0])
     stocked.set("summaries", "true")
     providers.expect("It is about cold dough.")
@@ -88,9 +92,10 @@ def test_each_asset_reports_its_rows_and_columns_and_logs(synced, ui):
     assert rows["annotations"] == 1
     assert rows["chunks"] + rows["annotations"] == rows["index"] == rows["embeddings"]
     logged = {entry.step_key for entry in ui.instance.all_logs(result.run_id) if "rows: " in entry.user_message}
-    assert logged >= set(OWN_FILES)
     assert logged == {event.step_key for event in result.get_step_success_events()}
-    for name in logged:
+    made = {event.asset_key.path[0] for event in result.get_asset_materialization_events()}
+    assert made >= set(OWN_FILES)
+    for name in made:
         assert ui.latest(name).metadata["dagster/column_schema"].schema.columns, name
 
 
