@@ -107,7 +107,7 @@ class SourceItem:
 
 def collect_items(stage: StageContext, inputs: CatalogInputs, files: list[ScannedFile]) -> list[SourceItem]:
     keys = {key for file in files for key in (file.key, file.sound_key) if key}
-    readings = stage.batches(READINGS).get(keys, without=("texts", "margins"))
+    readings = stage.batches(READINGS).get(keys, without=("texts", "mended", "margins"))
     by_path = {file.path: item for file in files if (item := _of_file(stage, file, readings))}
     records = []
     for record, paths in _references(stage, inputs):

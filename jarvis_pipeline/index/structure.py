@@ -1,6 +1,7 @@
 """Writing a snapshot's references, links and figures."""
 
 from pathlib import Path
+from typing import Any
 
 from jarvis_core.snapshot.manifest import STRUCTURE_TABLES
 from jarvis_core.snapshot.tables import literal
@@ -12,8 +13,9 @@ from jarvis_pipeline.store.previous import PreviousSnapshot
 from jarvis_pipeline.store.tables.citations import CITATIONS
 from jarvis_pipeline.store.tables.figures import FIGURES
 from jarvis_pipeline.store.tables.references import REFERENCES
+from jarvis_pipeline.store.tables.table import Table
 
-_TABLES = (REFERENCES, FIGURES, CITATIONS)
+_TABLES: tuple[Table[Any], ...] = (REFERENCES, FIGURES, CITATIONS)
 _WRITE = """
 CREATE TABLE structure.entries AS
     SELECT content_hash, entry.* FROM (SELECT key AS content_hash, unnest(entries) AS entry FROM live_reference_lists);
