@@ -183,8 +183,9 @@ class Library:
         library = self.pinned()
         return structure.figures(library._snapshots.get(), library._document(document))
 
-    def why_unread(self, document: Document, part: str) -> str | None:
-        return structure.why_unread(self._snapshots.get(), document, part)
+    def why_unread(self, document: Document, asset: str) -> str | None:
+        """`asset` is `references` or `figures`."""
+        return structure.why_unread(self._snapshots.get(), document, asset)
 
     def count_unread_lists(self) -> int:
         return structure.count_unread_lists(self._snapshots.get())

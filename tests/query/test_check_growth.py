@@ -63,7 +63,7 @@ def test_a_sentence_beside_a_code_block_of_a_megabyte_is_found():
 
 def test_a_paper_is_split_into_words_once_for_all_its_quotations():
     paper = "Otters hold hands while they sleep."
-    with mock.patch.object(wording, "fold", wraps=wording.fold) as fold:
+    with mock.patch.object(wording, "fold_vowels", wraps=wording.fold_vowels) as fold:
         assert wording.has_quotation(paper, "hold hands")
         assert wording.has_quotation(paper, "they sleep")
     assert fold.call_args_list.count(mock.call(paper)) == 1

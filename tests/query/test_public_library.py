@@ -20,7 +20,7 @@ from tests.support.shelf import Shelf
 METHODS = [name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")]
 # What these return is no text, even for the whole library. A test below covers each that the view answers.
 WITHOUT_TEXT = {"pinned", "exists", "manifest", "allows", "complete", "paper_ids"}
-WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows"}
+WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows", "why_unread", "count_unread_lists"}
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,7 @@ def arguments(library):
         "words": [""],
         "state": [""],
         "part": [slice(0, 20)],
+        "asset": ["references", "figures"],
         "limit": [20],
         "latex": [False],
     }
@@ -105,6 +106,8 @@ def test_the_public_view_searches_what_is_public(library, public):
 def test_a_method_with_no_gated_version_refuses(public):
     with pytest.raises(WithheldError):
         public.pinned().manifest()
+    with pytest.raises(WithheldError):
+        public.count_unread_lists()
 
 
 def test_a_pinned_library_keeps_its_snapshot_through_a_sync(shelf):

@@ -5,6 +5,12 @@ from jarvis_query.chat.store import Conversations
 from tests.support.pdfs import FILLER, highlight
 
 CANARIES = ("zqbody", "zqtitle", "zqpath", "zqtag", "zqfield", "zqpdf", "zqcomment", "zqdeclared", "zqtalk", "zqauthor")
+CANARIES += ("zqcited", "zqfigure")
+_END_OF_REVIEW = (
+    f"<p>Their zqpdf diet is known [1], and so is their range [2]. {FILLER}</p><p><b>Figure 1.</b> Holts zqfigure.</p>"
+    "<h3>References</h3><p>[1] Field B. Otters in Rivers. J Mammal. 2019;12:345-356. doi:10.1234/otters.1</p>"
+    "<p>[2] Sato M, Weber T. The range of zqcited otters in Europe. Mol Ecol. 2011;20:700-715.</p>"
+)
 # Values for a parameter of this name. They hold no canary, since a model's own words are sent back to it.
 _VALUES = {
     "query": ["otters", "salary negotiation"],
@@ -24,12 +30,13 @@ _VALUES = {
 
 def planted(shelf):
     shelf.note("Otter walk.md", "Otters hold hands while they sleep. #walks")
-    shelf.pdf("otters.pdf", [f"River otters eat fish. {FILLER}"], title="Otters in Rivers", byline="Bo Field")
+    pages = [f"River otters eat fish. {FILLER}"]
+    shelf.pdf("otters.pdf", pages, title="Otters in Rivers", byline="Bo Field", front="doi:10.1234/otters.1")
     front = "---\ntitle: zqtitle diary\ncategory: journal\nstatus: zqfield\ntags: [zqtag]\n---\n"
     shelf.note("projects/private/zqpath/one.md", f"{front}Otters and salary negotiation zqbody. [[Otter walk]]")
     shelf.note("Declared.md", "---\nprivate: true\n---\nOtters again, zqdeclared.")
-    text = f"Wild otters zqpdf under review. {FILLER}"
-    review = shelf.pdf("Private/review.pdf", [text], title="Confidential Otter Review", byline="Ann Zqauthor")
+    pages = [f"Wild otters zqpdf under review. {FILLER}", _END_OF_REVIEW]
+    review = shelf.pdf("Private/review.pdf", pages, title="Confidential Otter Review", byline="Ann Zqauthor")
     highlight(review, "Wild otters", comment="zqcomment")
     shelf.sync()
     turn = Turn(question="What of otters?", answer="Otters zqtalk.", model="ollama:local", local=True)

@@ -1,9 +1,9 @@
 """Strict stand-ins for the four providers, on one loopback port. Each scripted `Say` is used once, by any of them."""
 
 import json
-import select
 import threading
 from dataclasses import dataclass, field
+from multiprocessing.connection import wait
 
 from tests.support import wire
 from tests.support.dialects import Refusal
@@ -121,7 +121,7 @@ class Providers(Loopback):
                 continue
             say.reached.set()
             while not say.release.is_set():
-                if select.select([handler.connection], [], [], 0.02)[0]:
+                if wait([handler.connection], 0.02):
                     return say.closed.set()
         return None
 

@@ -1,9 +1,9 @@
 """A SOCKS5 proxy on loopback. It takes every connection to one stand-in, whatever host was asked for."""
 
-import select
 import socket
 import socketserver
 import threading
+from multiprocessing.connection import wait
 from urllib.parse import urlsplit
 
 
@@ -47,7 +47,7 @@ class _Relay(socketserver.StreamRequestHandler):
 
 def _relay(client, upstream):
     while True:
-        for ready in select.select([client, upstream], [], [])[0]:
+        for ready in wait([client, upstream]):
             data = ready.recv(2**16)
             if not data:
                 return
