@@ -11,6 +11,7 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.pages import page_name
 from jarvis_core.model.people import names_of
 from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
 from jarvis_query.cli.highlights_note import highlights_markdown
@@ -18,7 +19,7 @@ from jarvis_query.cli.search_commands import document_json
 from jarvis_query.cli.styles import bold, dim, flags
 from jarvis_query.library import Library
 
-_PUBLICATION_FIELDS = ("type", "venue", "volume", "issue", "page_range", "pmid")
+_PUBLICATION_FIELDS = ("type", "venue", "volume", "issue", "page_range", "pmid", "supplement_to")
 
 
 def show(
@@ -48,7 +49,7 @@ def show(
     if document.holds != "full text":
         say(f"\nThe library holds the {document.holds}, not the full text.")
     for part in pages:
-        say(f"\n--- page {part.page} ---\n\n{part.text}" if part.page else f"\n{part.text}")
+        say(f"\n--- {page_name(part.page, part.page_label)} ---\n\n{part.text}" if part.page else f"\n{part.text}")
     return None
 
 
@@ -71,7 +72,7 @@ def highlights(
         for position, highlight in enumerate(group):
             if position == 0:
                 print(bold(highlight.title))
-            place = f"page {highlight.page}" if highlight.page else ""
+            place = page_name(highlight.page, highlight.page_label)
             quote = f"“{highlight.text}”" if highlight.text else ""
             comment = (highlight.comment or "").replace("\n", " ")
             say(f"  {place:<9} {highlight.type:<10} {' — '.join(filter(None, (quote, comment)))}")
@@ -120,6 +121,7 @@ def _facts(document: Document) -> list[tuple[str, object]]:
     return [
         *named,
         ("id", " · ".join(filter(None, (document.doc_id, document.citation_key, document.state, *flags(document))))),
+        ("supplement to", document.supplement_to),
         ("private because", document.private_because),
         ("source", document.source),
         ("also", [path for path in document.files if path != document.source]),

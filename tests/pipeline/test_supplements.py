@@ -63,6 +63,7 @@ def test_a_supplement_with_its_papers_title_and_doi_is_searchable_by_itself(shel
     assert supplement.bibliography == []
     assert paper.doi == DOI
     assert paper.supplement_to is None
+    assert shelf.query("show", supplement.doc_id, "--json").json["supplement_to"] == paper.doc_id
 
 
 @pytest.mark.parametrize("files", ["paper.pdf;si.pdf", "si.pdf;paper.pdf"])

@@ -67,6 +67,11 @@ def test_a_check_names_the_printed_page(journal, tmp_path):
     assert f"{key}, {SHOWN}:" in journal.query("check", draft).out
 
 
+@pytest.mark.parametrize("command", ["show", "highlights"])
+def test_a_command_gives_the_printed_page(journal, command):
+    assert SHOWN in journal.query(command, "Toll Roads").out
+
+
 def test_a_model_is_told_the_printed_page_and_its_citation_shows_it(journal, providers):
     providers.expect(call("search", query="tolls fell"), "Tolls fell by half [P1].")
     assert f"Toll Roads of Fife, {SHOWN}" in journal.query("ask", "When did tolls fall after the bridge opened?").out

@@ -23,7 +23,7 @@ def _spec(name: str, description: str) -> dg.AssetSpec:
         name,
         deps=[documents],
         description=description,
-        group_name="structure",
+        group_name="text",
         kinds={"parquet"},
         code_version=str(_TABLES[name].version),
         skippable=True,
@@ -55,7 +55,7 @@ def structure(context: dg.AssetExecutionContext, library: LibraryResource) -> It
 
 @dg.asset(
     deps=[documents, descriptions, references],
-    group_name="structure",
+    group_name="text",
     kinds={"parquet"},
     code_version=str(CITATIONS.version),
 )
