@@ -12,6 +12,7 @@ from jarvis_core.text.names import last_name
 from jarvis_core.text.strings import squash, words
 from jarvis_pipeline.catalog.works import Work, any_titles_agree
 from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Metadata
 
 _OLD_PROOFS_KEPT = 20
 
@@ -225,7 +226,9 @@ def _identity(work: Work) -> Identity:
 
 
 def _has_lost_its_file(work: Work) -> bool:
-    return not work.has_file and any(item.missing_files for item in work.items)
+    """Whether it is an entry whose PDF is not where it says, or one that is too damaged to say."""
+    is_damaged = any(reference.metadata == Metadata(origin="bibtex") for reference in work.references)
+    return not work.has_file and (is_damaged or any(item.missing_files for item in work.items))
 
 
 def _may_be_same_paper(current: Identity, known: Identity) -> bool:

@@ -147,6 +147,16 @@ def test_an_edit_of_a_half_downloaded_pdf_outlasts_the_download(shelf, size):
     assert shelf.document().doc_id == partial.doc_id
 
 
+def test_a_paper_keeps_its_key_when_its_private_entry_is_cut_short_and_derived_is_lost(shelf):
+    shelf.pdf("rye.pdf", [FILLER], title="On Rye")
+    entry = "@article{rye, title = {On Rye}, keywords = {private}, file = {rye.pdf}}"
+    follow(shelf, "bibtex", shelf.note("library.bib", entry))
+    shelf.note("library.bib", entry[:-5])
+    shutil.rmtree(shelf.home.derived)
+    shelf.quick()
+    assert [(document.title, document.citation_key) for document in shelf.documents()] == [("On Rye", "rye")]
+
+
 def test_a_removed_paper_stays_removed_while_its_pdf_is_empty_and_only_its_entry_can_be_read(shelf):
     pdf = shelf.pdf("rye.pdf", [FILLER], title="On Rye")
     follow(shelf, "bibtex", shelf.note("library.bib", "@article{rye, title = {On Rye}, file = {rye.pdf}}"))
