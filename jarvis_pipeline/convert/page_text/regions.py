@@ -38,6 +38,8 @@ class _Filled:
 def read_regions(regions: list[Region], clean: CleanPage, typist: Typist) -> RegionReading:
     page = clean.page
     filled = _in_reading_order(_filled(regions, page.lines), page)
+    # A stamp before the title would be the paper's first chunk.
+    filled.sort(key=lambda region: _is_stamp(region, page))
     is_figure_page = has_figure_caption(page.lines)
     labels = set()
     for region in filled:
@@ -65,6 +67,13 @@ def _filled(regions: list[Region], lines: list[Line]) -> list[_Filled]:
         else:
             strays.setdefault(line.block, _Filled("text", line.box)).lines.append(line)
     return [region for region in [*filled, *strays.values()] if region.lines]
+
+
+def _is_stamp(region: _Filled, page: PrintedPage) -> bool:
+    """Whether it is one line that runs along a side margin, as arXiv's does."""
+    first, *others = region.lines
+    inset = min(first.box.right, page.width - first.box.left)
+    return not others and abs(first.direction[1]) > 0.9 and inset < 0.085 * page.width
 
 
 def _core(line: Line) -> Box:

@@ -10,7 +10,7 @@ from jarvis_pipeline.convert.layout import Region
 from jarvis_pipeline.convert.page_text import conversion
 from jarvis_pipeline.convert.printed.page import Box
 from tests.support.page_text import after_first_page, converted
-from tests.support.pdfs import FILLER
+from tests.support.pdfs import FILLER, write_pdf
 from tests.support.typesetting import references
 
 PARAGRAPH = FILLER.strip()
@@ -195,3 +195,13 @@ def test_a_plain_page_keeps_every_word_in_order(lengths, columns, indent, row_by
     texts = [conversion.page_markdown(page, page.get_text(), "") for page in list(document)[1:]]
 
     assert " ".join(texts).replace("#", "").split() == words
+
+
+def test_a_stamp_along_the_margin_comes_after_the_text(tmp_path):
+    stamp = "arXiv:1706.03762v5 [cs.CL] 6 Dec 2017"
+    path = write_pdf(tmp_path / "a.pdf", [FILLER], title="Attention to Margins", byline="Ann Lee", stamp=stamp)
+
+    (text,) = converted(pymupdf.open(path))
+
+    assert text.lstrip("# ").startswith("Attention to Margins")
+    assert text.endswith(stamp)
