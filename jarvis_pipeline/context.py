@@ -31,6 +31,8 @@ class Session:
     workers: Workers | None = None
     plan: "Plan | None" = None
     embedders: dict[Encoder, Embedder] = field(default_factory=dict)
+    preloaded: dict[Encoder, Embedder] = field(default_factory=dict)
+    """Embedders that were loaded on the CPU before it was known whether a GPU would be worth it."""
     failures: dict[str, str] = field(default_factory=dict)
     """Why each model or service has failed, by its name, so that later slices do not wait for it again."""
     postponed_descriptions: set[tuple[str, str]] = field(default_factory=set)

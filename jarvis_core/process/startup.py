@@ -1,9 +1,10 @@
-"""What a command does before its first heavy import."""
+"""What a command does before its first heavy import, and after its last line of output."""
 
 import gc
 import io
 import os
 import sys
+from typing import NoReturn
 
 
 def tune_process() -> None:
@@ -14,3 +15,10 @@ def tune_process() -> None:
     # A title must not crash a command under cron's ASCII locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+
+
+def exit_at_once() -> NoReturn:
+    """End with success, and without freeing every module and model, which is a twentieth of a cold search."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)

@@ -32,7 +32,7 @@ def sync(
 
     home = Home.locate()
     _remember_folders(home, [absolute(folder) for folder in folders or ()])
-    with runner_with_progress(home, repeat_failures=retry) as runner:
+    with runner_with_progress(home, repeat_failures=retry, embeds=not quick) as runner:
         manifest = runner.quick(retry=retry, few_vectors=not quick)
         if not quick:
             if manifest.backlog.pages or manifest.backlog.vectors > 100:

@@ -58,19 +58,23 @@ class Notices:
 
 
 @contextmanager
-def runner_with_progress(home: Home, *, repeat_failures: bool = False) -> Iterator["Runner"]:
+def runner_with_progress(home: Home, *, repeat_failures: bool = False, embeds: bool = False) -> Iterator["Runner"]:
     """Yield a runner that shows its progress and new failures on the terminal, and explains its errors."""
     from jarvis_pipeline.context import Session
 
     bars = ProgressBars()
-    notices = Notices(home, repeat=repeat_failures)
     try:
         with bars.display, _without_event_log_errors(), closing(Session(progress=bars.advance)) as session:
             if not current_folder(home):
                 _read_while_dagster_loads(home, session)
-            from jarvis_pipeline.runtime.runner import open_runner
+            # Opening DuckDB and a model is native code, which runs on another core while Dagster is imported.
+            with ThreadPoolExecutor(2) as background:
+                notices = background.submit(Notices, home, repeat=repeat_failures)
+                if embeds:
+                    background.submit(_preload_embedder, home, session)
+                from jarvis_pipeline.runtime.runner import open_runner
 
-            with open_runner(home, session, notices.show_new) as runner:
+            with open_runner(home, session, notices.result().show_new) as runner:
                 yield runner
         forget_failures(home, *SYNCS)
     except KeyboardInterrupt:
@@ -119,6 +123,15 @@ def _read_while_dagster_loads(home: Home, session: "Session") -> None:
         with writing(home):
             read_ahead(stage, list(gather_inputs(home, stage.settings, reimport=False).scan.files.values()))
         loading.result()
+
+
+def _preload_embedder(home: Home, session: "Session") -> None:
+    """Load the snapshot's embedder. If that fails, `embeddings` tries again and says why."""
+    from jarvis_core.encoders.inference import Embedder
+
+    manifest = intact_manifest(home)
+    if manifest and manifest.encoder and not manifest.encoder.not_exported:
+        session.preloaded[manifest.encoder] = Embedder(manifest.encoder, "document")
 
 
 def _as_user_error(home: Home, error: Exception) -> JarvisError:

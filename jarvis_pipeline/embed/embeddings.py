@@ -64,7 +64,9 @@ def embed_chunks(stage: StageContext) -> StageReport:
 def warm_embedder(stage: StageContext, encoder: Encoder, waiting: int) -> Embedder:
     """The session's embedder for this encoder. It is loaded once, on a GPU if enough texts are `waiting`."""
     if encoder not in stage.session.embedders:
-        stage.session.embedders[encoder] = _load(encoder, best_device() if waiting >= WORTH_A_GPU else "cpu")
+        device = best_device() if waiting >= WORTH_A_GPU else "cpu"
+        preloaded = stage.session.preloaded.pop(encoder, None)
+        stage.session.embedders[encoder] = preloaded if preloaded and device == "cpu" else _load(encoder, device)
     return stage.session.embedders[encoder]
 
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.encoders.inference import cores
 from jarvis_core.snapshot.manifest import BASE_VECTORS, DELTA_VECTORS, GRAPH, VECTOR_KEYS
-from jarvis_core.snapshot.tables import connect
 from jarvis_pipeline.store.batches import Batches
 from jarvis_pipeline.store.previous import PreviousSnapshot, RebuildLimits
 
@@ -116,9 +115,7 @@ def _positions(wanted: Keys, keys: Keys) -> Keys:
 def _fetch(batches: Batches, wanted: Keys, dimension: int) -> tuple[Keys, Matrix]:
     """Those of the wanted keys that have a vector, in order, with their vectors."""
     if len(wanted):
-        with connect() as db:
-            stored = np.asarray(batches.relation(db).select("key").fetchnumpy()["key"], np.int64)
-        wanted = wanted[_positions(wanted, stored) >= 0]
+        wanted = wanted[_positions(wanted, batches.integer_keys()) >= 0]
     matrix = np.empty((len(wanted), dimension), np.float32)
     for table in batches.scan(wanted):
         vectors = np.frombuffer(b"".join(table["vector"].to_pylist()), np.float32).reshape(-1, dimension)

@@ -83,6 +83,14 @@ class Batches:
     def keys(self) -> set[Any]:
         return set(self.column("key"))
 
+    def integer_keys(self) -> NDArray[np.int64]:
+        """The same for a large table, with any repeats."""
+        parts = [np.empty(0, np.int64)]
+        for path in self.files():
+            with reading_batch(path), pq.ParquetFile(path) as file:
+                parts.append(file.read(["key"])["key"].to_numpy())
+        return np.concatenate(parts)
+
     def forget_failures(self) -> None:
         """Delete the rows that hold an error, so that their keys are computed again."""
         for path in self.files():

@@ -137,5 +137,7 @@ class Catalog:
 
     def _write(self, table: pa.Table) -> None:
         with scratch_file(self.path.parent) as scratch:
-            pq.write_table(table.sort_by([("source", "ascending"), ("doc_id", "ascending")]), scratch)
+            ordered = table.sort_by([("source", "ascending"), ("doc_id", "ascending")])
+            # It is always read whole, and written again for every edited note.
+            pq.write_table(ordered, scratch, use_dictionary=False, write_statistics=False)
             commit(scratch, self.path)
