@@ -23,7 +23,7 @@ from jarvis_pipeline.convert.page_text.cleaning import clean_page
 from jarvis_pipeline.convert.page_text.passages import Typist
 from jarvis_pipeline.convert.pdf_files import is_damaged, open_pdf, page_without_annotations
 from jarvis_pipeline.convert.plain_text import in_drawn_order, paragraphs
-from jarvis_pipeline.convert.printed.page import PrintedPage, printed_page
+from jarvis_pipeline.convert.printed.page import MARGIN, PrintedPage, printed_page
 from jarvis_pipeline.store.keys import key_of, number_key
 from jarvis_pipeline.store.tables.readings import Reading
 
@@ -31,8 +31,7 @@ PAGE_SECONDS = 20
 METADATA_STEP = 0
 NAVIGATION_STEP = -1
 """The step that reads the bookmarks and page labels."""
-# Repeated text this near an edge is dropped. Further in it is dropped only if layout analysis agrees.
-_MARGIN = 0.085
+# Repeated text between `MARGIN` and this is dropped only if layout analysis agrees.
 _EDGE = 0.16
 _SPARSE_PAGE_CHARACTERS = 300
 _MAX_STYLED_PAGES = 1000
@@ -215,7 +214,7 @@ def _without_running_text(pages: list[RawPage], known_words: set[str]) -> tuple[
     for page, signatures in zip(pages, signatures_by_page, strict=True):
         signed_blocks = zip(page.blocks, signatures, strict=True)
         repeated = [block for block, signature in signed_blocks if page_counts[signature] >= min_pages]
-        body = [block for block in page.blocks if block.inset >= _MARGIN or block not in repeated]
+        body = [block for block in page.blocks if block.inset >= MARGIN or block not in repeated]
         if not body and not page.picture:
             body = page.blocks
         texts.append(paragraphs([block.text for block in body], known_words))

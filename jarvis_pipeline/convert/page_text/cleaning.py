@@ -6,12 +6,10 @@ from statistics import median
 
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.convert.printed.line_numbers import with_numbers_apart, without_own_line_numbers
-from jarvis_pipeline.convert.printed.page import Line, PrintedPage
+from jarvis_pipeline.convert.printed.page import MARGIN, Line, PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION
 from jarvis_pipeline.convert.printed.watermarks import is_slanted, without_watermarks
 
-_MARGIN = 0.085
-"""Repeated text this near an edge, as a share of the page, is a running head."""
 _PAGE_NUMBER_EDGE = 0.22
 _END_OF_REFERENCE = re.compile(r"[\d ,:;()–-]+\)\.")
 """The quick read takes any block without letters for a page number."""
@@ -64,7 +62,7 @@ def _distinct(lines: list[Line]) -> list[Line]:
 
 def _without_running_text(page: PrintedPage, margins: str) -> PrintedPage:
     repeated = {one_line(line) for line in margins.splitlines()}
-    inner_blocks = {line.block for line in page.lines if _inset(line, page) >= _MARGIN}
+    inner_blocks = {line.block for line in page.lines if _inset(line, page) >= MARGIN}
     outer = [line for line in page.lines if line.block not in inner_blocks and one_line(line.text) in repeated]
     lines = _without(page.lines, [line for line in outer if not _END_OF_REFERENCE.fullmatch(line.text)])
     if not lines:

@@ -11,7 +11,7 @@ from jarvis_pipeline.convert.page_text.pictures import has_figure_caption, worth
 from jarvis_pipeline.convert.page_text.prose import flowed
 from jarvis_pipeline.convert.page_text.tables import mended_table
 from jarvis_pipeline.convert.printed.orientation import by_direction
-from jarvis_pipeline.convert.printed.page import Box, Line, PrintedPage
+from jarvis_pipeline.convert.printed.page import MARGIN, Box, Line, PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION
 from jarvis_pipeline.convert.printed.raised import RAISE
 from jarvis_pipeline.convert.printed.reading_order import columns_in_order
@@ -73,7 +73,7 @@ def _is_stamp(region: _Filled, page: PrintedPage) -> bool:
     """Whether it is one line that runs along a side margin, as arXiv's does."""
     first, *others = region.lines
     inset = min(first.box.right, page.width - first.box.left)
-    return not others and abs(first.direction[1]) > 0.9 and inset < 0.085 * page.width
+    return not others and abs(first.direction[1]) > 0.9 and inset < MARGIN * page.width
 
 
 def _core(line: Line) -> Box:

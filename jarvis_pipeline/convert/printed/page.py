@@ -7,6 +7,8 @@ import pymupdf
 
 from jarvis_core.text.strings import printable
 
+MARGIN = 0.085
+"""Repeated text this near an edge, as a share of the page, is a running head."""
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE
 
 
