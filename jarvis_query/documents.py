@@ -31,6 +31,8 @@ class Excerpt:
     section: str | None = None
     row: int | None = None
     """Its chunk's number in the snapshot. Frontmatter has none."""
+    weak: bool = False
+    """Whether it was found for a question, and nothing suggests that it answers."""
 
     @property
     def page_label(self) -> str | None:

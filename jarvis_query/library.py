@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from jarvis_core.privacy.sources import Source
     from jarvis_query.chat.recall import Exchange
     from jarvis_query.evidence.draft_check import CheckedSentence
+    from jarvis_query.evidence.suggestions import Suggestion
     from jarvis_query.search.why import Trace
     from jarvis_query.status import Status
 
@@ -224,6 +225,21 @@ class Library:
         from jarvis_query.evidence.draft_check import check_draft
 
         return check_draft(self._snapshots.get(), self._engine, text, latex=latex)
+
+    def suggest(self, sentence: str, limit: int = 10) -> "list[Suggestion]":
+        """The documents to cite for a sentence, best first, each with its closest passage."""
+        from jarvis_query.evidence.suggestions import suggestions
+
+        if not 0 <= limit <= MAX_HITS:
+            raise UsageError(f"The limit must be between 0 and {MAX_HITS:,}.")
+        return suggestions(self.pinned(), sentence, limit)
+
+    def answering_excerpt(self, document: Document, query: str) -> Excerpt | None:
+        """The sentences or table rows of a document that best answer a question, in at most 600 characters."""
+        library = self.pinned()
+        found = library._ranked(query, Filters(document=document.doc_id), 1, rerank=False)
+        excerpts = library.excerpts([scored.row for scored in found])
+        return replace(excerpts[0], text=excerpts[0].text[:600]) if excerpts else None
 
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
         """The earlier questions and answers that best match, leaving out the conversation `other_than`."""

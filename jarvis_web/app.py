@@ -11,14 +11,26 @@ from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.commands import explain
 from jarvis_web.guard import Guard
-from jarvis_web.routes import changes, chat, digest, documents, drafts, editor, settings
+from jarvis_web.routes import (
+    changes,
+    chat,
+    digest,
+    documents,
+    draft_pdf,
+    drafts,
+    editor,
+    evidence,
+    marks,
+    reader,
+    settings,
+)
 from jarvis_web.workspace import Workspace
 
 
 def create_app(workspace: Workspace, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.workspace = workspace
-    for module in (documents, changes, digest, chat, drafts, editor, settings):
+    for module in (documents, reader, marks, changes, evidence, digest, chat, drafts, editor, draft_pdf, settings):
         app.include_router(module.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, token=token)

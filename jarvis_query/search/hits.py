@@ -28,6 +28,10 @@ class Hit:
     retracted: bool
     page_label: str | None = None
     """What is printed on the page as its number, where that is known."""
+    weak: bool = False
+    """Whether nothing suggests that it answers the query."""
+    snippet: str = ""
+    """The sentences or table rows of `text` that best answer the query."""
 
 
 def as_hit(excerpt: Excerpt, score: float) -> Hit:
@@ -48,4 +52,5 @@ def as_hit(excerpt: Excerpt, score: float) -> Hit:
         holds=document.holds,
         retracted=document.retracted,
         page_label=excerpt.page_label,
+        weak=excerpt.weak,
     )

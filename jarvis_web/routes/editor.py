@@ -1,17 +1,13 @@
-"""Writing with the library: preview, keys, the bibliography, the check and the PDF."""
+"""Writing with the library: preview, keys, the bibliography and the check."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Body
-from fastapi.responses import FileResponse
+from fastapi import APIRouter
 
-from jarvis_core.home.files import write_bytes
 from jarvis_core.privacy.sources import Source
 from jarvis_web.drafts.bibliography import cited_papers, completed_bibliography, texts_of
-from jarvis_web.drafts.pdf_compiler import compile_pdf
 from jarvis_web.drafts.preview import preview
-from jarvis_web.routes.drafts import FILE, Text
+from jarvis_web.routes.drafts import Text
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 _KEYS_SUGGESTED = 8
@@ -49,35 +45,3 @@ def update_bibliography(workspace: WorkspaceDep, library: LibraryDep, draft_id: 
         else:
             draft.create(bibliography.name, bibliography.text)
     return {"name": bibliography.name, "added": len(bibliography.added)}
-
-
-@router.post(f"{FILE}/pdf")
-def make_pdf(workspace: WorkspaceDep, library: LibraryDep, draft_id: str, name: str) -> Any:
-    draft = workspace.drafts.get(draft_id)
-    draft.read(name)  # Raises if the draft has no such file.
-    texts = texts_of(draft)
-    bibliography = completed_bibliography(texts, library)
-    texts[bibliography.name] = bibliography.text
-    compiled = compile_pdf(texts, name, workspace.settings.drafts.compile_seconds)
-    if compiled.pdf:
-        write_bytes(draft.safe_path(".pdf", f"{name}.pdf"), compiled.pdf)
-    return {"problem": compiled.problem, "log": compiled.log}
-
-
-@router.get(f"{FILE}/pdf")
-def download_pdf(workspace: WorkspaceDep, draft_id: str, name: str) -> FileResponse:
-    path = _pdf_path(workspace, draft_id, name)
-    path.stat()  # Raises if no PDF has been made.
-    return FileResponse(path, filename=path.name)
-
-
-@router.post(f"{FILE}/pdf/view")
-def view_pdf(workspace: WorkspaceDep, draft_id: str, name: str, page: Annotated[int, Body(embed=True, ge=1)]) -> Any:
-    """A page of the PDF as a picture, so that nothing in a PDF that a model's TeX has made can run."""
-    path = _pdf_path(workspace, draft_id, name)
-    return vars(workspace.page_renderer.page(str(path), page)) | {"page": page}
-
-
-def _pdf_path(workspace: WorkspaceDep, draft_id: str, name: str) -> Path:
-    draft = workspace.drafts.get(draft_id)
-    return draft.safe_path(".pdf", f"{draft.path(name).name}.pdf")

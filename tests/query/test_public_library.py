@@ -49,6 +49,7 @@ def arguments(library):
         "keys": [keys],
         "text": [" ".join(f"Otters are wild [@{key}]." for key in keys)],
         "sources": [[Source.of(document) for document in documents]],
+        "sentence": ["Wild otters are under review."],
         "typed": ["otter"],
         "words": [""],
         "state": [""],

@@ -1,0 +1,3 @@
+export function DigestView() {
+  return null;
+}

@@ -1,0 +1,5 @@
+"""The evidence table."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

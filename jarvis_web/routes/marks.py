@@ -1,0 +1,5 @@
+"""Highlights and comments made in the app."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
