@@ -18,6 +18,7 @@ from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.privacy.sources import Source
 
 SUFFIXES = (".md", ".tex", ".bib", ".txt", ".csv")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf")
 MAX_MB = 5
 _NAME = re.compile(r"[^\W_][\w .()+-]{0,100}")
 
@@ -45,8 +46,8 @@ class Draft:
         self._home = home
         self._root = (home.user / "drafts").resolve()
         self.folder = home.user / "drafts" / draft_id
-        """The folder's path as it is shown and stored. To read or write in it, use `inside`."""
-        self._lock = lock(home, "drafts")
+        """The folder's path as it is shown and stored. To read or write in it, use `safe_path`."""
+        self.lock = lock(home, "drafts")
 
     def safe_path(self, *parts: str) -> Path:
         """A path in the draft's folder. Raises JarvisError if any step of it, that folder included, is a link."""
@@ -59,6 +60,16 @@ class Draft:
         if not (_NAME.fullmatch(name) and name.lower().endswith(SUFFIXES)):
             raise UsageError(f"Give a plain file name, with no folder, that ends in {', '.join(SUFFIXES)}.")
         return self.safe_path(name)
+
+    def image_path(self, name: str) -> Path:
+        if not (_NAME.fullmatch(name) and name.lower().endswith(IMAGE_SUFFIXES)):
+            raise UsageError(f"Give a plain file name, with no folder, that ends in {', '.join(IMAGE_SUFFIXES)}.")
+        return self.safe_path(name)
+
+    def existing_image(self, name: str) -> Path:
+        if not self.image_path(name).is_file():
+            raise JarvisError(f"The draft has no image {name}.")
+        return self.image_path(name)
 
     def existing(self) -> "Draft":
         if not self.safe_path().is_dir():
@@ -76,16 +87,22 @@ class Draft:
     @contextmanager
     def editing_metadata(self) -> Iterator[DraftMetadata]:
         """Hold the drafts' lock and give the metadata, which is saved when the block ends without an error."""
-        with self._lock:
+        with self.lock:
             metadata = self.metadata
             yield metadata
             write_portable(self._home.root, self.safe_path(".draft.json"), metadata)
 
     def names(self) -> list[str]:
-        """The names of the draft's files, in the order of `SUFFIXES` and then by name."""
-        found = (path for path in self.safe_path().iterdir() if _NAME.fullmatch(path.name) and _is_plain_file(path))
-        names = (path.name for path in found if path.suffix.lower() in SUFFIXES)
+        """The names of the draft's text files, in the order of `SUFFIXES` and then by name."""
+        names = self._names_ending_in(SUFFIXES)
         return sorted(names, key=lambda name: (SUFFIXES.index(Path(name).suffix.lower()), name))
+
+    def image_names(self) -> list[str]:
+        return sorted(self._names_ending_in(IMAGE_SUFFIXES))
+
+    def has(self, name: str) -> bool:
+        """Whether the name is taken. Case is ignored, as the file systems of macOS ignore it."""
+        return name.casefold() in map(str.casefold, os.listdir(self.safe_path()))
 
     def last_modified(self) -> float:
         """The time of the latest change to the draft's folder, or to anything directly in it."""
@@ -96,14 +113,14 @@ class Draft:
 
     def create(self, name: str, text: str) -> FileContent:
         with self.editing_metadata():
-            if name.casefold() in map(str.casefold, os.listdir(self.safe_path())):
+            if self.has(name):
                 raise UsageError(f"The draft already has {name}.")
             self._keep_overwritten(name)
             return self._write(name, text)
 
     def save(self, name: str, text: str, based_on: str) -> FileContent:
         """Replace the file's text if its hash is still `based_on`. It keeps its line endings, which a browser loses."""
-        with self._lock:
+        with self.lock:
             old = self.read(name)
             if old.hash != based_on:
                 raise StaleError(f"{name} has changed elsewhere since you opened it. Nothing was overwritten.")
@@ -120,7 +137,7 @@ class Draft:
 
         Each is the time, in nanoseconds, at which that content was replaced or found replaced.
         """
-        with self._lock:
+        with self.lock:
             self._keep_overwritten(name)
         folder = self.safe_path(".versions", self.path(name).name)
         return sorted((path.name for path in folder.glob("*") if path.name.isdecimal()), reverse=True)
@@ -130,11 +147,40 @@ class Draft:
             raise JarvisError(f"{name} has no such version.")
         return _read_content(self.safe_path(".versions", name, version), name)
 
+    def keep_version(self, name: str, text: str) -> None:
+        """Put a text that was never saved into the file's history."""
+        with self.lock:
+            self._keep_overwritten(name)
+            self._add_version(name, _encoded(text))
+
+    def rename(self, name: str, new_name: str) -> None:
+        """Rename a file. Its versions follow, and join those of any deleted file that had the new name."""
+        with self.lock:
+            versions = self.versions(name)
+            self._keep_overwritten(new_name)
+            self.path(name).rename(self.path(new_name))
+            if self._last_saved(name).exists():
+                self._last_saved(name).rename(self._last_saved(new_name))
+            for version in versions:
+                os.renames(self.safe_path(".versions", name, version), self.safe_path(".versions", new_name, version))
+
+    def delete(self, name: str) -> None:
+        """Remove a file, whose text becomes its latest version."""
+        with self.lock:
+            self._keep_overwritten(name)
+            if self.path(name).exists():
+                self._add_version(name, self.path(name).read_bytes())
+                self.discard(name)
+
     def discard(self, name: str) -> None:
         """Remove a file that has just been created, leaving nothing of its text."""
-        with self._lock:
+        with self.lock:
             self.path(name).unlink()
             self._last_saved(name).unlink(missing_ok=True)
+
+    def _names_ending_in(self, suffixes: tuple[str, ...]) -> list[str]:
+        named = (path for path in self.safe_path().iterdir() if _NAME.fullmatch(path.name))
+        return [path.name for path in named if path.suffix.lower() in suffixes and _is_plain_file(path)]
 
     def _last_saved(self, name: str) -> Path:
         """A copy of what we last wrote to the file, since another editor can overwrite the file at any time."""
@@ -155,12 +201,17 @@ class Draft:
         write_bytes(self.safe_path(".versions", name, str(time.time_ns())), data)
 
     def _write(self, name: str, text: str, line_end: str = "\n") -> FileContent:
-        data = text.replace("\r\n", "\n").replace("\n", line_end).encode(errors="replace")
-        if len(data) > MAX_MB * 2**20:
-            raise UsageError(f"A draft's file can have {MAX_MB} MB. Split it.")
+        data = _encoded(text, line_end)
         write_bytes(self.path(name), data)
         write_bytes(self._last_saved(name), data)
         return self.read(name)
+
+
+def _encoded(text: str, line_end: str = "\n") -> bytes:
+    data = text.replace("\r\n", "\n").replace("\n", line_end).encode(errors="replace")
+    if len(data) > MAX_MB * 2**20:
+        raise UsageError(f"A draft's file can have {MAX_MB} MB. Split it.")
+    return data
 
 
 def _is_plain_file(path: Path) -> bool:

@@ -6,6 +6,7 @@ import io
 import re
 
 from jarvis_core.model.documents import Document
+from jarvis_core.text.names import authors_of
 from jarvis_query.evidence.keys import CITATION, keys_in
 from jarvis_web.markdown_html import render
 
@@ -27,6 +28,15 @@ def preview(name: str, text: str, papers: dict[str, Document]) -> str:
     return f'<pre class="plain">{html.escape(text)}</pre>'
 
 
+def author_and_year(paper: Document) -> str:
+    """Such as `van der Meer et al. 2020`. It is empty for a paper with no author."""
+    people = authors_of(paper.authors, paper.people, [])
+    if not people:
+        return ""
+    names = f"{people[0].surname} et al." if len(people) > 1 else people[0].surname
+    return f"{names} {paper.year}" if paper.year else names
+
+
 def _table_row(cells: list[str]) -> str:
     return "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in cells) + "</tr>"
 
@@ -34,8 +44,5 @@ def _table_row(cells: list[str]) -> str:
 def _label(key: str, paper: Document | None) -> str:
     if not paper:
         return f'<span class="unknown">@{key}?</span>'
-    family = paper.authors[0].split()[-1] if paper.authors else key
-    if len(paper.authors) > 1:
-        family += " et al."
-    label = html.escape(f"{family} {paper.year}" if paper.year else family)
+    label = html.escape(author_and_year(paper) or key)
     return f'<button class="link" data-cite="{paper.doc_id}">{label}</button>'

@@ -24,7 +24,7 @@ def sources_of(draft: Draft, library: Library) -> list[Source]:
     """The draft itself, what its conversations had read, and the papers that it cites."""
     metadata = draft.metadata
     texts = texts_of(draft)
-    private = metadata.private or any(_says_private(name, text) for name, text in texts.items())
+    private = metadata.private or any(says_private(name, text) for name, text in texts.items())
     cited = map(Source.of, cited_papers(texts, library).values())
     files = [Pair(str(draft.folder / name), "") for name in texts]
     itself = Source(
@@ -40,7 +40,7 @@ def sources_of(draft: Draft, library: Library) -> list[Source]:
 
 def marked_private(name: str, text: str) -> str:
     """The text with a mark that keeps a copy private in a vault. A table or plain text has no place for one."""
-    if _says_private(name, text) or name.lower().endswith((".csv", ".txt")):
+    if says_private(name, text) or name.lower().endswith((".csv", ".txt")):
         return text
     if not name.lower().endswith(".md"):
         return f"{_TEX_MARK}\n{text}"
@@ -49,7 +49,7 @@ def marked_private(name: str, text: str) -> str:
     return f"{PRIVATE_FRONTMATTER}\n{text}"
 
 
-def _says_private(name: str, text: str) -> bool:
+def says_private(name: str, text: str) -> bool:
     if name.lower().endswith((".md", ".txt")):
         # With either of these, `parse_note` would refuse the text as a binary file.
         readable = text.replace("\0", "").removeprefix("%PDF-")

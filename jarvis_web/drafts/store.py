@@ -12,6 +12,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Conversation
 from jarvis_web.drafts.draft import Draft
 from jarvis_web.drafts.privacy import inherit_privacy
+from jarvis_web.drafts.unsaved import UnsavedCopies
 
 _TITLE_LENGTH = 120
 
@@ -71,8 +72,8 @@ class Drafts:
 
 
 def _is_kept(draft: Draft) -> bool:
-    """Whether a draft is marked to keep. One whose record is damaged counts as marked, since it may have been."""
+    """Whether a draft is marked to keep, or has unsaved text. A damaged record may have had the mark."""
     try:
-        return draft.metadata.keep
+        return draft.metadata.keep or bool(UnsavedCopies(draft).names())
     except JarvisError:
         return True

@@ -76,16 +76,17 @@ def propose_edit(
     proposals = Proposals(found)
     earlier = proposals.all().get(name)
     # Several edits of one file make one proposal: applying the first of two would make the second stale.
-    text = content.text
-    if earlier and earlier.based_on == content and (not old or old in earlier.text):
-        text = earlier.text
+    proposal = Proposal(content, content.text, "")
+    if earlier and earlier.based_on == content and old and old in earlier.text:
+        proposal = earlier
+    text = proposal.text
     if old and text.count(old) != 1:
         raise ToolError(f"`old` must occur exactly once in {name}, and occurs {text.count(old)} times.")
     text = text.replace(old, new) if old else new
     if text == content.text:
         raise ToolError("that changes nothing.")
     inherit_privacy(found, context.conversation)
-    proposals.put(name, Proposal(content, text, one_line(reason)))
+    proposals.put(name, proposal.followed_by(text, one_line(reason)))
 
     def undo() -> None:
         if found.safe_path().exists():

@@ -1,17 +1,22 @@
-"""Drafts, their files, versions and proposals."""
+"""Drafts, their files, images, versions and proposals."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_query.library import Library
 from jarvis_web.drafts.draft import Draft
+from jarvis_web.drafts.file_changes import delete_file, rename_file
 from jarvis_web.drafts.file_manager import reveal
+from jarvis_web.drafts.images import add_image
 from jarvis_web.drafts.pdf_compiler import missing_tools
 from jarvis_web.drafts.privacy import sources_of
 from jarvis_web.drafts.proposals import Proposals
+from jarvis_web.drafts.unsaved import UnsavedCopies
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 Text = Annotated[str, Body()]
@@ -76,6 +81,32 @@ def save(workspace: WorkspaceDep, draft_id: str, name: str, text: Text, based_on
     return workspace.drafts.get(draft_id).save(name, text, based_on)
 
 
+@router.patch(FILE)
+def rename(workspace: WorkspaceDep, draft_id: str, name: str, to: Annotated[str, Body(embed=True)]) -> Any:
+    return {"name": rename_file(workspace.drafts.get(draft_id), name, to)}
+
+
+@router.delete(FILE)
+def remove(workspace: WorkspaceDep, draft_id: str, name: str) -> None:
+    delete_file(workspace.drafts.get(draft_id), name)
+
+
+@router.post("/drafts/{draft_id}/images")
+async def upload_image(workspace: WorkspaceDep, request: Request, draft_id: str, name: str) -> Any:
+    draft = workspace.drafts.get(draft_id)
+    return {"name": await run_in_threadpool(add_image, draft, name, await request.body())}
+
+
+@router.get("/drafts/{draft_id}/images/{name}")
+def image(workspace: WorkspaceDep, draft_id: str, name: str) -> FileResponse:
+    return FileResponse(workspace.drafts.get(draft_id).existing_image(name))
+
+
+@router.post(f"{FILE}/versions")
+def keep_version(workspace: WorkspaceDep, draft_id: str, name: str, text: Annotated[str, Body(embed=True)]) -> None:
+    workspace.drafts.get(draft_id).keep_version(name, text)
+
+
 @router.get(f"{FILE}/versions")
 def versions(workspace: WorkspaceDep, draft_id: str, name: str) -> Any:
     return workspace.drafts.get(draft_id).versions(name)
@@ -119,6 +150,9 @@ def _draft_json(draft: Draft, gate: Gate, library: Library) -> dict[str, Any]:
         "title": draft.title,
         "keep": draft.metadata.keep,
         "files": draft.names(),
+        "images": draft.image_names(),
+        "unsaved": UnsavedCopies(draft).names(),
+        "modified": draft.last_modified(),
         "private": verdict != Verdict.PUBLIC,
         "proposals": list(Proposals(draft).all()),
     }
@@ -131,6 +165,9 @@ def _damaged_draft_json(draft: Draft, error: JarvisError) -> dict[str, Any]:
         "title": draft.id,
         "keep": True,
         "files": draft.names(),
+        "images": draft.image_names(),
+        "unsaved": [],
+        "modified": draft.last_modified(),
         "private": True,
         "proposals": [],
         "problem": str(error),
