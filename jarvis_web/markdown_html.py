@@ -14,19 +14,38 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.texmath import texmath_plugin
 
 _TEXT_TAGS = (
-    "a blockquote br button code div em h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th thead tr ul"
+    "a blockquote br button code div em h2 h3 h4 h5 h6 hr img li mark ol p pre s span strong sup table tbody td th "
+    "thead tr ul"
 )
 _MATH_TAGS = (
     "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd "
     "mtext mtr munder munderover"
 )
 _MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "width"}
+_ATTRIBUTES = {
+    "*": {"class", "data-line", "data-place"},
+    "a": {"href", "target", "data-doc", "data-anchor", "data-page"},
+    "button": {"data-cite", "data-verdict", "aria-label"},
+    "img": {"src", "alt"},
+    "ol": {"start"},
+    "span": {"title", "data-verdict"},
+}
+
+
+def _without_loading(tag: str, attribute: str, value: str) -> str | None:
+    """An image must carry its own bytes, and nothing else may."""
+    if attribute not in ("href", "src"):
+        return value
+    is_inline_data = value.lstrip().lower().startswith("data:")
+    return value if is_inline_data == (tag == "img") else None
+
+
 _CLEANER = nh3.Cleaner(
     tags={*_TEXT_TAGS.split(), *_MATH_TAGS.split()},
-    attributes={"*": {"class", "data-line"}, "a": {"href"}, "ol": {"start"}, "button": {"data-cite", "aria-label"}}
-    | dict.fromkeys(_MATH_TAGS.split(), _MATH_ATTRIBUTES),
-    set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}},
-    url_schemes={"http", "https", "mailto"},
+    attributes=_ATTRIBUTES | dict.fromkeys(_MATH_TAGS.split(), _MATH_ATTRIBUTES),
+    attribute_filter=_without_loading,
+    set_tag_attribute_values={"pre": {"tabindex": "0"}},
+    url_schemes={"http", "https", "mailto", "data"},
     url_relative="deny",
 )
 _CITATION = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
@@ -37,8 +56,13 @@ TextRewriter = Callable[[str], str]
 
 def render(markdown: str, *, inline: TextRewriter = str, marked: range = range(0), breaks: bool = False) -> str:
     """Safe HTML in which each block carries its source line. Blocks on the `marked` lines get the class `marked`."""
-    parser = _parser(inline, breaks=breaks)
-    tokens = parser.parse(markdown)
+    return to_html(new_parser(inline, breaks=breaks).use(front_matter_plugin), markdown, marked)
+
+
+def to_html(parser: MarkdownIt, markdown: str, marked: range = range(0)) -> str:
+    """What `render` does, with a parser from `new_parser` that has been given rules of its own."""
+    env: dict[str, Any] = {}
+    tokens = parser.parse(markdown, env)
     for token in tokens:
         # The page has the only first-level heading.
         if token.type.startswith("heading"):
@@ -48,7 +72,20 @@ def render(markdown: str, *, inline: TextRewriter = str, marked: range = range(0
             token.attrSet("data-line", str(first_line))
             if first_line < marked.stop and marked.start < end_line:
                 token.attrJoin("class", "marked")
-    return _CLEANER.clean(parser.renderer.render(tokens, parser.options, {}))
+    return cleaned(parser.renderer.render(tokens, parser.options, env))
+
+
+def cleaned(markup: str) -> str:
+    return _CLEANER.clean(markup)
+
+
+def unloaded_image(name: str) -> str:
+    return f'<span class="unloaded">[image: {html.escape(name)}]</span>'
+
+
+def outside_link(href: str) -> str:
+    """The opening tag of a link that leaves the app."""
+    return f'<a href="{html.escape(href)}" target="_blank">'
 
 
 def with_citations(text: str) -> str:
@@ -74,22 +111,28 @@ def with_pending_citations(text: str) -> str:
     return _CITATION.sub(label, text)
 
 
-def _parser(inline: TextRewriter, *, breaks: bool) -> MarkdownIt:
+def new_parser(inline: TextRewriter = str, *, breaks: bool = False) -> MarkdownIt:
+    """A parser of Markdown with tables and maths, in which HTML stays text and no image is loaded."""
+
     def text(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         return inline(html.escape(tokens[index].content))
 
     def image(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-        return f'<span class="unloaded">[image: {html.escape(tokens[index].content)}]</span>'
+        return unloaded_image(tokens[index].content)
+
+    def link(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return outside_link(str(tokens[index].attrs["href"]))
 
     def maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         display = "inline" if tokens[index].type == "math_inline" else "block"
         return _mathml(tokens[index].content, display)
 
-    parser = MarkdownIt("js-default", {"breaks": breaks}).use(front_matter_plugin)
+    parser = MarkdownIt("js-default", {"breaks": breaks})
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.use(texmath_plugin, delimiters="brackets")
     parser.add_render_rule("text", text)
     parser.add_render_rule("image", image)
+    parser.add_render_rule("link_open", link)
     for name in ("math_inline", "math_inline_double", "math_block", "math_block_label", "math_block_eqno"):
         parser.add_render_rule(name, maths)
     return parser
