@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY_MB = 16
 MAX_UPLOAD_MB = 500
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_UPLOAD_PATH = re.compile(r"/api/(uploads|drafts/[^/]+/images)")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -18,6 +19,12 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
+}
+_PDF_WORKER_PATH = "/pdfjs/pdf.worker.min.mjs"
+# A worker has the policy of its own script. This one decodes scans and colour profiles in WebAssembly, which the page
+# itself may not run. Neither may evaluate text as code.
+_PDF_WORKER_HEADERS = _HEADERS | {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'"
 }
 
 
@@ -40,7 +47,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                added = _PDF_WORKER_HEADERS if scope["path"] == _PDF_WORKER_PATH else _HEADERS
+                MutableHeaders(scope=message).update(added)
             await send(message)
 
         refusal = self._refusal(scope["path"], Headers(scope=scope)) if scope["type"] == "http" else None
@@ -61,7 +69,7 @@ class Guard:
             return _Refusal(403, "Other sites may not call Jarvis.")
         if not secrets.compare_digest(headers.get("authorization", "").encode(), self._authorization):
             return _Refusal(401, "Open the link that `jarvis-web` printed.")
-        limit = MAX_UPLOAD_MB if path == "/api/uploads" else MAX_BODY_MB
+        limit = MAX_UPLOAD_MB if _UPLOAD_PATH.fullmatch(path) else MAX_BODY_MB
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit * 2**20:
             return _Refusal(413, f"That is larger than {limit} MB, or does not state its size.")
         return None

@@ -1,0 +1,1 @@
+"""What the reader needs to know about a document: its file, and where its citations are printed."""
