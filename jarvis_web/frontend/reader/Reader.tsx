@@ -1,3 +1,5 @@
-export function Reader() {
+import type { Place } from "../lib/router";
+
+export function Reader(_props: { place: Place }) {
   return null;
 }
