@@ -4,7 +4,7 @@ The library knows which references a sentence cites, so all that is left to deci
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -86,9 +86,16 @@ def _marker(mention: Mention, span: _Span) -> Marker:
 def _numbered_style(references: list[Reference]) -> re.Pattern[str] | None:
     """The style whose numbers account for the most references, if they account for most."""
     cited_count = sum(bool(reference.mentions) for reference in references)
-    reach = {style: sum(map(bool, _possible_numbers(references, style).values())) for style in _NUMBERED_STYLES}
-    best = max(reach, key=reach.__getitem__)
-    return best if reach[best] > cited_count / 2 else None
+    best = max(_NUMBERED_STYLES, key=lambda style: _reach(references, style))
+    return best if _reach(references, best) > cited_count / 2 else None
+
+
+def _reach(references: list[Reference], style: re.Pattern[str]) -> int:
+    """How many references could have a number. One stray `(2)` cannot stand for all that its sentence cites."""
+    possible = _possible_numbers(references, style)
+    cited_together = Counter(tuple(reference.mentions) for reference in references)
+    cited = [reference for reference in references if reference.mentions]
+    return sum(len(possible[entry.position]) >= cited_together[tuple(entry.mentions)] for entry in cited)
 
 
 def _possible_numbers(references: list[Reference], style: re.Pattern[str]) -> dict[int, set[int]]:
