@@ -15,7 +15,7 @@ from jarvis_core.snapshot import queries, structure
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import matching_documents, only_match
 from jarvis_core.snapshot.manifest import Manifest
-from jarvis_core.snapshot.records import DocumentList, Highlight, Page
+from jarvis_core.snapshot.records import Counts, DocumentList, Highlight, Page
 from jarvis_core.snapshot.source import LatestSnapshot, PinnedSnapshot, SnapshotSource
 from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
@@ -28,6 +28,7 @@ from jarvis_query.search.selection import select
 # What a search does not need is imported by the method that uses it, to keep a cold search fast.
 if TYPE_CHECKING:
     from jarvis_core.privacy.sources import Source
+    from jarvis_core.snapshot.listing import Listing
     from jarvis_query.chat.recall import Exchange
     from jarvis_query.evidence.draft_check import CheckedSentence
     from jarvis_query.evidence.suggestions import Suggestion
@@ -118,14 +119,30 @@ class Library:
         """Those of the documents that the library has, by title."""
         return self._snapshots.get().documents_with_ids(doc_ids)
 
-    def browse(self, filters: Filters, words: str, state: str, part: slice) -> DocumentList:
-        return queries.browse(self._snapshots.get(), filters, words, state, part)
+    def browse(self, wanted: "Listing", part: slice) -> DocumentList:
+        from jarvis_core.snapshot.listing import browse
+
+        return browse(self._snapshots.get(), wanted, part)
+
+    def facet(self, wanted: "Listing", facet_name: str, typed: str, limit: int) -> Counts:
+        """The tags, authors or other values that the listed documents have, each with its count."""
+        from jarvis_core.snapshot.listing import facet
+
+        return facet(self._snapshots.get(), wanted, facet_name, typed, limit)
+
+    def linked_document(self, link: str, document: Document) -> Document | None:
+        """What a link in a note leads to."""
+        from jarvis_core.snapshot.wikilinks import linked_document
+
+        return linked_document(self._snapshots.get(), link, document)
 
     def papers_by_key(self, keys: list[str]) -> dict[str, Document]:
         return queries.papers_by_key(self._snapshots.get(), keys)
 
     def papers_to_cite(self, typed: str, limit: int) -> list[Document]:
-        return queries.papers_to_cite(self._snapshots.get(), typed, limit)
+        from jarvis_core.snapshot.listing import papers_to_cite
+
+        return papers_to_cite(self._snapshots.get(), typed, limit)
 
     def paper_ids(self) -> dict[str, str]:
         return queries.paper_ids(self._snapshots.get())

@@ -20,6 +20,7 @@ from jarvis_web.routes import (
     drafts,
     editor,
     evidence,
+    library,
     marks,
     reader,
     settings,
@@ -30,7 +31,20 @@ from jarvis_web.workspace import Workspace
 def create_app(workspace: Workspace, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.workspace = workspace
-    for module in (documents, reader, marks, changes, evidence, digest, chat, drafts, editor, draft_pdf, settings):
+    for module in (
+        documents,
+        library,
+        reader,
+        marks,
+        changes,
+        evidence,
+        digest,
+        chat,
+        drafts,
+        editor,
+        draft_pdf,
+        settings,
+    ):
         app.include_router(module.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, token=token)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
 from latex2mathml.converter import convert
@@ -28,7 +29,7 @@ _ATTRIBUTES = {
     "button": {"data-cite", "data-verdict", "aria-label"},
     "img": {"src", "alt"},
     "ol": {"start"},
-    "span": {"title", "data-verdict"},
+    "span": {"title", "data-verdict", "data-image"},
 }
 
 
@@ -53,10 +54,20 @@ _CITATION = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
 TextRewriter = Callable[[str], str]
 """A function that takes a run of escaped text, and returns the HTML to show for it."""
 
+ImageWriter = Callable[[str, str], str]
+"""A function that takes an image's source and its description, both unescaped, and returns the HTML to show for it."""
 
-def render(markdown: str, *, inline: TextRewriter = str, marked: range = range(0), breaks: bool = False) -> str:
+
+def render(
+    markdown: str,
+    *,
+    inline: TextRewriter = str,
+    image: ImageWriter | None = None,
+    marked: range = range(0),
+    breaks: bool = False,
+) -> str:
     """Safe HTML in which each block carries its source line. Blocks on the `marked` lines get the class `marked`."""
-    return to_html(new_parser(inline, breaks=breaks).use(front_matter_plugin), markdown, marked)
+    return to_html(new_parser(inline, image, breaks=breaks).use(front_matter_plugin), markdown, marked)
 
 
 def to_html(parser: MarkdownIt, markdown: str, marked: range = range(0)) -> str:
@@ -111,14 +122,15 @@ def with_pending_citations(text: str) -> str:
     return _CITATION.sub(label, text)
 
 
-def new_parser(inline: TextRewriter = str, *, breaks: bool = False) -> MarkdownIt:
+def new_parser(inline: TextRewriter = str, image: ImageWriter | None = None, *, breaks: bool = False) -> MarkdownIt:
     """A parser of Markdown with tables and maths, in which HTML stays text and no image is loaded."""
 
     def text(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         return inline(html.escape(tokens[index].content))
 
-    def image(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-        return unloaded_image(tokens[index].content)
+    def picture(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        token = tokens[index]
+        return image(unquote(str(token.attrs["src"])), token.content) if image else unloaded_image(token.content)
 
     def link(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         return outside_link(str(tokens[index].attrs["href"]))
@@ -131,7 +143,7 @@ def new_parser(inline: TextRewriter = str, *, breaks: bool = False) -> MarkdownI
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.use(texmath_plugin, delimiters="brackets")
     parser.add_render_rule("text", text)
-    parser.add_render_rule("image", image)
+    parser.add_render_rule("image", picture)
     parser.add_render_rule("link_open", link)
     for name in ("math_inline", "math_inline_double", "math_block", "math_block_label", "math_block_eqno"):
         parser.add_render_rule(name, maths)

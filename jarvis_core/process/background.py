@@ -33,8 +33,9 @@ class Job:
 
 SYNC = Job("sync", "sync", ("sync",))
 APPLY_REQUESTS = Job("requests", "sync for your changes", ("sync", "--quick"))
+RETRY = Job("retry", "retry of the failed files", ("sync", "--retry"))
 DIGEST = Job("digest", "digest", ("digest", "--force"))
-SYNCS = (SYNC, APPLY_REQUESTS)
+SYNCS = (SYNC, APPLY_REQUESTS, RETRY)
 JOBS = (*SYNCS, DIGEST)
 
 

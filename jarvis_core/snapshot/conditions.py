@@ -9,12 +9,13 @@ from typing import Any
 from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import absolute
 from jarvis_core.model.documents import VISIBILITIES
+from jarvis_core.snapshot.cache import once_per_snapshot
 from jarvis_core.snapshot.filters import Filters, as_list, one_of
 from jarvis_core.snapshot.lookup import as_on_disk, find_document
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text.strings import composed, one_line, printable, words
 
-_FRONTMATTER_KEYS = {"category": ["category", "categories", "type"], "status": ["status"], "entity": ["entity"]}
+FRONTMATTER_KEYS = {"category": ["category", "categories", "type"], "status": ["status"], "entity": ["entity"]}
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,17 @@ def _in_folder(folder: str) -> Condition:
 def _by_author(tables: Tables, author: str) -> Condition:
     wanted = set(words(author))
     doc_ids = []
-    for doc_id, authors in tables.rows("SELECT doc_id, authors FROM delta.documents WHERE len(authors) > 0"):
-        if any(wanted <= set(words(name)) for name in authors):
-            doc_ids.append(doc_id)
+    for name_words, written in _authors(tables):
+        if wanted <= name_words:
+            doc_ids += written
     return has_id(doc_ids)
+
+
+@once_per_snapshot
+def _authors(tables: Tables) -> list[tuple[set[str], list[str]]]:
+    """The words of each author's name, with the ids of that author's documents."""
+    query = "SELECT name, list(doc_id) FROM (SELECT unnest(authors) AS name, doc_id FROM delta.documents) GROUP BY name"
+    return [(set(words(name)), doc_ids) for name, doc_ids in tables.rows(query)]
 
 
 def _date_conditions(filters: Filters) -> Iterator[Condition]:
@@ -101,7 +109,7 @@ def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
     for tag in as_list(filters.tag):
         prefix = _comparable(tag).strip("#/") + "/"
         yield Condition("len(list_filter(tags, lambda t: starts_with(nfc_normalize(t) || '/', ?))) > 0", [prefix])
-    for name, keys in _FRONTMATTER_KEYS.items():
+    for name, keys in FRONTMATTER_KEYS.items():
         if getattr(filters, name) is not None:
             yield _has_property(keys, getattr(filters, name))
     if isinstance(filters.where, Mapping):

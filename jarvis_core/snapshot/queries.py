@@ -6,15 +6,12 @@ import duckdb
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import Document, Role
-from jarvis_core.snapshot.conditions import Condition, all_of, document_condition
+from jarvis_core.snapshot.conditions import document_condition
 from jarvis_core.snapshot.filters import Filters
-from jarvis_core.snapshot.records import Counts, DocumentList, Highlight, LinkingNote, Page, TextChunk
+from jarvis_core.snapshot.records import Counts, Highlight, LinkingNote, Page, TextChunk
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import fold
 
 _USER_TABLES = 'documents, pages, chunks, highlights, "references" (in quotes), citations and figures'
-_RECORD_TEXT = "strip_accents(lower(concat_ws(' ', title, authors::VARCHAR, doi, arxiv_id, citation_key, source)))"
-_MAX_WORDS = 20
 
 
 def filtered_documents(snapshot: Snapshot, filters: Filters) -> list[Document]:
@@ -35,19 +32,6 @@ def filtered_kinds(snapshot: Snapshot, filters: Filters) -> dict[int, str]:
     return dict(snapshot.tables.rows(query, where.parameters))
 
 
-def browse(snapshot: Snapshot, filters: Filters, words: str, state: str, part: slice) -> DocumentList:
-    """A part of the documents, by title, that pass the filters and have every word in their names or identifiers."""
-    conditions = [document_condition(snapshot.tables, filters)]
-    conditions += [Condition(f"contains({_RECORD_TEXT}, ?)", [word]) for word in fold(words).split()[:_MAX_WORDS]]
-    if state:
-        conditions.append(Condition("state = ?", [state]))
-    where = all_of(conditions)
-    [(total,)] = snapshot.tables.rows(f"SELECT count(*) FROM delta.documents WHERE {where.sql}", where.parameters)
-    order = f"ORDER BY lower(title), source LIMIT {part.stop - part.start} OFFSET {part.start}"
-    placed = snapshot.tables.documents_with_first_rows(f"{where.sql} {order}", where.parameters)
-    return DocumentList(total, [document for _, document in placed])
-
-
 def papers_by_key(snapshot: Snapshot, keys: list[str]) -> dict[str, Document]:
     """The paper that each citation key names. A paper's main key wins over another paper's further one."""
     if not keys:
@@ -59,15 +43,6 @@ def papers_by_key(snapshot: Snapshot, keys: list[str]) -> dict[str, Document]:
         known |= dict.fromkeys(paper.aliases, paper)
     known |= {paper.citation_key: paper for paper in papers}
     return {key: known[key] for key in keys if key in known}
-
-
-def papers_to_cite(snapshot: Snapshot, typed: str, limit: int) -> list[Document]:
-    """The papers that have the text in their names or identifiers. Those whose key begins with it come first."""
-    where = f"""
-        citation_key NOT NULL AND kind = 'paper' AND contains({_RECORD_TEXT}, $1)
-        ORDER BY NOT starts_with(lower(citation_key), $1), citation_key LIMIT {limit}
-    """
-    return [paper for _, paper in snapshot.tables.documents_with_first_rows(where, [fold(typed)])]
 
 
 def paper_ids(snapshot: Snapshot) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
@@ -12,15 +14,23 @@ from pydantic import StrictBool
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.requests import PEOPLE_FIELDS, Request, Requests, checked_fields, privacy_field, target_to_add
-from jarvis_core.process.background import SYNC, is_running, is_syncing, last_failures, resume_requests, start_job
+from jarvis_core.model.requests import PEOPLE_FIELDS, Request, checked_fields, privacy_field, target_to_add
+from jarvis_core.process.background import (
+    RETRY,
+    SYNC,
+    is_running,
+    is_syncing,
+    last_failures,
+    resume_requests,
+    start_job,
+)
 from jarvis_core.process.loopback import up_url
 from jarvis_core.text.names import typed_names
 from jarvis_core.text.strings import one_line
 from jarvis_query.requests import file_request
+from jarvis_web.request_status import again, failed_request, forget, shown_requests, uploads_folder, without_own_paths
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
-_REQUESTS_SHOWN = 8
 _PROBLEMS_SHOWN = 20
 router = APIRouter()
 
@@ -37,13 +47,13 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
         "without_vectors": manifest.chunks_without_vectors if manifest else 0,
         "failed": manifest.failed if manifest else 0,
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
-        "problems": problems[:_PROBLEMS_SHOWN],
+        "problems": [without_own_paths(workspace.home, problem) for problem in problems[:_PROBLEMS_SHOWN]],
         "problems_total": len(problems),
         "suffixes": SUFFIXES,
         "syncing": is_syncing(workspace.home),
         "failures": last_failures(workspace.home),
         "dagster": up_url(workspace.home),
-        "requests": Requests(workspace.home).recent(_REQUESTS_SHOWN),
+        "requests": shown_requests(library),
     }
 
 
@@ -51,6 +61,33 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
 def sync(workspace: WorkspaceDep) -> None:
     if not is_running(workspace.home, SYNC):
         start_job(workspace.home, SYNC)
+
+
+@router.post("/sync/retry")
+def retry_failed_files(workspace: WorkspaceDep) -> None:
+    if not is_running(workspace.home, RETRY):
+        start_job(workspace.home, RETRY)
+
+
+@router.post("/requests/{request_id}/retry")
+def retry_request(workspace: WorkspaceDep, request_id: str) -> Any:
+    failed = failed_request(workspace.home, request_id)
+    request = file_request(workspace.home, again(failed))
+    forget(workspace.home, failed)
+    return request
+
+
+@router.delete("/requests/{request_id}")
+def dismiss_request(workspace: WorkspaceDep, library: LibraryDep, request_id: str) -> None:
+    """Forget a failed request and, if it was for an upload that the library does not hold, our copy of that file."""
+    failed = failed_request(workspace.home, request_id)
+    forget(workspace.home, failed)
+    copy = Path(failed.target)
+    is_upload = failed.action == "add" and copy.resolve().parent.parent == uploads_folder(workspace.home).resolve()
+    if is_upload and not (library.exists() and library.matching(failed.target)):
+        copy.unlink(missing_ok=True)
+        with suppress(OSError):
+            copy.parent.rmdir()
 
 
 @router.post("/documents")
@@ -73,7 +110,7 @@ async def upload(workspace: WorkspaceDep, request: HttpRequest, name: str, priva
     name = one_line(base_name).lstrip(".")
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
-    folder = workspace.home.user / "uploads" / secrets.token_hex(4)
+    folder = uploads_folder(workspace.home) / secrets.token_hex(4)
     with scratch_file(folder) as scratch:
         with scratch.open("wb") as file:
             async for piece in request.stream():

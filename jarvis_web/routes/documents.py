@@ -9,9 +9,11 @@ from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.responses import FileResponse
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.lists import distinct
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
 from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.listing import Listing
 from jarvis_core.text.names import authors_of, typed_list
 from jarvis_core.text.strings import one_line
 from jarvis_query.library import Library
@@ -19,6 +21,8 @@ from jarvis_query.search.hits import Hit
 from jarvis_query.search.query import parse_query
 from jarvis_query.search.snippets import snippet
 from jarvis_web.markdown_html import render
+from jarvis_web.notes.note_html import note_html
+from jarvis_web.request_status import without_own_paths
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 PAGE_SIZE = 50
@@ -34,10 +38,20 @@ router = APIRouter()
 
 async def _filters(request: Request) -> Filters:
     given = {field.name: request.query_params.get(field.name, "").strip() or None for field in fields(Filters)}
-    return Filters.of(given)
+    tags = [tag for tag in request.query_params.getlist("tag") if tag.strip()]
+    return Filters.of(given | {"tag": tags or None})
 
 
 FiltersDep = Annotated[Filters, Depends(_filters)]
+
+
+async def _listing(
+    filters: FiltersDep, q: str = "", state: str = "", sort: str = "title", descending: bool = False
+) -> Listing:
+    return Listing(filters=filters, words=q, state=state, sort=sort, descending=descending)
+
+
+ListingDep = Annotated[Listing, Depends(_listing)]
 PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
@@ -51,10 +65,10 @@ def search(library: LibraryDep, q: str, filters: FiltersDep, rerank: bool = Fals
 
 
 @router.get("/documents")
-def documents(library: LibraryDep, filters: FiltersDep, q: str = "", state: str = "", page: PageNumber = 1) -> Any:
+def documents(library: LibraryDep, listing: ListingDep, page: PageNumber = 1) -> Any:
     if not library.exists():
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
-    found = library.browse(filters, q, state, _page_slice(page, PAGE_SIZE))
+    found = library.browse(listing, _page_slice(page, PAGE_SIZE))
     listed = [_document_json(document) for document in found.documents]
     return {"total": found.total, "size": PAGE_SIZE, "documents": listed}
 
@@ -71,6 +85,7 @@ def document(library: LibraryDep, doc_id: str) -> Any:
         "typed_authors": typed_list(authors_of(found.authors, found.people, found.editors)),
         "typed_editors": typed_list(found.editors),
         "link": link_to(found, found.source),
+        "shown_files": [without_own_paths(library.home, path) for path in distinct([found.source, *found.files])],
         "has_pdf": bool(_pdf_of(found)),
         "highlights": first_highlights["highlights"],
         "highlights_total": first_highlights["total"],
@@ -104,6 +119,8 @@ def view(
     page = min(page, found.page_count or 1)
     if path := _pdf_of(found, source):
         return vars(workspace.page_renderer.page(path, page, passage)) | {"page": page}
+    if note := note_html(library, found, passage):
+        return {"html": note, "page": page, "pages": found.page_count}
     wanted = range(page, page + 1) if found.page_count else None
     text = "\n\n".join(part.text for part in library.pages(found, wanted))
     return {"html": _text_html(text, passage.strip(), breaks=not wanted), "page": page, "pages": found.page_count}

@@ -84,6 +84,7 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         web = TestClient(create_app(workspace, "t"), "http://127.0.0.1/api/", headers={"Authorization": "Bearer t"})
         for path in ("documents?q=a&state=complete&tag=baking", f"documents/{paper['doc_id']}", "keys?q=a", "digest"):
             assert web.get(path).status_code == 200, path
+        assert Library(shelf.home).linked_document("lichens.pdf", workspace.library.find("Baking log"))
     found = set(statements())
     assert len(found) > 20
     assert sorted(found - ran) == []

@@ -1,6 +1,7 @@
 """Every method of `Library`, found by introspection, is tried on the public view with calls that find a canary."""
 
 import inspect
+import os
 from itertools import product
 from unittest import mock
 
@@ -12,6 +13,7 @@ from jarvis_core.privacy.gate import Gate
 from jarvis_core.privacy.sources import Source
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.listing import FACETS, Listing
 from jarvis_query import Library
 from jarvis_query.public_library import PublicLibrary
 from tests.support.canaries import CANARIES, planted
@@ -50,9 +52,10 @@ def arguments(library):
         "text": [" ".join(f"Otters are wild [@{key}]." for key in keys)],
         "sources": [[Source.of(document) for document in documents]],
         "sentence": ["Wild otters are under review."],
-        "typed": ["otter"],
-        "words": [""],
-        "state": [""],
+        "typed": ["otter", ""],
+        "wanted": [Listing(filters=Filters())],
+        "facet_name": FACETS,
+        "link": [os.path.basename(document.source) for document in documents],
         "part": [slice(0, 20)],
         "asset": ["references", "figures"],
         "limit": [20],

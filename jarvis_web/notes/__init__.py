@@ -1,0 +1,1 @@
+"""Showing a Markdown note as Obsidian does."""
