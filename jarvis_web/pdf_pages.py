@@ -1,12 +1,13 @@
 """A PDF's page as a picture, with the places of a passage on it. PyMuPDF runs in a worker that can be killed."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.process.workers import Crash, Workers, time_limit
+from jarvis_core.process.workers import Crash, J, R, Workers, time_limit
 from jarvis_core.text.strings import squash
 
 _TIME_LIMIT_SECONDS = 30
@@ -35,6 +36,10 @@ class PageRenderer:
         if isinstance(drawn, Crash):
             raise JarvisError(f"Page {number} could not be drawn: {drawn.reason}.")
         return drawn
+
+    def run(self, task: Callable[[J], R], job: J) -> R | Crash:
+        """Do other work that opens a PDF, in the same worker."""
+        return self._workers.run_one(task, job)
 
     def close(self) -> None:
         self._workers.close()

@@ -46,6 +46,8 @@ class Chunk:
     color: str | None = None
     tags: list[str] = field(default_factory=list)
     """A highlight's own tags. They are found by keyword and not embedded, so tagging one costs no vector."""
+    mark_id: str | None = None
+    """The id of a mark that was made in the app."""
 
     @property
     def embedded_text(self) -> str:

@@ -17,6 +17,8 @@ from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
 from jarvis_core.text.strings import one_line, printable
 
+MARK = "mark"
+"""The action that saves or deletes a mark made in the app. Its outcome is kept and listed only if it failed."""
 ENTRY_TYPES = (
     "article",
     "book",
@@ -175,7 +177,9 @@ class Requests:
 
     def finish(self, request: Request, message: str, *, failed: bool = False, source: str | None = None) -> None:
         outcome = replace(request, state="failed" if failed else "done", message=message, source=source)
-        write_portable(self._root, self._finished / f"{request.id}.json", outcome)
+        # A deleted mark must leave no copy, and an hour of marking must not push other outcomes out.
+        if failed or request.action != MARK:
+            write_portable(self._root, self._finished / f"{request.id}.json", outcome)
         (self._pending / f"{request.id}.json").unlink(missing_ok=True)
 
     def outcome(self, request: Request) -> Request:
@@ -184,7 +188,8 @@ class Requests:
     def recent(self, count: int) -> list[Request]:
         """Latest first, whether pending or finished."""
         paths = {path.name: path for path in (*self.pending_files(), *self.finished_files())}
-        return self._readable([paths[name] for name in sorted(paths, reverse=True)[:count]])
+        found = self._readable([paths[name] for name in sorted(paths, reverse=True)[:count]])
+        return [request for request in found if request.action != MARK or request.state == "failed"]
 
     def pending(self) -> list[Request]:
         """Oldest first."""

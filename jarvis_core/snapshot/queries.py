@@ -74,7 +74,7 @@ def highlights(snapshot: Snapshot, doc_id: str | None) -> list[Highlight]:
     """The highlights of one document or of all, by title and then in reading order."""
     query = """
         SELECT doc_id, title, h.source, page, h.type, text, comment, h.color, h.tags,
-            if(h.source = documents.source AND page > 0, nullif(page_labels[page], ''), NULL)
+            if(h.source = documents.source AND page > 0, nullif(page_labels[page], ''), NULL), mark_id
         FROM highlights h JOIN documents USING (doc_id)
         WHERE $1::VARCHAR IS NULL OR doc_id = $1 ORDER BY lower(title), doc_id, position
     """

@@ -35,6 +35,8 @@ class Highlight:
     color: str | None
     tags: list[str]
     page_label: str | None = None
+    mark_id: str | None = None
+    """Set for a mark that was made in the app."""
 
 
 @dataclass(frozen=True)

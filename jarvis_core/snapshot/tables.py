@@ -38,7 +38,7 @@ CREATE VIEW pages AS
     SELECT doc_id, page, string_agg(gap || text[repeated + 1:], '' ORDER BY row) AS text
     FROM live WHERE role < {Role.HIGHLIGHT} GROUP BY doc_id, page;
 CREATE VIEW highlights AS
-    SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment, color, tags
+    SELECT doc_id, source, row - document AS position, page, type, quote AS text, comment, color, tags, mark_id
     FROM live WHERE role = {Role.HIGHLIGHT};
 CREATE VIEW linked_entries AS
     SELECT d.doc_id, e.* EXCLUDE (content_hash), work, cited.doc_id AS cited_doc_id

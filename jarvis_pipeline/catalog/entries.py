@@ -7,6 +7,7 @@ from jarvis_core.privacy.decision import PrivacyReason, decide, is_plainly_publi
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.lookups import load_lookups
+from jarvis_pipeline.catalog.marks import follow_documents, with_marks
 from jarvis_pipeline.catalog.merging import entry_of
 from jarvis_pipeline.catalog.note_ids import NoteIds
 from jarvis_pipeline.catalog.paper_ids import PaperIds
@@ -40,7 +41,8 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
         privacy_store.save_records(decision.records)
     paper_ids.save()
     note_ids.save()
-    Catalog(stage.home).write_entries(entries)
+    follow_documents(stage.home, works, decision.records)
+    Catalog(stage.home).write_entries(with_marks(stage, entries))
     return removed
 
 

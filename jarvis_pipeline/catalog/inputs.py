@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jarvis_core.home.paths import Home
+from jarvis_core.model.marks import Marks
 from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.fetch.bibliographies.imports import Imported, load_import, without_moved_entries
@@ -23,6 +24,7 @@ class CatalogInputs:
     settings: Settings
     flags: dict[str, Flag]
     lost_copies: list[str]
+    mark_stamps: list[str]
 
     @cached_property
     def signature(self) -> str:
@@ -38,12 +40,13 @@ class CatalogInputs:
 
     @property
     def signature_without_files(self) -> str:
-        """A hash of the imports, the user's choices and flags, and the settings that the catalog depends on."""
+        """A hash of the imports, the user's choices, flags and marks, and the settings that the catalog depends on."""
         imports = [(imported.source, imported.stamp) for imported in self.imports]
         rag = self.settings.rag
         opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
         settings = (self.settings.chat.private_vault_dirs, self.private_dirs_are_set, opted_in)
-        return signature_of(imports, self.choices, self.flags, self.choices.all_sources(self.settings), settings)
+        sources = self.choices.all_sources(self.settings)
+        return signature_of(imports, self.choices, self.flags, self.mark_stamps, sources, settings)
 
 
 def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> CatalogInputs:
@@ -60,7 +63,8 @@ def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport
     attached = (path for imported in imports for reference in imported.references for path in reference.attachments)
     scan.add_files(filter(None, (*added, *attached)))
     flags = PrivacyStore(home).flags()
-    return CatalogInputs(choices, imports, previous, scan, settings, flags, _lost_copies(home, choices))
+    lost_copies = _lost_copies(home, choices)
+    return CatalogInputs(choices, imports, previous, scan, settings, flags, lost_copies, Marks(home).stamps())
 
 
 def _lost_copies(home: Home, choices: Choices) -> list[str]:

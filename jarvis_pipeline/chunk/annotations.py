@@ -52,7 +52,8 @@ def _annotation_chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]
     # A copy of a file has the same marks in the same places.
     by_place: dict[object, Annotation] = {}
     for annotation in (*in_files, *entry.outside_annotations):
-        place = (annotation.page, annotation.type, annotation.text, annotation.comment, annotation.order)
+        content = (annotation.type, annotation.text, annotation.comment)
+        place = annotation.mark_id or (annotation.page, annotation.order, content)
         first = by_place.get(place, annotation)
         by_place[place] = replace(first, tags=sorted({*first.tags, *annotation.tags}))
     ordered = sorted(
@@ -77,4 +78,5 @@ def _as_chunk(annotation: Annotation, title: str) -> Chunk:
         comment=annotation.comment,
         color=annotation.color,
         tags=annotation.tags,
+        mark_id=annotation.mark_id,
     )

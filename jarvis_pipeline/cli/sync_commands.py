@@ -8,6 +8,7 @@ import typer
 
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home, absolute
+from jarvis_core.model.requests import MARK, Requests
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, require_folder
@@ -32,8 +33,10 @@ def sync(
 
     home = Home.locate()
     _remember_folders(home, [absolute(folder) for folder in folders or ()])
-    with runner_with_progress(home, repeat_failures=retry, embeds=not quick) as runner:
-        manifest = runner.quick(retry=retry, few_vectors=not quick)
+    # The app runs only a quick sync after a mark, which would otherwise leave its paper waiting for a vector.
+    embeds = not quick or any(request.action == MARK for request in Requests(home).pending())
+    with runner_with_progress(home, repeat_failures=retry, embeds=embeds) as runner:
+        manifest = runner.quick(retry=retry, few_vectors=embeds)
         if not quick:
             if manifest.backlog.pages or manifest.backlog.vectors > 100:
                 warn(f"Searchable by keyword now. Still to do: {manifest.backlog}.")

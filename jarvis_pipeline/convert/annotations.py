@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import pymupdf
 
+from jarvis_core.text.hyphens import unwrap, vocabulary
 from jarvis_core.text.strings import printable
 from jarvis_pipeline.convert.glyphs import Glyph, glyphs_of, line_number_indexes
-from jarvis_pipeline.convert.hyphens import unwrap, vocabulary
 from jarvis_pipeline.convert.marked_text import Box, marked_indexes, marked_text
 from jarvis_pipeline.convert.pdf_files import page_without_annotations
 from jarvis_pipeline.store.records import Annotation

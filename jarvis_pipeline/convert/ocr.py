@@ -8,7 +8,7 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
-from jarvis_pipeline.convert.hyphens import vocabulary
+from jarvis_core.text.hyphens import vocabulary
 from jarvis_pipeline.convert.plain_text import paragraphs
 
 _LONG_SIDE = 1800

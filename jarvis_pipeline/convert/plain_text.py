@@ -2,8 +2,8 @@
 
 import re
 
+from jarvis_core.text.hyphens import unwrap
 from jarvis_pipeline.convert import headings
-from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.page_text.passages import Typist
 from jarvis_pipeline.convert.printed.page import Line
 

@@ -12,6 +12,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.llm.ledger import Ledger
 from jarvis_core.llm.prompts.files import EDITABLE, Prompts
 from jarvis_core.model.digests import Digests
+from jarvis_core.model.marks import Marks
 from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_core.process.commands import explain
@@ -65,6 +66,8 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
         yield partial(digests.sources_of, name)
     for path in (*requests.pending_files(), *requests.finished_files()):
         yield partial(requests.read, path)
+    for doc_id in Marks(home).doc_ids():
+        yield partial(Marks(home).stored, doc_id)
     for name in EDITABLE:
         yield partial(Prompts(home).read, name)
     yield digests.ratings

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from jarvis_core.model.requests import Request
+from jarvis_core.model.requests import MARK, Request
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.requests import add, rate, remove, set_meta
+from jarvis_pipeline.requests import add, mark, rate, remove, set_meta
 from jarvis_pipeline.requests.outcome import Outcome
 
 ACTIONS: dict[str, Callable[[StageContext, Request], Outcome]] = {
     "add": add.add,
+    MARK: mark.mark,
     "rate": rate.rate,
     "remove": remove.remove,
     "set-meta": set_meta.set_meta,

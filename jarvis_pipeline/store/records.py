@@ -38,6 +38,8 @@ class Annotation:
     color: str | None = None
     """As `#rrggbb`."""
     tags: list[str] = field(default_factory=list)
+    mark_id: str | None = None
+    """The id of a mark that was made in the app."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +59,7 @@ class CatalogEntry(Document):
     annotated_files: list[Pair] = field(default_factory=list)
     """The path and the reading key of each copy that has annotations."""
     outside_annotations: list[Annotation] = field(default_factory=list)
-    """The annotations that are not in its files: a reference manager's highlights, and what a model wrote."""
+    """The annotations that are not in its files: the app's and a reference manager's marks, and what a model wrote."""
     wants_figures: bool = False
     names: list[str] = field(default_factory=list)
     """Its title, aliases, file name and field values, for keyword search."""

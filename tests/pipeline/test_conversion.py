@@ -1,9 +1,9 @@
 import pymupdf
 import pytest
 
+from jarvis_core.text.hyphens import unwrap
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert import pages as pages_stage
-from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.layout import assemble
 from jarvis_pipeline.convert.tasks import convert_page
 from tests.support.faults import crash_on_page_two, killed_once

@@ -2,10 +2,11 @@
 
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.store import Conversations
+from tests.support.marks import mark_in_app
 from tests.support.pdfs import FILLER, highlight
 
 CANARIES = ("zqbody", "zqtitle", "zqpath", "zqtag", "zqfield", "zqpdf", "zqcomment", "zqdeclared", "zqtalk", "zqauthor")
-CANARIES += ("zqcited", "zqfigure")
+CANARIES += ("zqcited", "zqfigure", "zqmark")
 _END_OF_REVIEW = (
     f"<p>Their zqpdf diet is known [1], and so is their range [2]. {FILLER}</p><p><b>Figure 1.</b> Holts zqfigure.</p>"
     "<h3>References</h3><p>[1] Field B. Otters in Rivers. J Mammal. 2019;12:345-356. doi:10.1234/otters.1</p>"
@@ -38,6 +39,8 @@ def planted(shelf):
     pages = [f"Wild otters zqpdf under review. {FILLER}", _END_OF_REVIEW]
     review = shelf.pdf("Private/review.pdf", pages, title="Confidential Otter Review", byline="Ann Zqauthor")
     highlight(review, "Wild otters", comment="zqcomment")
+    shelf.quick()
+    mark_in_app(shelf, review, "under review", comment="Otters zqmark")
     shelf.sync()
     turn = Turn(question="What of otters?", answer="Otters zqtalk.", model="ollama:local", local=True)
     Conversations(shelf.home).save(Conversation(title="Talk", private=True, turns=[turn]))

@@ -11,8 +11,8 @@ import pymupdf
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.process.workers import time_limit
+from jarvis_core.text.hyphens import vocabulary
 from jarvis_core.text.strings import counted, printable, squash
-from jarvis_pipeline.convert.hyphens import vocabulary
 from jarvis_pipeline.convert.metadata.outline import outline, read_bookmarks
 from jarvis_pipeline.convert.metadata.page_labels import declared_labels, page_labels
 from jarvis_pipeline.convert.metadata.paper import has_cover_sheet, paper_metadata

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from jarvis_core.text.hyphens import unwrap
 from jarvis_pipeline.convert import headings
-from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.metadata.abstract_labels import (
     ABSTRACT_LABEL,
     AFTER_ABSTRACT,

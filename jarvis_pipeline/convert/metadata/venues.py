@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from jarvis_core.lists import distinct
+from jarvis_core.text.hyphens import unwrap
 from jarvis_core.text.strings import one_line, squash
-from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.metadata.citation_lines import parse_citation, plain_line
 from jarvis_pipeline.convert.metadata.identifiers import CITES, before_references
 from jarvis_pipeline.convert.metadata.journal_names import abbreviates, best_spelling, journal_name

@@ -2,8 +2,8 @@
 
 import re
 
+from jarvis_core.text.hyphens import unwrap
 from jarvis_core.text.strings import one_line
-from jarvis_pipeline.convert.hyphens import unwrap
 from jarvis_pipeline.convert.metadata.identifiers import CITES
 from jarvis_pipeline.convert.metadata.paper_text import FrontMatter, PaperText
 from jarvis_pipeline.convert.metadata.publication import Publication, page_range

@@ -4,7 +4,7 @@ import re
 
 import pymupdf
 
-from jarvis_pipeline.convert.hyphens import vocabulary
+from jarvis_core.text.hyphens import vocabulary
 from jarvis_pipeline.convert.layout import assemble, layout_regions
 from jarvis_pipeline.convert.page_text.cleaning import clean_page
 from jarvis_pipeline.convert.page_text.passages import Typist, with_broken_words_joined

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from jarvis_pipeline.convert.hyphens import unwrap
+from jarvis_core.text.hyphens import unwrap
 from jarvis_pipeline.convert.printed.orientation import by_direction
 from jarvis_pipeline.convert.printed.page import Line, PrintedPage
 from jarvis_pipeline.convert.printed.raised import typed

@@ -108,7 +108,7 @@ def descriptions(context: dg.AssetExecutionContext, library: LibraryResource) ->
     check_specs=check_specs("annotations", annotations_are_readable="Every annotated PDF gave up its annotations."),
 )
 def annotations(context: dg.AssetExecutionContext, library: LibraryResource) -> dg.MaterializeResult:
-    """One row per highlight or comment, from a PDF or from Zotero, and per caption or summary."""
+    """One row per highlight or comment, from a PDF, Zotero or the app, and per caption or summary."""
     report = library.run(context, extract_annotations)
     checks = [check("annotations_are_readable", failure_rows(report.failures))]
     return materialised(context, library.contents(ANNOTATIONS), {"extracted": report.done}, checks)
