@@ -21,6 +21,7 @@ from jarvis_web.app import create_app
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.workspace import WEB_TOOLS, Workspace
 from tests.support.feeds import Feeds, verdicts
+from tests.support.marks import mark_in_app
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.providers import SPECS, Providers, call
 from tests.support.shelf import Shelf
@@ -57,7 +58,7 @@ def add_format_1(shelf, providers, feeds):
 
 
 def add_format_2(shelf):
-    """Add a mark that is only remembered, a flag, a private upload, and an edit of a note that was then renamed."""
+    """Add privacy that is only remembered, a flag, a private upload with a highlight, and a renamed note's edit."""
     diary = shelf.note("vault/Diary.md", "---\nprivate: true\n---\nThe interview in Bergen went badly.")
     moraine = shelf.note("vault/Moraine.md", "The boulders above the lake lie in three ridges.")
     shelf.note("vault/Salary.md", "The offer is for three years, with a review after one.")
@@ -68,6 +69,9 @@ def add_format_2(shelf):
     moraine.rename(moraine.with_name("Ridges.md"))
     diary.write_text("Nothing is left of what this page once said.")
     upload_privately(shelf, "Referee Report on Glowing Radium")
+    shelf.quick()
+    (report,) = (shelf.home.user / "uploads").glob("*/report.pdf")
+    mark_in_app(shelf, report, "three separate days", comment="Too few.")
     shelf.sync()
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
+from jarvis_core.model.marks import Marks
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.convert.pages import begin_backfill
 from jarvis_pipeline.store.choices import Source, changing_choices
@@ -150,7 +151,8 @@ def test_every_file_is_read_from_its_new_place(stored):
 @libraries(SYNCED)
 def test_the_next_sync_converts_and_embeds_nothing_again(stored):
     assert stored.work["converted"] == 0
-    assert stored.work["embedded"] == stored.unembedded
+    # Format 2 has a mark that was stored after its last snapshot.
+    assert stored.work["embedded"] == stored.unembedded + len(Marks(stored.shelf.home).doc_ids())
 
 
 @libraries(SYNCED)
@@ -189,6 +191,13 @@ def test_a_flagged_note_is_still_private(stored):
 @from_format_2
 def test_a_private_upload_is_still_there_and_private(stored):
     assert stored.document("Referee Report on Glowing Radium").visibility == "private"
+
+
+@libraries(SYNCED, REBUILT, first_format=2)
+def test_a_mark_made_in_the_app_is_found_and_private(stored):
+    hit = stored.shelf.search("Too few", kind="highlight")[0]
+    assert hit.text == "three separate days\nToo few."
+    assert hit.visibility == "private"
 
 
 @from_format_2
