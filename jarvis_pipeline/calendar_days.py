@@ -11,3 +11,8 @@ def today_in_utc() -> datetime.date:
 def today() -> datetime.date:
     """The day as the reader counts it."""
     return datetime.date.today()
+
+
+def now_in_utc() -> str:
+    """The present time in ISO form, to the second."""
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

@@ -157,6 +157,8 @@ class Document:
     private_because: str | None = None
     supplement_to: str | None = None
     """For a supplement whose paper the library holds, that paper's `doc_id`."""
+    added: str | None = None
+    """When a sync first found it, as an ISO time in UTC. None if that was before such times were kept."""
 
     @property
     def digest_name(self) -> str | None:

@@ -42,6 +42,7 @@ def entry_of(
         holds=_holds(main, metadata),
         identifiers=canonical_ids(metadata.doi, metadata.arxiv_id, *_other_identifiers(items, edits)),
         date=reading.date,
+        added=work.first_seen,
         links=reading.links,
         sketch=reading.note.sketch if reading.note else "",
         content_hash=main.text_key or reading.key.partition(".")[0],

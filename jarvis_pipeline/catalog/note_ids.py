@@ -10,6 +10,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
 from jarvis_core.text.sketches import overlap, samples, similarity
+from jarvis_pipeline.calendar_days import now_in_utc
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.store.keys import key_of
 
@@ -30,6 +31,8 @@ class KnownNote:
     present: bool = True
     added: float = 0
     former_ids: list[str] = field(default_factory=list)
+    first_seen: str | None = None
+    """When it got its id."""
 
     @property
     def name(self) -> str:
@@ -77,9 +80,12 @@ class NoteIds:
             former_ids = distinct(old.former_ids + matching.originals[index])
             work.former_ids = [doc_id for doc_id in former_ids if doc_id in matching.free]
             work.added = max(old.added, note.added)
+            work.first_seen = old.first_seen if work.doc_id in self.known else now_in_utc()
             has_become_unreadable = old.sketch and not note.sketch
             last_read = replace(old, path=note.path, present=True) if has_become_unreadable else note
-            self.known[work.doc_id] = replace(last_read, added=work.added, former_ids=work.former_ids)
+            self.known[work.doc_id] = replace(
+                last_read, added=work.added, former_ids=work.former_ids, first_seen=work.first_seen
+            )
 
     def save(self) -> None:
         if self.known != self._stored or not self.path.exists():

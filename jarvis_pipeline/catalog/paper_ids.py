@@ -10,6 +10,7 @@ from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
 from jarvis_core.text.names import last_name
 from jarvis_core.text.strings import squash, words
+from jarvis_pipeline.calendar_days import now_in_utc
 from jarvis_pipeline.catalog.works import Work, any_titles_agree
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata
@@ -37,6 +38,8 @@ class Identity:
     is_supplement: bool = False
     supplement_to: str | None = None
     """The id of a supplement's paper. It is kept when that paper goes, so that a private one's stays private."""
+    first_seen: str | None = None
+    """When it got its id."""
 
     @property
     def paths(self) -> list[str]:
@@ -103,6 +106,7 @@ class PaperIds:
                 work.doc_id = doc_id
                 work.former_ids = list(known.former_ids)
                 work.added = known.added
+                work.first_seen = known.first_seen
                 work.supplement_to = known.supplement_to
                 given.add(doc_id)
 
@@ -156,6 +160,7 @@ class PaperIds:
         former_ids = [doc_id for doc_id in distinct(old.former_ids + unread_ids) if doc_id != work.doc_id]
         work.former_ids = distinct(former_ids + work.former_ids)
         work.added = max(old.added, current.added)
+        work.first_seen = old.first_seen if work.doc_id in self.known else now_in_utc()
         self.known[work.doc_id] = replace(
             current,
             proofs=distinct(current.proofs + old.proofs)[: len(current.proofs) + _OLD_PROOFS_KEPT],
@@ -164,6 +169,7 @@ class PaperIds:
             former_ids=former_ids,
             supplement_to=old.supplement_to if current.is_supplement else None,
             added=work.added,
+            first_seen=work.first_seen,
         )
 
     def _with_entries_rejoined(self, works: list[Work]) -> list[Work]:

@@ -19,6 +19,8 @@ class Work:
     """For a work that has just got its id, the documents that some of its text was in until now."""
     added: float = 0
     """When the user last added it, under any name. That undoes an earlier removal."""
+    first_seen: str | None = None
+    """When a sync first found it."""
     supplement_to: str | None = None
     """For a supplement, the id of its paper, which may have left the library."""
 
