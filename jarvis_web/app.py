@@ -6,6 +6,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.privacy.redaction import Redactor
@@ -23,31 +24,42 @@ from jarvis_web.routes import (
     library,
     marks,
     reader,
+    search,
     settings,
 )
 from jarvis_web.workspace import Workspace
 
+_ROUTES = (
+    search,
+    documents,
+    library,
+    reader,
+    marks,
+    changes,
+    evidence,
+    digest,
+    chat,
+    drafts,
+    editor,
+    draft_pdf,
+    settings,
+)
+
+
+class _GuardedApp(FastAPI):
+    """The guard stands outside every middleware, since the outermost of those writes the reply to a crash."""
+
+    def build_middleware_stack(self) -> ASGIApp:
+        return Guard(super().build_middleware_stack(), self.state.token)
+
 
 def create_app(workspace: Workspace, token: str) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app = _GuardedApp(openapi_url=None)
     app.state.workspace = workspace
-    for module in (
-        documents,
-        library,
-        reader,
-        marks,
-        changes,
-        evidence,
-        digest,
-        chat,
-        drafts,
-        editor,
-        draft_pdf,
-        settings,
-    ):
+    app.state.token = token
+    for module in _ROUTES:
         app.include_router(module.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard, token=token)
     for error_class in (JarvisError, OSError, RequestValidationError, Exception):
         app.add_exception_handler(error_class, _error_response)
     return app

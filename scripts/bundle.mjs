@@ -30,6 +30,7 @@ async function copyPdfjsFiles() {
   for (const folder of ["cmaps", "iccs", "standard_fonts", "wasm"]) {
     await cp(join(PDFJS, folder), join(BUNDLE, "pdfjs", folder), { recursive: true, filter });
   }
+  await cp(join(PDFJS, "legacy/web/images"), join(BUNDLE, "pdfjs/images"), { recursive: true });
   await cp(join(PDFJS, "legacy/build/pdf.worker.min.mjs"), join(BUNDLE, "pdfjs/pdf.worker.js"));
 }
 

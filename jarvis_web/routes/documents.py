@@ -1,6 +1,5 @@
 """Searching, listing and reading the library."""
 
-import html
 import os
 from dataclasses import fields
 from typing import Annotated, Any
@@ -15,11 +14,8 @@ from jarvis_core.model.links import link_to
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.listing import Listing
 from jarvis_core.text.names import authors_of, typed_list
-from jarvis_core.text.strings import one_line
 from jarvis_query.library import Library
-from jarvis_query.search.hits import Hit
-from jarvis_query.search.query import parse_query
-from jarvis_query.search.snippets import snippet
+from jarvis_web.hit_json import hit_json
 from jarvis_web.markdown_html import render
 from jarvis_web.notes.note_html import note_html
 from jarvis_web.request_status import without_own_paths
@@ -27,7 +23,6 @@ from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 PAGE_SIZE = 50
 _HIGHLIGHTS_PAGE_SIZE = 200
-_HITS_SHOWN = 20
 _RELATED_SHOWN = 6
 _SHOWN_CHARACTERS = 200_000
 _LONG_FIELDS = {"abstract", "summary", "links", "bibliography", "people", "editors", "latex"}
@@ -55,15 +50,6 @@ ListingDep = Annotated[Listing, Depends(_listing)]
 PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
-@router.get("/search")
-def search(library: LibraryDep, q: str, filters: FiltersDep, rerank: bool = False) -> Any:
-    if not library.exists():
-        return []
-    query = library.complete(q)
-    keywords = parse_query(query).keywords
-    return [_hit_json(hit, keywords) for hit in library.search(query, _HITS_SHOWN, rerank, **vars(filters))]
-
-
 @router.get("/documents")
 def documents(library: LibraryDep, listing: ListingDep, page: PageNumber = 1) -> Any:
     if not library.exists():
@@ -89,7 +75,7 @@ def document(library: LibraryDep, doc_id: str) -> Any:
         "has_pdf": bool(_pdf_of(found)),
         "highlights": first_highlights["highlights"],
         "highlights_total": first_highlights["total"],
-        "related": [_hit_json(hit, []) for hit in library.related(found, Filters(), _RELATED_SHOWN)],
+        "related": [hit_json(hit, []) for hit in library.related(found, Filters(), _RELATED_SHOWN)],
         "backlinks": first_backlinks["backlinks"],
         "backlinks_total": first_backlinks["total"],
     }
@@ -185,9 +171,3 @@ def _pdf_of(found: Document, preferred: str | None = None) -> str | None:
 
 def _document_json(document: Document) -> dict[str, Any]:
     return {name: value for name, value in vars(document).items() if name not in _OMITTED_FIELDS}
-
-
-def _hit_json(hit: Hit, keywords: list[str]) -> dict[str, Any]:
-    # Control characters stand in for the tags until the text is escaped. `one_line` has removed any of the text's own.
-    marked = html.escape(snippet(one_line(hit.text), keywords, lambda word: f"\x01{word}\x02"))
-    return vars(hit) | {"snippet": marked.replace("\x01", "<mark>").replace("\x02", "</mark>")}

@@ -47,7 +47,7 @@ export function Dialog({ title, onClose, action, onSubmit, danger, wide, childre
   }
 
   return (
-    <dialog ref={dialog} class={classes("dialog", wide && "wide")} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={dialog} class={classes("modal", wide && "wide")} aria-labelledby={heading} onClose={onClose}>
       <form class="stack" onSubmit={submit}>
         <h2 id={heading}>{title}</h2>
         {children}

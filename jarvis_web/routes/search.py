@@ -1,0 +1,33 @@
+"""Searching as the person types."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+
+from jarvis_query.search.query import parse_query
+from jarvis_web.hit_json import hit_json
+from jarvis_web.routes.documents import FiltersDep
+from jarvis_web.workspace import LibraryDep
+
+MAX_HITS_SHOWN = 100
+router = APIRouter()
+
+
+@router.get("/search")
+def search(
+    library: LibraryDep,
+    q: str,
+    filters: FiltersDep,
+    rerank: bool = False,
+    limit: Annotated[int, Query(ge=1, le=MAX_HITS_SHOWN)] = 20,
+) -> Any:
+    if not library.exists():
+        return []
+    query = library.complete(q)
+    keywords = parse_query(query).keywords
+    return [hit_json(hit, keywords) for hit in library.search(query, limit, rerank, **vars(filters))]
+
+
+@router.get("/spelling")
+def spelling(library: LibraryDep, q: str) -> Any:
+    return {"corrected": None}
