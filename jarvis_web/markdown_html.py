@@ -29,7 +29,7 @@ _ATTRIBUTES = {
     "button": {"data-cite", "data-verdict", "aria-label"},
     "img": {"src", "alt"},
     "ol": {"start"},
-    "span": {"title", "data-verdict", "data-image"},
+    "span": {"title", "data-verdict"},
 }
 
 
@@ -58,16 +58,9 @@ ImageWriter = Callable[[str, str], str]
 """A function that takes an image's source and its description, both unescaped, and returns the HTML to show for it."""
 
 
-def render(
-    markdown: str,
-    *,
-    inline: TextRewriter = str,
-    image: ImageWriter | None = None,
-    marked: range = range(0),
-    breaks: bool = False,
-) -> str:
+def render(markdown: str, *, inline: TextRewriter = str, marked: range = range(0), breaks: bool = False) -> str:
     """Safe HTML in which each block carries its source line. Blocks on the `marked` lines get the class `marked`."""
-    return to_html(new_parser(inline, image, breaks=breaks).use(front_matter_plugin), markdown, marked)
+    return to_html(new_parser(inline, breaks=breaks).use(front_matter_plugin), markdown, marked)
 
 
 def to_html(parser: MarkdownIt, markdown: str, marked: range = range(0)) -> str:

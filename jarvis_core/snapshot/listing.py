@@ -19,17 +19,16 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.snapshot.tables import Tables
 from jarvis_core.text.strings import fold
 
-SORTS = ("title", "author", "year", "venue", "changed")
+SORTS = ("title", "author", "year", "venue", "added")
 FACETS = ("kind", "tag", "author", "collection", "category", "status")
 _MAX_WORDS = 20
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑‒–—", "''\"\"-----")
 
-# A stamp is a file's size, then the time at which it was last written.
 _ENTRIES = """
     SELECT doc_id, kind, state, title, year, venue, citation_key, authors, tags,
         concat_ws(' ', title, array_to_string(authors || aliases, ' '), doi, arxiv_id, citation_key),
         if(len(people) > 0, people[1].organisation || people[1].family, string_split(authors[1], ' ')[-1]),
-        list_max(list_transform(stamps, lambda stamp: try_cast(split_part(stamp, ' ', 2) AS BIGINT))),
+        added,
         [p.value FOR p IN properties IF p.key = 'collection'],
         [p.value FOR p IN properties IF list_contains($1, p.key)],
         [p.value FOR p IN properties IF p.key = 'status']
@@ -63,7 +62,7 @@ class _Entry:
     names: str
     """The text in which typed words are looked for. `_entries` folds it."""
     first_surname: str | None
-    changed: int | None
+    added: str | None
     collections: list[str]
     categories: list[str]
     statuses: list[str]
@@ -73,7 +72,7 @@ _SORT_KEYS: dict[str, Callable[[_Entry], Any]] = {
     "author": lambda entry: fold(entry.first_surname or "") or None,
     "year": lambda entry: entry.year,
     "venue": lambda entry: fold(entry.venue or "") or None,
-    "changed": lambda entry: entry.changed,
+    "added": lambda entry: entry.added,
 }
 _FACET_VALUES: dict[str, Callable[[_Entry], list[str]]] = {
     "kind": lambda entry: [entry.kind],

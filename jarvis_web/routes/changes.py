@@ -14,7 +14,7 @@ from pydantic import StrictBool
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.requests import PEOPLE_FIELDS, Request, checked_fields, privacy_field, target_to_add
+from jarvis_core.model.requests import PEOPLE_FIELDS, Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.background import (
     RETRY,
     SYNC,
@@ -28,6 +28,7 @@ from jarvis_core.process.loopback import up_url
 from jarvis_core.text.names import typed_names
 from jarvis_core.text.strings import one_line
 from jarvis_query.requests import file_request
+from jarvis_web.guard import MAX_UPLOAD_MB
 from jarvis_web.request_status import again, failed_request, forget, shown_requests, uploads_folder, without_own_paths
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
@@ -50,6 +51,7 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
         "problems": [without_own_paths(workspace.home, problem) for problem in problems[:_PROBLEMS_SHOWN]],
         "problems_total": len(problems),
         "suffixes": SUFFIXES,
+        "max_upload_mb": MAX_UPLOAD_MB,
         "syncing": is_syncing(workspace.home),
         "failures": last_failures(workspace.home),
         "dagster": up_url(workspace.home),
@@ -101,22 +103,28 @@ def add(
 
 
 @router.put("/uploads")
-async def upload(workspace: WorkspaceDep, request: HttpRequest, name: str, private: bool = False) -> Any:
+async def upload(
+    workspace: WorkspaceDep, request: HttpRequest, name: str, private: bool = False, more: bool = False
+) -> Any:
     """Store a file and ask for it to be added.
 
     A browser does not say which folder a file came from, so the person says whether it is private.
+    With `more`, further files follow, and no sync is started for this one alone.
     """
     base_name = os.path.basename(name.replace("\\", "/"))
     name = one_line(base_name).lstrip(".")
     if not name or len(name.encode()) > 250:
         raise UsageError("Give the file a shorter name.")
-    folder = uploads_folder(workspace.home) / secrets.token_hex(4)
+    folder = uploads_folder(workspace.home.create()) / secrets.token_hex(4)
     with scratch_file(folder) as scratch:
         with scratch.open("wb") as file:
             async for piece in request.stream():
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
-    return await run_in_threadpool(file_request, workspace.home, _add_request(str(folder / name), private=private))
+    addition = _add_request(str(folder / name), private=private)
+    if more:
+        return await run_in_threadpool(Requests(workspace.home).submit, addition)
+    return await run_in_threadpool(file_request, workspace.home, addition)
 
 
 @router.patch("/documents/{doc_id}")

@@ -8,9 +8,11 @@ from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.responses import FileResponse
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
+from jarvis_core.model.requests import ENTRY_TYPES
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.listing import Listing
 from jarvis_core.text.names import authors_of, typed_list
@@ -55,7 +57,7 @@ def documents(library: LibraryDep, listing: ListingDep, page: PageNumber = 1) ->
     if not library.exists():
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
     found = library.browse(listing, _page_slice(page, PAGE_SIZE))
-    listed = [_document_json(document) for document in found.documents]
+    listed = [_row_json(library.home, document) for document in found.documents]
     return {"total": found.total, "size": PAGE_SIZE, "documents": listed}
 
 
@@ -65,20 +67,21 @@ def document(library: LibraryDep, doc_id: str) -> Any:
     found = _find(library, doc_id)
     first_highlights = _highlights_page(library, found, 1)
     first_backlinks = _backlinks_page(library, found, 1)
-    return _document_json(found) | {
-        "abstract": found.abstract,
-        "summary": found.summary,
-        "typed_authors": typed_list(authors_of(found.authors, found.people, found.editors)),
-        "typed_editors": typed_list(found.editors),
-        "link": link_to(found, found.source),
-        "shown_files": [without_own_paths(library.home, path) for path in distinct([found.source, *found.files])],
-        "has_pdf": bool(_pdf_of(found)),
+    return _record_json(found) | {
         "highlights": first_highlights["highlights"],
         "highlights_total": first_highlights["total"],
         "related": [hit_json(hit, []) for hit in library.related(found, Filters(), _RELATED_SHOWN)],
         "backlinks": first_backlinks["backlinks"],
         "backlinks_total": first_backlinks["total"],
     }
+
+
+@router.get("/documents/{doc_id}/record")
+def record(library: LibraryDep, doc_id: str) -> Any:
+    """What the record's dialog shows and edits."""
+    found = _find(library, doc_id)
+    files = [without_own_paths(library.home, path) for path in distinct([found.source, *found.files])]
+    return _record_json(found) | _row_json(library.home, found) | {"shown_files": files, "entry_types": ENTRY_TYPES}
 
 
 @router.get("/documents/{doc_id}/highlights")
@@ -171,3 +174,19 @@ def _pdf_of(found: Document, preferred: str | None = None) -> str | None:
 
 def _document_json(document: Document) -> dict[str, Any]:
     return {name: value for name, value in vars(document).items() if name not in _OMITTED_FIELDS}
+
+
+def _row_json(home: Home, document: Document) -> dict[str, Any]:
+    error = document.error and without_own_paths(home, document.error)
+    return _document_json(document) | {"error": error, "shown_source": without_own_paths(home, document.source)}
+
+
+def _record_json(document: Document) -> dict[str, Any]:
+    return _document_json(document) | {
+        "abstract": document.abstract,
+        "summary": document.summary,
+        "typed_authors": typed_list(authors_of(document.authors, document.people, document.editors)),
+        "typed_editors": typed_list(document.editors),
+        "link": link_to(document, document.source),
+        "has_pdf": bool(_pdf_of(document)),
+    }

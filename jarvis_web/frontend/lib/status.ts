@@ -9,6 +9,8 @@ export interface ChangeRequest {
   id: string;
   action: string;
   target: string;
+  /** What to call the target: a file's name, an identifier or a title. */
+  label: string;
   state: "pending" | "done" | "failed";
   message: string;
 }
@@ -24,6 +26,7 @@ export interface Status {
   problems: string[];
   problems_total: number;
   suffixes: string[];
+  max_upload_mb: number;
   syncing: boolean;
   failures: { job: string; at: number; message: string }[];
   dagster: string | null;

@@ -1,0 +1,170 @@
+// A document's record, with editing, privacy and removal. The reader opens it too.
+import "./library.css";
+import { Download, ExternalLink, Lock, LockOpen, Pencil, Trash2 } from "lucide";
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { api, download } from "../lib/api";
+import { moment } from "../lib/format";
+import { useLibraryLoad } from "../lib/hooks";
+import { closeReader, currentPlace } from "../lib/router";
+import { type ChangeRequest, follow, useStatus } from "../lib/status";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Notice, Working } from "../ui/States";
+import { EditRecord } from "./EditRecord";
+import { RetryButton } from "./Problems";
+import { type DocumentRecord, stateOf } from "./types";
+
+type Step = "edit" | "make public" | "remove" | null;
+
+export function RecordDialog({ docId, onClose }: { docId: string; onClose: () => void }) {
+  const load = (signal: AbortSignal) => api.get<DocumentRecord>(`documents/${docId}/record`, {}, signal);
+  const { data: record, error } = useLibraryLoad(load, [docId]);
+  const isSaving = useStatus().requests.some(({ target, state }) => target === docId && state === "pending");
+  const [step, setStep] = useState<Step>(null);
+  const back = () => setStep(null);
+
+  return (
+    <>
+      <Dialog title={record?.title ?? "Record"} wide onClose={onClose}>
+        {error && <Notice tone="bad" text={error} />}
+        {!record && !error && <Working />}
+        {record && <Actions record={record} start={setStep} />}
+        {isSaving && <Working text="Saving…" />}
+        {record && <Facts record={record} />}
+      </Dialog>
+      {record && step === "edit" && <EditRecord record={record} onClose={back} />}
+      {record && step === "make public" && <MakePublic record={record} onClose={back} />}
+      {record && step === "remove" && <Remove record={record} onClose={back} onRemoved={onClose} />}
+    </>
+  );
+}
+
+const setPrivate = ({ doc_id }: DocumentRecord, isPrivate: boolean) =>
+  api.patch<ChangeRequest>(`documents/${doc_id}`, { private: isPrivate }).then(follow);
+
+function Actions({ record, start }: { record: DocumentRecord; start: (step: Step) => void }) {
+  const isPrivate = record.visibility === "private";
+  const pdfName =
+    record.shown_files
+      .find((path) => /\.pdf$/i.test(path))
+      ?.split("/")
+      .at(-1) ?? "paper.pdf";
+  return (
+    <div class="row">
+      <Button icon={Pencil} onClick={() => start("edit")}>
+        Edit
+      </Button>
+      <Button
+        icon={isPrivate ? LockOpen : Lock}
+        onClick={() => (isPrivate ? start("make public") : setPrivate(record, true))}
+      >
+        {isPrivate ? "Make public…" : "Make private"}
+      </Button>
+      {record.has_pdf && (
+        <Button icon={Download} onClick={() => download(`documents/${record.doc_id}/pdf`, pdfName)}>
+          Download PDF
+        </Button>
+      )}
+      {/^(https?|obsidian|zotero):/.test(record.link) && (
+        <a class="button" href={record.link} target="_blank" rel="noreferrer">
+          <Icon of={ExternalLink} />
+          {record.link.startsWith("obsidian:") ? "Open in Obsidian" : "Open the source"}
+        </a>
+      )}
+      {record.error && <RetryButton />}
+      <span class="grow" />
+      <Button variant="quiet" icon={Trash2} onClick={() => start("remove")}>
+        Remove…
+      </Button>
+    </div>
+  );
+}
+
+function factsOf(record: DocumentRecord): [string, string | number | false | null][] {
+  const properties = new Map<string, string[]>();
+  for (const { key, value } of record.properties) properties.set(key, [...(properties.get(key) ?? []), value]);
+  properties.delete("tags");
+  const because = record.private_because ? `, because ${record.private_because}` : "";
+  return [
+    ["Authors", record.authors.join(", ")],
+    ["Editors", record.typed_editors],
+    ["Year", record.year],
+    ["Type", record.type],
+    ["Venue", record.venue],
+    ["Volume", record.volume],
+    ["Issue", record.issue],
+    ["Page range", record.page_range],
+    ["DOI", record.doi],
+    ["arXiv id", record.arxiv_id],
+    ["PubMed id", record.pmid],
+    ["Citation key", record.citation_key],
+    ["Tags", record.tags.join(", ")],
+    ...[...properties].map(([key, values]): [string, string] => [key, values.join(", ")]),
+    ["Privacy", record.visibility === "private" ? `Private${because}` : "Public: cloud models may read it"],
+    ["Holds", record.holds !== "full text" && record.holds],
+    ["Pages", record.page_count],
+    ["State", stateOf(record)],
+    ["Added", record.added && moment(record.added)],
+    ["Source", record.shown_files.join("\n")],
+  ];
+}
+
+function Facts({ record }: { record: DocumentRecord }) {
+  const facts = factsOf(record).filter(([, value]) => value);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="stack library-record" aria-label="Record" tabIndex={0}>
+      {record.retracted && <Notice tone="bad" text="This paper has been retracted." />}
+      {record.error && <Notice tone="bad" text={`It could not be read: ${record.error}`} />}
+      {record.warning && <Notice tone="warn" text={`Note that ${record.warning}`} />}
+      <dl class="facts card">
+        {facts.map(([name, value], index) => (
+          <Fragment key={index}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      {record.abstract && <h3 class="caption">Abstract</h3>}
+      {record.abstract && <p class="prose">{record.abstract}</p>}
+      {record.summary && <h3 class="caption">Summary, by a model</h3>}
+      {record.summary && <p class="prose">{record.summary}</p>}
+    </section>
+  );
+}
+
+function MakePublic({ record, onClose }: { record: DocumentRecord; onClose: () => void }) {
+  return (
+    <Dialog title="Make it public?" action="Make public" onSubmit={() => setPrivate(record, false)} onClose={onClose}>
+      <p>Cloud models will be able to read “{record.title}”.</p>
+      <p class="soft">
+        It stays private while it is in a private folder, or is marked in a note or a reference manager.
+      </p>
+    </Dialog>
+  );
+}
+
+function Remove({
+  record,
+  onClose,
+  onRemoved,
+}: {
+  record: DocumentRecord;
+  onClose: () => void;
+  onRemoved: () => void;
+}) {
+  async function remove() {
+    follow(await api.delete<ChangeRequest>(`documents/${record.doc_id}`));
+    onRemoved();
+    if (currentPlace.value?.doc === record.doc_id) closeReader();
+  }
+
+  return (
+    <Dialog title="Remove it?" action="Remove" danger onSubmit={remove} onClose={onClose}>
+      <p>“{record.title}” and its highlights will leave the library. No file is touched.</p>
+      <pre class="soft">{record.shown_files.join("\n")}</pre>
+    </Dialog>
+  );
+}
