@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-AXE := build/axe/node_modules/axe-core/axe.min.js
+NPM_PACKAGES := node_modules/.package-lock.json
 PACKAGES := jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
-.PHONY: demo test lint docs bench soak sequences lock
+.PHONY: demo test lint web docs bench soak sequences lock
 
 demo: export JARVIS_HOME := $(CURDIR)/data/demo
 demo: .venv/installed
@@ -12,14 +12,19 @@ demo: .venv/installed
 	@echo 'Try your own: JARVIS_HOME=data/demo $(BIN)/jarvis-query search "..."'
 
 # Three workers keep two cores busy, since tests also wait for sensors and browsers.
-test: .venv/installed $(if $(shell command -v npm),$(AXE))
+test: .venv/installed $(if $(shell command -v npm),$(NPM_PACKAGES))
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
-lint: .venv/installed
+lint: .venv/installed $(NPM_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+# Installing bundles the front end too. This is for after an edit.
+web: $(NPM_PACKAGES)
+	npm run --silent build
 
 docs: .venv/installed
 	$(BIN)/python -m scripts.references
@@ -40,9 +45,9 @@ lock:
 	build/lock/bin/pip install --quiet torch==2.13.0 '.[dev,ocr,cluster]'
 	build/lock/bin/pip freeze --exclude jarvis-library | sed 's/+cpu$$//' > requirements-dev.lock
 
-# For the browser tests only. The app itself needs no Node.
-$(AXE):
-	npm install --silent --no-save --prefix build/axe axe-core@4.14.1
+$(NPM_PACKAGES): package.json package-lock.json
+	npm ci --ignore-scripts --loglevel=error
+	touch $@
 
 .venv/installed: pyproject.toml requirements-dev.lock
 	$(PYTHON) -m venv .venv

@@ -29,6 +29,7 @@ from jarvis_web.routes import (
 )
 from jarvis_web.workspace import Workspace
 
+STATIC = Path(__file__).with_name("static")
 _ROUTES = (
     search,
     documents,
@@ -59,7 +60,7 @@ def create_app(workspace: Workspace, token: str) -> FastAPI:
     app.state.token = token
     for module in _ROUTES:
         app.include_router(module.router, prefix="/api")
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
     for error_class in (JarvisError, OSError, RequestValidationError, Exception):
         app.add_exception_handler(error_class, _error_response)
     return app

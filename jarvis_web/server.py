@@ -11,15 +11,18 @@ from contextlib import closing, suppress
 
 import uvicorn
 
+from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import write_bytes
 from jarvis_core.home.paths import Home
 from jarvis_core.process.commands import say, warn
 from jarvis_core.process.loopback import HOST, listen
-from jarvis_web.app import create_app
+from jarvis_web.app import STATIC, create_app
 from jarvis_web.workspace import Workspace
 
 
 def serve_until_stopped(home: Home, port: int, *, browser: bool) -> None:
+    if not (STATIC / "bundle" / "main.js").is_file():
+        raise JarvisError("The web app has not been built. Run `make web` in the checkout, or install Jarvis again.")
     listener = listen(port)
     # asyncio sets this only on sockets of its own making, and without it every reply waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -18,7 +18,8 @@ jobs:
           path: |
             ~/.cache/pip
             ~/.cache/huggingface
-          key: ${{ hashFiles('requirements-dev.lock') }}
+            ~/.npm
+          key: ${{ hashFiles('requirements-dev.lock', 'package-lock.json') }}
       # The real papers are not in the repository, and without CI=true the tests that need them skip.
       - run: git config --global --add safe.directory "$PWD" && CI=false .ci/run
         env:

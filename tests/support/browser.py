@@ -37,7 +37,13 @@ def build_bundle():
 def running_web(shelf, port=None):
     """Gives the link that it prints."""
     build_bundle()
-    server = shelf.start("--port", port or free_port(), program="jarvis-web")
+    with serving(shelf.start("--port", port or free_port(), program="jarvis-web")) as link:
+        yield link
+
+
+@contextmanager
+def serving(server):
+    """Gives the link that a started `jarvis-web` prints, and checks that it ends well."""
     try:
         yield server.stdout.readline().split()[-1]
     finally:
