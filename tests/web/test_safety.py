@@ -2,7 +2,9 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
+from fastapi.testclient import TestClient
 
+from jarvis_query.library import Library
 from jarvis_web.markdown_html import render, with_citations
 from tests.support.providers import KEYS
 
@@ -49,6 +51,15 @@ def test_the_page_may_load_only_from_its_own_server(web):
     assert "<title>Jarvis</title>" in page.text
     assert "default-src 'none'; script-src 'self'" in page.headers["content-security-policy"]
     assert web.get("http://127.0.0.1:8080/%2e%2e/app.py").status_code == 404
+
+
+def test_the_reply_to_a_crash_has_the_content_policy_and_no_traceback(web, monkeypatch):
+    monkeypatch.setattr(Library, "exists", lambda library: 1 / 0)
+    client = TestClient(web.app, str(web.base_url), headers=web.headers, raise_server_exceptions=False)
+    reply = client.get("search", params={"q": "rye"})
+    assert reply.status_code == 500
+    assert "default-src 'none'" in reply.headers["content-security-policy"]
+    assert "Traceback" not in reply.text
 
 
 @pytest.mark.parametrize(("text", "shown"), HOSTILE)

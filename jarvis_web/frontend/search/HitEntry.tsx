@@ -29,22 +29,29 @@ function placeOf(hit: Hit): Place {
   return { doc: hit.doc_id, page: hit.page, passage: hit.passage || hit.text, source: hit.source };
 }
 
+interface HitEntryProps {
+  hit: Hit;
+  /** Whether the row above is of the same document, whose title and authors are then not repeated. */
+  continues?: boolean;
+}
+
 /** A row of a `.list`, which opens its passage in the reader. */
-export function HitEntry({ hit }: { hit: Hit }) {
+export function HitEntry({ hit, continues }: HitEntryProps) {
   // The link holds the view's URL, so it is drawn again when that changes.
   useRoute();
   const open = usePlace();
   const place = placeOf(hit);
   const isOpen = open?.doc === place.doc && open.passage === place.passage;
-  const where = joined(byline(hit), pageName(hit), hit.section?.split(" > ").at(-1), hit.kind !== "paper" && hit.kind);
+  const section = hit.section?.split(" > ").at(-1);
+  const where = joined(!continues && byline(hit), pageName(hit), section, hit.kind !== "paper" && hit.kind);
   return (
-    <li>
+    <li class={continues ? "search-continues" : undefined}>
       <a
         class="entry search-hit"
         href={hit.kind === "conversation" ? href("chat", [hit.doc_id]) : readerHref(place)}
         aria-current={isOpen ? "true" : undefined}
       >
-        <span class="title">
+        <span class={continues ? "unseen" : "title"}>
           {hit.title} <DocumentBadges of={hit} />
         </span>
         {where && <span class="soft clip">{where}</span>}

@@ -2,8 +2,7 @@ import { useId, useState } from "preact/hooks";
 import { api } from "../lib/api";
 import { useDebounced, useLibraryLoad } from "../lib/hooks";
 import { useRoute } from "../lib/router";
-import { Button } from "../ui/Button";
-import { Checkbox, Select } from "../ui/Field";
+import { Select } from "../ui/Field";
 import { useTypedParam } from "./useTypedParam";
 import { usableYear, YearInput } from "./YearInput";
 
@@ -81,17 +80,6 @@ export function SearchFilters() {
         value={params.get("visibility") ?? ""}
         onChange={(visibility) => setParams({ visibility })}
       />
-      <Checkbox
-        label="Rerank"
-        title="Slower, and a little better"
-        checked={params.has("rerank")}
-        onChange={(rerank) => setParams({ rerank })}
-      />
-      {hasFilters(params) && (
-        <Button variant="quiet" onClick={() => setParams(NO_FILTERS)}>
-          Clear filters
-        </Button>
-      )}
     </div>
   );
 }

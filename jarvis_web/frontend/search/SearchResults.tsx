@@ -5,6 +5,7 @@ import { counted } from "../lib/format";
 import { useDebounced, useLibraryLoad } from "../lib/hooks";
 import { useRoute } from "../lib/router";
 import { Button } from "../ui/Button";
+import { Checkbox } from "../ui/Field";
 import { Empty, Notice, Working } from "../ui/States";
 import { type Hit, HitEntry } from "./HitEntry";
 import { filtersOf, hasFilters, NO_FILTERS } from "./SearchFilters";
@@ -32,8 +33,12 @@ async function search(query: Query, limit: number, signal: AbortSignal): Promise
 function HitList({ label, hits }: { label: string; hits: Hit[] }) {
   return (
     <ul class="list search-hits" aria-label={label}>
-      {hits.map((hit) => (
-        <HitEntry key={`${hit.doc_id} ${hit.kind} ${hit.page} ${hit.text}`} hit={hit} />
+      {hits.map((hit, position) => (
+        <HitEntry
+          key={`${hit.doc_id} ${hit.kind} ${hit.page} ${hit.text}`}
+          hit={hit}
+          continues={hits[position - 1]?.doc_id === hit.doc_id}
+        />
       ))}
     </ul>
   );
@@ -69,6 +74,38 @@ function NothingMatches() {
   );
 }
 
+function Summary({ hits, corrected }: Pick<Results, "hits" | "corrected">) {
+  const { params, setParams } = useRoute();
+  const documents = new Set(hits.map((hit) => hit.doc_id));
+  return (
+    <div class="row soft search-summary">
+      <p class="grow" role="status">
+        {corrected ? (
+          <>
+            Also searching for{" "}
+            <Button variant="link" onClick={() => setParams({ q: corrected })}>
+              {corrected}
+            </Button>
+          </>
+        ) : (
+          `${counted(hits.length, "passage")} from ${counted(documents.size, "document")}`
+        )}
+      </p>
+      {hasFilters(params) && (
+        <Button variant="link" onClick={() => setParams(NO_FILTERS)}>
+          Clear filters
+        </Button>
+      )}
+      <Checkbox
+        label="Rerank"
+        title="Slower, and a little better"
+        checked={params.has("rerank")}
+        onChange={(rerank) => setParams({ rerank })}
+      />
+    </div>
+  );
+}
+
 export function SearchResults() {
   const { params, setParams } = useRoute();
   const typing = params.has("rerank") ? RERANKED_TYPING_MILLISECONDS : TYPING_MILLISECONDS;
@@ -84,6 +121,11 @@ export function SearchResults() {
         <Button small onClick={reload}>
           Try again
         </Button>
+        {params.has("rerank") && (
+          <Button small onClick={() => setParams({ rerank: false })}>
+            Search without reranking
+          </Button>
+        )}
       </Notice>
     );
   }
@@ -92,17 +134,7 @@ export function SearchResults() {
   const isBusy = loading || settled !== params;
   return (
     <div class="stack search-results" aria-busy={isBusy}>
-      <p class="unseen" role="status">
-        {counted(hits.length, "result")}
-      </p>
-      {corrected && (
-        <p class="soft">
-          Also searching for{" "}
-          <Button variant="link" onClick={() => setParams({ q: corrected })}>
-            {corrected}
-          </Button>
-        </p>
-      )}
+      <Summary hits={hits} corrected={corrected} />
       {hits.length > 0 ? <Hits hits={hits} /> : <NothingMatches />}
       {hits.length >= data.limit && data.limit < MOST_HITS && (
         <Button class="search-more" onClick={() => setMore({ params: settled, limit: data.limit + HITS_AT_A_TIME })}>
