@@ -45,6 +45,7 @@ export const lastRoutes = new Store<Partial<Record<ViewName, Route>>>({});
 export const readerJumps = new Store(0);
 export const ViewContext = createContext<ViewName | null>(null);
 let pendingReplace: number | undefined;
+let lastReplace = 0;
 
 function decoded(part: string): string {
   try {
@@ -99,13 +100,16 @@ const shownUrl = () => urlOf(currentRoute.value, currentPlace.value);
 function writeUrl(): void {
   clearTimeout(pendingReplace);
   pendingReplace = undefined;
+  lastReplace = performance.now();
   history.replaceState(null, "", shownUrl());
 }
 
 function go(hash: string, { replace = false }: HistoryOptions): void {
   if (replace) {
     show(hash);
-    pendingReplace ??= setTimeout(writeUrl, REPLACE_MILLISECONDS);
+    const wait = lastReplace + REPLACE_MILLISECONDS - performance.now();
+    if (wait > 0) pendingReplace ??= setTimeout(writeUrl, wait);
+    else writeUrl();
     return;
   }
   if (pendingReplace) writeUrl();

@@ -74,7 +74,7 @@ function NothingMatches() {
   );
 }
 
-function Summary({ hits, corrected }: Pick<Results, "hits" | "corrected">) {
+function Summary({ results: { hits, corrected }, isBusy }: { results: Results; isBusy: boolean }) {
   const { params, setParams } = useRoute();
   const documents = new Set(hits.map((hit) => hit.doc_id));
   return (
@@ -91,6 +91,7 @@ function Summary({ hits, corrected }: Pick<Results, "hits" | "corrected">) {
           `${counted(hits.length, "passage")} from ${counted(documents.size, "document")}`
         )}
       </p>
+      {isBusy && <Working text="Searching…" />}
       {hasFilters(params) && (
         <Button variant="link" onClick={() => setParams(NO_FILTERS)}>
           Clear filters
@@ -130,11 +131,11 @@ export function SearchResults() {
     );
   }
   if (!data) return <Working text="Searching…" />;
-  const { hits, corrected } = data;
+  const { hits } = data;
   const isBusy = loading || settled !== params;
   return (
-    <div class="stack search-results" aria-busy={isBusy}>
-      <Summary hits={hits} corrected={corrected} />
+    <div class="stack" aria-busy={isBusy}>
+      <Summary results={data} isBusy={isBusy} />
       {hits.length > 0 ? <Hits hits={hits} /> : <NothingMatches />}
       {hits.length >= data.limit && data.limit < MOST_HITS && (
         <Button class="search-more" onClick={() => setMore({ params: settled, limit: data.limit + HITS_AT_A_TIME })}>

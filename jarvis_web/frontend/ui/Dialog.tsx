@@ -2,6 +2,7 @@ import type { ComponentChildren, TargetedSubmitEvent } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ApiError, messageOf } from "../lib/api";
 import { classes } from "../lib/format";
+import { useRoute } from "../lib/router";
 import { Button } from "./Button";
 import { Notice } from "./States";
 
@@ -30,6 +31,12 @@ export function Dialog({ title, onClose, action, onSubmit, danger, wide, childre
     // Closing gives the focus back to what had it.
     return () => element?.close();
   }, []);
+
+  // Back can hide the view beneath, and a hidden modal would block the whole page.
+  const { active } = useRoute();
+  useLayoutEffect(() => {
+    if (!active) dialog.current?.close();
+  }, [active]);
 
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
     event.preventDefault();
