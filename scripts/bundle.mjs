@@ -16,7 +16,7 @@ const options = {
   bundle: true,
   splitting: true,
   format: "esm",
-  target: ["chrome123", "firefox128", "safari17.5"],
+  target: ["chrome125", "firefox128", "safari18"],
   loader: { ".svg": "file", ".gif": "file", ".png": "file" },
   minify: !watching,
   sourcemap: watching,
