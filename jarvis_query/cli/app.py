@@ -10,6 +10,8 @@ from jarvis_query.cli import (
     search_commands,
     status_commands,
     structure_commands,
+    suggest_command,
+    table_command,
 )
 
 app = commands.new_app("Search and read your research library. `jarvis-pipeline` builds it.")
@@ -33,4 +35,6 @@ app.add_typer(prompt_commands.prompts, name="prompts")
 app.command()(status_commands.ledger)
 app.command()(document_commands.digest)
 app.command()(check_command.check)
+app.command(cls=search_commands.SearchCommand)(suggest_command.suggest)
+app.command(cls=search_commands.SearchCommand)(table_command.table)
 app.command()(chat_commands.mcp)

@@ -28,17 +28,17 @@ _REPEATED = ("kind", "tag", "where")
 
 
 def with_filters(command: Callable[..., None]) -> Callable[..., None]:
-    """Replace a command's `filters` parameter by one option per filter."""
+    """Replace a command's `filters` parameter by one option per filter, apart from those that it declares itself."""
+    own = inspect.signature(command).parameters
+    added = {name: text for name, text in _HELP.items() if name not in own}
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
-        filters = Filters(**{name: arguments.pop(name) for name in _HELP})
+        filters = Filters(**{name: arguments.pop(name) for name in added})
         command(filters=filters, **arguments)
 
-    parameters = [
-        parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "filters"
-    ]
-    for name, text in _HELP.items():
+    parameters = [parameter for parameter in own.values() if parameter.name != "filters"]
+    for name, text in added.items():
         flags = ["--document", "--doc"] if name == "document" else [f"--{name}"]
         option = typer.Option(*flags, help=text, rich_help_panel="Filters", show_default=False)
         kind: Any = list[str] | None if name in _REPEATED else str | None

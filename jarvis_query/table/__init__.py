@@ -1,0 +1,1 @@
+"""The evidence table: several questions asked of many papers."""
