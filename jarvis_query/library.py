@@ -218,6 +218,10 @@ class Library:
         """The rows of the document's own text: all of it, some pages, or only what surrounds a phrase."""
         return [chunk.row for chunk in documents.text_chunks(self._snapshots.get(), document, pages, around)]
 
+    def all_rows(self, document: Document) -> list[int]:
+        """The rows of the document's text, and then of its highlights and of what a model wrote about it."""
+        return list(self._snapshots.get().rows_of(document))
+
     def highlight_rows(self, document: Document | None = None) -> dict[int, Document]:
         """The rows of the highlights in one document or in all, each with its document."""
         snapshot = self._snapshots.get()

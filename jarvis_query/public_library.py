@@ -6,16 +6,19 @@ from typing import NoReturn, Protocol
 
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.documents import Document
+from jarvis_core.model.figures import Figure
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
 from jarvis_core.snapshot import structure
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import matching_documents
+from jarvis_core.snapshot.records import Highlight
 from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_core.text.strings import counted, squash
 from jarvis_query.chat.recall import Exchange, recall
 from jarvis_query.documents import FRONTMATTER, Excerpt
 from jarvis_query.library import Library
+from jarvis_query.search.hits import Hit
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import Selection, select
 
@@ -84,6 +87,25 @@ class PublicLibrary(Library):
 
     def text_rows(self, document: Document, pages: range | None = None, around: str | None = None) -> list[int]:
         return self._full.text_rows(document, pages, around) if self._gate.passes(document) else []
+
+    def all_rows(self, document: Document) -> list[int]:
+        return self._full.all_rows(document) if self._gate.passes(document) else []
+
+    def highlights(self, document: Document | None = None) -> list[Highlight]:
+        found = self._full.highlights(document)
+        shown = self._unchanged_ids([highlight.doc_id for highlight in found])
+        return [highlight for highlight in found if highlight.doc_id in shown]
+
+    def related(self, document: Document, filters: Filters, limit: int) -> list[Hit]:
+        if not self._gate.passes(document) or (filters.visibility or "").lower() == "private":
+            return []
+        hits = self._full.related(document, replace(self._resolved(filters), visibility="public"), limit)
+        shown = self._unchanged_ids([hit.doc_id for hit in hits])
+        return [hit for hit in hits if hit.doc_id in shown]
+
+    def figures(self, document: str | Document) -> list[Figure]:
+        paper = self._document(document)
+        return self._full.figures(paper) if self._gate.passes(paper) else []
 
     def highlight_rows(self, document: Document | None = None) -> dict[int, Document]:
         owners = self._full.highlight_rows(document)
@@ -188,6 +210,12 @@ class PublicLibrary(Library):
 
     def _visible_ids(self, doc_ids: list[str]) -> set[str]:
         return {document.doc_id for document in self.documents_with_ids(doc_ids)}
+
+    def _unchanged_ids(self, doc_ids: list[str]) -> set[str]:
+        """Those of the documents that pass the gate, and have not been edited since the last sync."""
+        indexed = self._full.documents_with_ids(doc_ids)
+        public = [document for document in indexed if self._gate.passes(document)]
+        return {document.doc_id for document in public if self._gate.current(document) is document}
 
     def _answers_to(self, document: Document, name: str) -> bool:
         """Whether the name may find the document. One that a note has lost may not: that would tell it was there."""

@@ -19,12 +19,19 @@ from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.tools.citation_tools import CITATION_TOOLS
-from jarvis_query.chat.tools.context import ToolContext
+from jarvis_query.chat.tools.evidence_tools import EVIDENCE_TOOLS
+from jarvis_query.chat.tools.paper_tools import DETAIL_TOOLS, OVERVIEW_TOOLS
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
 from jarvis_query.chat.tools.tool import Tool, run_call
 from jarvis_query.library import Library
+from jarvis_query.mcp.passages import PASSAGE_TOOL, ClientContext
 
-MCP_TOOLS = (*READ_TOOLS, *CITATION_TOOLS, RECALL_TOOL)
+MCP_TOOLS = (*READ_TOOLS, *OVERVIEW_TOOLS, *DETAIL_TOOLS, PASSAGE_TOOL, *EVIDENCE_TOOLS, *CITATION_TOOLS, RECALL_TOOL)
+_INSTRUCTIONS = (
+    "The user's research library of papers, highlights and notes. To summarise a paper, call overview and then "
+    "read_document. To compare papers, call table. Tell the user a passage's title and page. Its id stays the same "
+    f"in every call, and read_passage takes it. {DATA_RULE}"
+)
 log = logging.getLogger("jarvis")
 
 
@@ -40,7 +47,7 @@ def serve(library: Library, *, local: bool) -> None:
     server = Server(
         "jarvis",
         version=version("jarvis-library"),
-        instructions=f"The user's research library of papers, highlights and notes. {DATA_RULE}",
+        instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
@@ -73,7 +80,7 @@ def answer_call(library: Library, call: ToolCall, local: bool) -> Message:
         return _failure(home, call, error, "Jarvis cannot use its settings", local=local)
     try:
         gateway = Gateway(home, settings)
-        context = ToolContext(
+        context = ClientContext(
             library, gateway.gate, conversation, Turn(question="", model="mcp", local=local), can_stop=False
         )
         answer = run_call(MCP_TOOLS, context, call, gateway.redactor)

@@ -22,7 +22,7 @@ from tests.support.shelf import Shelf
 METHODS = [name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")]
 # What these return is no text, even for the whole library. A test below covers each that the view answers.
 WITHOUT_TEXT = {"pinned", "exists", "manifest", "allows", "complete", "paper_ids"}
-WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows", "why_unread", "count_unread_lists"}
+WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows", "all_rows", "why_unread", "count_unread_lists"}
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +94,7 @@ def test_the_public_view_gives_no_id_or_row_of_a_private_document(library, publi
     diary = library.find("diary")
     assert library.text_rows(diary) != []
     assert public.text_rows(diary) == []
+    assert public.all_rows(diary) == []
     assert library.backlink_ids(library.find("Otter walk")) == [diary.doc_id]
     assert public.backlink_ids(library.find("Otter walk")) == []
     assert not public.allows([Source.of(diary)])

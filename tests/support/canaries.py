@@ -16,6 +16,11 @@ _END_OF_REVIEW = (
 _VALUES = {
     "query": ["otters", "salary negotiation"],
     "document": ["Otter", "diary", "Confidential", "Otters in Rivers"],
+    # Tuples stand for JSON's lists, since `calls_of` compares values as members of a set.
+    "documents": [("Otters in Rivers",), ("Confidential",), ("diary",)],
+    "questions": [("What do otters eat?",)],
+    "sentence": ["Wild otters are under review."],
+    "section": ["References"],
     "note": ["Otter walk", "diary", "e"],
     "target": ["2401.00001"],
     "kind": ["note", "highlight"],

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
+from math import ceil
+from typing import ClassVar
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
@@ -11,6 +13,7 @@ from jarvis_core.llm.transcript import escape_tag
 from jarvis_core.model.documents import Document
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.privacy.sources import Source
+from jarvis_core.snapshot.records import Highlight
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.documents import Excerpt
 from jarvis_query.evidence.citations import Passage
@@ -18,6 +21,8 @@ from jarvis_query.library import Library
 from jarvis_query.public_library import PublicLibrary
 
 _CHOICES_SHOWN = 8
+_OF_THE_DOCUMENT = ("doc", "title", "year", "holds", "source")
+_STRUCK_OUT = "[struck out]"
 
 
 class ToolError(JarvisError):
@@ -37,11 +42,17 @@ class ToolContext:
     """Whether a person is there to be offered the local model. If not, what is private looks absent."""
     undo: list[Callable[[], None]] = field(default_factory=list)
     """What to do if the turn is rolled back."""
+    passages_per_part: ClassVar[int] = 10
 
     @cached_property
     def library(self) -> Library:
         """The library as this turn's model may read it."""
         return self.full_library if self.turn.local else PublicLibrary(self.full_library, self.gate, self)
+
+    @cached_property
+    def _highlights_of(self) -> Callable[[str], list[Highlight]]:
+        """A document's highlights by its id, each document's read once in a call."""
+        return cache(lambda doc_id: self.library.highlights(self.library.find(doc_id)))
 
     def pinned(self) -> "ToolContext":
         """The context for one call, all of whose reads see the same snapshot."""
@@ -91,12 +102,22 @@ class ToolContext:
             raise ToolError(f"Several documents match. Give one's id: {choices}")
         return found[0]
 
-    def quote(self, excerpt: Excerpt) -> str:
-        """The excerpt as a numbered passage that the model can cite. It is recorded as read."""
+    def parts_for(self, passages: int) -> int:
+        return ceil(passages / self.passages_per_part)
+
+    def heading(self, line: str, document: Document) -> str:
+        """The line that comes before `brief` passages of a document, with its path for an MCP client."""
+        return line if self.can_stop else f"{line} | source {document.source}"
+
+    def quote(self, excerpt: Excerpt, *, brief: bool = False, part_of: Excerpt | None = None) -> str:
+        """The excerpt as a passage with an id that the model can cite. It is recorded as read.
+
+        `brief` leaves out what the document's own line has said. `part_of` is the passage that it was cut from.
+        """
         document = excerpt.document
         self.record(document)
         passage = Passage(
-            id=self._passage_id(excerpt),
+            id=self.passage_id(excerpt, part_of),
             doc_id=document.doc_id,
             title=document.title,
             source=excerpt.source,
@@ -108,10 +129,10 @@ class ToolContext:
             page_label=excerpt.page_label,
         )
         self.conversation.passages[passage.id] = passage
-        content = f"{self._attributes(passage, document)}>\n{passage.text}"
+        content = f"{self._attributes(passage, excerpt, brief=brief)}>\n{self._body(excerpt)}"
         return f"<passage {escape_tag(content, 'passage')}\n</passage>"
 
-    def _passage_id(self, excerpt: Excerpt) -> str:
+    def passage_id(self, excerpt: Excerpt, part_of: Excerpt | None) -> str:
         """The id that the same passage had earlier in the conversation, or else the next one."""
         known = self.conversation.passages
         for passage in known.values():
@@ -120,19 +141,52 @@ class ToolContext:
                 return passage.id
         return f"P{len(known) + 1}"
 
-    def _attributes(self, passage: Passage, document: Document) -> str:
+    def _body(self, excerpt: Excerpt) -> str:
+        """The excerpt's text. A highlight has the document's words and the researcher's own in tags of their own."""
+        if excerpt.kind != "highlight":
+            return excerpt.text
+        on_its_page = [mark for mark in self._highlights_of(excerpt.document.doc_id) if mark.page == excerpt.page]
+        quotation, comment = _split_highlight(excerpt.text, on_its_page)
+        parts = {"quotation": quotation, "researchers_comment": comment}
+        return "\n".join(f"<{tag}>{_without_tags(text, parts)}</{tag}>" for tag, text in parts.items() if text)
+
+    def _attributes(self, passage: Passage, excerpt: Excerpt, *, brief: bool) -> str:
+        document = excerpt.document
         values = {
             "id": passage.id,
             "doc": document.doc_id,
-            "kind": document.kind,
+            "kind": excerpt.kind,
             "title": document.title,
             "year": document.year,
             "page": passage.page,
             "printed_page": None if passage.page_label == str(passage.page) else passage.page_label,
             "section": passage.section,
+            "weak": excerpt.weak,
             "retracted": document.retracted,
             "holds": None if document.holds == "full text" else document.holds,
             # An MCP client shows no list of sources, so its model needs the path to say where a passage is.
             "source": None if self.can_stop else passage.source,
         }
+        if brief:
+            values = {name: value for name, value in values.items() if name not in _OF_THE_DOCUMENT}
         return " ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items() if value)
+
+
+def _split_highlight(text: str, marks: list[Highlight]) -> tuple[str, str]:
+    """The quotation and the comment in a highlight's text, which has a line break between them.
+
+    Either can have line breaks of its own, so the document's `marks` tell which one that is.
+    """
+    for mark in marks:
+        quotation = text.removesuffix(mark.comment or "").strip()
+        has_its_words = quotation.removeprefix(_STRUCK_OUT).strip() == (mark.text or "").strip()
+        if has_its_words and text.endswith(mark.comment or ""):
+            return quotation, mark.comment or ""
+    # Words of unknown origin must not pass for the document's.
+    return "", text
+
+
+def _without_tags(text: str, tags: Iterable[str]) -> str:
+    for tag in tags:
+        text = escape_tag(text, tag)
+    return text

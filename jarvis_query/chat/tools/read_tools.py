@@ -12,10 +12,11 @@ from jarvis_core.snapshot.filters import Filters
 from jarvis_core.text.names import abridged
 from jarvis_core.text.strings import counted
 from jarvis_query.chat.tools.context import ToolContext, ToolError
+from jarvis_query.chat.tools.parts import in_section, outline
 from jarvis_query.chat.tools.tool import Tool
 
 PASSAGES = 8
-_PASSAGES_READ = 10
+NO_ANSWER = "Nothing in the library seems to answer that."
 _LISTED = 40
 _VALUES = 20
 _RECALLED = 5
@@ -58,13 +59,18 @@ def search(
         where=where,
     )
     rows = context.library.search_rows(query, filters, PASSAGES)
-    return "\n".join(_quoted(context, rows)) or "Nothing matches."
+    return "\n".join(_quoted(context, rows)) or f"{NO_ANSWER} Try other words or fewer filters, or say so."
 
 
 def read_document(
-    context: ToolContext, document: Doc, page: int | None = None, around: str | None = None, part: Part = 1
+    context: ToolContext,
+    document: Doc,
+    page: int | None = None,
+    around: str | None = None,
+    section: Annotated[str | None, Field(description="A heading")] = None,
+    part: Part = 1,
 ) -> str:
-    """Read a document from its start, one page of it, or the text around an exact phrase."""
+    """Read a document from its start, one page or section of it, or the text around an exact phrase."""
     found = context.find(document)
     pages = range(page, page + 1) if page else None
     try:
@@ -73,7 +79,9 @@ def read_document(
         raise ToolError("it does not contain that phrase. Search within it instead.") from None
     if not rows:
         raise ToolError(f"there is no text there. It has {counted(found.page_count or 0, 'page')}.")
-    return "\n".join([_summary_line(found), *_quoted_part(context, rows, part)])
+    if section:
+        rows = _section_rows(context, rows, section)
+    return "\n".join([context.heading(summary_line(found), found), *_text_part(context, rows, part)])
 
 
 def read_note(
@@ -81,14 +89,14 @@ def read_note(
 ) -> str:
     """Read a note, with its frontmatter and the notes that link to it."""
     found = context.find(note)
-    lines = [_summary_line(found)]
+    lines = [context.heading(summary_line(found), found)]
     frontmatter = context.library.frontmatter(found) if part == 1 else None
     if frontmatter:
         lines.append(context.quote(frontmatter))
     backlinks = context.library.backlinks(found)[:_VALUES]
     for linking in backlinks:
         context.record(linking)
-    lines += _quoted_part(context, context.library.text_rows(found), part)
+    lines += _text_part(context, context.library.text_rows(found), part)
     if backlinks:
         lines.append("Linked from: " + "; ".join(linking.title for linking in backlinks))
     return "\n".join(lines)
@@ -104,18 +112,21 @@ def list_documents(
     category: str | None = None,
     status: str | None = None,
     where: Where = None,
+    order: Literal["title", "added"] = "title",
     part: Part = 1,
 ) -> str:
-    """List documents by title."""
+    """List documents by title, or those last added first."""
     filters = Filters(
         kind=kind, author=author, year=year, tag=tag, folder=folder, category=category, status=status, where=where
     )
     found = context.library.documents(filters)
     context.record_count(found)
+    if order == "added":
+        found = sorted(found, key=lambda document: document.added or "", reverse=True)
     lines = [f"{counted(len(found), 'document')}."]
     for document in found[(part - 1) * _LISTED : part * _LISTED]:
         context.record(document)
-        lines.append(_summary_line(document))
+        lines.append(summary_line(document))
     return "\n".join(lines + how_to_go_on(len(found), _LISTED, part))
 
 
@@ -137,7 +148,8 @@ def highlights(context: ToolContext, document: str | None = None, part: Part = 1
     """Read the researcher's highlights and comments, in one document or in all."""
     owners = context.library.highlight_rows(context.find(document) if document else None)
     context.record_count(owners.values())
-    return "\n".join(_quoted_part(context, list(owners), part, _LISTED)) or "There are no highlights."
+    shown = _quoted(context, list(owners)[(part - 1) * _LISTED : part * _LISTED])
+    return "\n".join(shown + how_to_go_on(len(owners), _LISTED, part)) or "There are no highlights."
 
 
 def search_conversations(context: ToolContext, query: str) -> str:
@@ -154,18 +166,32 @@ def _quoted(context: ToolContext, rows: list[int]) -> list[str]:
     return [context.quote(excerpt) for excerpt in context.library.excerpts(rows)]
 
 
-def _quoted_part(context: ToolContext, rows: list[int], part: int, size: int = _PASSAGES_READ) -> list[str]:
-    return _quoted(context, rows[(part - 1) * size : part * size]) + how_to_go_on(len(rows), size, part)
+def _text_part(context: ToolContext, rows: list[int], part: int) -> list[str]:
+    """One part of the rows of one document, to follow its own line."""
+    size = context.passages_per_part
+    excerpts = context.library.excerpts(rows[(part - 1) * size : part * size])
+    return [context.quote(excerpt, brief=True) for excerpt in excerpts] + how_to_go_on(len(rows), size, part)
+
+
+def _section_rows(context: ToolContext, rows: list[int], section: str) -> list[int]:
+    passages = context.library.excerpts(rows)
+    found = [passage.row for passage in in_section(passages, section) if passage.row is not None]
+    if not found:
+        headings = [entry.heading for entry in outline(passages) if entry.depth == 0]
+        raise ToolError(f"it has no such section there. Its main headings: {'; '.join(headings[:_LISTED]) or 'none'}.")
+    return found
 
 
 def how_to_go_on(total: int, size: int, part: int) -> list[str]:
-    """A line that tells the model of the next part, or no line after the last."""
+    """A line that tells the model of the next part, or that it is past the end. The last part has none."""
+    if 0 < total <= (part - 1) * size:
+        return [f"There is no part {part}. The last is part {ceil(total / size)}."]
     if total <= part * size:
         return []
     return [f"Part {part} of {ceil(total / size)}. Ask for part={part + 1} to go on."]
 
 
-def _summary_line(document: Document) -> str:
+def summary_line(document: Document) -> str:
     facts = (
         f"{document.doc_id} {document.kind}: {document.title}",
         abridged(document.authors, 3),
@@ -173,6 +199,7 @@ def _summary_line(document: Document) -> str:
         document.doi,
         f"key {document.citation_key}" if document.citation_key else None,
         counted(document.page_count, "page") if document.page_count else None,
+        f"added {document.added[:10]}" if document.added else None,
         document.holds if document.holds != "full text" else None,
         "RETRACTED" if document.retracted else None,
     )
