@@ -11,6 +11,7 @@ from jarvis_core.process.startup import tune_process
 from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.context import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
+from tests.support.compared_papers import write_compared_papers
 from tests.support.feeds import Feeds
 from tests.support.offline import sitecustomize
 from tests.support.pdfs import FILLER, highlight
@@ -112,3 +113,9 @@ def bakery(_bakery, shelf):
     """A small synced library, with a home of its own. Its files are shared: change none."""
     shutil.copytree(_bakery.home.root, shelf.home.root, dirs_exist_ok=True)
     return shelf
+
+
+@pytest.fixture(scope="session")
+def compared_papers(tmp_path_factory, session):
+    """A library that tests share. One that changes it works on a copy of its home."""
+    return write_compared_papers(Shelf(tmp_path_factory.mktemp("compared"), session))
