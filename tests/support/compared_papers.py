@@ -7,13 +7,17 @@ RYE = "Slow Rising of Rye Dough"
 PRIVATE_TITLE = "A Confidential Study of Spelt Dough"
 DOUBLING = "For how many degrees of warmth does yeast activity double?"
 CROP = "Where was the flour milled?"
+ABSTRACT = (
+    "Bakers have long judged the rising of dough by eye. We proofed forty loaves in a controlled cabinet and recorded "
+    "their volume every minute, in order to replace that judgement by a rule that any kitchen can apply."
+)
 
 
 def _pages(place, degrees, remark=""):
     return [
-        f"<p>The flour was milled in {place}.</p><p>{FILLER}</p>",
-        f"<p>Yeast activity doubles for every {degrees} degrees of warmth{remark}. Cold dough rises slowly.</p>"
-        f"<p>{FILLER}</p>",
+        f"<h3>Abstract</h3><p>{ABSTRACT}</p><h3>1 Methods</h3><p>The flour was milled in {place}.</p><p>{FILLER}</p>",
+        f"<h3>2 Results</h3><p>Yeast activity doubles for every {degrees} degrees of warmth{remark}. "
+        f"Cold dough rises slowly.</p><p>{FILLER}</p><p><b>Figure 1.</b> Volume of the loaves over time.</p>",
     ]
 
 
