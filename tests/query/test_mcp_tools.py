@@ -3,10 +3,12 @@
 import datetime
 import re
 import shutil
+from unittest import mock
 
 import pytest
 
 from jarvis_core.model.figures import Figure
+from jarvis_pipeline.catalog import note_ids
 from jarvis_query import Library
 from jarvis_query.chat.tools.parts import figure_excerpt
 from tests.support.compared_papers import ABSTRACT, DOUBLING, PRIVATE_TITLE, RYE, WHEAT
@@ -88,11 +90,15 @@ def test_related_papers_and_bibtex_leave_out_what_is_private(client, papers):
     assert client.call("bibtex", documents=[PRIVATE_TITLE]) == client.call("bibtex", documents=["No such paper"])
 
 
-def test_the_documents_last_added_are_listed_first(client, papers):
-    papers.note("Zest.md", "Lemon zest goes in last.")
-    papers.quick()
-    first = client.call("list_documents", order="added").splitlines()[2]
-    assert "note: Zest" in first
+def test_the_documents_last_added_are_listed_first(shelf):
+    shelf.note("Almonds.md", "Almonds go in first.")
+    with mock.patch.object(note_ids, "now_in_utc", lambda: "2020-05-01T09:00:00+00:00"):
+        shelf.quick()
+    shelf.note("Zest.md", "Lemon zest goes in last.")
+    shelf.quick()
+    newer, older = McpClient(shelf).call("list_documents", order="added").splitlines()[2:4]
+    assert "note: Zest" in newer
+    assert "note: Almonds | added 2020-05-01" in older
 
 
 def test_table_and_suggest_quote_the_public_papers(client):

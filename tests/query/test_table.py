@@ -52,7 +52,7 @@ def test_papers_are_chosen_by_name_in_their_order_or_by_filters(papers):
     assert titles("--doc", "wheat.pdf", "--doc", RYE, "--doc", WHEAT) == [WHEAT, RYE]
     assert titles("--author", "Miller") == [RYE]
     assert titles("--doc", WHEAT, "--doc", RYE, "--author", "Miller") == [RYE]
-    assert titles("--kind", "note") == ["Ovens"]
+    assert titles("--kind", "note") == ["Stone"]
     assert titles("--tag", "nothing") == []
 
 

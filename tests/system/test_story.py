@@ -106,5 +106,8 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     assert [citing["title"] for citing in query("cited-by", "diet.pdf")] == [citing_papers.HOLTS]
     assert citing_papers.LACKING in [work["title"] for work in query("missing")]
     assert query("figures", "yields.pdf")[0]["rows"] == YIELDS
+    (row,) = query("table", "What was the yield of barley?", "--doc", "yields.pdf")
+    assert "2.75" in row["cells"][0]["text"]
+    assert query("suggest", "Barley yields 2.75 on the heath.")[0]["doc_id"] == row["doc_id"]
     assert recorded(json=True) - seen == set(), "see tests/gates/surface.txt"
     assert seen - recorded(json=True) == set(), "see tests/gates/surface.txt"
