@@ -12,6 +12,7 @@ from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.commands import explain
 from jarvis_web.guard import Guard
+from jarvis_web.messages import for_screen
 from jarvis_web.routes import (
     changes,
     chat,
@@ -26,6 +27,7 @@ from jarvis_web.routes import (
     reader,
     search,
     settings,
+    sources,
 )
 from jarvis_web.workspace import Workspace
 
@@ -44,6 +46,7 @@ _ROUTES = (
     editor,
     draft_pdf,
     settings,
+    sources,
 )
 
 
@@ -70,9 +73,9 @@ def _error_response(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
         return JSONResponse({"error": f"{faults}."}, 422)
+    workspace: Workspace = request.app.state.workspace
     if isinstance(error, JarvisError | OSError):
-        message = explain(error) if isinstance(error, OSError) else str(error)
+        message = for_screen(workspace.home, explain(error) if isinstance(error, OSError) else str(error))
         status = 409 if isinstance(error, StaleError) else 400
         return JSONResponse({"error": message}, status)
-    workspace: Workspace = request.app.state.workspace
     return JSONResponse({"error": Redactor.for_errors(workspace.home).log("The request", error)}, 500)

@@ -1,6 +1,7 @@
 """The answers that are being written. Each has a thread, so it goes on whatever the browser does."""
 
 import threading
+import time
 from dataclasses import dataclass, field
 
 from jarvis_core.errors import JarvisError
@@ -10,24 +11,29 @@ from jarvis_core.privacy.redaction import Redactor
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant, checked_question
 from jarvis_query.chat.conversation import Conversation
+from jarvis_web.messages import for_screen
 
 _STOP_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class FailedTurn:
-    """Why a turn left nothing behind."""
+    """Why a turn gave no answer."""
 
     kind: str
     """`stopped`, `withheld`, `unreachable` or `failed`."""
     question: str
     message: str = ""
     local_model: str | None = None
+    kept: bool = False
+    """Whether the conversation has the turn, with this error. Any other failure leaves nothing there."""
+    at: float = field(default_factory=time.time)
 
 
 @dataclass
 class RunningTurn:
     question: str
+    conversation: Conversation
     model: str | None
     text: str = ""
     activity: list[str] = field(default_factory=list)
@@ -53,12 +59,12 @@ class Turns:
 
     def start(self, conversation: Conversation, question: str) -> None:
         redacted = Redactor(self._assistant.home).text(question)
-        running = RunningTurn(checked_question(redacted), conversation.model)
+        running = RunningTurn(checked_question(redacted), conversation, conversation.model)
         with self._lock:
             if conversation.id in self.busy():
                 raise JarvisError("That conversation is in the middle of an answer. Wait for it, or stop it.")
             self._latest[conversation.id] = running
-        threading.Thread(target=self._run, args=[conversation, running], daemon=True).start()
+        threading.Thread(target=self._run, args=[running], daemon=True).start()
 
     def stop(self, conversation_id: str) -> None:
         """Stop the conversation's turn, and wait until it is rolled back or has turned out to be complete."""
@@ -75,23 +81,32 @@ class Turns:
         for conversation_id in self.busy():
             self.stop(conversation_id)
 
-    def _run(self, conversation: Conversation, running: RunningTurn) -> None:
+    def _run(self, running: RunningTurn) -> None:
+        try:
+            self._answer(running)
+        except Stopped:
+            running.failure = FailedTurn("stopped", running.question)
+        except Exception as error:  # Whatever it is, the browser is waiting to be told.
+            running.failure = self._failure(running, error)
+        finally:
+            running.done.set()
+
+    def _answer(self, running: RunningTurn) -> None:
         def set_text(text: str) -> None:
             running.text = text
 
         watcher = Watcher(set_text, running.activity.append, running.stop)
         try:
-            self._assistant.answer(conversation, running.question, watcher)
-        except Stopped:
-            running.failure = FailedTurn("stopped", running.question)
+            self._assistant.answer(running.conversation, running.question, watcher)
         except WithheldError as error:
-            local = self._assistant.gateway().local_model()
-            running.failure = FailedTurn("withheld", running.question, str(error), local.spec if local else None)
-        except Exception as error:  # Whatever it is, the browser is waiting to be told.
-            cause = Redactor(self._assistant.home).explain("The answer", error)
-            is_stored = bool(conversation.turns) and conversation.turns[-1].error == cause
-            if not is_stored:
-                kind = "unreachable" if isinstance(error, UnreachableError) else "failed"
-                running.failure = FailedTurn(kind, running.question, cause)
-        finally:
-            running.done.set()
+            local = self._assistant.gateway().local_model(running.stop)
+            message = for_screen(self._assistant.home, str(error))
+            running.failure = FailedTurn("withheld", running.question, message, local.spec if local else None)
+
+    def _failure(self, running: RunningTurn, error: Exception) -> FailedTurn:
+        home = self._assistant.home
+        cause = Redactor.for_errors(home).explain("The answer", error)
+        turns = running.conversation.turns
+        kind = "unreachable" if isinstance(error, UnreachableError) else "failed"
+        is_kept = bool(turns) and turns[-1].error == cause
+        return FailedTurn(kind, running.question, for_screen(home, cause), kept=is_kept)

@@ -32,6 +32,11 @@ class Workspace:
     def settings(self) -> Settings:
         return load_settings(self.home)
 
+    def reopen_library(self) -> None:
+        """Apply changed settings to search, which reads them only once."""
+        self.library = Library(self.home, self.settings)
+        self.assistant.library = self.library
+
     def warm_up(self) -> None:
         """Search twice before anyone waits for it: the first search loads the embedder, and the second the graph."""
         with suppress(JarvisError):

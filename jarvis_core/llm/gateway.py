@@ -1,5 +1,6 @@
 """Every call to a model passes here: the gate, the ledger, the fitting, the retries and the redaction."""
 
+import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -31,7 +32,7 @@ from jarvis_core.llm.models import Model, configured_context, is_local, missing_
 from jarvis_core.llm.providers import ollama
 from jarvis_core.llm.transcript import Prompt, Reply, Usage
 from jarvis_core.privacy.gate import Gate
-from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.privacy.redaction import SEE_THE_LOG, Redactor
 from jarvis_core.privacy.sources import Source
 from jarvis_core.retry_after import LONGEST_WAIT_SECONDS, when_to_try_again
 from jarvis_core.settings.model import ENVIRONMENT, Settings
@@ -74,11 +75,10 @@ class Gateway:
         self._ledger = Ledger(home)
         self.gate = Gate(home, settings)
         self.redactor = Redactor(home)
-        self._home = home
         self._learned: dict[Model, Model] = {}
         """Each model, amended with what its server's refusals have told, so that later calls are not refused too."""
 
-    def model(self, spec: str | None = None) -> Model:
+    def model(self, spec: str | None = None, stop: Stop | None = None) -> Model:
         """The model that SPEC or the settings name. Ollama is asked what it is, and is sent nothing else."""
         model = named_model(self.settings, spec)
         chat = self.settings.chat
@@ -86,20 +86,16 @@ class Gateway:
             raise UnreachableError(problem)
         if model.provider != "ollama":
             return replace(model, local=is_local(model, chat), context=configured_context(model, chat))
+        look_up = ollama.describe_model if model.name else ollama.newest_local_model
         with self._explaining_failures(model):
-            if model.name:
-                return ollama.describe_model(model, chat)
-            for installed in ollama.installed_models(model, chat):
-                if installed.local:
-                    return installed
-            raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
+            return (stop or Stop()).run(look_up(model, chat))
 
     def ollama_models(self) -> list[Model]:
         model = named_model(self.settings, "ollama")
         with self._explaining_failures(model):
-            return list(ollama.installed_models(model, self.settings.chat))
+            return Stop().run(ollama.installed_models(model, self.settings.chat))
 
-    def local_model(self) -> Model | None:
+    def local_model(self, stop: Stop | None = None) -> Model | None:
         """The model to offer where a cloud one may not go on."""
         chat = self.settings.chat
         specs = ["ollama", "openai"] if chat.openai_runs_locally else ["ollama"]
@@ -107,7 +103,7 @@ class Gateway:
             if not is_local(named_model(self.settings, spec), chat):
                 continue
             try:
-                model = self.model(spec)
+                model = self.model(spec, stop)
             except ModelError:
                 continue
             if model.local:
@@ -211,8 +207,7 @@ class Gateway:
         except (httpx2.ProxyError, socksio.SOCKSError):
             failure = ModelError("the proxy did not pass the call on. Check HTTPS_PROXY and ALL_PROXY.")
         except (httpx2.ConnectError, httpx2.ConnectTimeout, ConnectionError):
-            variable = ENVIRONMENT[f"services.{model.provider}_url"]
-            failure = UnreachableError(f"nothing answers at {model.host}. Check that it runs, and {variable}.")
+            failure = UnreachableError(f"nothing answers at {model.host}. {_how_to_reach(model)}")
         except httpx2.TimeoutException:
             seconds = self.settings.chat.timeout_seconds
             failure = ModelError(f"it was silent for {seconds} s. Try again, or raise `chat.timeout_seconds`.")
@@ -224,12 +219,18 @@ class Gateway:
             raise
         except Exception as error:
             self.redactor.log(f"The call to {model.spec}", error)
-            failure = ModelError(
-                f"the call failed through a fault in Jarvis. Report it with errors.log from {self._home.root}."
-            )
+            failure = ModelError(f"the call failed through a fault in Jarvis. {SEE_THE_LOG}")
         error_class = type(failure)
         message = one_line(self.redactor.error(str(failure)))[:600]
         raise error_class(f"{model.spec}: {message}") from None
+
+
+def _how_to_reach(model: Model) -> str:
+    """What to check when a model's server cannot be reached. It names the variable only if that gave the address."""
+    setting = f"services.{model.provider}_url"
+    address = ENVIRONMENT[setting] if os.environ.get(ENVIRONMENT[setting]) else f"`{setting}`"
+    first = "that it runs" if model.provider in ("ollama", "openai") else "your connection"
+    return f"Check {first}, and {address}."
 
 
 def _backoff_seconds(attempt: int) -> float:

@@ -13,6 +13,7 @@ _SHORTEST_SECRET = 8
 # Providers quote a rejected key cut short or starred out.
 _LIKE_A_KEY = re.compile(r"\bsk-[\w*.…-]{8,}|(?<=Bearer )[\w*.…-]{8,}")
 _LOG_BYTES = 2**20
+SEE_THE_LOG = "errors.log in the library's folder has the details."
 
 
 class Redactor:
@@ -49,15 +50,24 @@ class Redactor:
         """An error's text without the known secrets, and without anything else that looks like a key."""
         return _LIKE_A_KEY.sub(HIDDEN, self.text(text))
 
+    def holds_secret(self, text: str) -> bool:
+        return self.error(text) != text
+
     def explain(self, what: str, error: Exception) -> str:
         """A message about `error` for the person. A JarvisError is shown as it is, and any other is logged."""
         return self.error(str(error)) if isinstance(error, JarvisError) else self.log(what, error)
 
     def log(self, what: str, error: BaseException) -> str:
         """Write the traceback to the log, and return a sentence that says so."""
+        trace = "".join(traceback.format_exception(error))
+        try:
+            self._append(self.error(f"{time.strftime('%F %T')} {what}\n{trace}\n"))
+        except OSError as refusal:
+            return f"{what} failed, and the library's folder cannot be written to: {refusal.strerror}."
+        return f"{what} failed. {SEE_THE_LOG}"
+
+    def _append(self, entry: str) -> None:
         if self._log.exists() and self._log.stat().st_size > _LOG_BYTES:
             self._log.replace(self._log.with_suffix(".log.1"))
         with self._log.open("a", encoding="utf-8", errors="replace") as log:
-            trace = "".join(traceback.format_exception(error))
-            log.write(self.error(f"{time.strftime('%F %T')} {what}\n{trace}\n"))
-        return f"{what} failed. {self._log} has the details."
+            log.write(entry)

@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.home.paths import Home
+from jarvis_core.privacy.redaction import Redactor
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -28,6 +30,15 @@ class Crash:
     """The result of a job whose worker raised an error, died or ran out of time."""
 
     reason: str
+    """What happened, in words for the person."""
+    error: Exception | None = None
+    """What the job raised, if that was not written for the person."""
+
+    def logged(self, home: Home) -> str:
+        """Write the error to the log, if there is one, and return the reason."""
+        if self.error:
+            Redactor.for_errors(home).log("A worker's job", self.error)
+        return self.reason
 
 
 class Workers:
@@ -128,4 +139,7 @@ def _outcome(future: Future[R]) -> R | Crash:
     except Exception as error:  # Whatever a parser raises on one file must not stop the others.
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise
-        return Crash(f"{type(error).__name__}: {error}")
+        if isinstance(error, JarvisError):
+            return Crash(str(error).removesuffix("."))
+        refusal = error.strerror if isinstance(error, OSError) else None
+        return Crash(refusal.lower() if refusal else "the reader could not make sense of it", error)

@@ -1,9 +1,11 @@
 """Changing one key of `config.toml` and leaving the rest as the user wrote it."""
 
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Array
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import write_bytes
@@ -12,7 +14,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.llm.prompts.history import History, require_unchanged
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
-from jarvis_core.settings.model import KEYS, SECTIONS
+from jarvis_core.settings.model import KEYS, Settings, field_of, value_of
 
 RESPONSE_STYLE = "chat.response_style"
 
@@ -52,24 +54,41 @@ def set_response_style(home: Home, text: str, based_on: str | None = None) -> No
 
 
 def _write_setting(home: Home, key: str, typed: str) -> None:
-    section, name = key.split(".")
-    text = config_text(home)
-    values = parse_config(text, str(home.config))
-    is_list = SECTIONS[section].model_fields[name].annotation == tuple[str, ...]
+    section = key.partition(".")[0]
+    values = parse_config(config_text(home), str(home.config))
+    is_list = field_of(key).annotation == tuple[str, ...]
     value = _as_list(typed) if is_list and typed.lstrip().startswith("[") else typed
     # Faults elsewhere in the file must not stop this key from being corrected.
     same_section = {other: values[other] for other in values if other in KEYS and other.startswith(f"{section}.")}
-    settings = validate(same_section | {key: value}, "Not set")
-    checked = getattr(getattr(settings, section), name)
-    document = tomlkit.parse(text)
-    table = document.setdefault(section, tomlkit.table())
-    if isinstance(checked, tuple):
-        table[name] = list(checked)
-    elif isinstance(checked, int):
-        table[name] = checked
-    else:
-        table[name] = typed
+    write_settings(home, {key: typed}, validate(same_section | {key: value}, "Not set"))
+
+
+def write_settings(home: Home, typed: Mapping[str, object], checked: Settings) -> None:
+    """Write the keys of `typed`, which have been validated as `checked`. The caller holds the lock `config`."""
+    document = tomlkit.parse(config_text(home))
+    for key, given in typed.items():
+        section, name = key.split(".")
+        table = document.setdefault(section, tomlkit.table())
+        value = value_of(checked, key)
+        if isinstance(value, tuple) and isinstance(table.get(name), Array):
+            _update_list(table[name], value)
+        elif isinstance(value, tuple):
+            table[name] = list(value)
+        else:
+            # Text is stored as it was typed, so that a path keeps its `~`.
+            table[name] = value if isinstance(value, int) else given
     write_bytes(home.create().config.resolve(), tomlkit.dumps(document).encode())
+
+
+def _update_list(stored: Array, wanted: tuple[str, ...]) -> None:
+    """Change a list in place, so that the entries which stay keep their comments."""
+    for index in reversed(range(len(stored))):
+        if stored[index] not in wanted:
+            del stored[index]
+    for index, entry in enumerate(wanted):
+        if stored[index : index + 1] != [entry]:
+            stored.insert(index, entry)
+    del stored[len(wanted) :]
 
 
 def _as_list(typed: str) -> Any:

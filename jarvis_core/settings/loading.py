@@ -24,8 +24,26 @@ class ResolvedSetting:
     origin: str
 
 
+@dataclass(frozen=True)
+class Fault:
+    key: str
+    """The setting, or its section if the fault is between two settings."""
+    problem: str
+
+
+class InvalidSettingsError(JarvisError):
+    def __init__(self, where: str, faults: list[Fault]) -> None:
+        super().__init__("\n".join(f"{where}: {fault.key}: {fault.problem}." for fault in faults))
+        self.faults = faults
+
+
 def load_settings(home: Home) -> Settings:
     return validate(_from_file(home) | _from_environment(), str(home.config))
+
+
+def settings_with(home: Home, changes: dict[str, Any]) -> Settings:
+    """The settings as they would apply with these changes to the file."""
+    return validate(_from_file(home) | changes | _from_environment(), str(home.config))
 
 
 def describe_settings(home: Home) -> list[ResolvedSetting]:
@@ -100,11 +118,11 @@ def validate(values: dict[str, Any], where: str) -> Settings:
         return Settings.model_validate(tables)
     except ValidationError as error:
         # The offending value is left out, since it may be a secret.
-        faults = []
-        for fault in error.errors():
-            setting = ".".join(map(str, fault["loc"][:2]))
-            faults.append(f"{where}: {setting}: {fault['msg'].removeprefix('Value error, ')}.")
-        raise JarvisError("\n".join(faults)) from None
+        faults = [
+            Fault(".".join(map(str, fault["loc"][:2])), fault["msg"].removeprefix("Value error, "))
+            for fault in error.errors()
+        ]
+        raise InvalidSettingsError(where, faults) from None
 
 
 def unknown_key(key: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -17,6 +17,7 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from jarvis_core.home.paths import absolute
 from jarvis_core.text.names import split_names
@@ -113,7 +114,7 @@ class Rag(Section):
     figure_captions: bool = Field(default=False, description="Have a vision model describe every paper's figures.")
     summaries: bool = Field(default=False, description="Have a model summarise every paper.")
     infer_metadata: bool = Field(default=False, description="Have a model read a title or authors that were not found.")
-    describe_model: str = Field(default="", description="The SPEC for those three. Empty for the chat's model.")
+    describe_model: str = Field(default="", description="The `provider:model` for those three. Empty for the chat's.")
 
     @model_validator(mode="after")
     def _overlap_fits(self) -> Self:
@@ -123,7 +124,9 @@ class Rag(Section):
 
 
 class Chat(Section):
-    provider: str = Field(default="ollama", description="`ollama`, `anthropic`, `openrouter` or `openai`, or a SPEC.")
+    provider: str = Field(
+        default="ollama", description="`ollama`, `anthropic`, `openrouter` or `openai`, alone or as `provider:model`."
+    )
     ollama_model: str = Field(default="", description="Empty for the newest local chat model that Ollama has.")
     ollama_think: Annotated[bool | Literal["low", "medium", "high"], WrapValidator(_validate_think)] = Field(
         default=False,
@@ -163,20 +166,34 @@ class Sync(Section):
     digest_hour: Number = Field(default=5, ge=0, le=23, description="Its hour, in this machine's time zone.")
 
 
-class Digest(Section):
+class Feeds(Section):
+    """The settings of `[digest]` that each name something to fetch. The web app shows every one under its title."""
+
+    arxiv_categories: Categories = Field(
+        default=(), title="arXiv categories", description="Such as `cs.LG`, `hep-th` or `q-bio.*`."
+    )
+    biorxiv_categories: Strings = Field(default=(), title="bioRxiv categories", description="Such as `cell biology`.")
+    biorxiv_keywords: Strings = Field(
+        default=(), title="bioRxiv keywords", description="Take papers of any category that have one of these."
+    )
+    medrxiv_categories: Strings = Field(default=(), title="medRxiv categories", description="Such as `epidemiology`.")
+    medrxiv_keywords: Strings = Field(default=(), title="medRxiv keywords", description="The same, for medRxiv.")
+
+    @property
+    def has_feeds(self) -> bool:
+        return any(getattr(self, name) for name in Feeds.model_fields)
+
+
+class Digest(Feeds):
     enabled: bool = Field(default=False, description="Write a digest each week.")
     output_dir: Folder = Field(default=None, description="Where digests go. Empty for `user/digests` in the library.")
     max_results: Number = Field(default=20, gt=0, le=500, description="The most picks. It never limits fetching.")
     interests: Sentences = Field(default=(), description="One phrase or sentence for each of your interests.")
     authors: Names = Field(default=(), description="Authors whose papers rank far higher.")
     muted: Strings = Field(default=(), description="Words or phrases. A paper with one is never picked.")
-    arxiv_categories: Categories = Field(default=(), description="Such as `cs.LG`, `hep-th` or `q-bio.*`.")
-    biorxiv_categories: Strings = Field(default=(), description="Such as `cell biology`.")
-    biorxiv_keywords: Strings = Field(default=(), description="Take papers of any category that have one of these.")
-    medrxiv_categories: Strings = Field(default=(), description="Such as `epidemiology`.")
-    medrxiv_keywords: Strings = Field(default=(), description="The same, for medRxiv.")
     judge_model: str = Field(
-        default="", description="The judge's SPEC, or `none`. Empty for the chat's, if it is named."
+        default="",
+        description="The `provider:model` that scores the best papers, or `none`. Empty for the chat's, if named.",
     )
 
 
@@ -236,6 +253,15 @@ ENVIRONMENT = {
 }
 
 
-def meaning_of(key: str) -> str:
+def field_of(key: str) -> FieldInfo:
     section, name = key.split(".")
-    return SECTIONS[section].model_fields[name].description or ""
+    return SECTIONS[section].model_fields[name]
+
+
+def meaning_of(key: str) -> str:
+    return field_of(key).description or ""
+
+
+def value_of(settings: Settings, key: str) -> Any:
+    section, name = key.split(".")
+    return getattr(getattr(settings, section), name)

@@ -8,6 +8,7 @@ from functools import cached_property
 from jarvis_core.model.documents import BibEntry
 from jarvis_core.model.formats import NOTE_SUFFIXES
 from jarvis_core.model.identifiers import canonical_ids
+from jarvis_core.model.sources import Source
 from jarvis_core.privacy.folders import inode_of, private_folder
 from jarvis_core.privacy.marks import is_private_label
 from jarvis_core.privacy.store import Mark
@@ -16,7 +17,7 @@ from jarvis_pipeline.catalog.inputs import CatalogInputs, added_file
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.formats.notes import EMPTY
 from jarvis_pipeline.store.catalog import ScannedFile
-from jarvis_pipeline.store.choices import Addition, Source
+from jarvis_pipeline.store.choices import Addition
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 from jarvis_pipeline.store.tables.readings import READINGS, Reading

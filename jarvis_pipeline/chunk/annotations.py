@@ -37,7 +37,7 @@ def extract_annotations(stage: StageContext) -> StageReport:
         for files, outcome in outcomes:
             key = keys_by_files[files]
             if isinstance(outcome, Crash):
-                done.append(ChunkSet(key, [], [], outcome.reason))
+                done.append(ChunkSet(key, [], [], outcome.logged(stage.home)))
             elif not isinstance(outcome, Changed):
                 done.append(_annotation_chunks(key, entries[key], outcome))
     failures = [Failure(*row) for row in Plan.current(stage).rows(_FAILURES)]

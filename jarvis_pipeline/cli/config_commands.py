@@ -2,7 +2,6 @@
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -10,22 +9,13 @@ import typer
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home, absolute
+from jarvis_core.model.sources import listed_sources
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import describe_settings, load_settings
 from jarvis_core.settings.model import ENVIRONMENT
 
 config = typer.Typer()
 sources = typer.Typer()
-
-
-@dataclass(frozen=True)
-class ListedSource:
-    """One row of `jarvis-pipeline sources`."""
-
-    kind: str
-    path: str
-    present: bool
-    from_settings: bool
 
 
 @config.callback(invoke_without_command=True)
@@ -62,18 +52,10 @@ def set_config(key: Annotated[str, typer.Argument(help="Such as rag.chunk_size."
 @sources.callback(invoke_without_command=True)
 def list_sources(context: typer.Context, as_json: AsJson = False) -> None:
     """List the folders and imports that a sync reads."""
-    from jarvis_pipeline.store.choices import load_choices
-
     if context.invoked_subcommand:
         return
     home = Home.locate()
-    choices = load_choices(home)
-    listed = [
-        ListedSource(
-            source.kind, source.path, present=os.path.exists(source.path), from_settings=source not in choices.sources
-        )
-        for source in choices.all_sources(load_settings(home))
-    ]
+    listed = listed_sources(home, load_settings(home))
     if as_json:
         print_json(listed)
         return

@@ -50,10 +50,11 @@ def import_references(
     as_json: AsJson = False,
 ) -> None:
     """Read Zotero's database or a BibTeX export. Later syncs follow it."""
+    from jarvis_core.model.sources import Source
     from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.bibliographies.imports import load_import
     from jarvis_pipeline.fetch.bibliographies.zotero_profile import find_database
-    from jarvis_pipeline.store.choices import Source, changing_choices
+    from jarvis_pipeline.store.choices import changing_choices
 
     home = Home.locate()
     load_settings(home)
@@ -144,7 +145,8 @@ def print_summary(manifest: Manifest, *, as_json: bool = False) -> None:
 
 
 def _remember_folders(home: Home, folders: list[Path]) -> None:
-    from jarvis_pipeline.store.choices import Source, changing_choices, load_choices
+    from jarvis_core.model.sources import Source
+    from jarvis_pipeline.store.choices import changing_choices, load_choices
 
     known = load_choices(home).all_sources(load_settings(home))
     given = [Source("folder", str(folder)) for folder in folders]

@@ -77,7 +77,7 @@ def _convert(stage: StageContext, plan: Plan, missing: list[MissingPage]) -> int
         in_time = takewhile(lambda _: not done or time.monotonic() < deadline, to_run)
         for job, outcome in stage.workers.run(convert_page, in_time):
             if isinstance(outcome, Crash):
-                done.append(Conversion(job.key, None, outcome.reason))
+                done.append(Conversion(job.key, None, outcome.logged(stage.home)))
             elif not isinstance(outcome, Changed):
                 done.append(Conversion(job.key, outcome))
             stage.session.progress("pages", 1, len(missing) - len(done))

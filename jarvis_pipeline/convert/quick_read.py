@@ -120,4 +120,5 @@ def _without_bad_pages(stage: StageContext, job: ReadJob, crash: Crash) -> Readi
         if not isinstance(outcome, Crash):
             return outcome
         crash = outcome
-    return Reading(key=job.key, error=f"{crash.reason}. Save a new copy, or run `jarvis-pipeline sync --retry`.")
+    reason = crash.logged(stage.home)
+    return Reading(key=job.key, error=f"{reason}. Save a new copy, or run `jarvis-pipeline sync --retry`.")

@@ -81,5 +81,5 @@ def _failure_message(job: ExportJob, crash: Crash) -> str:
     return (
         f"The model {job.model} is not available, so {consequence}. Keyword search works. "
         f"Check `rag.{key}` and the network, then run `jarvis-pipeline sync`. "
-        f"({crash.reason.removeprefix('RuntimeError: ')})"
+        f"({crash.error or crash.reason})"
     )

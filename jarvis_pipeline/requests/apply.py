@@ -39,7 +39,7 @@ def _why_it_failed(stage: StageContext, request: Request, error: Exception) -> s
     what = f"The request `{request.action} {request.target}`"
     if isinstance(error, OSError):
         return redactor.error(one_line(f"{what} failed. {explain(error)} Correct that, and ask again."))
-    return redactor.error(one_line(f"{redactor.log(what, error)} The cause: {error}"))
+    return redactor.error(one_line(redactor.log(what, error)))
 
 
 def _apply(stage: StageContext, request: Request) -> Outcome:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from jarvis_core.model.requests import MARK, Request
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.requests import add, mark, rate, remove, set_meta
+from jarvis_pipeline.requests import add, mark, rate, remove, set_meta, sources
 from jarvis_pipeline.requests.outcome import Outcome
 
 ACTIONS: dict[str, Callable[[StageContext, Request], Outcome]] = {
     "add": add.add,
+    "add-source": sources.add_source,
+    "forget-source": sources.forget_source,
     MARK: mark.mark,
     "rate": rate.rate,
     "remove": remove.remove,

@@ -8,18 +8,12 @@ from jarvis_core.home.locks import lock
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.lists import distinct
+from jarvis_core.model.sources import Source, choices_file, sources_in_settings
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.store.records import Reference
 
 CLEARED = [""]
 """The edit of a field that is to stay empty, whatever its sources say."""
-
-
-@dataclass(frozen=True)
-class Source:
-    kind: str
-    """`folder`, `zotero` or `bibtex`."""
-    path: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,12 +52,11 @@ class Choices:
         return {name: values for name, values in edits.items() if values}
 
     def all_sources(self, settings: Settings) -> list[Source]:
-        folders = (settings.sync.pdf_watch_dir, settings.chat.vault_path)
-        return distinct([*self.sources, *(Source("folder", str(path)) for path in folders if path)])
+        return distinct([*self.sources, *sources_in_settings(settings).values()])
 
 
 def load_choices(home: Home) -> Choices:
-    return read_portable(home.root, home.user / "library.json", Choices, Choices())
+    return read_portable(home.root, choices_file(home), Choices, Choices())
 
 
 @contextmanager
@@ -72,4 +65,4 @@ def changing_choices(home: Home) -> Iterator[Choices]:
     with lock(home, "choices"):
         choices = load_choices(home)
         yield choices
-        write_portable(home.root, home.user / "library.json", choices)
+        write_portable(home.root, choices_file(home), choices)

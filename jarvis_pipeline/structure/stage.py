@@ -58,7 +58,7 @@ def _read(stage: StageContext, missing: list[StructureJob]) -> int:
         for job, outcome in stage.workers.run(read_structure, in_time):
             if isinstance(outcome, Changed):
                 continue
-            structure = Structure.failed(job, outcome.reason) if isinstance(outcome, Crash) else outcome
+            structure = Structure.failed(job, outcome.logged(stage.home)) if isinstance(outcome, Crash) else outcome
             if structure.references:
                 reference_lists.append(structure.references)
             if structure.figures:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UsageError
+from jarvis_core.llm.cancellation import Stop
 from jarvis_core.llm.errors import UnreachableError, WithheldError
 from jarvis_core.llm.gateway import Gateway
 from jarvis_core.llm.models import Model
@@ -42,7 +43,7 @@ class Assistant:
 
     def model_for(self, conversation: Conversation, spec: str | None = None) -> Model:
         """The model that `spec` or the conversation names. Raises WithheldError if it may not read the conversation."""
-        return self._allowed_model(self.gateway(), conversation, spec)
+        return self._allowed_model(self.gateway(), conversation, spec, Stop())
 
     def answer(self, conversation: Conversation, question: str, watcher: Watcher) -> Turn:
         """Bring the conversation up to date with its file, and have its model answer the question."""
@@ -52,7 +53,7 @@ class Assistant:
             if self.conversations.path(conversation.id).exists():
                 stored = self.conversations.load(conversation.id)
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
-            model = self._allowed_model(gateway, conversation)
+            model = self._allowed_model(gateway, conversation, None, watcher.stop)
             turn = Turn(question=question, model=model.spec, local=model.local)
             context = ToolContext(self.library, gateway.gate, conversation, turn)
             self._run_turn(AnswerLoop(context, gateway, model, self._tools, watcher))
@@ -68,8 +69,8 @@ class Assistant:
                 file_request(self.home, replace(confirmation.request, made=time.time()))
             return confirmation
 
-    def _allowed_model(self, gateway: Gateway, conversation: Conversation, spec: str | None = None) -> Model:
-        model = gateway.model(spec or conversation.model)
+    def _allowed_model(self, gateway: Gateway, conversation: Conversation, spec: str | None, stop: Stop) -> Model:
+        model = gateway.model(spec or conversation.model, stop)
         if not conversation.private and gateway.gate.strictest(conversation.sources).verdict == Verdict.PRIVATE:
             conversation.private = True
             if self.conversations.path(conversation.id).exists():

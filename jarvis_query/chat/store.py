@@ -50,7 +50,7 @@ class Conversations:
     def load(self, conversation_id: str) -> Conversation:
         conversation = read_portable(self._home.root, self.path(conversation_id), Conversation, Conversation())
         if conversation.id != conversation_id:
-            raise JarvisError(f"There is no conversation {conversation_id}.")
+            raise JarvisError("There is no such conversation. It may have been deleted.")
         return conversation
 
     def find(self, name: str) -> Conversation:

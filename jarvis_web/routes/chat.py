@@ -1,15 +1,19 @@
 """Conversations. The page polls one that is busy, so a reload or a second tab loses nothing."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.llm.models import PROVIDERS, missing_setup, named_model
+from jarvis_core.home.paths import Home
+from jarvis_core.lists import distinct
+from jarvis_core.llm.models import PROVIDERS, named_model
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.export import answer_markdown, conversation_markdown
-from jarvis_web.markdown_html import render, with_citations, with_pending_citations
+from jarvis_web.answer_html import answer_html, pending_answer_html
+from jarvis_web.messages import for_screen, with_titles
 from jarvis_web.workspace import Workspace, WorkspaceDep
 
 OptionalText = Annotated[str | None, Body()]
@@ -54,7 +58,7 @@ def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
     unsaved_model = running.model if running and (busy or not found.turns) else None
     return shown | {
         "model": unsaved_model or found.model,
-        "turns": [_turn_json(turn) for turn in turns],
+        "turns": [_turn_json(workspace.home, found, turn) for turn in turns],
         "question": running.question if running and busy else None,
         "setback": running.failure if running and not busy else None,
     }
@@ -65,7 +69,8 @@ def live(workspace: WorkspaceDep, conversation_id: str) -> Any:
     running = workspace.turns.latest(conversation_id)
     if not running or running.done.is_set():
         return None
-    return {"html": render(running.text, inline=with_pending_citations), "activity": running.activity}
+    activity = [with_titles(step, running.conversation.sources) for step in running.activity]
+    return {"html": pending_answer_html(running.text), "activity": activity}
 
 
 @router.post("/conversations/{conversation_id}/stop")
@@ -115,14 +120,15 @@ def decide(
 def models(workspace: WorkspaceDep) -> Any:
     """The models that the person can choose. Ollama is asked what it has, and no cloud is contacted."""
     gateway = workspace.assistant.gateway()
-    settings = workspace.settings
     available = []
     with suppress(JarvisError):
         available += gateway.ollama_models()
-    for provider in PROVIDERS:
-        if provider != "ollama" and not missing_setup(named_model(settings, provider)):
-            available.append(gateway.model(provider))
-    return [{"spec": model.spec, "local": model.local} for model in available]
+    # A bare provider stands for its model in the settings. The chat's own model may be another of that provider.
+    for spec in (*PROVIDERS, gateway.settings.chat.provider):
+        with suppress(JarvisError):
+            if named_model(gateway.settings, spec).provider != "ollama":
+                available.append(gateway.model(spec))
+    return [{"spec": model.spec, "local": model.local} for model in distinct(available)]
 
 
 @router.post("/model")
@@ -136,7 +142,7 @@ def choose_model(workspace: WorkspaceDep, spec: OptionalText = None, conversatio
             with store.busy(found.id), store.editing(found.id) as stored:
                 stored.model = model.spec
     except JarvisError as error:
-        return {"refused": str(error)}
+        return {"refused": for_screen(workspace.home, str(error))}
     return {"spec": model.spec, "local": model.local}
 
 
@@ -148,6 +154,14 @@ def _load(workspace: Workspace, conversation_id: str | None) -> Conversation:
     return Conversation(id=conversation_id) if conversation_id else Conversation()
 
 
-def _turn_json(turn: Turn) -> dict[str, Any]:
+def _turn_json(home: Home, conversation: Conversation, turn: Turn) -> dict[str, Any]:
     shown = {name: value for name, value in vars(turn).items() if name != "messages"}
-    return shown | {"html": render(turn.answer or "", inline=with_citations), "markdown": answer_markdown(turn)}
+    confirmations = [replace(asked, description=for_screen(home, asked.description)) for asked in turn.confirmations]
+    return shown | {
+        "html": answer_html(turn.answer or "", turn.citations),
+        "markdown": answer_markdown(turn),
+        "activity": [with_titles(step, conversation.sources) for step in turn.activity],
+        "error": for_screen(home, turn.error) if turn.error else None,
+        "notices": [for_screen(home, notice) for notice in turn.notices],
+        "confirmations": confirmations,
+    }

@@ -4,13 +4,15 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 
+from jarvis_core.errors import UsageError
 from jarvis_core.home.locks import is_held
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Candidate, Digest, Digests
 from jarvis_core.model.requests import Request, Requests
-from jarvis_core.process.background import DIGEST, is_running, start_job
+from jarvis_core.process.background import DIGEST, is_running, last_failures, start_job
 from jarvis_query.library import Library
 from jarvis_query.requests import file_request
+from jarvis_web.messages import for_screen
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 _REQUESTS_READ = 1000
@@ -25,9 +27,12 @@ def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
     names = digests.names()
     overview = {
         "names": names,
-        "has_sources": any(value for key, value in settings if key.endswith(("categories", "keywords"))),
+        "has_sources": settings.has_feeds,
         "enabled": settings.enabled,
         "running": _is_running(workspace),
+        "failure": _failure(workspace.home),
+        "scheduled": settings.enabled and is_held(workspace.home, "up"),
+        "has_interests": bool(settings.interests),
     }
     if not names:
         return overview
@@ -37,14 +42,16 @@ def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
         "private": found.private,
         "judge": found.judge,
         "candidates": len(found.papers),
-        "notices": found.notices,
-        "coverage": [{"text": str(line), "failed": line.failed} for line in found.coverage],
+        "notices": [for_screen(workspace.home, notice) for notice in found.notices],
+        "coverage": [{"text": for_screen(workspace.home, str(line)), "failed": line.failed} for line in found.coverage],
         "sections": _sections_json(found, workspace.home, library),
     }
 
 
 @router.post("/digest")
 def write_now(workspace: WorkspaceDep) -> None:
+    if not workspace.settings.digest.has_feeds:
+        raise UsageError("The digest has no feed to read. Choose one in Settings, under Digest.")
     if not _is_running(workspace):
         start_job(workspace.home, DIGEST)
 
@@ -82,6 +89,12 @@ def _ratings(home: Home, pending: list[Request]) -> dict[str, str]:
         if request.action == "rate":
             ratings[request.target] = request.fields["rating"][0]
     return ratings
+
+
+def _failure(home: Home) -> str | None:
+    """Why the last digest that was asked for here failed, if it did."""
+    failures = [failure for failure in last_failures(home) if failure.job == DIGEST.name]
+    return for_screen(home, failures[0].message) if failures else None
 
 
 def _is_running(workspace: WorkspaceDep) -> bool:

@@ -1,4 +1,4 @@
-"""The settings as they apply, the prompts, and the ledger."""
+"""The settings and their form, the prompts, and the ledger."""
 
 from typing import Annotated, Any
 
@@ -10,6 +10,9 @@ from jarvis_core.llm.prompts.history import text_hash
 from jarvis_core.settings.editing import set_response_style, stored_response_style
 from jarvis_core.settings.loading import describe_settings
 from jarvis_core.settings.model import meaning_of
+from jarvis_web.settings.changes import SYNCED_SETTINGS, Change, save_changes
+from jarvis_web.settings.form import form_groups
+from jarvis_web.settings.sources import start_sync
 from jarvis_web.workspace import WorkspaceDep
 
 Text = Annotated[str, Body(embed=True)]
@@ -27,9 +30,28 @@ def settings(workspace: WorkspaceDep) -> Any:
     return {"path": workspace.home.config, "settings": described, "response_style_hash": style_hash}
 
 
+@router.get("/settings/form")
+def form(workspace: WorkspaceDep) -> Any:
+    return form_groups(workspace.home)
+
+
+@router.patch("/settings")
+def change_settings(
+    workspace: WorkspaceDep,
+    changes: Annotated[dict[str, Change], Body()],
+    accepted: Annotated[tuple[str, ...], Body()] = (),
+) -> Any:
+    """Save all of the changes or none. `accepted` are the consequences that the person has read and agreed to."""
+    outcome = save_changes(workspace.home, changes, accepted)
+    if outcome.saved and any(key.startswith("rag.") for key in changes):
+        workspace.reopen_library()
+    if outcome.saved and SYNCED_SETTINGS.intersection(changes) and workspace.library.exists():
+        start_sync(workspace.home)
+    return outcome
+
+
 @router.put("/settings/response_style")
 def set_style(workspace: WorkspaceDep, text: Text, based_on: BasedOn = None) -> Any:
-    """Set the response style. The page changes no other setting, since those decide what is read and where it goes."""
     set_response_style(workspace.home, text, based_on)
     return {"hash": text_hash(text)}
 

@@ -15,8 +15,9 @@ from jarvis_core.home.files import UNFINISHED
 from jarvis_core.home.migrations import USER_FORMAT, stored_format
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
+from jarvis_core.model.sources import Source
 from jarvis_core.process.commands import DISK_FULL
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from jarvis_web.drafts.store import Drafts
 from tests.support.processes import require
 from tests.support.stored import unpack

@@ -11,9 +11,10 @@ import pytest
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.marks import Marks
+from jarvis_core.model.sources import Source
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.convert.pages import begin_backfill
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.store import Drafts
 from tests.support.shelf import Shelf

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from jarvis_core.model.digests import Digests
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_core.model.sources import Source
+from jarvis_pipeline.store.choices import changing_choices
 from tests.support.pdfs import FILLER
 
 NOTES = {

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from jarvis_core.home.files import read_json, write_json
 from jarvis_core.model.documents import Document, Pair
 from jarvis_core.model.people import Person, names_of
+from jarvis_core.model.sources import Source
 from jarvis_pipeline.catalog.metadata import merge_metadata
 from jarvis_pipeline.fetch.bibliographies import imports
 from jarvis_pipeline.fetch.bibliographies.bibtex import read_bibtex
 from jarvis_pipeline.fetch.bibliographies.zotero import read_zotero
 from jarvis_pipeline.fetch.services.biorxiv import parse_details
-from jarvis_pipeline.store.choices import Source
 from jarvis_pipeline.store.records import Metadata
 from jarvis_query.evidence.bibtex import bibtex_entry
 from tests.support.pdfs import FILLER

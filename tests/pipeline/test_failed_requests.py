@@ -25,7 +25,8 @@ def test_an_unforeseen_error_fails_its_request_alone_and_is_logged(shelf, loose_
     shelf.quick()
     outcome = Requests(shelf.home).outcome(broken)
     assert outcome.state == "failed"
-    assert "too many values" in outcome.message
+    assert "errors.log" in outcome.message
+    assert str(shelf.home.root) not in outcome.message
     assert "ValueError" not in outcome.message
     assert "ValueError" in (shelf.home.root / "errors.log").read_text()
     assert Requests(shelf.home).outcome(sound).state == "done"

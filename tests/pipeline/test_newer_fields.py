@@ -12,9 +12,10 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from jarvis_core.model.sources import Source
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from jarvis_pipeline.store.previous import RebuildLimits
 from jarvis_pipeline.store.tables.chunks import CHUNKS
 from jarvis_pipeline.store.tables.readings import READINGS

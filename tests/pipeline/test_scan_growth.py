@@ -2,9 +2,10 @@
 
 import shutil
 
+from jarvis_core.model.sources import Source
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.catalog.inputs import gather_inputs
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from tests.support.counting import lines_run
 from tests.support.shelf import Shelf
 from tests.support.zotero import Zotero

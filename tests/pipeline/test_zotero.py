@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from jarvis_core.model.sources import Source
 from jarvis_pipeline.fetch.bibliographies.zotero import read_zotero
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.zotero import GROUP, GROUP_ID, SCHEMA, Zotero
 

@@ -1,6 +1,7 @@
 """Texts with a canary, and the steps by which a person changes what is private."""
 
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_core.model.sources import Source
+from jarvis_pipeline.store.choices import changing_choices
 from tests.support.pdfs import FILLER
 
 MARK = "---\nprivate: true\n---\n"

@@ -20,6 +20,7 @@ from dagster._core.test_utils import freeze_time
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.requests import Request, Requests
+from jarvis_core.model.sources import Source
 from jarvis_core.process.commands import run
 from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.loading import load_settings
@@ -34,7 +35,7 @@ from jarvis_pipeline.index import publish
 from jarvis_pipeline.index.verification import snapshot_faults
 from jarvis_pipeline.runtime.runner import Runner
 from jarvis_pipeline.runtime.sessions import using_session
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_pipeline.store.choices import changing_choices
 from jarvis_query import Library
 from jarvis_query.cli.app import app as query_app
 from tests.support.pdfs import write_pdf

@@ -1,5 +1,6 @@
 from benchmarks.sentences import misses, sample_sentences
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_core.model.sources import Source
+from jarvis_pipeline.store.choices import changing_choices
 
 
 def test_a_sentence_finds_its_paper_and_page_after_the_quick_pass(shelf, corpus):

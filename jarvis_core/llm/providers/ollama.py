@@ -1,6 +1,7 @@
 """Ollama. Its client drops `remote_host` and nested tool parameters, and cannot send `truncate`, so most is HTTP."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from jarvis_core.llm.providers.replies import ReplyPart, parsed_json, parsing
 from jarvis_core.llm.transcript import Json, Message, Prompt, Reply, StopReason, Usage
 from jarvis_core.settings.model import Chat
 
-_SHOW_SECONDS = 30
+_LOOKUP_SECONDS = 30
 
 
 class _Function(ReplyPart):
@@ -49,30 +50,26 @@ class _ModelDetails(ReplyPart):
     remote_model: str = ""
 
 
-def describe_model(model: Model, chat: Chat) -> Model:
+async def describe_model(model: Model, chat: Chat) -> Model:
     """The model with what Ollama says of it: whether it is local, what it can do, and its context."""
-    if found := _describe_chat_model(model, chat):
+    if found := await _describe_chat_model(model, chat):
         return found
     raise UnreachableError("it is not a chat model. Choose another.")
 
 
-def installed_models(server: Model, chat: Chat) -> Iterator[Model]:
+async def installed_models(server: Model, chat: Chat) -> list[Model]:
     """The chat models that the server has, newest first."""
-    import httpx
-    import ollama
+    names = await _installed_names(server, chat)
+    described = [await _describe_chat_model(replace(server, name=name), chat) for name in names]
+    return [model for model in described if model]
 
-    options = client_options(replace(server, local=is_local(server, chat)), _SHOW_SECONDS) | {"timeout": _SHOW_SECONDS}
-    try:
-        with ollama.Client(server.url, headers=_headers(server), **options) as client, parsing():
-            listed = client.list()
-    except ollama.ResponseError as error:
-        raise error_in(error.error, error.status_code) from None
-    except httpx.HTTPError as error:
-        raise ConnectionError from error
-    described = (
-        _describe_chat_model(replace(server, name=entry.model), chat) for entry in listed.models if entry.model
-    )
-    return filter(None, described)
+
+async def newest_local_model(server: Model, chat: Chat) -> Model:
+    for name in await _installed_names(server, chat):
+        model = await _describe_chat_model(replace(server, name=name), chat)
+        if model and model.local:
+            return model
+    raise UnreachableError("it has no local chat model. Run `ollama pull` for one.")
 
 
 async def send(model: Model, prompt: Prompt, seconds: int, on_text: Callable[[str], None]) -> Reply:
@@ -123,11 +120,43 @@ async def _lines(response: httpx2.Response) -> AsyncIterator[bytes]:
         yield rest
 
 
-def _describe_chat_model(model: Model, chat: Chat) -> Model | None:
+async def _installed_names(server: Model, chat: Chat) -> list[str]:
+    import httpx
+    import ollama
+
+    seconds = _lookup_seconds(chat)
+    options = client_options(replace(server, local=is_local(server, chat)), seconds) | {"timeout": seconds}
+    try:
+        async with ollama.AsyncClient(server.url, headers=_headers(server), **options) as client:
+            with _silence_as_unreachable(httpx.ReadTimeout, server, seconds), parsing():
+                listed = await client.list()
+    except ollama.ResponseError as error:
+        raise error_in(error.error, error.status_code) from None
+    except httpx.HTTPError as error:
+        raise ConnectionError from error
+    return [entry.model for entry in listed.models if entry.model]
+
+
+def _lookup_seconds(chat: Chat) -> int:
+    """How long Ollama may take to say what it has, which needs no model to be loaded."""
+    return min(_LOOKUP_SECONDS, chat.timeout_seconds)
+
+
+@contextmanager
+def _silence_as_unreachable(timeout: type[Exception], server: Model, seconds: int) -> Iterator[None]:
+    try:
+        yield
+    except timeout:
+        raise UnreachableError(f"{server.host} did not say within {seconds} s what it has. Restart Ollama.") from None
+
+
+async def _describe_chat_model(model: Model, chat: Chat) -> Model | None:
     """Ask Ollama about a model, and return it with the answers filled in, or None if it is not a chat model."""
-    options = client_options(replace(model, local=is_local(model, chat)), _SHOW_SECONDS)
-    with httpx2.Client(headers=_headers(model), **options) as client:
-        response = client.post(f"{model.url}/api/show", json={"model": model.name})
+    seconds = _lookup_seconds(chat)
+    options = client_options(replace(model, local=is_local(model, chat)), seconds)
+    async with httpx2.AsyncClient(headers=_headers(model), **options) as client:
+        with _silence_as_unreachable(httpx2.ReadTimeout, model, seconds):
+            response = await client.post(f"{model.url}/api/show", json={"model": model.name})
     if response.status_code != 200:
         raise _error_of(response, model)
     details = _ModelDetails.of(parsed_json(response.content))

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import adapter, write_bytes
 from jarvis_core.home.paths import Home
+from jarvis_core.model.sources import Source
 from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT
-from jarvis_pipeline.store.choices import Source
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from jarvis_core.home.paths import Home
-from jarvis_pipeline.store.choices import Source, changing_choices
+from jarvis_core.model.sources import Source
+from jarvis_pipeline.store.choices import changing_choices
 from tests.support.pdfs import write_pdf
 from tests.support.shelf import Shelf
 from tests.system.sequences.model import CUTS, Choices, File, Text, body, title, words

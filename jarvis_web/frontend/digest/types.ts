@@ -1,0 +1,46 @@
+// What the digest's route sends.
+
+export type Rating = "up" | "down" | "none";
+
+export interface Pick {
+  id: string;
+  title: string;
+  url: string;
+  server: string;
+  authors: string[];
+  abstract: string | null;
+  score: number | null;
+  track: string | null;
+  summary: string | null;
+  matters: string | null;
+  weak: boolean;
+  followed: string[];
+  closest: { title: string; quote: string | null; doc_id: string | null } | null;
+  closest_label: string | null;
+  rating: Rating;
+  /** Its document, if the library holds it. */
+  doc_id: string | null;
+  adding: boolean;
+}
+
+export interface Overview {
+  names: string[];
+  has_sources: boolean;
+  has_interests: boolean;
+  enabled: boolean;
+  /** Whether something is running that will write the weekly digest. */
+  scheduled: boolean;
+  running: boolean;
+  /** Why the last digest that was asked for here failed. */
+  failure: string | null;
+}
+
+export interface Digest extends Overview {
+  name: string;
+  private: boolean;
+  judge: string | null;
+  candidates: number;
+  notices: string[];
+  coverage: { text: string; failed: boolean }[];
+  sections: { name: string; picks: Pick[] }[];
+}

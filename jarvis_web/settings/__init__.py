@@ -1,0 +1,1 @@
+"""Changing the settings and the sources on screen."""
