@@ -20,7 +20,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_PDF_WORKER_PATH = "/pdfjs/pdf.worker.min.mjs"
+_PDF_WORKER_PATH = "/bundle/pdfjs/pdf.worker.js"
 # A worker has the policy of its own script. This one decodes scans and colour profiles in WebAssembly, which the page
 # itself may not run. Neither may evaluate text as code.
 _PDF_WORKER_HEADERS = _HEADERS | {

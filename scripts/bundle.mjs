@@ -9,6 +9,17 @@ const BUNDLE = join(ROOT, "jarvis_web/static/bundle");
 const PDFJS = join(ROOT, "node_modules/pdfjs-dist");
 const watching = process.argv.includes("--watch");
 
+/** PDF.js's style sheet has rules for names as common as `.dialog`, so it is confined to the viewer. */
+const confinePdfjsStyles = {
+  name: "confine-pdfjs-styles",
+  setup(build) {
+    build.onLoad({ filter: /pdf_viewer\.css$/ }, async ({ path }) => {
+      const rules = (await readFile(path, "utf8")).replaceAll(":root", "&");
+      return { contents: `.pdf-pages {${rules}}`, loader: "css" };
+    });
+  },
+};
+
 const options = {
   absWorkingDir: ROOT,
   entryPoints: ["jarvis_web/frontend/main.tsx"],
@@ -18,6 +29,7 @@ const options = {
   format: "esm",
   target: ["chrome125", "firefox128", "safari18"],
   loader: { ".svg": "file", ".gif": "file", ".png": "file" },
+  plugins: [confinePdfjsStyles],
   minify: !watching,
   sourcemap: watching,
   metafile: true,
@@ -30,7 +42,8 @@ async function copyPdfjsFiles() {
   for (const folder of ["cmaps", "iccs", "standard_fonts", "wasm"]) {
     await cp(join(PDFJS, folder), join(BUNDLE, "pdfjs", folder), { recursive: true, filter });
   }
-  await cp(join(PDFJS, "legacy/web/images"), join(BUNDLE, "pdfjs/images"), { recursive: true });
+  const noteIcons = (path) => /images$|annotation-/.test(path);
+  await cp(join(PDFJS, "legacy/web/images"), join(BUNDLE, "pdfjs/images"), { recursive: true, filter: noteIcons });
   await cp(join(PDFJS, "legacy/build/pdf.worker.min.mjs"), join(BUNDLE, "pdfjs/pdf.worker.js"));
 }
 

@@ -5,18 +5,22 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
 from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
 
 from jarvis_core.errors import JarvisError, StaleError
 from jarvis_core.model.documents import Document, Heading
 from jarvis_core.model.pages import page_label
-from jarvis_core.model.people import OTHERS
-from jarvis_core.text.names import authors_of
+from jarvis_core.snapshot.filters import Filters
+from jarvis_query.search.hits import Hit
 from jarvis_web.markdown_html import render
 from jarvis_web.reader.files import PdfFile, find_pdf, why_no_pdf
 from jarvis_web.reader.markers import find_markers, printed_numbers
+from jarvis_web.reader.quotations import Quotation, quotation
 from jarvis_web.workspace import LibraryDep
 
 _TEXT_PAGES_AT_ONCE = 20
+_SIMILAR_SHOWN = 6
+_CONTEXT_PAGES = 15
 router = APIRouter()
 
 
@@ -48,8 +52,6 @@ class Opening:
     page_labels: list[str]
     outline: list[Heading]
     citation_key: str | None
-    cited_as: str
-    """Such as `Curie et al., 1903`."""
     pdf: PdfFile | None
     why_no_pdf: str | None
 
@@ -57,8 +59,7 @@ class Opening:
 @router.get("/reader/{doc_id}")
 def opening(document: DocumentDep, source: str | None = None) -> Opening:
     pdf = find_pdf(document, source)
-    # Another copy, such as a preprint, may have other pages.
-    is_main_copy = pdf is None or pdf.path == document.source or document.source not in document.files
+    is_main_copy = _is_main_copy(document, pdf)
     return Opening(
         doc_id=document.doc_id,
         kind=document.kind,
@@ -74,7 +75,6 @@ def opening(document: DocumentDep, source: str | None = None) -> Opening:
         page_labels=document.page_labels if is_main_copy else [],
         outline=document.outline if is_main_copy else [],
         citation_key=document.citation_key,
-        cited_as=_cited_as(document),
         pdf=pdf,
         why_no_pdf=None if pdf else why_no_pdf(document),
     )
@@ -130,20 +130,44 @@ def cited_by(library: LibraryDep, document: DocumentDep) -> Any:
     for paper in citing:
         record = records[paper.doc_id]
         mentions = [vars(mention) | {"page_label": page_label(record, mention.page)} for mention in paper.mentions]
-        marks = {"visibility": record.visibility, "retracted": record.retracted}
-        papers.append(vars(paper) | marks | {"cited_as": _cited_as(record), "mentions": mentions})
+        papers.append(_listed(record) | {"mentions": mentions})
     return {"papers": papers}
 
 
-def _cited_as(document: Document) -> str:
-    people = authors_of(document.authors, document.people, document.editors) or document.editors
-    if not people:
-        name = document.title
-    elif len(people) > 2 or OTHERS in people:
-        name = f"{people[0].surname} et al."
-    else:
-        name = " and ".join(person.surname for person in people)
-    return f"{name}, {document.year}" if document.year else name
+@router.get("/reader/{doc_id}/similar")
+def similar(library: LibraryDep, document: DocumentDep) -> Any:
+    notes = library.related(document, Filters(kind="note"), _SIMILAR_SHOWN)
+    papers = library.related(document, Filters(kind="paper"), _SIMILAR_SHOWN)
+    return {"notes": [_listed(hit) for hit in notes], "papers": [_listed(hit) for hit in papers]}
+
+
+class Selection(BaseModel):
+    text: Annotated[str, Field(max_length=1_000_000)]
+    first_page: Annotated[int, Field(ge=1)] | None = None
+    last_page: Annotated[int, Field(ge=1)] | None = None
+    source: str | None = None
+
+
+@router.post("/reader/{doc_id}/quotation")
+def quote(library: LibraryDep, document: DocumentDep, selection: Selection) -> Quotation:
+    first = selection.first_page
+    pages = [first, selection.last_page or first] if first else []
+    is_main_copy = _is_main_copy(document, find_pdf(document, selection.source))
+    labels = [(page_label(document, page) if is_main_copy else None) or str(page) for page in pages]
+    context = ""
+    if first and first <= (document.page_count or 0):
+        nearby = range(max(first - _CONTEXT_PAGES, 1), first + _CONTEXT_PAGES)
+        context = "\n".join(part.text for part in library.pages(document, nearby))
+    return quotation(document, selection.text, labels, context)
+
+
+def _is_main_copy(document: Document, pdf: PdfFile | None) -> bool:
+    """Whether the library's page numbers hold for this file. Another copy, such as a preprint, may have other pages."""
+    return pdf is None or pdf.path == document.source or document.source not in document.files
+
+
+def _listed(found: Document | Hit) -> dict[str, Any]:
+    return {name: getattr(found, name) for name in ("doc_id", "title", "authors", "year", "visibility", "retracted")}
 
 
 def _why_unread(reason: str | None) -> str | None:

@@ -37,10 +37,9 @@ def diet_file(otters, tmp_path):
     shutil.copy2(kept, path)
 
 
-def test_a_paper_opens_with_its_file_and_the_way_to_cite_it(api, address, diet_file):
+def test_a_paper_opens_with_its_file(api, address, diet_file):
     opening = api.get(address[DIET]).json()
     assert opening["pdf"]["size"] == diet_file.stat().st_size
-    assert opening["cited_as"] == "Berg and Lund"
     assert opening["why_no_pdf"] is None
 
 
@@ -86,12 +85,26 @@ def test_citing_papers_come_with_their_sentences(api, address):
     assert papers[0]["mentions"][0]["text"] == "The earlier study number 3 agrees [3]."
 
 
+def test_a_quotation_is_copied_whole_with_its_citation(api, address):
+    selection = {"text": "the instru-\nment was ﬁne *and*\ncalibrated", "first_page": 1, "last_page": 2}
+    copied = api.post(f"{address[HOLTS]}/quotation", json=selection).json()
+    key = api.get(address[HOLTS]).json()["citation_key"]
+    assert copied["plain"] == "“the instrument was fine *and* calibrated” (Okafor and Reid, pp. 1–2)"
+    assert copied["markdown"] == f"“the instrument was fine \\*and\\* calibrated” [@{key}, pp. 1–2]"
+
+
+def test_the_closest_papers_leave_out_the_paper_itself(api, address):
+    similar = api.get(f"{address[DIET]}/similar").json()
+    assert {paper["title"] for paper in similar["papers"]} == {COUNTS, HOLTS}
+    assert similar["notes"] == []
+
+
 def test_a_document_that_has_left_is_said_to_be_gone(api):
     assert api.get("reader/000000000000").json() == {"error": "That document is no longer in the library."}
 
 
 def test_only_the_pdf_worker_may_run_webassembly(api):
-    page, worker = (api.get(f"http://127.0.0.1:8080/{path}") for path in ("", "pdfjs/pdf.worker.min.mjs"))
+    page, worker = (api.get(f"http://127.0.0.1:8080/{path}") for path in ("", "bundle/pdfjs/pdf.worker.js"))
     assert "unsafe" not in page.headers["content-security-policy"]
     assert worker.headers["content-security-policy"].count("unsafe") == 1
     assert "'wasm-unsafe-eval'" in worker.headers["content-security-policy"]

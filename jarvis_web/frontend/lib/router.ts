@@ -22,6 +22,10 @@ export interface Place {
   page?: number | null;
   /** The text to mark. */
   passage?: string | null;
+  /** The page that holds the passage, once the reader has scrolled away from it. */
+  passage_page?: number | null;
+  /** A heading or block of a note to scroll to. */
+  anchor?: string | null;
   /** The copy of the document that holds the passage. */
   source?: string | null;
   /** The open tab of the reader's side panel. */
@@ -33,7 +37,7 @@ interface HistoryOptions {
   replace?: boolean;
 }
 
-const PLACE_PARAMS = ["doc", "page", "passage", "source", "panel"] as const;
+const PLACE_PARAMS = ["doc", "page", "passage", "passage_page", "anchor", "source", "panel"] as const;
 // Safari refuses more than 100 changes of the URL in 10 seconds.
 const REPLACE_MILLISECONDS = 120;
 
@@ -55,17 +59,19 @@ function decoded(part: string): string {
   }
 }
 
+const pageNumber = (typed?: string | null) => (/^[1-9]\d{0,6}$/.test(typed ?? "") ? Number(typed) : null);
+
 function parse(hash: string): { route: Route; place: Place | null } {
   const [path = "", ...rest] = hash.replace(/^#\/?/, "").split("?");
   const [name, ...parts] = path.split("/").filter(Boolean).map(decoded);
   const params = new URLSearchParams(rest.join("?"));
-  const [doc, typedPage, passage, source, panel] = PLACE_PARAMS.map((key) => params.get(key));
+  const [doc, page, passage, passagePage, anchor, source, panel] = PLACE_PARAMS.map((key) => params.get(key));
   for (const key of PLACE_PARAMS) params.delete(key);
-  const page = /^[1-9]\d{0,6}$/.test(typedPage ?? "") ? Number(typedPage) : null;
+  const pages = { page: pageNumber(page), passage_page: pageNumber(passagePage) };
   const view = VIEWS.find((known) => known === name);
   return {
     route: { view: view ?? "search", parts: view ? parts : [], params },
-    place: doc ? { doc, page, passage, source, panel } : null,
+    place: doc ? { doc, ...pages, passage, anchor, source, panel } : null,
   };
 }
 
