@@ -1,5 +1,5 @@
 import { BookOpen, Copy, List } from "lucide";
-import { pageName } from "../../lib/format";
+
 import { readerHref } from "../../lib/router";
 import { copy } from "../../lib/toasts";
 import { Button, IconButton } from "../../ui/Button";
@@ -48,13 +48,7 @@ export function ReferenceEntry({ reading, reference, withMentions, onLeave }: Re
         <p class="reader-mentions soft">
           Cited on
           {reference.mentions.map(({ page, text }, index) => (
-            <Button
-              key={index}
-              variant="link"
-              title={text}
-              aria-label={`Cited on ${pageName(printedPage(opening, page))}`}
-              onClick={() => goTo({ page, passage: text })}
-            >
+            <Button key={index} variant="link" title={text} onClick={() => goTo({ page, passage: text })}>
               p. {printedPage(opening, page).page_label || page}
             </Button>
           ))}
