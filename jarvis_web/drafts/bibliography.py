@@ -42,12 +42,19 @@ def cited_papers(texts: dict[str, str], library: Library) -> dict[str, Document]
     return library.papers_by_key(keys) if library.exists() else {}
 
 
+def library_entries(keys: list[str], library: Library) -> str:
+    """The BibTeX entries of those of these keys that the library has."""
+    papers = library.papers_by_key(keys) if library.exists() else {}
+    return "".join(f"{bibtex_entry(paper, key)}\n\n" for key, paper in papers.items())
+
+
 def completed_bibliography(texts: dict[str, str], library: Library) -> Bibliography:
     """The draft's .bib as it is once it has an entry for every cited paper."""
     bib_texts = {name: text for name, text in texts.items() if name.lower().endswith(".bib")}
     defined = {key for text in bib_texts.values() for key in _ENTRY_KEY.findall(text)}
     missing = {key: paper for key, paper in cited_papers(texts, library).items() if key not in defined}
     name = _named_bibliography(texts) or next(iter(bib_texts), DEFAULT_NAME)
+    name = next((held for held in bib_texts if held.casefold() == name.casefold()), name)
     existing = bib_texts.get(name, "").rstrip()
     entries = [existing] if existing else []
     entries += [bibtex_entry(paper, key) for key, paper in missing.items()]

@@ -1,58 +1,48 @@
-"""Making a PDF from a draft. TeX is a programming language, and a model may have written the draft."""
+"""Making a PDF from a draft, with a list of what is wrong by the person's own files and lines."""
 
-import os
-import re
 import shutil
-import signal
 import subprocess
 import tempfile
-import time
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
 
-from pylatexenc.latexencode import get_builtin_uni2latex_dict
+from jarvis_core.errors import UsageError
+from jarvis_core.lists import distinct
+from jarvis_core.text.strings import composed, printable
+from jarvis_web.typesetting.bibtex import Bibliography, EntriesFor
+from jarvis_web.typesetting.characters import character_problems, declarations
+from jarvis_web.typesetting.glyphs import Glyphs
+from jarvis_web.typesetting.installing import missing_programs
+from jarvis_web.typesetting.markdown import GENERATED, translate
+from jarvis_web.typesetting.problems import Place, Problem, Sources, error, without_comments
+from jarvis_web.typesetting.sandbox import JOB_NAME, Sandbox
+from jarvis_web.typesetting.tex_log import TexLog
 
-from jarvis_core.errors import JarvisError, UsageError
-
-_JOB_NAME = "jarvis-output"
 _LOG_CHARACTERS = 20_000
-_MAX_FILE_BYTES = 200 * 2**20
-_MAX_PASSES = 5
-_OPENED_FILE = re.compile(r"kdebug:fopen\((.*), r\w*\) => 0x0*[1-9a-f]|^INPUT (.*)", re.M)
+_MAX_PASSES = 6
+_MAX_PROBLEMS = 100
+_SETUP = Path(__file__).parents[1] / "typesetting" / "setup.tex"
+_LATEX_OPTIONS = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error", "-recorder")
 _READ_OUTSIDE_MESSAGE = "It tried to read a file outside the draft, so neither the PDF nor the log is shown."
-_PANDOC_OPTIONS = (
-    "--from=markdown",
-    "--to=latex",
-    "--sandbox",
-    "--standalone",
-    "--natbib",
-    "--variable=geometry:margin=2.5cm",
-    "--variable=natbiboptions:round",
-)
+
+
+@dataclass(frozen=True)
+class DraftFiles:
+    texts: dict[str, str]
+    images: dict[str, Path] = field(default_factory=dict)
+    entries_for: EntriesFor = lambda keys: ""
 
 
 @dataclass(frozen=True)
 class Compiled:
     pdf: bytes | None
     log: str
-    problem: str | None = None
+    problems: list[Problem]
 
-
-@dataclass(frozen=True)
-class _Output:
-    status: int
-    stdout: str
-    stderr: str
-
-
-@dataclass(frozen=True)
-class _LatexRun:
-    status: int
-    """The exit status of pdfLaTeX's last pass."""
-    trace: str
-    """The debugging output of every pass, which names each file that was opened."""
+    @property
+    def problem(self) -> str | None:
+        """Why there is no PDF, in one line."""
+        return None if self.pdf else str(self.problems[0])
 
 
 def missing_tools(name: str) -> list[str]:
@@ -62,139 +52,113 @@ def missing_tools(name: str) -> list[str]:
     return [tool for tool in needed if not shutil.which(tool)]
 
 
-def compile_pdf(texts: dict[str, str], name: str, seconds: int) -> Compiled:
+def compile_pdf(files: DraftFiles, name: str, seconds: int) -> Compiled:
     """Typeset one of a draft's files, in a scratch folder that holds the draft's files and nothing else."""
-    if not name.lower().endswith((".md", ".tex")) or name not in texts:
+    if not name.lower().endswith((".md", ".tex")) or name not in files.texts:
         raise UsageError("Only a draft's .md and .tex files make a PDF.")
     if missing := missing_tools(name):
-        raise JarvisError(f"Making a PDF needs {' and '.join(missing)}, which is not installed.")
+        return Compiled(None, "", [error(missing_programs(missing))])
     with tempfile.TemporaryDirectory(prefix="jarvis-") as scratch:
-        job = _LatexJob(Path(scratch).resolve(), seconds)
-        for other, text in texts.items():
-            (job.folder / other).write_text(text, encoding="utf-8")
         try:
-            if name.lower().endswith(".tex"):
-                return job.typeset(texts[name])
-            return job.from_markdown(name, texts)
+            return _Job(Sandbox(Path(scratch).resolve(), seconds), files, name).run()
         except subprocess.TimeoutExpired:
-            return Compiled(None, "", f"It took more than {seconds} s (`drafts.compile_seconds`), and was stopped.")
+            message = f"It took more than {seconds} s (`drafts.compile_seconds`), and was stopped."
+            return Compiled(None, "", [error(message, Place(name))])
 
 
-class _LatexJob:
-    def __init__(self, scratch: Path, seconds: int) -> None:
-        self._scratch = scratch
-        self._deadline = time.monotonic() + seconds
-        self.folder = scratch / "draft"
-        self.folder.mkdir()
-        homes = dict.fromkeys(("HOME", "TMPDIR", "TEXMFHOME", "TEXMFVAR", "TEXMFCONFIG"), str(scratch))
-        restrictions = {"openin_any": "p", "openout_any": "p", "shell_escape": "f", "KPATHSEA_DEBUG": "4"}
-        self._environment = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"} | homes | restrictions
+class _Job:
+    def __init__(self, sandbox: Sandbox, files: DraftFiles, main: str) -> None:
+        self._sandbox = sandbox
+        self._main = main
+        self._texts = {name: _clean(text) for name, text in files.texts.items()}
+        self._images = files.images
+        self._bibliography = Bibliography(sandbox, self._texts, lambda keys: _clean(files.entries_for(keys)))
+        self._glyphs = Glyphs(sandbox)
+        self._generated = ""
 
-    def from_markdown(self, name: str, texts: dict[str, str]) -> Compiled:
-        """Translate a Markdown file to LaTeX with pandoc, and typeset that.
+    def run(self) -> Compiled:
+        for name, text in self._texts.items():
+            self._sandbox.write(name, text)
+        for name, path in self._images.items():
+            shutil.copyfile(path, self._sandbox.folder / name)
+        if self._main.lower().endswith(".tex"):
+            return self._typeset(self._main, [])
+        translation = translate(self._sandbox, self._sources(), list(self._images))
+        if translation.latex is None:
+            return Compiled(None, "", translation.problems)
+        self._generated = translation.latex
+        self._sandbox.write(GENERATED, translation.latex)
+        return self._typeset(GENERATED, translation.problems)
 
-        Citations go through BibTeX, so that TeX is the one program that opens files.
-        """
-        bibliographies = [
-            f"--bibliography={file}" for file, text in texts.items() if file.endswith(".bib") and text.strip()
-        ]
-        # An image's path would be looked at by the writer, so each is replaced by its description.
-        source = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", texts[name])
-        (self.folder / name).write_text(source, encoding="utf-8")
-        pandoc = self._run("pandoc", *_PANDOC_OPTIONS, *bibliographies, name)
-        if pandoc.status:
-            return Compiled(None, pandoc.stderr[-_LOG_CHARACTERS:], "pandoc could not convert it.")
-        declarations = _symbol_declarations("".join(texts.values()))
-        latex = pandoc.stdout.replace("\\begin{document}", declarations + "\\begin{document}", 1)
-        return self.typeset(latex)
+    def _typeset(self, file: str, earlier: list[Problem]) -> Compiled:
+        sandbox = self._sandbox
+        shutil.copyfile(_SETUP, sandbox.folder / "jarvis-setup.tex")
+        sandbox.write(f"{JOB_NAME}.tex", f"\\input{{jarvis-setup.tex}}\n\\input{{{file}}}\n")
+        has_finished = self._run_passes()
+        if sandbox.may_have_read_outside():
+            return Compiled(None, "", [error(_READ_OUTSIDE_MESSAGE, Place(self._main))])
+        sources = self._sources()
+        log_text = sandbox.without_paths(sandbox.output(".log"))
+        log = TexLog(log_text, sources, self._generated, sandbox.output(".bbl"), sandbox.output(".blg"))
+        shown = (log.text + log.bibtex_log)[-_LOG_CHARACTERS:]
+        pdf = sandbox.folder / f"{JOB_NAME}.pdf"
+        warnings = earlier + self._bibliography.problems(sources)
+        if fault := self._fault(log, has_pdf=has_finished and "\nOutput written on " in log.text):
+            return Compiled(None, shown, [fault, *_listed(warnings)])
+        warnings += log.warnings() + character_problems(self._glyphs.drawn, self._glyphs.lacking, sources)
+        return Compiled(pdf.read_bytes(), shown, _listed(warnings))
 
-    def typeset(self, latex: str) -> Compiled:
-        (self.folder / f"{_JOB_NAME}.tex").write_text(latex, encoding="utf-8")
-        run = self._run_passes()
-        if self._may_have_read_outside(run.trace):
-            return Compiled(None, "", _READ_OUTSIDE_MESSAGE)
-        log = self._output_text(".log")
-        shown = (log + self._output_text(".blg"))[-_LOG_CHARACTERS:]
-        pdf = self.folder / f"{_JOB_NAME}.pdf"
-        if run.status or not pdf.exists():
-            error = re.search(r"^! (.*(?:\n.*){0,6}?\nl\.\d+.*|.*)", log, re.M)
-            return Compiled(None, shown, error[1] if error else "LaTeX made no page.")
-        if self._output_text(".bcf"):
-            return Compiled(None, shown, "biber can read any file or URL, so it is not run. Use `backend=bibtex`.")
-        return Compiled(pdf.read_bytes(), shown)
-
-    def _run_passes(self) -> _LatexRun:
-        """Run pdfLaTeX until the references settle.
+    def _run_passes(self) -> bool:
+        """Run pdfLaTeX until the references settle. Returns whether it finished.
 
         latexmk would do the same, but it hands names from the document to a shell.
         """
-        options = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder")
-        trace = ""
+        sandbox = self._sandbox
         previous_references = ""
         for number in range(_MAX_PASSES):
-            latex = self._run("pdflatex", *options, f"{_JOB_NAME}.tex")
-            trace += latex.stderr + self._output_text(".fls")
-            if latex.status:
-                break
-            if number == 0 and "\\bibdata" in self._output_text(".aux"):
-                trace += self._run("bibtex", _JOB_NAME).stderr
-            if number == 0 and self._output_text(".idx"):
-                trace += self._run("makeindex", _JOB_NAME).stderr
-            references = self._output_text(".aux") + self._output_text(".toc")
-            if references == previous_references:
+            typeset = [text for name, text in self._texts.items() if not name.lower().endswith(".bib")]
+            characters = "".join([*typeset, self._generated, sandbox.output(".bbl")])
+            sandbox.write("jarvis-characters.tex", declarations(characters))
+            if sandbox.run_tex("pdflatex", *_LATEX_OPTIONS, f"{JOB_NAME}.tex").status:
+                return False
+            references = sandbox.output(".aux") + sandbox.output(".toc")
+            if number == 0:
+                self._bibliography.make()
+            if number == 0 and sandbox.output(".idx"):
+                sandbox.run_tex("makeindex", JOB_NAME)
+            # The bibliography may need glyphs too, and drawing them all at once saves starting a worker twice.
+            waits_for_bibliography = number == 0 and self._bibliography.has_run
+            has_new_glyphs = not waits_for_bibliography and self._glyphs.supply(sandbox.output(".log"))
+            if references == previous_references and not (has_new_glyphs or waits_for_bibliography):
                 break
             previous_references = references
-        return _LatexRun(latex.status, trace)
+        return True
 
-    def _may_have_read_outside(self, trace: str) -> bool:
-        """Whether the trace shows a file outside the draft and TeX's own folders, or is missing.
+    def _fault(self, log: TexLog, *, has_pdf: bool) -> Problem | None:
+        """What stops the PDF, if anything does."""
+        latex = "".join(without_comments(name, text) for name, text in log.sources.texts.items())
+        if not has_pdf and not self._generated and "\\documentclass" not in latex:
+            message = "This file has no `\\documentclass`. Make the PDF from the file that includes it, or add one."
+            return error(message, Place(self._main, 1))
+        if not has_pdf:
+            return log.first_error()
+        if self._sandbox.output(".bcf"):
+            message = "biber can read any file or URL, so it is not run. Give biblatex the option `backend=bibtex`."
+            return error(message, log.sources.first(r"\{biblatex\}"))
+        return log.bibliography_error()
 
-        `openin_any` misses some of pdfTeX's own commands. But its library traces each file that it opens, in every
-        pass, where the document cannot erase it.
-        """
-        trees = self._run("kpsewhich", "-expand-braces", "$TEXMF").stdout.replace("!!", "").strip().split(os.pathsep)
-        allowed = [self._scratch, *(Path(tree) for tree in trees if len(Path(tree).parts) > 2)]
-        if "kdebug:fopen" not in trace:
-            return True
-        for name in {traced or recorded for traced, recorded in _OPENED_FILE.findall(trace)}:
-            path = Path(os.path.normpath(self.folder / name))
-            if path.name != "texmf.cnf" and not any(path.is_relative_to(folder) for folder in allowed):
-                return True
-        return False
-
-    def _output_text(self, suffix: str) -> str:
-        path = self.folder / f"{_JOB_NAME}{suffix}"
-        return path.read_text(errors="replace") if path.exists() else ""
-
-    def _run(self, *command: str) -> _Output:
-        """Run a program until the deadline. Its output goes to files of limited size, as a loop can print for ever."""
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            process = subprocess.Popen(
-                ["sh", "-c", f'ulimit -f {_MAX_FILE_BYTES // 512}; exec "$@"', "sh", *command],
-                cwd=self.folder,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                start_new_session=True,
-            )
-            try:
-                status = process.wait(self._deadline - time.monotonic())
-            finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
-            return _Output(status, _whole_text(out), _whole_text(err))
+    def _sources(self) -> Sources:
+        """The main file, and those of the others that have been read so far."""
+        read = {line.removeprefix("INPUT ").removeprefix("./") for line in self._sandbox.output(".fls").splitlines()}
+        names = [self._main, *(name for name in self._texts if name in read), *self._bibliography.used.values()]
+        return Sources({name: self._texts[name] for name in names})
 
 
-def _whole_text(file: IO[bytes]) -> str:
-    file.seek(0)
-    return file.read().decode(errors="replace")
+def _clean(text: str) -> str:
+    """The text with its accents composed, and without the control characters that stop TeX."""
+    return composed(printable(text.replace("\r\n", "\n")))
 
 
-def _symbol_declarations(text: str) -> str:
-    """The preamble lines that teach pdfLaTeX the Greek letters and signs in `text`. It knows accented Latin ones."""
-    known = get_builtin_uni2latex_dict()
-    used = {ord(char) for char in text}
-    codes = sorted(code for code in used & known.keys() if 0x370 <= code < 0x2000 or code >= 0x2070)
-    return "".join(f"\\DeclareUnicodeCharacter{{{code:04X}}}{{{known[code]}}}\n" for code in codes)
+def _listed(warnings: list[Problem]) -> list[Problem]:
+    by_place = sorted(distinct(warnings), key=lambda problem: (problem.file or "", problem.line or 0))
+    return by_place[: _MAX_PROBLEMS - 1]

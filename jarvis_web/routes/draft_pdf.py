@@ -7,8 +7,8 @@ from fastapi import APIRouter, Body
 from fastapi.responses import FileResponse
 
 from jarvis_core.home.files import write_bytes
-from jarvis_web.drafts.bibliography import completed_bibliography, texts_of
-from jarvis_web.drafts.pdf_compiler import compile_pdf
+from jarvis_web.drafts.bibliography import library_entries, texts_of
+from jarvis_web.drafts.pdf_compiler import DraftFiles, compile_pdf
 from jarvis_web.routes.drafts import FILE
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
@@ -19,13 +19,12 @@ router = APIRouter()
 def make_pdf(workspace: WorkspaceDep, library: LibraryDep, draft_id: str, name: str) -> Any:
     draft = workspace.drafts.get(draft_id)
     draft.read(name)  # Raises if the draft has no such file.
-    texts = texts_of(draft)
-    bibliography = completed_bibliography(texts, library)
-    texts[bibliography.name] = bibliography.text
-    compiled = compile_pdf(texts, name, workspace.settings.drafts.compile_seconds)
+    images = {image: draft.image_path(image) for image in draft.image_names()}
+    files = DraftFiles(texts_of(draft), images, lambda keys: library_entries(keys, library))
+    compiled = compile_pdf(files, name, workspace.settings.drafts.compile_seconds)
     if compiled.pdf:
         write_bytes(draft.safe_path(".pdf", f"{name}.pdf"), compiled.pdf)
-    return {"problem": compiled.problem, "log": compiled.log}
+    return {"made": bool(compiled.pdf), "problems": compiled.problems, "problem": compiled.problem, "log": compiled.log}
 
 
 @router.get(f"{FILE}/pdf")

@@ -1,12 +1,11 @@
 import pymupdf
 import pytest
 
-from jarvis_core.errors import JarvisError
-from jarvis_web.drafts.pdf_compiler import compile_pdf
+from jarvis_web.drafts.pdf_compiler import DraftFiles, compile_pdf
 from tests.support.processes import require
 
 BIB = "@article{knuth84, author={Donald Knuth}, title={Literate Programming}, journal={Comput. J.}, year={1984}}"
-NOT_OPENED = "LaTeX Error: File"
+NOT_OPENED = "Only its own files can be read"
 WITHHELD = "tried to read a file outside the draft"
 
 
@@ -17,7 +16,7 @@ def _tex():
 
 def latex(body, seconds=120, **more):
     return compile_pdf(
-        {"a.tex": f"\\documentclass{{article}}\\begin{{document}}\nx {body}\n\\end{{document}}", **more},
+        DraftFiles({"a.tex": f"\\documentclass{{article}}\\begin{{document}}\nx {body}\n\\end{{document}}", **more}),
         "a.tex",
         seconds,
     )
@@ -38,7 +37,7 @@ def test_a_tex_reaches_its_chapter_and_its_bib():
 def test_markdown_exports_with_citations_maths_and_greek():
     source = "---\nprivate: true\n---\n# Title\n\nTGF-β is ≥ $x^2$ in Müller [@knuth84]."
     source += "\n\n|a|b|\n|-|-|\n|1|2|\n\n![plot](/a.png)"
-    text = text_of(compile_pdf({"my paper.md": source, "refs.bib": BIB}, "my paper.md", 120))
+    text = text_of(compile_pdf(DraftFiles({"my paper.md": source, "refs.bib": BIB}), "my paper.md", 120))
     assert all(words in text for words in ("TGF-β", "Knuth, 1984", "Literate programming"))
 
 
@@ -80,17 +79,18 @@ def test_a_tex_can_read_nothing_outside_the_draft(tmp_path_factory, body, proble
 def test_a_failure_shows_its_line_a_loop_is_stopped_and_a_missing_tool_is_named(monkeypatch, tmp_path):
     failed = latex(r"\nonsense")
     assert "Undefined control sequence" in failed.problem
-    assert "l.2" in failed.problem
+    assert "a.tex:2" in failed.problem
     assert "pdfTeX" in failed.log
     assert "more than 1 s" in latex(r"\def\a{\a}\a", 1).problem
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(JarvisError, match="needs pdflatex"):
-        latex("")
+    assert "needs pdflatex" in latex("").problem
 
 
 def test_markdown_can_read_nothing_outside_the_draft(tmp_path_factory):
     (secret := tmp_path_factory.mktemp("outside") / "secret.tex").write_text(r"\newcommand{\leak}{zqsecret}")
-    compiled = compile_pdf({"a.md": f"\\iffalse\n\n\\input{{{secret}}}\n\n\\fi\n\nIt is $\\leak$."}, "a.md", 120)
+    compiled = compile_pdf(
+        DraftFiles({"a.md": f"\\iffalse\n\n\\input{{{secret}}}\n\n\\fi\n\nIt is $\\leak$."}), "a.md", 120
+    )
     assert compiled.pdf is None
     assert NOT_OPENED in compiled.problem
     assert compiled.log
