@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from jarvis_core.privacy.sources import Source
     from jarvis_core.snapshot.listing import Listing
     from jarvis_query.chat.recall import Exchange
-    from jarvis_query.evidence.draft_check import CheckedSentence
+    from jarvis_query.evidence.draft_check import CheckedSentence, OnProgress
     from jarvis_query.evidence.suggestions import Suggestion
     from jarvis_query.search.why import Trace
     from jarvis_query.status import Status
@@ -241,19 +241,17 @@ class Library:
 
         return completed(self._snapshots.get(), typed)
 
-    def check(self, text: str, *, latex: bool) -> "list[CheckedSentence]":
-        """A draft's cited sentences, each with its closest passages and what they do not bear out."""
+    def check(self, text: str, *, latex: bool, on_progress: "OnProgress | None" = None) -> "list[CheckedSentence]":
+        """A draft's cited sentences, each with a verdict, its closest passages and what they do not bear out."""
         from jarvis_query.evidence.draft_check import check_draft
 
-        return check_draft(self._snapshots.get(), self._engine, text, latex=latex)
+        return check_draft(self._snapshots.get(), self._engine, text, latex=latex, on_progress=on_progress)
 
     def suggest(self, sentence: str, limit: int = 10) -> "list[Suggestion]":
         """The documents to cite for a sentence, best first, each with its closest passage."""
-        from jarvis_query.evidence.suggestions import suggestions
-
         if not 0 <= limit <= MAX_HITS:
             raise UsageError(f"The limit must be between 0 and {MAX_HITS:,}.")
-        return suggestions(self.pinned(), sentence, limit)
+        return self._suggestions(sentence, limit)
 
     def answering_excerpt(self, document: Document, query: str) -> Excerpt | None:
         """The sentences or table rows of a document that best answer a question, in at most 600 characters."""
@@ -279,6 +277,12 @@ class Library:
         snapshot = self._snapshots.get()
         ranker = self._engine.ranker(snapshot, query)
         return self._engine.search(ranker, select(snapshot, filters), limit, rerank=rerank)
+
+    def _suggestions(self, sentence: str, limit: int) -> "list[Suggestion]":
+        from jarvis_query.evidence.suggestions import suggestions
+
+        library = self.pinned()
+        return suggestions(library._snapshots.get(), self._engine, sentence, limit, Filters(), library.excerpts)
 
     def _hits(self, ranked: list[Scored]) -> list[Hit]:
         scores: dict[int | None, float] = {scored.row: scored.score for scored in ranked}

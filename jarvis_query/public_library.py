@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from typing import NoReturn, Protocol
+from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.documents import Document
@@ -21,6 +21,9 @@ from jarvis_query.library import Library
 from jarvis_query.search.hits import Hit
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import Selection, select
+
+if TYPE_CHECKING:
+    from jarvis_query.evidence.suggestions import Suggestion
 
 # A hit with no word of the query can reach half the top score, and no more.
 _AMONG_THE_BEST = 0.5
@@ -178,6 +181,12 @@ class PublicLibrary(Library):
             if not hidden:
                 return self._engine.search(ranker, selection, limit, rerank=rerank)
             selection = selection.without(snapshot, hidden)
+
+    def _suggestions(self, sentence: str, limit: int) -> "list[Suggestion]":
+        from jarvis_query.evidence.suggestions import suggestions
+
+        snapshot = self._full._snapshots.get()
+        return suggestions(snapshot, self._engine, sentence, limit, Filters(visibility="public"), self.excerpts)
 
     def _report_withheld_hits(self, ranker: Ranker, selection: Selection, limit: int) -> None:
         """Tell the listener what the same search finds in the whole library, and the model will not get."""

@@ -22,5 +22,8 @@ def answer_markdown(turn: Turn) -> str:
 
 
 def _source(citation: Citation) -> str:
-    doubt = "" if citation.verified else f" — not verified: {escaped(', '.join(citation.missing))}"
-    return f"- {citation.id}: {linked(citation.place, citation.link)}{doubt}"
+    source = f"- {citation.id}: {linked(citation.place, citation.link)}"
+    if citation.verified:
+        return source
+    missing = f": {', '.join(citation.missing)}" if citation.missing else ""
+    return f"{source} — {escaped(f'not verified{missing}. {citation.reason}')}"

@@ -16,6 +16,7 @@ from jarvis_core.home.portable import read_portable, relative, write_portable
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.text.strings import one_line
 from jarvis_query.chat.conversation import Conversation
+from jarvis_query.evidence.citations import rechecked
 
 TITLE_LENGTH = 120
 
@@ -51,6 +52,9 @@ class Conversations:
         conversation = read_portable(self._home.root, self.path(conversation_id), Conversation, Conversation())
         if conversation.id != conversation_id:
             raise JarvisError("There is no such conversation. It may have been deleted.")
+        for turn in conversation.turns:
+            if turn.answer:
+                turn.answer, turn.citations = rechecked(turn.answer, turn.citations)
         return conversation
 
     def find(self, name: str) -> Conversation:

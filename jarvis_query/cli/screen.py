@@ -18,6 +18,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.conversation import Turn
 from jarvis_query.cli.styles import dim, in_colour
+from jarvis_query.evidence.citations import Citation
 
 
 class _Tail:
@@ -79,17 +80,21 @@ class Screen:
 
 def print_sources(turn: Turn, *, whole: bool = False) -> None:
     for citation in turn.citations:
-        verdict = "✓" if citation.verified else f"NOT VERIFIED, the passage lacks {', '.join(citation.missing)}"
-        print(f"[{citation.id}] {one_line(citation.place)}: {_coloured(verdict, citation.verified)}")
+        print(f"[{citation.id}] {one_line(citation.place)}: {_verdict(citation)}")
         if whole:
             say(f"    {one_line(citation.text)}")
         print(f"    {dim(citation.link)}")
 
 
-def _coloured(verdict: str, verified: bool) -> str:
-    if not in_colour():
-        return one_line(verdict)
-    return typer.style(one_line(verdict), fg="green" if verified else "red")
+def _verdict(citation: Citation) -> str:
+    if citation.verified:
+        words, colour = "✓", "green"
+    elif citation.missing:
+        difference = f". {citation.reason}" if citation.verdict == "differs" else ""
+        words, colour = f"NOT VERIFIED, the passage lacks {', '.join(citation.missing)}{difference}", "red"
+    else:
+        words, colour = f"NOT VERIFIED. {citation.reason}", "yellow"
+    return typer.style(one_line(words), fg=colour) if in_colour() else one_line(words)
 
 
 def _rendered(text: str) -> Markdown:

@@ -2,25 +2,33 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
 
 from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.lists import distinct
+from jarvis_core.model.documents import Document
 from jarvis_core.model.pages import page_label
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.strings import one_line, squash
-from jarvis_query.evidence.cited_paper import CitedPaper, Place
-from jarvis_query.evidence.keys import CITATION, cited_keys, keys_in, prose_of
-from jarvis_query.evidence.sentences import cited_sentences
-from jarvis_query.evidence.wording import has_quotation, missing_numbers, overused_numbers, quotations
+from jarvis_core.text.strings import one_line
+from jarvis_query.evidence.cited_paper import CitedPaper, CitedPapers
+from jarvis_query.evidence.claims import CITED_HERE, LONGEST_CLAIM, read_claim
+from jarvis_query.evidence.findings import Verdict
+from jarvis_query.evidence.judgement import Judgement, judge
+from jarvis_query.evidence.keys import CITATION, keys_in, prose_of
+from jarvis_query.evidence.sentences import Sentence, cited_sentences
 from jarvis_query.search.engine import Engine
+from jarvis_query.search.vectors import Vector
 
+OnProgress = Callable[[int, int], None]
+"""Is called with the number of sentences that are done, and the number of all."""
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
-_MARK = re.compile(r"\S")
-_AROUND = 20
-_OWN_LABEL = re.compile(r"\b(?:Figure|Fig\.|Table|Section|Chapter|Equation|Eq\.|Appendix)s?\s+\(?[\d.]*\d\)?")
+_LATEX = re.compile(r"[\\${}~%&`]|--|''")
+_SENTENCES_AT_ONCE = 50
+_EMBEDDED_LENGTH = 600
 
 
 @dataclass(frozen=True)
@@ -47,84 +55,142 @@ class CheckedSentence:
     line: int
     sentence: str
     keys: list[str]
-    evidence: list[Evidence] = field(default_factory=list)
-    flags: list[Flag] = field(default_factory=list)
+    evidence: list[Evidence]
+    flags: list[Flag]
+    verdict: Verdict
+    reason: str
+    start: int
+    end: int
+    """Where it lies in the draft, in characters, with its citations."""
 
 
-def check_draft(snapshot: Snapshot, engine: Engine, text: str, *, latex: bool) -> list[CheckedSentence]:
-    prose = prose_of(text, latex=latex)
-    documents = queries.papers_by_key(snapshot, cited_keys(text, latex=latex))
-    papers = {key: CitedPaper(snapshot, engine, document) for key, document in documents.items()}
-    line_ends = [found.start() for found in re.finditer("\n", text)]
+@dataclass(frozen=True)
+class _Cited:
+    """A sentence of the draft that names at least one key."""
+
+    sentence: Sentence
+    line: int
+    printed: str
+    groups: list[list[str]]
+    """The keys of each of its citations."""
+
+    @property
+    def keys(self) -> list[str]:
+        return distinct(key for group in self.groups for key in group)
+
+    @property
+    def text(self) -> str:
+        return one_line(self.printed.replace(CITED_HERE, ""))
+
+
+def check_draft(
+    snapshot: Snapshot, engine: Engine, text: str, *, latex: bool, on_progress: OnProgress | None = None
+) -> list[CheckedSentence]:
+    sentences = _cited_sentences(text, latex=latex)
+    documents = queries.papers_by_key(snapshot, distinct(key for cited in sentences for key in cited.keys))
+    papers = CitedPapers(snapshot)
+    # In the order of their keys, few papers need be in memory at a time.
+    sentences.sort(key=lambda cited: cited.keys)
     checked = []
-    for sentence in cited_sentences(prose, CITATION):
-        keys = distinct(key for citation in sentence.citations for key in keys_in(citation))
-        if keys:
-            first_mark = _MARK.search(prose, sentence.start) or sentence.citations[0]
-            line = bisect_left(line_ends, first_mark.start()) + 1
-            claim = _as_printed(sentence.claim) if latex else _ESCAPE.sub("", sentence.claim)
-            checked.append(_check_sentence(line, one_line(claim), keys, papers))
-    return checked
+    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        batch = sentences[start : start + _SENTENCES_AT_ONCE]
+        texts = distinct(cited.text for cited in batch if documents.keys() & cited.keys)
+        vectors = engine.embed(snapshot, [text[:_EMBEDDED_LENGTH] for text in texts]) if texts else None
+        by_text = {} if vectors is None else dict(zip(texts, vectors, strict=True))
+        for cited in batch:
+            held = {key: papers.get(documents[key]) for key in cited.keys if key in documents}
+            checked.append(_check_sentence(cited, held, by_text.get(cited.text)))
+        if on_progress:
+            on_progress(len(checked), len(sentences))
+    return sorted(checked, key=lambda sentence: sentence.start)
+
+
+def _cited_sentences(text: str, *, latex: bool) -> list[_Cited]:
+    line_ends = [found.start() for found in re.finditer("\n", text)]
+    sentences = []
+    for sentence in cited_sentences(prose_of(text, latex=latex), CITATION):
+        groups = [keys_in(citation) for citation in sentence.citations]
+        if any(groups):
+            printed = _as_printed(sentence.marked) if latex else _ESCAPE.sub("", sentence.marked)
+            sentences.append(_Cited(sentence, bisect_left(line_ends, sentence.start) + 1, printed, groups))
+    return sentences
+
+
+@cache
+def _latex_reader() -> LatexNodes2Text:
+    return LatexNodes2Text()
 
 
 def _as_printed(latex: str) -> str:
+    if not _LATEX.search(latex) or len(latex) > 4 * LONGEST_CLAIM:
+        return latex
     try:
-        return str(LatexNodes2Text().latex_to_text(latex))
+        return str(_latex_reader().latex_to_text(_with_plain_numbers(latex)))
     except RecursionError:
         # Hundreds of unclosed braces in one sentence must not cost the check of all the others.
         return latex
 
 
-def _check_sentence(line: int, claim: str, keys: list[str], papers: dict[str, CitedPaper]) -> CheckedSentence:
-    cited = {key: papers[key] for key in keys if key in papers}
-    places = {key: paper.closest(claim) for key, paper in cited.items()}
-    evidence = [_evidence(key, paper, places[key]) for key, paper in cited.items()]
-    flags = [Flag("retracted", f"{key} has been retracted.") for key in cited if cited[key].document.retracted]
-    flags += [Flag("unknown key", f"No paper in the library has the key {key}.") for key in keys if key not in cited]
-    if cited:
-        is_all_held = len(cited) == len(keys) and all(found.holds == "full text" for found in evidence)
-        caveat = "" if is_all_held else " Not all of what is cited is in the library."
-        flags += _wording_flags(claim, cited, places, caveat)
-    return CheckedSentence(line, claim, keys, evidence, flags)
+def _with_plain_numbers(latex: str) -> str:
+    """The LaTeX with siunitx's numbers and units spelled out, since the reader would drop them."""
+    spelled = re.sub(r"\\(?:SI|qty)\{([^{}]*)\}\{([^{}]*)\}", _number_with_unit, latex)
+    return re.sub(r"\\num\{([^{}]*)\}", r"\1", spelled)
 
 
-def _evidence(key: str, paper: CitedPaper, places: list[Place]) -> Evidence:
+def _number_with_unit(found: re.Match[str]) -> str:
+    unit = found[2].replace(r"\per", " per ").replace("per cent", "percent").replace(r"\degreeCelsius", "°C")
+    return f"{found[1]} " + unit.replace(r"\celsius", "°C").replace("\\", "")
+
+
+def _check_sentence(cited: _Cited, papers: dict[str, CitedPaper], vector: Vector | None) -> CheckedSentence:
+    documents = {key: paper.document for key, paper in papers.items()}
+    flags = [Flag("retracted", f"{key} has been retracted.") for key in papers if documents[key].retracted]
+    flags += [
+        Flag("unknown key", f"No paper in the library has the key {key}.") for key in cited.keys if key not in papers
+    ]
+    obstacles = [flag.message for flag in flags]
+    unchecked = CheckedSentence(
+        cited.line,
+        cited.text,
+        cited.keys,
+        [],
+        flags,
+        "not found",
+        " ".join(obstacles),
+        cited.sentence.start,
+        cited.sentence.end,
+    )
+    if not papers:
+        return unchecked
+    claim = read_claim(cited.printed)
+    judgement = judge(
+        claim, {key: paper.compare(claim, vector) for key, paper in papers.items()}, cited.groups, "paper"
+    )
+    is_all_held = len(papers) == len(cited.keys) and all(paper.holds == "full text" for paper in documents.values())
+    caveat = "" if is_all_held else " Not all of what is cited is in the library."
+    faults = [Flag(fault.kind, fault.message + caveat) for fault in judgement.faults]
+    evidence = [_evidence(key, paper, judgement.positions[key]) for key, paper in papers.items()]
+    verdict, reason = _verdict(judgement, documents, obstacles)
+    return replace(unchecked, evidence=evidence, flags=flags + faults, verdict=verdict, reason=reason)
+
+
+def _verdict(judgement: Judgement, documents: dict[str, Document], obstacles: list[str]) -> tuple[Verdict, str]:
+    """The judgement's verdict, unless a cited paper is unknown, retracted, not held or about something else."""
+    records = [key for key, document in documents.items() if document.holds == "metadata only"]
+    abstracts = [key for key, document in documents.items() if document.holds == "abstract only"]
+    notes = [*obstacles, *(f"The library has only the record of {key}, and no text to compare." for key in records)]
+    if len(records) == len(documents):
+        return "not found", " ".join(notes)
+    if judgement.verdict != "supported":
+        notes += [f"The library has only the abstract of {key}." for key in abstracts]
+        return judgement.verdict, " ".join([judgement.reason, *notes])
+    notes += [f"{key} has nothing close to this sentence." for key in judgement.idle if key not in records]
+    return "not found" if notes else "supported", " ".join([judgement.reason, *notes])
+
+
+def _evidence(key: str, paper: CitedPaper, position: int | None) -> Evidence:
     document = paper.document
-    page = places[0].page if places else None
-    text = places[0].text if places else None
+    page = None if position is None else paper.source.page(position)
+    text = None if position is None else paper.source.shown(position)
     label = page_label(document, page)
     return Evidence(key, document.doc_id, document.title, document.source, document.holds, page, text, label)
-
-
-def _wording_flags(claim: str, cited: dict[str, CitedPaper], places: dict[str, list[Place]], caveat: str) -> list[Flag]:
-    """A flag for each quotation and number that none of the cited papers bears out."""
-    nearby: list[str] = []
-    is_copied = True
-    for key, paper in cited.items():
-        nearby += [place.text for place in places[key]]
-        nearby.append(f"{paper.document.title} {paper.document.year or ''}")
-        is_copied &= all(place.copied for place in places[key])
-    flags = []
-    for quotation in quotations(claim):
-        if any(has_quotation(paper.text, quotation) for paper in cited.values()):
-            nearby.append(quotation)
-        else:
-            flags.append(Flag("quotation", f"The paper does not contain “{quotation}”.{caveat}"))
-    claim = _without_own_labels(claim, nearby)
-    if is_copied:
-        for number in overused_numbers(claim, " ".join(nearby)):
-            flags.append(Flag("number", f"The closest passages do not have {number} that often."))
-    for number in missing_numbers(claim, nearby):
-        flags.append(Flag("number", f"The closest passages do not have {number}.{caveat}"))
-    return flags
-
-
-def _without_own_labels(claim: str, nearby: list[str]) -> str:
-    """The claim without labels such as `Table 2`, which are the draft's own unless the paper has the same wording."""
-    letters = re.sub(r"\d", "", squash(" ".join(nearby)))
-
-    def kept(label: re.Match[str]) -> str:
-        around = claim[max(label.start() - _AROUND, 0) : label.end() + _AROUND]
-        return label[0] if re.sub(r"\d", "", squash(around)) in letters else ""
-
-    return _OWN_LABEL.sub(kept, claim)

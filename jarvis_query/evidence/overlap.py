@@ -52,6 +52,14 @@ class StatementIndex:
         """A term's weight: the fewer statements have it, the higher."""
         return math.log(1 + (1 + len(self.statements)) / (1 + len(self._own.get(term, ()))))
 
+    @property
+    def terms(self) -> set[str]:
+        return self._own.keys() | self._in_context.keys()
+
+    def positions(self, term: str) -> list[int]:
+        """The statements that have the term, in their own words or in their caption or header."""
+        return [*self._own.get(term, ()), *self._in_context.get(term, ())]
+
     def has(self, term: str) -> bool:
         return term in self._own or term in self._in_context
 

@@ -4,7 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
+from jarvis_query.evidence.claims import CITED_HERE
 from jarvis_query.evidence.wording import QUOTATION
 
 _BLOCK_START = r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\\item\b)"
@@ -15,23 +17,31 @@ _STOP = re.compile(r"[.!?][\"”’')*_]*+(?:[ ,;~]*+\0++\.?){0,100}\s++(?=[^a-z
 _ABBREVIATION = re.compile(r"(?:\b(?:al|e\.g|i\.e|cf|vs|figs?|eqs?|refs?|no|pp?|approx|ca|dr|prof|sp|spp))\.$", re.I)
 _INITIAL = re.compile(r"(?<![°\d] )(?<![^\s.(])[A-Z]\.$")
 _LIST_NUMBER = re.compile(r"^[ \t>#]*\d{1,3}[.)] ")
-# The look-behind lets a match start only where a run of spaces does. Blanked code and comments are long runs.
-_STAND_IN = re.compile(r"(?<![ ~])[ ~]*+\0+")
 
 
 @dataclass(frozen=True)
 class Sentence:
     start: int
-    claim: str
-    """Its words, without the citations."""
+    end: int
+    marked: str
+    """Its words, with `CITED_HERE` for each citation."""
     citations: list[re.Match[str]]
+
+    @property
+    def claim(self) -> str:
+        """Its words, without the citations."""
+        return self.marked.replace(CITED_HERE, "").strip()
 
 
 def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
-    """The sentences that cite. A citation just after a full stop, or on its own line, goes with the one before."""
+    return [sentence for sentence in all_sentences(text, citation) if sentence.citations]
+
+
+def all_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
+    """The text's sentences. A citation just after a full stop, or on its own line, goes with the one before."""
     found = list(citation.finditer(text))
     # A stand-in of the same length hides the full stops inside citations, and keeps every offset.
-    masked = citation.sub(lambda match: "\0" * len(match[0]), text)
+    masked = citation.sub(lambda match: "\0" * len(match[0]), text.replace("\0", " ").replace(CITED_HERE, " "))
     spans: list[list[int]] = []
     for start, end in _spans(masked):
         if spans and not re.search(r"\w", masked[start:end]):
@@ -41,9 +51,13 @@ def cited_sentences(text: str, citation: re.Pattern[str]) -> list[Sentence]:
     sentences = []
     starts = [match.start() for match in found]
     for start, end in spans:
-        if cited := found[bisect_left(starts, start) : bisect_left(starts, end)]:
-            words = _STAND_IN.sub("", _LIST_NUMBER.sub("", masked[start:end]))
-            sentences.append(Sentence(start, re.sub(" {2,}", " ", words.strip()), cited))
+        cited = found[bisect_left(starts, start) : bisect_left(starts, end)]
+        edges = [start, *chain.from_iterable(match.span() for match in cited), end]
+        pieces = [masked[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True)]
+        words = CITED_HERE.join([*(piece.rstrip(" ~") for piece in pieces[:-1]), pieces[-1]])
+        marked = re.sub(" {2,}", " ", _LIST_NUMBER.sub("", words).strip())
+        sentence = masked[start:end]
+        sentences.append(Sentence(end - len(sentence.lstrip()), start + len(sentence.rstrip()), marked, cited))
     return sentences
 
 

@@ -26,7 +26,7 @@ _NO_END = re.compile(
     r"(?:\b(?i:al|e\.g|i\.e|cf|vs|figs?|eqs?|refs?|nos?|pp?|approx|ca|dr|prof|sp|spp|vol|st|inc|resp|suppl)"
     rf"|(?<![°\d] )(?<![^\s.(])[A-Z]|^[*_ ]*(?i:{_LABEL})|^\d{{1,3}})\.$"
 )
-_SPLIT_DECIMAL = re.compile(r"\d\. \d")
+_SPLIT_DECIMAL = re.compile(r"(?<=\d)\. \d|(?<=[\d ][_*])\.[_*] \d")
 _VALUE = re.compile(r"[\s<>≤≥~±+−–(*_-]*\.?\d")
 _LONGEST_CAPTION = 300
 
@@ -87,7 +87,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[Statement]:
     ends = []
     for stop in _STOP.finditer(text, start, end):
         before = text[max(stop.start() - 30, start) : stop.start() + 1]
-        if not _NO_END.search(before) and not _SPLIT_DECIMAL.match(text, max(stop.start() - 1, 0)):
+        if not _NO_END.search(before) and not _SPLIT_DECIMAL.match(text, stop.start()):
             ends.append(stop.end())
     for first, last in zip([start, *ends], [*ends, end], strict=True):
         piece = text[first:last]

@@ -1,10 +1,26 @@
-"""The papers to cite for a sentence."""
+"""The papers to cite for a sentence, each with the passage that comes closest to it."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-if TYPE_CHECKING:
-    from jarvis_query.library import Library
+import numpy as np
+
+from jarvis_core.snapshot.filters import Filters
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_query.documents import Excerpt
+from jarvis_query.evidence.claims import Claim, read_claim
+from jarvis_query.evidence.comparison import Comparison
+from jarvis_query.evidence.keys import CITATION
+from jarvis_query.evidence.paper_ranking import rank_papers
+from jarvis_query.evidence.source_text import Part, SourceText
+from jarvis_query.search.engine import Engine
+from jarvis_query.search.selection import select
+
+_QUOTATION_MARKS = re.compile('["“”„]')
+_LONGEST_PASSAGE = 600
+_RELATED = 0.3
+"""The share of a sentence's weighted words that a passage and its surroundings have, below which it is weak."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +34,46 @@ class Suggestion:
     weak: bool
 
 
-def suggestions(library: "Library", sentence: str, limit: int) -> list[Suggestion]:
-    best = {}
-    for hit in reversed(library.search(sentence.replace('"', " "), 4 * limit)):
-        best[hit.doc_id] = hit
-    keys = {document.doc_id: document.citation_key for document in library.documents_with_ids(list(best))}
-    hits = sorted(best.values(), key=lambda hit: -hit.score)[:limit]
-    return [
-        Suggestion(hit.doc_id, keys[hit.doc_id], hit.title, hit.page, hit.page_label, hit.text, hit.weak)
-        for hit in hits
-    ]
+def suggestions(
+    snapshot: Snapshot,
+    engine: Engine,
+    sentence: str,
+    limit: int,
+    filters: Filters,
+    read: Callable[[list[int]], list[Excerpt]],
+) -> list[Suggestion]:
+    """`read` gives the excerpts of those rows that the reader may see. Notes count only where there is no paper."""
+    words = CITATION.sub("", sentence)
+    ranker = engine.ranker(snapshot, _QUOTATION_MARKS.sub(" ", words))
+    if not ranker.query.terms:
+        return []
+    selection = select(snapshot, replace(filters, kind="paper"))
+    if not selection.rows.any():
+        selection = select(snapshot, replace(filters, kind="note"))
+    claim = read_claim(words)
+    ranked = rank_papers(ranker, selection, limit)
+    found: list[Suggestion] = []
+    while ranked and len(found) < limit:
+        wanted = limit - len(found)
+        by_paper: dict[str, list[Excerpt]] = {}
+        for excerpt in read([row for paper in ranked[:wanted] for row in paper.rows]):
+            by_paper.setdefault(excerpt.document.doc_id, []).append(excerpt)
+        found += [_suggestion(claim, excerpts) for excerpts in by_paper.values()]
+        ranked = ranked[wanted:]
+    return found
+
+
+def _suggestion(claim: Claim, excerpts: list[Excerpt]) -> Suggestion:
+    """`excerpts` are the closest chunks of one paper, best first."""
+    document = excerpts[0].document
+    source = SourceText([Part(f"{excerpt.text}\n\n", excerpt.page) for excerpt in excerpts], document.title)
+    comparison = Comparison(claim, source, -np.arange(len(excerpts), dtype=float))
+    closest = comparison.closest(len(source.places))
+    statements = [position for position in closest if not source.places[position].is_heading] or closest
+    excerpt = excerpts[source.places[statements[0]].part] if statements else excerpts[0]
+    text = source.shown(statements[0]) if statements else excerpt.text
+    shown = text if len(text) <= _LONGEST_PASSAGE else text[: _LONGEST_PASSAGE - 1] + "…"
+    is_weak = bool(comparison.shares().max(initial=0) < _RELATED)
+    return Suggestion(
+        document.doc_id, document.citation_key, document.title, excerpt.page, excerpt.page_label, shown, is_weak
+    )

@@ -79,6 +79,11 @@ class Engine:
         return [*reranked(top, judge), *hits[RERANKED:]][:limit]
 
     def _embed(self, snapshot: Snapshot, text: str) -> Vector | None:
+        vectors = self.embed(snapshot, [text])
+        return None if vectors is None else vectors[0]
+
+    def embed(self, snapshot: Snapshot, texts: list[str]) -> Vector | None:
+        """A query's vector for each text, or None if the library has no vectors or their model does not load."""
         encoder = snapshot.manifest.encoder
         if not (encoder and snapshot.manifest.vectors):
             return None
@@ -94,8 +99,7 @@ class Engine:
                 return None
             if encoder.notice:
                 self._warn_once(encoder.notice)
-        vector: Vector = loaded.embedder.embed([text])[0]
-        return vector
+        return loaded.embedder.embed(texts)
 
     def _load_reranker(self) -> "Reranker | None":
         from jarvis_core.encoders.inference import Reranker

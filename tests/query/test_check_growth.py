@@ -64,8 +64,9 @@ def test_a_sentence_beside_a_code_block_of_a_megabyte_is_found():
 def test_a_paper_is_split_into_words_once_for_all_its_quotations():
     paper = "Otters hold hands while they sleep."
     with mock.patch.object(wording, "fold_vowels", wraps=wording.fold_vowels) as fold:
-        assert wording.has_quotation(paper, "hold hands")
-        assert wording.has_quotation(paper, "they sleep")
+        prepared = wording.Wording(paper)
+        assert prepared.has("hold hands")
+        assert prepared.has("they sleep")
     assert fold.call_args_list.count(mock.call(paper)) == 1
 
 

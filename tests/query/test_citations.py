@@ -23,12 +23,14 @@ PASSAGES = {
         ('They say "the effect was … in the control" [P1].', []),
         ("Lee et al. (2021) gave 3 doses of BRCA1 on page 7 [P2].", []),
         ("1. It rose 42 points [P2].\n2. Then 15.3% died [P1].", []),
-        ("Some 99 were seen. It rose by 42 [P2].", []),
+        ("Here is what I could learn about that. It rose by 42 [P2].", []),
         ("Of 1,250 mice it rose 42 [P1, P2].", []),
         ("The correlation was -0.4 [P1].", []),
-        ("The mice's and rats' deaths rose [P1].", []),
+        ("The mice's and rats' deaths came to 15.3% [P1].", []),
+        ("Only 15% died [P1].", []),
+        ("Some 99 were seen. It rose by 42 [P2].", ["99"]),
         ("Only 5.3% died [P1].", ["5.3"]),
-        ("Only 15% died [P1].", ["15"]),
+        ("Only 16% died [P1].", ["16"]),
         ("It rose 42 points [P1].", ["42"]),
         ("It rose by -42 [P2].", ["-42"]),
         ("Lee et al. saw 43, e.g. In mice. [P2]", ["43"]),
@@ -46,8 +48,9 @@ def test_a_citation_is_verified_only_if_its_sentences_quotations_and_numbers_are
 
 
 def test_unknown_ids_are_dropped_and_only_the_wrong_sentence_is_marked():
-    checked = check_answer("It rose 42 [P2, P9]. It rose 44 [p2]. See [12] and this [P7]. Both [P1-P2].", PASSAGES)
-    assert checked.text == "It rose 42 [P2]. It rose 44 [P2?]. See [12] and this. Both [P1][P2]."
+    answer = "It rose 42 [P2, P9]. It rose 44 [p2]. See [12] and this [P7].\n\nOf 1,250 mice it rose 42 [P1-P2]."
+    checked = check_answer(answer, PASSAGES)
+    assert checked.text == "It rose 42 [P2]. It rose 44 [P2?]. See [12] and this.\n\nOf 1,250 mice it rose 42 [P1][P2]."
     assert checked.dropped == ["P9", "P7"]
     assert [(citation.id, citation.verified) for citation in checked.citations] == [("P2", False), ("P1", True)]
 

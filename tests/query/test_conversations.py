@@ -12,7 +12,7 @@ def chat(shelf, typed, *options):
 
 def test_conversations_are_listed_renamed_pinned_resumed_searched_exported_and_deleted(bakery, providers):
     providers.expect(call("search", query="rye flour water"), "Rye takes 12 more [P1]. ![x](http://x.invalid/a) <img>")
-    providers.expect("Marzipan is sweet.", "As I said [P1].")
+    providers.expect("Marzipan is sweet.", "Rye flour absorbs more water [P1].")
     first = chat(bakery, "What of *rye*?\n/new\nAnd marzipan?\n")
     assert "NOT VERIFIED, the passage lacks 12" in first.out
     assert bakery.query("conversations", "rename", "rye", "Flour talk").code == 0
