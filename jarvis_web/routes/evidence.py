@@ -1,6 +1,7 @@
 """The evidence table. The page asks for one row or answer at a time, so that it can stop, and nothing is kept here."""
 
 import json
+import re
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
@@ -9,14 +10,16 @@ from fastapi import APIRouter, Body, Query, Response
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.llm.gateway import Gateway
 from jarvis_core.model.documents import Document
+from jarvis_core.text.analyser import content_terms
 from jarvis_query.library import Library
 from jarvis_query.table.answers import Answerer
 from jarvis_query.table.formats import as_csv, as_markdown
-from jarvis_query.table.rows import Row, checked_questions, find_cell, find_row
+from jarvis_query.table.rows import Cell, Row, checked_questions, find_cell, find_row
 from jarvis_web.routes.documents import ListingDep
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 MAX_PAPERS = 500
+_WORD = re.compile(r"[^\W_]+")
 
 Text = Annotated[str, Body()]
 Questions = Annotated[list[str], Body()]
@@ -41,7 +44,8 @@ def papers(library: LibraryDep, listing: ListingDep, paper: Annotated[list[str] 
 
 @router.post("/cells")
 def cells(library: LibraryDep, doc_id: Text, questions: Questions) -> Any:
-    return find_row(library, _find(library, doc_id), checked_questions(questions)).cells
+    row = find_row(library, _find(library, doc_id), checked_questions(questions))
+    return [_cell_json(cell) for cell in row.cells]
 
 
 @router.post("/answer")
@@ -49,7 +53,8 @@ def answer(workspace: WorkspaceDep, library: LibraryDep, doc_id: Text, question:
     """One cell with its answer. The passage is found again, since only the library's own text may go to a model."""
     document = _find(library, doc_id)
     cell = find_cell(library, document, checked_questions([question])[0])
-    return Answerer(Gateway(workspace.home, workspace.settings), model).answered(document, cell)
+    answerer = Answerer(Gateway(workspace.home, workspace.settings), model)
+    return _cell_json(answerer.answered(document, cell))
 
 
 @router.post("/export")
@@ -82,3 +87,10 @@ def _paper_json(document: Document) -> dict[str, Any]:
     """A row with no cells yet, and a stamp that changes when its cells may."""
     stamp = f"{document.content_hash[:12]} {document.state} {document.waiting}"
     return vars(Row.of(document, [])) | {"stamp": stamp}
+
+
+def _cell_json(cell: Cell) -> dict[str, Any]:
+    """The cell, and the words of its passage that are forms of the question's, for the page to mark."""
+    wanted = set(content_terms(cell.question))
+    words = set(_WORD.findall(cell.text))
+    return vars(cell) | {"marked": sorted(word for word in words if not wanted.isdisjoint(content_terms(word)))}

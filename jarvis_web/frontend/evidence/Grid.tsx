@@ -150,7 +150,7 @@ function Content({ paper, cell, open }: { paper: Paper; cell: Cell | undefined; 
           <Message text={cell.note} />
         </span>
       )}
-      <Passage text={cell.text} />
+      <Passage text={cell.text} marked={cell.weak ? [] : cell.marked} />
       <span class="row evidence-place">
         {cell.weak && (
           <Badge tone="neutral" title="Nothing suggests that this passage answers the question.">

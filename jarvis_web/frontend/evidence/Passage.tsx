@@ -1,8 +1,16 @@
 // A passage as the library holds it, where a line that begins with a bar is a table's row.
+import type { VNode } from "preact";
+
+interface PassageProps {
+  text: string;
+  /** The words to mark. */
+  marked: string[];
+}
 
 type Block = { prose: string } | { rows: string[][] };
 
 const RULE = /^[|:\s-]+$/;
+const RAISED_OR_WORD = /(\^[−–-]?\d+(?:[,–-]\d+)*|[\p{L}\p{N}]+)/u;
 
 function cellsOf(line: string): string[] {
   const inner = line.replace(/^\||\|$/g, "");
@@ -26,12 +34,27 @@ function blocksOf(text: string): Block[] {
 }
 
 /** Raised digits, such as an exponent or a citation mark, follow a caret in the library's text. */
-function Words({ text }: { text: string }) {
-  const pieces = text.split(/\^([−–-]?\d+(?:[,–-]\d+)*)/);
-  return <>{pieces.map((piece, index) => (index % 2 ? <sup key={index}>{piece}</sup> : piece))}</>;
+function Words({ text, marked }: PassageProps) {
+  const pieces = text.split(RAISED_OR_WORD).map((piece, index) => {
+    const isToken = index % 2 === 1;
+    if (isToken && piece.startsWith("^")) return <sup key={index}>{piece.slice(1)}</sup>;
+    return isToken && marked.includes(piece) ? <mark key={index}>{piece}</mark> : piece;
+  });
+  return <>{withTextJoined(pieces)}</>;
 }
 
-function Rows({ rows }: { rows: string[][] }) {
+/** One node for each run of plain text, since a large table would otherwise have millions. */
+function withTextJoined(pieces: (string | VNode)[]): (string | VNode)[] {
+  const joined: (string | VNode)[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = last + piece;
+    else joined.push(piece);
+  }
+  return joined;
+}
+
+function Rows({ rows, marked }: { rows: string[][]; marked: string[] }) {
   return (
     <table class="evidence-rows">
       <tbody>
@@ -39,7 +62,7 @@ function Rows({ rows }: { rows: string[][] }) {
           <tr key={row}>
             {cells.map((cell, column) => (
               <td key={column}>
-                <Words text={cell} />
+                <Words text={cell} marked={marked} />
               </td>
             ))}
           </tr>
@@ -49,15 +72,15 @@ function Rows({ rows }: { rows: string[][] }) {
   );
 }
 
-export function Passage({ text }: { text: string }) {
+export function Passage({ text, marked }: PassageProps) {
   return (
     <div class="evidence-passage">
       {blocksOf(text).map((block, index) =>
         "rows" in block ? (
-          <Rows key={index} rows={block.rows} />
+          <Rows key={index} rows={block.rows} marked={marked} />
         ) : (
           <p key={index}>
-            <Words text={block.prose} />
+            <Words text={block.prose} marked={marked} />
           </p>
         ),
       )}

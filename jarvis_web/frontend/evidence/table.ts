@@ -27,6 +27,8 @@ export interface Cell {
   /** A model's short answer. Only one that the passage supports is ever here. */
   answer: string | null;
   note: string | null;
+  /** The words of the passage that the question has too. */
+  marked: string[];
 }
 
 /** The papers with these ids or, with none, all that pass the filters. */
