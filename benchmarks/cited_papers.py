@@ -16,7 +16,7 @@ def library_of(name: str) -> Library:
     home = WORK / name / "home"
     added = WORK / name / "added"
     if not added.exists():
-        pages = [_write_page(name, row["id"], row["text"]) for row in read_jsonl(shared("bench", name, "papers.jsonl"))]
+        pages = [write_page(name, row["id"], row["text"]) for row in read_jsonl(shared("bench", name, "papers.jsonl"))]
         timed(command("jarvis-pipeline", "add", *pages), home)
         added.touch()
     sync(home)
@@ -33,7 +33,7 @@ def is_kept_aside(name: str, names: list[str]) -> bool:
     return sorted(set(names)).index(name) % 3 == 2
 
 
-def _write_page(name: str, paper: str, text: str) -> Path:
+def write_page(name: str, paper: str, text: str) -> Path:
     title, *paragraphs = [escape(paragraph) for paragraph in text.split("\n\n") if paragraph.strip()]
     blocks = []
     for paragraph in paragraphs:
