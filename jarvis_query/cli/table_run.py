@@ -94,8 +94,10 @@ class TableRun:
                     row.cells[column] = answerer.withheld(cell)
                     withheld.add(document.doc_id)
         if withheld:
-            papers = counted(len(withheld), "private paper")
-            warn(f"Withheld from the cloud model: {papers}. A local model can answer: use --model ollama.")
+            warn(
+                f"Withheld from the cloud model: {counted(len(withheld), 'paper')}, private or changed since the last "
+                "sync. A local model can answer: use --model ollama."
+            )
         return waiting
 
     def _summary(self, answerer: "Answerer | None") -> str:

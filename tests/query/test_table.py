@@ -162,7 +162,7 @@ def test_a_private_paper_keeps_its_passage_and_reaches_only_a_local_model(papers
     result = papers.query("table", DOUBLING, "--model", CLOUD, "--json")
     assert [row["cells"][0]["answer"] for row in result.json] == [None, "11 degrees", "8.5 degrees"]
     assert "zqyeast" in result.json[0]["cells"][0]["text"]
-    assert "Withheld from the cloud model: 1 private paper" in result.err
+    assert "Withheld from the cloud model: 1 paper, private" in result.err
     assert b"zq" not in providers.bytes.replace(providers.url.encode(), b"")
     providers.expect("14 degrees")
     (row,) = papers.query("table", DOUBLING, "--doc", PRIVATE_TITLE, "--model", LOCAL, "--json").json
