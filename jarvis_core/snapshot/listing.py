@@ -5,7 +5,9 @@ These work on a table in memory, since folding every title in SQL for each key c
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import nsmallest
+from itertools import chain, filterfalse
 from typing import Any
 
 from jarvis_core.model.documents import Document
@@ -22,15 +24,16 @@ from jarvis_core.text.strings import fold
 SORTS = ("title", "author", "year", "venue", "added")
 FACETS = ("kind", "tag", "author", "collection", "category", "status")
 _MAX_WORDS = 20
+_LISTS_KEPT = 32
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑‒–—", "''\"\"-----")
 
 _ENTRIES = """
-    SELECT doc_id, kind, state, title, year, venue, citation_key, authors, tags,
+    SELECT doc_id, kind, state, title, year, venue, citation_key, list_distinct(authors), tags,
         concat_ws(' ', title, array_to_string(authors || aliases, ' '), doi, arxiv_id, citation_key),
         if(len(people) > 0, people[1].organisation || people[1].family, string_split(authors[1], ' ')[-1]),
         added,
         [p.value FOR p IN properties IF p.key = 'collection'],
-        [p.value FOR p IN properties IF list_contains($1, p.key)],
+        list_distinct([p.value FOR p IN properties IF list_contains($1, p.key)]),
         [p.value FOR p IN properties IF p.key = 'status']
     FROM delta.documents ORDER BY source
 """
@@ -69,9 +72,9 @@ class _Entry:
 
 
 _SORT_KEYS: dict[str, Callable[[_Entry], Any]] = {
-    "author": lambda entry: fold(entry.first_surname or "") or None,
+    "author": lambda entry: fold(entry.first_surname or ""),
     "year": lambda entry: entry.year,
-    "venue": lambda entry: fold(entry.venue or "") or None,
+    "venue": lambda entry: fold(entry.venue or ""),
     "added": lambda entry: entry.added,
 }
 _FACET_VALUES: dict[str, Callable[[_Entry], list[str]]] = {
@@ -85,20 +88,19 @@ _FACET_VALUES: dict[str, Callable[[_Entry], list[str]]] = {
 
 
 def browse(snapshot: Snapshot, listing: Listing, part: slice) -> DocumentList:
-    entries = _sorted(_matching(snapshot, listing), one_of("sort", listing.sort, SORTS), descending=listing.descending)
+    entries = _matching(snapshot, listing)
     return DocumentList(len(entries), _documents(snapshot, entries[part]))
 
 
 def facet(snapshot: Snapshot, listing: Listing, name: str, typed: str, limit: int) -> Counts:
     """How many of the listed documents have each value that contains the typed words, the most used value first."""
     values_of = _FACET_VALUES[one_of("facet", name, FACETS)]
-    counts = Counter(value for entry in _matching(snapshot, listing) for value in dict.fromkeys(values_of(entry)))
+    counts = Counter(chain.from_iterable(map(values_of, _matching(snapshot, listing))))
     found = list(counts)
     for word in _words(typed):
         found = [value for value in found if word in _comparable(value)]
-    found.sort(key=str.casefold)
-    found.sort(key=counts.__getitem__, reverse=True)
-    return {value: counts[value] for value in found[:limit]}
+    most_used = nsmallest(limit, found, key=lambda value: (-counts[value], value.casefold()))
+    return {value: counts[value] for value in most_used}
 
 
 def papers_to_cite(snapshot: Snapshot, typed: str, limit: int) -> list[Document]:
@@ -110,7 +112,7 @@ def papers_to_cite(snapshot: Snapshot, typed: str, limit: int) -> list[Document]
         key = entry.citation_key or ""
         return not fold(key).startswith(wanted), key
 
-    return _documents(snapshot, sorted((entry for entry in papers if wanted in entry.names), key=order)[:limit])
+    return _documents(snapshot, nsmallest(limit, (entry for entry in papers if wanted in entry.names), key=order))
 
 
 @once_per_snapshot
@@ -123,10 +125,27 @@ def _entries(tables: Tables) -> list[_Entry]:
     return sorted(entries, key=lambda entry: fold(entry.title))
 
 
+@once_per_snapshot
+def _recent_lists(tables: Tables) -> dict[str, list[_Entry]]:
+    return {}
+
+
 def _matching(snapshot: Snapshot, listing: Listing) -> list[_Entry]:
-    entries = _entries(snapshot.tables)
+    """A list is filtered and sorted once, since it is asked for again with each key and each page."""
+    recent = _recent_lists(snapshot.tables)
+    key = repr(replace(listing, words=""))
+    entries = recent.get(key)
+    if entries is None:
+        if len(recent) >= _LISTS_KEPT:
+            recent.clear()
+        entries = recent[key] = _sorted(_filtered(snapshot, listing), listing)
     for word in _words(listing.words):
         entries = [entry for entry in entries if word in entry.names]
+    return entries
+
+
+def _filtered(snapshot: Snapshot, listing: Listing) -> list[_Entry]:
+    entries = _entries(snapshot.tables)
     if listing.state:
         entries = [entry for entry in entries if entry.state == listing.state]
     if listing.filters.is_empty:
@@ -135,13 +154,14 @@ def _matching(snapshot: Snapshot, listing: Listing) -> list[_Entry]:
     return [entry for entry in entries if entry.doc_id in passing]
 
 
-def _sorted(by_title: list[_Entry], sort: str, *, descending: bool) -> list[_Entry]:
+def _sorted(by_title: list[_Entry], listing: Listing) -> list[_Entry]:
     """Equal values stay in the order of their titles, and documents with no value come last in either direction."""
+    sort = one_of("sort", listing.sort, SORTS)
     if sort == "title":
-        return by_title[::-1] if descending else by_title
-    key = _SORT_KEYS[sort]
-    with_value = [entry for entry in by_title if key(entry) is not None]
-    return sorted(with_value, key=key, reverse=descending) + [entry for entry in by_title if key(entry) is None]
+        return by_title[::-1] if listing.descending else by_title
+    value_of = _SORT_KEYS[sort]
+    with_value = sorted(filter(value_of, by_title), key=value_of, reverse=listing.descending)
+    return with_value + list(filterfalse(value_of, by_title))
 
 
 def _documents(snapshot: Snapshot, entries: list[_Entry]) -> list[Document]:

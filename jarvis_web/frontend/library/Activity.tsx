@@ -2,7 +2,7 @@
 import { RefreshCw } from "lucide";
 import { api } from "../lib/api";
 import { counted } from "../lib/format";
-import { useRoute } from "../lib/router";
+import { href, useRoute } from "../lib/router";
 import { type ChangeRequest, refreshStatus, type Status, useStatus } from "../lib/status";
 import { useStore } from "../lib/store";
 import { Button } from "../ui/Button";
@@ -33,6 +33,11 @@ export function SyncState() {
       <span class="soft clip library-state" title={summary}>
         {summary}
       </span>
+      {status.failed > 0 && (
+        <a class="badge warn" href={href("library", ["problems"])}>
+          {counted(status.failed, "file")} failed
+        </a>
+      )}
       {status.dagster ? (
         <a class="button quiet" href={status.dagster} target="_blank" rel="noreferrer">
           Open the Dagster UI
@@ -65,8 +70,6 @@ export function Activity({ brief }: { brief: boolean }) {
   const failures = syncFailures(status);
   const pending = pendingText(status.requests.filter(({ state, action }) => state === "pending" && action in DOING));
   const isStuck = failures.length > 0 && !status.syncing;
-  const unread = status.failed > 0 && `${counted(status.failed, "file")} could not be read.`;
-  const further = unlisted > 0 && `${counted(unlisted, "more change")} failed.`;
 
   return (
     <div class="stack library-notices">
@@ -84,8 +87,8 @@ export function Activity({ brief }: { brief: boolean }) {
       {pending && isStuck && <Notice tone="warn" text={`${pending} This waits for the next sync.`} />}
       {pending && !isStuck && <Working text={pending} />}
       {!brief && <FailedChanges most={FAILURES_SHOWN} />}
-      {!brief && (unread || further) && (
-        <Notice tone="warn" text={[further, unread].filter(Boolean).join(" ")}>
+      {!brief && unlisted > 0 && (
+        <Notice tone="warn" text={`${counted(unlisted, "more change")} failed.`}>
           <Button small onClick={() => go(["problems"])}>
             See why
           </Button>

@@ -57,6 +57,7 @@ export function DocumentList({ kind, showRecord }: DocumentListProps) {
       <VirtualList
         label="Documents"
         total={list.total}
+        isBusy={list.isStale}
         range={range}
         onRange={setRange}
         resetKey={list.key}

@@ -30,7 +30,7 @@ export function Facets({ query }: { query: Query }) {
 }
 
 function FacetList({ facet, query }: { facet: Facet; query: Query }) {
-  const { params, setParams } = useRoute();
+  const { parts, params, setParams, go } = useRoute();
   const [typed, setTyped] = useState("");
   const [showsAll, setShowsAll] = useState(false);
   const values = useFacet(facet.name, { ...query, typed }) ?? [];
@@ -42,6 +42,13 @@ function FacetList({ facet, query }: { facet: Facet; query: Query }) {
   const shown = values.filter(({ value }, index) => showsAll || index < SHOWN_AT_FIRST || picked.includes(value));
   const moveByKey = (event: TargetedKeyboardEvent<HTMLElement>) =>
     moveFocus(event, [...event.currentTarget.querySelectorAll("button")], "column");
+
+  function pick(value: string) {
+    const change = toggled(params, facet, value);
+    // No filter applies to the Problems tab.
+    if (parts[0] === "problems") go([], change);
+    else setParams(change);
+  }
 
   return (
     <section class="library-facet" aria-label={facet.plural}>
@@ -65,7 +72,7 @@ function FacetList({ facet, query }: { facet: Facet; query: Query }) {
               type="button"
               tabIndex={index ? -1 : 0}
               aria-pressed={picked.includes(value)}
-              onClick={() => setParams(toggled(params, facet, value))}
+              onClick={() => pick(value)}
             >
               <span class="clip grow" title={value}>
                 {value}

@@ -67,8 +67,8 @@ export function LibraryView() {
           Add
         </Button>
       </header>
-      <Activity brief={tab === "problems"} />
       {(!isEmpty || tab === "problems") && <LibraryTabs current={tab} />}
+      <Activity brief={tab === "problems"} />
       {tab === "problems" && <Problems showRecord={setRecordId} />}
       {tab !== "problems" && isEmpty && <EmptyLibrary add={add} />}
       {tab !== "problems" && !isEmpty && (

@@ -14,6 +14,7 @@ const rowHeight = () => ROW_REM * Number.parseFloat(getComputedStyle(document.do
 interface VirtualListProps {
   label: string;
   total: number;
+  isBusy: boolean;
   /** The rows to draw. `onRange` says which are in or near view. */
   range: RowRange;
   onRange: (range: RowRange) => void;
@@ -23,7 +24,7 @@ interface VirtualListProps {
   row: (index: number, isStop: boolean) => ComponentChildren;
 }
 
-export function VirtualList({ label, total, range, onRange, resetKey, row }: VirtualListProps) {
+export function VirtualList({ label, total, isBusy, range, onRange, resetKey, row }: VirtualListProps) {
   const box = useRef<HTMLDivElement>(null);
   const [height] = useState(rowHeight);
   const [focused, setFocused] = useState<number>();
@@ -73,7 +74,7 @@ export function VirtualList({ label, total, range, onRange, resetKey, row }: Vir
   const drawn = indexesToDraw(range, total, focused);
   const stop = focused !== undefined && focused < total ? focused : drawn[range.first ? SPARE_ROWS : 0];
   return (
-    <div ref={box} class="scroll library-list" onScroll={measure}>
+    <div ref={box} class="scroll library-list" aria-busy={isBusy} onScroll={measure}>
       <ul aria-label={label} style={{ height: `${total * height}px` }} onKeyDown={moveByKey}>
         {drawn.map((index) => (
           <li

@@ -15,6 +15,8 @@ interface Fetched {
 export interface PagedList {
   /** Changes when the rows become those of another query. It is undefined until the first reply. */
   key: string | undefined;
+  /** Whether the rows are still those of an earlier query. */
+  isStale: boolean;
   total: number;
   at: (index: number) => ListedDocument | undefined;
   error: string | undefined;
@@ -61,6 +63,7 @@ export function usePages(query: Query, first: number, last: number): PagedList {
 
   return {
     key: fetched?.key,
+    isStale: fetched?.key !== key && !error,
     total: fetched?.total ?? 0,
     at: (index) => fetched?.pages.get(Math.floor(index / fetched.size) + 1)?.documents[index % fetched.size],
     error,
