@@ -1,5 +1,6 @@
 """The installed `jarvis-web` in Chromium, with every console error and foreign request recorded."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -92,7 +93,8 @@ def _record_faults(context, origin, faults):
         faults.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: not url.removeprefix("blob:").startswith(origin), refuse)
+    # A pattern is matched outside Python, so the page's own requests go on while a test waits for something else.
+    context.route(re.compile(f"^(?!(blob:)?{re.escape(origin)})"), refuse)
     context.on("console", lambda said: said.type == "error" and faults.append(said.text))
     context.on("weberror", lambda raised: faults.append(raised.error.stack))
 
