@@ -9,6 +9,7 @@ from jarvis_core.llm.prompts.files import default_prompt
 from jarvis_core.llm.transcript import DATA_RULE, Message, Prompt, Usage, as_data
 from jarvis_core.model.documents import Document
 from jarvis_core.privacy.sources import Source
+from jarvis_core.text.analyser import content_terms
 from jarvis_core.text.strings import one_line, squash
 from jarvis_query.evidence.citations import MARKER, Passage, check_answer
 from jarvis_query.table.rows import Cell
@@ -16,6 +17,7 @@ from jarvis_query.table.rows import Cell
 MAX_ANSWER_CHARACTERS = 300
 _NO_ANSWER = "notstated"
 _LABEL = re.compile(r"\A(?:short )?answer:\s*", re.I)
+_DIGITS = re.compile(r"\d+")
 _WITHHELD = "It is private, or has changed since the last sync, so the cloud model was not asked."
 
 
@@ -72,6 +74,18 @@ class Answerer:
 def _checked(document: Document, cell: Cell, answer: str) -> Cell:
     if not squash(answer) or squash(answer).startswith(_NO_ANSWER):
         return replace(cell, note="The model found no answer in this passage.")
+    if _has_only_words_of(cell.text, answer) and _is_supported(document, cell, answer):
+        return replace(cell, answer=answer)
+    return replace(cell, note=f"Not supported by this passage: the model answered “{answer}”.")
+
+
+def _has_only_words_of(passage: str, answer: str) -> bool:
+    """A sentence may be paraphrased, but in a few words a single strange one, such as a drug's name, is the answer."""
+    answer_words = content_terms(_DIGITS.sub(" ", answer))
+    return set(answer_words) <= set(content_terms(_DIGITS.sub(" ", passage)))
+
+
+def _is_supported(document: Document, cell: Cell, answer: str) -> bool:
     # The passage gets no title or year, since they would bear out an answer that its own words do not.
     passage = Passage(
         id="P1", doc_id=document.doc_id, title="", source="", page=None, section=None, text=cell.text, link=""
@@ -79,6 +93,4 @@ def _checked(document: Document, cell: Cell, answer: str) -> Cell:
     # A marker after each sentence has every one of them checked.
     marked = re.sub(r"(?<=[.!?]) (?=[A-Z])", " [P1] ", answer)
     citations = check_answer(f"{marked} [P1]", {"P1": passage}).citations
-    if citations and citations[0].verified:
-        return replace(cell, answer=answer)
-    return replace(cell, note=f"Not supported by this passage: the model answered “{answer}”.")
+    return any(citation.verified for citation in citations)

@@ -36,7 +36,7 @@ def papers(compared_papers, shelf):
 
 @pytest.fixture
 def client(papers):
-    return McpClient(papers)
+    return McpClient(papers, library=Library(papers.home))
 
 
 def passages_in(reply):

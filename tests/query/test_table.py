@@ -25,8 +25,8 @@ def papers(compared_papers, shelf):
     return shelf
 
 
-def only_cell(papers, *options, question=DOUBLING):
-    (row,) = papers.query("table", question, "--doc", WHEAT, "--json", *options).json
+def only_cell(papers, *options):
+    (row,) = papers.query("table", DOUBLING, "--doc", WHEAT, "--json", *options).json
     return row["cells"][0]
 
 
@@ -58,16 +58,15 @@ def test_papers_are_chosen_by_name_in_their_order_or_by_filters(papers):
 
 @pytest.mark.parametrize("form", [[], ["--csv"], ["--markdown"]], ids=["text", "csv", "markdown"])
 def test_a_weak_cell_says_so_and_no_other_does(papers, form):
-    assert only_cell(papers, question=UNANSWERED)["weak"] is True
-    assert WEAK in papers.query("table", UNANSWERED, "--doc", WHEAT, *form).out
-    answered = papers.query("table", DOUBLING, "--doc", WHEAT, *form).out
-    assert WEAK not in answered
-    assert "8.5 degrees" in answered
+    printed = papers.query("table", DOUBLING, UNANSWERED, "--doc", WHEAT, *form).out
+    assert printed.count(WEAK) == 1
+    assert printed.index("8.5 degrees") < printed.index(WEAK)
 
 
 def test_a_question_gives_the_same_cell_however_it_was_typed(papers):
     typed = "\ufeff " + DOUBLING.replace(" ", "\u00a0", 1).replace(" ", "\r\n", 1)
-    assert only_cell(papers, question=typed) == only_cell(papers)
+    (row,) = papers.query("table", typed, DOUBLING, "--doc", WHEAT, "--json").json
+    assert row["cells"][0] == row["cells"][1]
 
 
 @pytest.mark.parametrize(
@@ -132,27 +131,27 @@ def test_a_supported_answer_is_shown_and_its_call_is_in_the_ledger(papers, provi
     assert [document["title"] for document in entry["documents"]] == [WHEAT]
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
+def test_an_answer_that_the_passage_does_not_support_is_never_the_answer(papers, providers):
+    replies = [
         "12 degrees",
         "8.5 hours",
+        "8.5 degrees in Oslo",
         "Yes",
         "Only under ultraviolet lamps",
-        "It is 12 degrees. Activity doubles for every 8.5 degrees.",
-    ],
-)
-def test_an_answer_that_the_passage_does_not_support_is_never_the_answer(papers, providers, reply):
-    providers.expect(reply)
-    cell = only_cell(papers, "--model", LOCAL)
-    assert cell["answer"] is None
-    assert cell["note"].startswith("Not supported")
+        "It is 12 degrees. Activity doubles for every 8.5 degrees",
+    ]
+    providers.expect(*replies)
+    (row,) = papers.query("table", *[DOUBLING] * len(replies), "--doc", WHEAT, "--model", LOCAL, "--json").json
+    assert [cell["answer"] for cell in row["cells"]] == [None] * len(replies)
+    notes = [f"Not supported by this passage: the model answered “{reply}”." for reply in replies]
+    assert [cell["note"] for cell in row["cells"]] == notes
 
 
 def test_a_model_is_not_asked_about_a_weak_cell_and_may_find_no_answer(papers, providers):
     providers.expect("NOT STATED.")
     (row,) = papers.query("table", UNANSWERED, DOUBLING, "--doc", WHEAT, "--model", LOCAL, "--json").json
     assert len(providers.received) == 1
+    assert [cell["weak"] for cell in row["cells"]] == [True, False]
     assert [cell["answer"] for cell in row["cells"]] == [None, None]
     assert "found no answer" in row["cells"][1]["note"]
 
@@ -167,6 +166,14 @@ def test_a_private_paper_keeps_its_passage_and_reaches_only_a_local_model(papers
     providers.expect("14 degrees")
     (row,) = papers.query("table", DOUBLING, "--doc", PRIVATE_TITLE, "--model", LOCAL, "--json").json
     assert row["cells"][0]["answer"] == "14 degrees"
+
+
+def test_a_paper_made_private_since_the_last_sync_is_withheld_too(papers, providers):
+    papers.set("private_vault_dirs", papers.folder.name)
+    cell = only_cell(papers, "--model", CLOUD)
+    assert "8.5 degrees" in cell["text"]
+    assert "cloud model was not asked" in cell["note"]
+    assert providers.received == []
 
 
 def test_one_failed_call_costs_only_its_own_answer(papers, providers):

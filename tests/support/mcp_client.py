@@ -7,13 +7,13 @@ from jarvis_query.mcp.server import answer_call
 
 
 class McpClient:
-    """With `local`, the client of `mcp --local`."""
+    """With `local`, the client of `mcp --local`. With a `library`, its models stay loaded between calls."""
 
-    def __init__(self, shelf, *, local=False):
-        self._shelf, self._local = shelf, local
+    def __init__(self, shelf, *, local=False, library=None):
+        self._shelf, self._local, self._library = shelf, local, library
 
     def call(self, tool, **arguments):
-        return self._call(Library(self._shelf.home), tool, arguments)
+        return self._call(self._library or Library(self._shelf.home), tool, arguments)
 
     def everything(self):
         """The lists, the highlights, and each document asked for by its id, in lower case."""
