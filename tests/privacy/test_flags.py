@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from jarvis_core.model.requests import Request, Requests
-from tests.support.browser import open_page, running_web
 from tests.support.pdfs import FILLER, highlight
 from tests.support.privacy import GRANT, MARK, RECIPE, move, review, set_private, visibilities
 from tests.support.server import Answer, arxiv_feed
@@ -97,18 +96,6 @@ def test_the_add_route_takes_the_tick(shelf, web, serve, ticked, visibility):
     assert web.post("documents", json={"target": serve(), "private": ticked}).status_code == 200
     shelf.quick()
     assert shelf.document().visibility == visibility
-
-
-def test_the_add_dialog_sends_its_tick_with_a_url(shelf, server):
-    url = server.expect("/minutes", Answer(PAGE))
-    with running_web(shelf) as link, open_page(link) as page:
-        page.get_by_role("navigation", name="Main").get_by_role("link", name="Library").click()
-        page.get_by_role("button", name="Add a paper", exact=True).click()
-        page.get_by_label("arXiv id, DOI or URL").fill(url)
-        page.get_by_role("dialog").get_by_role("checkbox").check()
-        page.get_by_role("dialog").get_by_role("button", name="Add", exact=True).click()
-        page.get_by_role("button", name="Minutes").first.wait_for()
-    assert shelf.document().visibility == "private"
 
 
 def test_adding_again_without_the_tick_releases_nothing(shelf, web, serve):

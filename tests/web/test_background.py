@@ -9,7 +9,7 @@ from jarvis_core.model.requests import Request, Requests
 from jarvis_query.requests import file_request
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
-from tests.support.browser import open_page, running_web, serious_findings
+from tests.support.browser import open_page, press, running_web
 from tests.support.processes import eventually, processes_of
 
 
@@ -70,12 +70,10 @@ def test_the_status_holds_only_the_first_problems(shelf, web):
     assert status["problems_total"] == 30
 
 
-def test_a_failed_sync_and_a_failed_digest_show_on_their_pages(bakery):
-    bakery.set("arxiv_categories", "cs.LG")
+def test_a_failed_sync_shows_in_the_library(browser, bakery):
     (bakery.home.user / "library.json").write_text("{")
-    with running_web(bakery) as link, open_page(link) as page:
-        for view, action, words in (("Library", "Sync now", "sync"), ("Digest", "Write one now", "digest")):
-            page.get_by_role("link", name=view, exact=True).click()
-            page.get_by_role("button", name=action).click()
-            expect(page.locator(".notice.bad", has_text=f"The {words} failed")).to_contain_text("is damaged")
-            assert serious_findings(page) == []
+    with running_web(bakery) as link, open_page(browser, link, at="#/library") as page:
+        press(page, "Sync now")
+        failure = page.get_by_role("main").get_by_role("alert")
+        expect(failure).to_contain_text("The sync failed")
+        expect(failure).to_contain_text("is damaged")

@@ -1,14 +1,18 @@
 """The routes behind the Library view."""
 
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from fastapi.testclient import TestClient
 
+from jarvis_core.errors import UnreadableError
 from jarvis_core.model.requests import Request, Requests
+from jarvis_pipeline.convert.formats import notes
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 from tests.support.pdfs import FILLER
+from tests.support.processes import eventually
 from tests.support.shelf import Shelf
 
 PAPERS = {
@@ -143,3 +147,16 @@ def test_the_outcome_of_an_edit_names_no_id(shelf, web):
     shelf.quick()
     said = [(request["label"], request["message"]) for request in web.get("status").json()["requests"]]
     assert said == [("a document", "There is no such document in the library."), ("Rye", "Updated Rye.")]
+
+
+def test_a_retry_reads_a_file_whose_failure_was_passing(shelf, web):
+    shelf.note("Rye.md", "Dark.")
+    with mock.patch.object(notes, "read", side_effect=UnreadableError("memory ran out.")):
+        shelf.quick()
+    shelf.quick()
+    assert web.get("status").json()["failed"] == 1
+    web.post("sync/retry")
+    eventually(lambda: not web.get("status").json()["syncing"])
+    status = web.get("status").json()
+    assert status["failed"] == 0
+    assert status["failures"] == []

@@ -71,9 +71,7 @@ def test_a_mark_over_two_pages_keeps_both_parts_and_its_text_is_tidied(tmp_path)
     end, start = "ends with the news that the rats gained", "no weight at all during the fol-\nlowing month"
     pages = [f"{FILLER} It ends with the news that the rats gained", "no weight at all during the following month"]
     path = write_pdf(tmp_path / "paper.pdf", pages, head="Journal of Rats")
-    boxes = (
-        selection(path, "ends with the news that the rats gained")["boxes"] + selection(path, pages[1], 2)["boxes"]
-    )
+    boxes = selection(path, "ends with the news that the rats gained")["boxes"] + selection(path, pages[1], 2)["boxes"]
     mark = made(path, {"boxes": boxes, "text": f"{end}\n{start}"})
     assert mark.text == "ends with the news that the rats gained no weight at all during the following month"
     write_pdf(path, ["A cover.", " ".join(pages)])

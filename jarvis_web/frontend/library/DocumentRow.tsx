@@ -1,8 +1,9 @@
-import { Info } from "lucide";
+import { Clock, Info } from "lucide";
 import { byline, counted, joined } from "../lib/format";
 import { readerHref } from "../lib/router";
 import { Badge, DocumentBadges } from "../ui/Badge";
 import { IconButton } from "../ui/Button";
+import { Icon } from "../ui/Icon";
 import { type ListedDocument, sentence, stateOf } from "./types";
 
 const SHOWN_PROPERTIES = ["category", "categories", "type", "status", "entity"];
@@ -44,14 +45,19 @@ export function DocumentRow({ found, sort, isOpen, isStop, showRecord }: Documen
         tabIndex={tabIndex}
         onClick={found.error ? showWhyItFailed : undefined}
       >
-        <span class="library-title">
-          <span class="title clip" title={found.title}>
-            {found.title}
-          </span>
-          <DocumentBadges of={found.error ? { visibility: found.visibility } : found} />
-          {found.state !== "complete" && <Badge tone={found.error ? "bad" : "neutral"}>{stateOf(found)}</Badge>}
+        <span class="title clip" title={found.title}>
+          {found.title}
         </span>
-        <span class="soft clip">{factsOf(found)}</span>
+        <span class="soft library-facts">
+          <DocumentBadges of={found.error ? { visibility: found.visibility } : found} />
+          {found.error && <Badge tone="bad">Failed</Badge>}
+          <span class="clip">{factsOf(found)}</span>
+          {found.state === "keyword" && (
+            <span class="library-waiting" title={stateOf(found)}>
+              <Icon of={Clock} label={stateOf(found)} />
+            </span>
+          )}
+        </span>
         <span class="soft library-when">{sort === "added" ? added : found.year}</span>
       </a>
       <IconButton
