@@ -14,23 +14,28 @@ from jarvis_web.typesetting.characters import character_problems, declarations
 from jarvis_web.typesetting.glyphs import Glyphs
 from jarvis_web.typesetting.installing import missing_programs
 from jarvis_web.typesetting.markdown import GENERATED, translate
-from jarvis_web.typesetting.problems import Place, Problem, Sources, error, without_comments
+from jarvis_web.typesetting.problems import Place, Problem, Sources, error, warning, without_comments
 from jarvis_web.typesetting.sandbox import JOB_NAME, Sandbox
 from jarvis_web.typesetting.tex_log import TexLog
 
 _LOG_CHARACTERS = 20_000
 _MAX_PASSES = 6
-_MAX_PROBLEMS = 100
+_MAX_WARNINGS = 100
 _SETUP = Path(__file__).parents[1] / "typesetting" / "setup.tex"
 _LATEX_OPTIONS = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error", "-recorder")
+_UNREADABLE_MESSAGE = "This file was left out, as it is too large or is not UTF-8. Split it, or save it as UTF-8."
 _READ_OUTSIDE_MESSAGE = "It tried to read a file outside the draft, so neither the PDF nor the log is shown."
 
 
 @dataclass(frozen=True)
 class DraftFiles:
+    """What a PDF can be made from."""
+
     texts: dict[str, str]
     images: dict[str, Path] = field(default_factory=dict)
     entries_for: EntriesFor = lambda keys: ""
+    unreadable: list[str] = field(default_factory=list)
+    """The names of the text files that are not in `texts`, since they could not be read."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class Compiled:
     pdf: bytes | None
     log: str
     problems: list[Problem]
+    """If there is no PDF, the first is the error that stopped it. The others are warnings."""
 
     @property
     def problem(self) -> str | None:
@@ -67,12 +73,15 @@ def compile_pdf(files: DraftFiles, name: str, seconds: int) -> Compiled:
 
 
 class _Job:
+    """One making of one PDF."""
+
     def __init__(self, sandbox: Sandbox, files: DraftFiles, main: str) -> None:
         self._sandbox = sandbox
         self._main = main
         self._texts = {name: _clean(text) for name, text in files.texts.items()}
         self._images = files.images
-        self._bibliography = Bibliography(sandbox, self._texts, lambda keys: _clean(files.entries_for(keys)))
+        self._left_out = [warning(_UNREADABLE_MESSAGE, Place(name)) for name in files.unreadable]
+        self._bibliography = Bibliography(sandbox, self._texts, main, lambda keys: _clean(files.entries_for(keys)))
         self._glyphs = Glyphs(sandbox)
         self._generated = ""
 
@@ -93,7 +102,8 @@ class _Job:
     def _typeset(self, file: str, earlier: list[Problem]) -> Compiled:
         sandbox = self._sandbox
         shutil.copyfile(_SETUP, sandbox.folder / "jarvis-setup.tex")
-        sandbox.write(f"{JOB_NAME}.tex", f"\\input{{jarvis-setup.tex}}\n\\input{{{file}}}\n")
+        spaced = file.replace(" ", "\\space ")  # TeX would read two spaces as one.
+        sandbox.write(f"{JOB_NAME}.tex", f"\\input{{jarvis-setup.tex}}\n\\input{{{spaced}}}\n")
         has_finished = self._run_passes()
         if sandbox.may_have_read_outside():
             return Compiled(None, "", [error(_READ_OUTSIDE_MESSAGE, Place(self._main))])
@@ -102,7 +112,7 @@ class _Job:
         log = TexLog(log_text, sources, self._generated, sandbox.output(".bbl"), sandbox.output(".blg"))
         shown = (log.text + log.bibtex_log)[-_LOG_CHARACTERS:]
         pdf = sandbox.folder / f"{JOB_NAME}.pdf"
-        warnings = earlier + self._bibliography.problems(sources)
+        warnings = self._left_out + earlier + self._bibliography.problems(sources)
         if fault := self._fault(log, has_pdf=has_finished and "\nOutput written on " in log.text):
             return Compiled(None, shown, [fault, *_listed(warnings)])
         warnings += log.warnings() + character_problems(self._glyphs.drawn, self._glyphs.lacking, sources)
@@ -161,4 +171,4 @@ def _clean(text: str) -> str:
 
 def _listed(warnings: list[Problem]) -> list[Problem]:
     by_place = sorted(distinct(warnings), key=lambda problem: (problem.file or "", problem.line or 0))
-    return by_place[: _MAX_PROBLEMS - 1]
+    return by_place[:_MAX_WARNINGS]

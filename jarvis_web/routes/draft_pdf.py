@@ -20,7 +20,9 @@ def make_pdf(workspace: WorkspaceDep, library: LibraryDep, draft_id: str, name: 
     draft = workspace.drafts.get(draft_id)
     draft.read(name)  # Raises if the draft has no such file.
     images = {image: draft.image_path(image) for image in draft.image_names()}
-    files = DraftFiles(texts_of(draft), images, lambda keys: library_entries(keys, library))
+    texts = texts_of(draft)
+    unreadable = [other for other in draft.names() if other not in texts]
+    files = DraftFiles(texts, images, lambda keys: library_entries(keys, library), unreadable)
     compiled = compile_pdf(files, name, workspace.settings.drafts.compile_seconds)
     if compiled.pdf:
         write_bytes(draft.safe_path(".pdf", f"{name}.pdf"), compiled.pdf)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from jarvis_core.text.bib_entries import ENTRY_START
+from jarvis_core.text.bib_entries import ENTRY_START, entry_checksums
 from jarvis_core.text.strings import squash
 
 _PRINTED_FIELDS = (
@@ -26,6 +26,15 @@ _TYPES = {
 }
 _FIELDS = {"journaltitle": "journal", "location": "address"}
 _VENUE_FIELDS = ("journal", "booktitle", "howpublished", "note", "url", "doi")
+
+
+def with_entries_closed(text: str) -> str:
+    """Add the braces that an entry lacks at its end. BibTeX would otherwise take the entries after it as its text."""
+    return "".join(_closed(entry) for entry in ENTRY_START.split(text))
+
+
+def unclosed_keys(text: str) -> list[str]:
+    return [key for entry in ENTRY_START.split(text) if _open_braces(entry) for key in entry_checksums(entry)]
 
 
 def with_disguised_names(text: str) -> str:
@@ -60,7 +69,11 @@ def for_bibtex_styles(text: str) -> str:
 
 
 def _with_values_changed(text: str, names: str, change: Callable[[str], str]) -> str:
-    """Apply `change` to the value of each field whose name matches."""
+    """Apply `change` to the value of each field whose name matches. An unclosed brace affects only its own entry."""
+    return "".join(_entry_with_values_changed(entry, names, change) for entry in ENTRY_START.split(text))
+
+
+def _entry_with_values_changed(text: str, names: str, change: Callable[[str], str]) -> str:
     parts = []
     position = 0
     for field in re.finditer(rf'{_field(f"(?:{names})")}([{{"])', text, re.I):
@@ -74,6 +87,15 @@ def _with_values_changed(text: str, names: str, change: Callable[[str], str]) ->
         parts += [text[position : field.end()], change(text[field.end() : end])]
         position = end
     return "".join(parts) + text[position:]
+
+
+def _closed(entry: str) -> str:
+    written = entry.rstrip()
+    return written + "}" * _open_braces(entry) + entry[len(written) :]
+
+
+def _open_braces(entry: str) -> int:
+    return max(entry.count("{") - entry.count("}"), 0)
 
 
 def _depths(text: str, start: int = 0) -> Iterator[tuple[int, int]]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from jarvis_core.lists import distinct
+from jarvis_core.text.strings import composed
 from jarvis_web.typesetting.problems import Place, Problem, Sources, error, warning, without_comments
 from jarvis_web.typesetting.sandbox import Sandbox
 
@@ -14,6 +16,11 @@ ALL_BIBLIOGRAPHIES = "jarvis-all"
 """The name that stands for every .bib file of the draft."""
 NO_IMAGE = "jarvis-no-image"
 _TREE = "jarvis-markdown.json"
+# As in the preview, a list, heading or quotation needs no blank line before it, and `\(…\)` is maths.
+_DIALECT = (
+    "markdown+lists_without_preceding_blankline-blank_before_header-blank_before_blockquote"
+    "+tex_math_single_backslash-example_lists"
+)
 # Citations go through BibTeX, so that TeX is the one program that opens files.
 _WRITER_OPTIONS = (
     "--from=json",
@@ -22,11 +29,13 @@ _WRITER_OPTIONS = (
     "--standalone",
     "--natbib",
     "--wrap=preserve",
-    "--variable=geometry:margin=2.5cm",
-    "--variable=natbiboptions:round",
 )
+_DEFAULTS = {"geometry": "margin=2.5cm", "natbiboptions": "round"}
+"""What the frontmatter is taken to say, unless it sets these itself."""
 _RULE_HEIGHTS = {"Strikeout": ".5ex", "Underline": "-.5ex"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\W_]+|[$&^_]")
+_DISPLAY_ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}")
+_HTML_TAG = re.compile(r"<[A-Za-z][^\s/>]*")
 _Node = dict[str, Any]
 
 
@@ -38,19 +47,23 @@ class Translation:
 
 def translate(sandbox: Sandbox, sources: Sources, images: list[str]) -> Translation:
     """Translate the main file. pandoc's tree is adjusted between reading and writing."""
-    read = sandbox.run("pandoc", "--from=markdown", "--to=json", "--sandbox", f"./{sources.main}")
+    read = sandbox.run("pandoc", f"--from={_DIALECT}", "--to=json", "--sandbox", f"./{sources.main}")
     if read.status:
         return Translation(None, [_pandoc_error(read.stderr, sources)])
-    missing: list[str] = []
-    tree = json.loads(read.stdout, object_hook=lambda node: _adjusted(node, images, missing))
+    adjuster = _Adjuster(images)
+    tree = json.loads(read.stdout, object_hook=adjuster.adjusted)
     tree["meta"].pop("bibliography", None)
+    for name, value in _DEFAULTS.items():
+        tree["meta"].setdefault(name, {"t": "MetaString", "c": value})
     sandbox.write(_TREE, json.dumps(tree))
     cites = '"t":"Cite"' in read.stdout or re.search(r"\\(no)?cite", sources.texts[sources.main])
     bibliography = [f"--bibliography={ALL_BIBLIOGRAPHIES}.bib"] if cites else []
     written = sandbox.run("pandoc", *_WRITER_OPTIONS, *bibliography, _TREE)
     if written.status:
         return Translation(None, [_pandoc_error(written.stderr, sources)])
-    return Translation(written.stdout, [missing_image(name, sources) for name in missing])
+    problems = [missing_image(name, sources) for name in adjuster.missing_images]
+    problems += [_left_out_html(tag, sources) for tag in distinct(adjuster.html_tags)]
+    return Translation(written.stdout, problems)
 
 
 def missing_image(name: str, sources: Sources) -> Problem:
@@ -81,28 +94,49 @@ def markdown_line(sources: Sources, latex: str, number: int) -> int | None:
 
 
 def _pandoc_error(stderr: str, sources: Sources) -> Problem:
-    """pandoc stops only at frontmatter. It gives the line where that begins, and then the line within it."""
+    """In practice pandoc stops only at frontmatter. The last line that it names counts from the opening `---`."""
     lines = [int(number) for number in re.findall(r"line (\d+)", stderr)]
     cause = " ".join(re.sub(r"(?s).*line \d+, column \d+\)?[:,]?", "", stderr).split())
-    if "YAML" in stderr:
-        message = f"The frontmatter is not valid YAML: {cause}. A value with a colon needs quotation marks."
-        return error(message, Place(sources.main, sum(lines[:2]) + 1 if len(lines) > 1 else next(iter(lines), None)))
+    if "YAML" in stderr or "Error in $" in stderr:
+        message = f"The frontmatter is not valid YAML: {cause}. Put a value with a colon or a brace in quotation marks."
+        opening = lines[0] if len(lines) > 1 else sources.first(r"^---[ \t]*$").line
+        return error(message, Place(sources.main, opening + lines[-1] if opening and lines else opening))
     if "--sandbox" in stderr:
         return error("This pandoc is too old. Install version 2.15 or later from https://pandoc.org.")
     return error(f"pandoc could not convert it: {cause}", Place(sources.main, next(iter(lines), None)))
 
 
-def _adjusted(node: _Node, images: list[str], missing: list[str]) -> _Node:
-    kind = node.get("t")
-    if kind == "Image":
-        target = node["c"][2]
-        name = unquote(target[0]).removeprefix("./")
-        if name not in images:
-            missing.append(name)
-        target[0] = name if name in images else NO_IMAGE
-    elif isinstance(kind, str) and kind in _RULE_HEIGHTS:
-        return {"t": "Span", "c": [["", [], []], _ruled(node["c"], _RULE_HEIGHTS[kind])]}
-    return node
+def _left_out_html(tag: str, sources: Sources) -> Problem:
+    message = f"The PDF leaves out the HTML tag `{tag}>`. Use Markdown for it, or write `\\<` if it is text."
+    return warning(message, sources.first(re.escape(tag)))
+
+
+class _Adjuster:
+    """Changes the nodes of pandoc's tree that would stop TeX, and notes those that the PDF cannot show."""
+
+    def __init__(self, images: list[str]) -> None:
+        self._images = {composed(name): name for name in images}
+        self.missing_images: list[str] = []
+        self.html_tags: list[str] = []
+
+    def adjusted(self, node: _Node) -> _Node:
+        match node:
+            case {"t": "Image", "c": [_, _, target]}:
+                target[0] = self._image_file(unquote(target[0]).removeprefix("./"))
+            case {"t": "Strikeout" | "Underline" as kind, "c": inlines}:
+                return {"t": "Span", "c": [["", [], []], _ruled(inlines, _RULE_HEIGHTS[kind])]}
+            case {"t": "Math", "c": [{"t": "DisplayMath"}, latex]} if _DISPLAY_ENVIRONMENT.match(latex):
+                # Obsidian and Jupyter want `$$` around these, and LaTeX refuses it.
+                return _raw(latex.strip())
+            case {"t": "RawInline" | "RawBlock", "c": ["html", markup]}:
+                if tag := _HTML_TAG.match(markup):
+                    self.html_tags.append(tag[0])
+        return node
+
+    def _image_file(self, name: str) -> str:
+        if name not in self._images:
+            self.missing_images.append(name)
+        return self._images.get(name, NO_IMAGE)
 
 
 def _ruled(inlines: list[_Node], height: str) -> list[_Node]:

@@ -16,6 +16,8 @@ _MAX_FILE_BYTES = 200 * 2**20
 _OPENED_FILE = re.compile(r"kdebug:fopen\((.*), r\w*\) => 0x0*[1-9a-f]|^INPUT (.*)", re.M)
 _RESTRICTIONS = {"openin_any": "p", "openout_any": "p", "shell_escape": "f", "KPATHSEA_DEBUG": "4"}
 _UNWRAPPED_LOG = {"max_print_line": "100000", "error_line": "254", "half_error_line": "238"}
+# BibTeX silently cuts a longer label short, and a disguised name takes many bytes for each letter.
+_LONG_LABELS = {"ent_str_size": "10000", "glob_str_size": "200000"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Output:
 
 
 class Sandbox:
+    """A folder for a copy of the draft, and the programs that run in it. They share one time limit."""
+
     def __init__(self, scratch: Path, seconds: int) -> None:
         self._scratch = scratch
         self._deadline = time.monotonic() + seconds
@@ -34,7 +38,7 @@ class Sandbox:
         self.folder.mkdir()
         homes = dict.fromkeys(("HOME", "TMPDIR", "TEXMFHOME", "TEXMFVAR", "TEXMFCONFIG"), str(scratch))
         inherited = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"}
-        self._environment = inherited | homes | _RESTRICTIONS | _UNWRAPPED_LOG
+        self._environment = inherited | homes | _RESTRICTIONS | _UNWRAPPED_LOG | _LONG_LABELS
 
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text, encoding="utf-8")

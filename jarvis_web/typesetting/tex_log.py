@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from jarvis_core.lists import distinct
 from jarvis_web.typesetting.installing import missing_language, missing_package
@@ -19,8 +20,12 @@ _UNDEFINED = re.compile(r"Warning: (Citation|Reference) [`'](.+?)' (?:on page \S
 _MISSING_IMAGE = re.compile(r"^jarvis-missing-image: (.*)$", re.M)
 _LOST_CHARACTER = re.compile(r"^Missing character: There is no (.+?) in font (?!nullfont)(\S+)!", re.M)
 _MISSING_STYLE = re.compile(r"^I couldn't open style file (.+\.bst)$", re.M)
+_STYLE_COMMAND = r"\\bibliographystyle|^biblio-style"
 _BIBITEM = re.compile(r"\\bibitem(?s:\[.*?\](?=\{))?\{([^{}]*)\}")
+_OPENED_PACKAGE = re.compile(r"\((/[^\s()]+\.(?:sty|cls))")
+_UNCLOSED = re.compile(r"(\\begin\{(.+?)\})(?: on input line (\d+))? ended by (\\end\{.+?\})")
 _ADVICE = {
+    "Too deeply nested": "LaTeX nests lists four levels deep at most.",
     "Missing $ inserted": "`_`, `^` and maths commands need `$…$` around them. Write `\\_` for an underscore.",
     "Misplaced alignment tab": "Write `\\&` for an ampersand.",
     "You can't use `macro parameter": "Write `\\#` for a number sign.",
@@ -31,6 +36,8 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class TexLog:
+    """The log of pdfLaTeX's last pass, with the texts that its line numbers refer to."""
+
     text: str
     sources: Sources
     generated: str
@@ -48,7 +55,7 @@ class TexLog:
     def bibliography_error(self) -> Problem | None:
         """Why BibTeX could write no bibliography at all, if that is so."""
         if style := _MISSING_STYLE.search(self.bibtex_log):
-            return error(missing_package(style[1]), self.sources.first(r"\\bibliographystyle|^biblio-style"))
+            return error(missing_package(style[1]), self.sources.first(_STYLE_COMMAND))
         if "I found no \\bibstyle command" in self.bibtex_log:
             message = "The bibliography has no style. Add a line such as `\\bibliographystyle{plain}`."
             return error(message, self.sources.first(r"\\bibliography\b"))
@@ -78,10 +85,16 @@ class TexLog:
     def _missing_thing(self, text: str) -> Problem | None:
         """TeX reports a file that it lacks only after reading on, so the place is where the name is written."""
         if language := _UNKNOWN_LANGUAGE.search(text):
-            return error(missing_language(language[1] or "?"), self.sources.first(rf"\b{language[1]}\b|^lang:"))
+            return error(missing_language(language[1]), self.sources.first(rf"\b{language[1]}\b|^lang:"))
         if "requires either XeTeX or LuaTeX" in text or "cannot be run with pdf" in text.lower():
             message = "This package needs XeLaTeX or LuaLaTeX, and Jarvis runs pdfLaTeX. Unicode works without it."
             return error(message, self.sources.first("fontspec|unicode-math|polyglossia|xeCJK"))
+        if "Bibliography not compatible with author-year" in text:
+            option = (
+                "`natbiboptions: numbers` to the frontmatter" if self.generated else "the option `numbers` to natbib"
+            )
+            message = f"This bibliography style has only numbers. Add {option}, or choose one such as `plainnat`."
+            return error(message, self.sources.first(_STYLE_COMMAND))
         if image := _BAD_IMAGE.search(text):
             message = f"The image `{image[1]}` cannot be read. Save it again as PNG, JPEG or PDF."
             return error(message, self._naming(image[1]))
@@ -90,7 +103,7 @@ class TexLog:
             return None
         name = missing[1]
         if name.endswith((".sty", ".cls", ".def", ".fd", ".ldf", ".code.tex")):
-            return error(missing_package(name), self._naming(name))
+            return error(missing_package(name), self._loading(name))
         return error(f"The draft has no file `{name}`. Only its own files can be read.", self._naming(name))
 
     def _unfinished(self, text: str) -> Problem | None:
@@ -114,17 +127,35 @@ class TexLog:
         command = _COMMAND_AT_END.search(context) if text.startswith("Undefined control sequence") else None
         message = _explained(text)
         if command:
-            message = f"Undefined control sequence `{command[1]}`. Check its spelling, or load its package."
+            advice = "write `\\\\` for a backslash" if file == GENERATED else "load its package"
+            message = f"Undefined control sequence `{command[1]}`. Check its spelling, or {advice}."
         if file == f"{JOB_NAME}.bbl":
             return self._in_bibliography(line, message)
         source = self.generated if file == GENERATED else self.sources.texts.get(file)
         if source is None:
-            return error(message, self._naming(file) if file.endswith((".sty", ".cls")) else Place(self.sources.main))
+            return error(message, self._loading(file) if file.startswith("/") else Place(self.sources.main))
         if command:
             line = _last_line_with(command[1], source, line)
+        if unclosed := _UNCLOSED.search(text):
+            return self._unclosed(unclosed, file, line)
+        return error(message, self._own_place(file, line))
+
+    def _unclosed(self, found: re.Match[str], file: str, line: int) -> Problem:
+        """TeX gives the line of the `\\begin`, but not its file."""
+        begin, environment, begin_line, end = found.groups()
+        if environment == "document":
+            return error(f"`{end}` has no `\\begin`.", self._own_place(file, line))
+        number = int(begin_line or line)
+        texts = {GENERATED: self.generated} | self.sources.texts
+        holders = (name for name in (file, *texts) if begin in "".join(texts[name].split("\n")[number - 1 : number]))
+        holder = next(holders, None)
+        place = self._own_place(holder, number) if holder else self._own_place(file, line)
+        return error(f"`{begin}` is ended by `{end}`. Add `\\end{{{environment}}}` before that.", place)
+
+    def _own_place(self, file: str, line: int) -> Place:
         if file == GENERATED:
-            return error(message, Place(self.sources.main, markdown_line(self.sources, self.generated, line)))
-        return error(message, Place(file, line))
+            return Place(self.sources.main, markdown_line(self.sources, self.generated, line))
+        return Place(file, line)
 
     def _in_bibliography(self, line: int, message: str) -> Problem:
         keys = _BIBITEM.findall("\n".join(self.bbl.split("\n")[:line]))
@@ -135,11 +166,15 @@ class TexLog:
             return error(f"In the entry `{key}`: {message}", entry)
         return error(f"In the library's record of `{key}`: {message}", self.sources.citations_of(key)[0])
 
+    def _loading(self, package: str) -> Place:
+        """Where the draft loads the package, or else the latest package that it does load, which needs that one."""
+        packages = [package, *reversed(_OPENED_PACKAGE.findall(self.text))]
+        places = (self._naming(PurePath(path).name) for path in packages)
+        return next((place for place in places if place.line), Place(self.sources.main))
+
     def _naming(self, file: str) -> Place:
         """Where a command names the file, with or without its suffix."""
-        stem = re.sub(
-            r"\.\w+$", "", file.removeprefix("./") if not file.startswith("/usr") else file.rpartition("/")[2]
-        )
+        stem = re.sub(r"\.\w+$", "", file.removeprefix("./"))
         return self.sources.first(rf"(?:[{{(<,]|\\input |^[ \t]*) *{re.escape(stem)}(?:\.\w+)?[ \t]*(?:[}})>,]|$)")
 
 
