@@ -29,7 +29,7 @@ _ATTRIBUTES = {
     "button": {"data-cite", "data-verdict", "aria-label"},
     "img": {"src", "alt"},
     "ol": {"start"},
-    "span": {"title", "data-verdict"},
+    "span": {"title", "data-verdict", "data-image"},
 }
 
 

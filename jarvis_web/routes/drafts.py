@@ -152,7 +152,6 @@ def _draft_json(draft: Draft, gate: Gate, library: Library) -> dict[str, Any]:
         "files": draft.names(),
         "images": draft.image_names(),
         "unsaved": UnsavedCopies(draft).names(),
-        "modified": draft.last_modified(),
         "private": verdict != Verdict.PUBLIC,
         "proposals": list(Proposals(draft).all()),
     }
@@ -167,7 +166,6 @@ def _damaged_draft_json(draft: Draft, error: JarvisError) -> dict[str, Any]:
         "files": draft.names(),
         "images": draft.image_names(),
         "unsaved": [],
-        "modified": draft.last_modified(),
         "private": True,
         "proposals": [],
         "problem": str(error),

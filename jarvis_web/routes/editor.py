@@ -1,40 +1,72 @@
 """Writing with the library: preview, keys, the bibliography, the check and suggestions, and the open file's state."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
+from pylatexenc.latex2text import LatexNodes2Text
 
 from jarvis_core.privacy.sources import Source
+from jarvis_core.text.strings import fold
 from jarvis_web.drafts.bibliography import cited_papers, completed_bibliography, texts_of
 from jarvis_web.drafts.draft import FileContent
-from jarvis_web.drafts.editor_state import editor_state
+from jarvis_web.drafts.editor_state import browser_offsets, editor_state
+from jarvis_web.drafts.own_entries import OwnEntry, own_entries
 from jarvis_web.drafts.preview import author_and_year, preview
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.unsaved import UnsavedCopies
+from jarvis_web.drafts.verdicts import ParagraphChecks, excusing
 from jarvis_web.routes.drafts import FILE, Text
-from jarvis_web.workspace import LibraryDep, WorkspaceDep
+from jarvis_web.workspace import LibraryDep, Workspace, WorkspaceDep
 
 _KEYS_SUGGESTED = 8
+_PAPERS_SUGGESTED = 6
+_SENTENCE_CHARACTERS = 1000
+_checks = ParagraphChecks()
 router = APIRouter()
 
 
 @router.post("/preview")
-def live_preview(library: LibraryDep, name: Text, text: Text) -> str:
-    return preview(name, text, cited_papers({name: text}, library))
+def live_preview(workspace: WorkspaceDep, library: LibraryDep, name: Text, text: Text, draft: Text = "") -> str:
+    return preview(name, text, _own_entries(workspace, draft) | cited_papers({name: text}, library))
 
 
 @router.get("/keys")
-def keys(library: LibraryDep, q: str = "") -> Any:
+def keys(workspace: WorkspaceDep, library: LibraryDep, q: str = "", draft: str = "") -> Any:
     papers = library.papers_to_cite(q, _KEYS_SUGGESTED) if library.exists() else []
-    return [
-        {"key": paper.citation_key, "title": paper.title, "retracted": paper.retracted, "by": author_and_year(paper)}
-        for paper in papers
-    ]
+    found: dict[str, dict[str, Any]] = {}
+    for paper in papers:
+        key = paper.citation_key or ""
+        found[key] = {"key": key, "title": paper.title, "retracted": paper.retracted, "by": author_and_year(paper)}
+    for key, entry in _own_entries(workspace, draft).items():
+        if fold(q) in fold(f"{key} {entry.title} {entry.by}"):
+            found.setdefault(key, vars(entry) | {"retracted": False})
+    ranked = sorted(found, key=lambda key: (key != q, not fold(key).startswith(fold(q))))
+    return [found[key] for key in ranked[:_KEYS_SUGGESTED]]
 
 
 @router.post("/check")
 def check(library: LibraryDep, name: Text, text: Text) -> Any:
     return library.check(text, latex=name.lower().endswith(".tex"))
+
+
+@router.post("/editor/verdicts")
+def verdicts(workspace: WorkspaceDep, library: LibraryDep, name: Text, text: Text, draft: Text = "") -> Any:
+    """The rows of the check, with `start` and `end` as a browser counts them."""
+    own_keys = _own_entries(workspace, draft)
+    rows = [excusing(row, own_keys) for row in _checks.check(library, text, latex=name.lower().endswith(".tex"))]
+    offsets = browser_offsets(text, [offset for row in rows for offset in (row.start, row.end)])
+    return [replace(row, start=offsets[row.start], end=offsets[row.end]) for row in rows]
+
+
+@router.post("/editor/suggestions")
+def suggestions(library: LibraryDep, name: Text, sentence: Text) -> Any:
+    words = sentence[:_SENTENCE_CHARACTERS]
+    if name.lower().endswith(".tex"):
+        with suppress(RecursionError):
+            words = LatexNodes2Text().latex_to_text(words)
+    return library.suggest(words, _PAPERS_SUGGESTED) if library.exists() and words.strip() else []
 
 
 @router.post("/drafts/{draft_id}/bibliography")
@@ -90,3 +122,7 @@ def decide(
         else:
             Proposals(draft).reject(name, proposal, changes)
         return editor_state(draft, name)
+
+
+def _own_entries(workspace: Workspace, draft_id: str) -> dict[str, OwnEntry]:
+    return own_entries(workspace.drafts.get(draft_id)) if draft_id else {}
