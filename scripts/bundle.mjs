@@ -28,7 +28,7 @@ const options = {
   splitting: true,
   format: "esm",
   target: ["chrome125", "firefox128", "safari18"],
-  loader: { ".svg": "file", ".gif": "file", ".png": "file" },
+  loader: { ".svg": "file", ".gif": "file", ".png": "file", ".woff2": "file" },
   plugins: [confinePdfjsStyles],
   minify: !watching,
   sourcemap: watching,
