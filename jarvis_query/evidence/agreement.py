@@ -24,8 +24,20 @@ class Agreement(IntEnum):
 
 def agreement(claimed: Quantity, stated: Quantity) -> Agreement:
     """How closely the two agree, signs aside."""
-    values = [abs(stated.value) * factor for factor in _factors(claimed, stated)]
-    return max((_agreement(claimed, stated, value) for value in values), default=Agreement.NONE)
+    wanted = abs(claimed.value)
+    best = Agreement.NONE
+    for factor in _factors(claimed, stated):
+        value = abs(stated.value) * factor
+        if wanted / 2 <= value <= wanted * 2:
+            best = max(best, _agreement(claimed, stated, value))
+    return best
+
+
+def is_cut_short(claimed: Quantity, stated: Quantity) -> bool:
+    """Whether it is `50` for 50.6: the paper's value with its last digits dropped, where rounding would go up."""
+    is_same_kind = claimed.unit == stated.unit or None in (claimed.unit, stated.unit)
+    is_coarser = stated.step < claimed.step <= claimed.value / 10
+    return is_same_kind and is_coarser and 0 < stated.value - claimed.value < claimed.step
 
 
 def are_alike(claimed: Quantity, stated: Quantity) -> bool:
@@ -42,7 +54,7 @@ def are_alike(claimed: Quantity, stated: Quantity) -> bool:
 def meets_bound(claimed: Quantity, stated: Quantity) -> bool:
     """Whether a claim such as `over 100` is true of the paper's value, however far off it is."""
     factors = _factors(claimed, stated)
-    if not factors or stated.hedge in (Hedge.OVER, Hedge.UNDER):
+    if not factors or {claimed.hedge, stated.hedge} == {Hedge.OVER, Hedge.UNDER}:
         return False
     value = stated.value * factors[0]
     return (

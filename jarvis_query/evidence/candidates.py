@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -16,7 +15,7 @@ from jarvis_query.evidence.quantities import Form, Hedge, Quantity
 from jarvis_query.evidence.subjects import Mention
 from jarvis_query.evidence.units import PERCENT, TIMES
 
-_STATEMENTS_READ = 25
+_STATEMENTS_READ = 12
 # How much a term of the claim says of a number: if it stands far from it, or belongs to another number.
 _FAR_IN_CLAIM = 0.2
 _ELSEWHERE_IN_CLAIM = 0.05
@@ -39,18 +38,10 @@ class Candidate:
     is_alike: bool
     described: Shares
     """For each of the claim's terms, its weight as far as it describes this number too."""
-    bonus: float
+    shared: float
+    """The sum of those: the share of the claimed number's subject that this one has, by words alone."""
     meaning: float
-    weight: float
-
-    @cached_property
-    def shared(self) -> float:
-        """The share of the claimed number's subject that this one has, by words alone."""
-        return float(self.described.sum())
-
-    @cached_property
-    def fit(self) -> float:
-        return (self.shared + self.bonus + MEANING * self.meaning) * self.weight
+    fit: float
 
     def lead_over(self, other: "Candidate") -> float:
         """How much better it fits. What only the other has counts double, so that a mixed case gives no lead."""
@@ -69,7 +60,7 @@ def candidates_for(comparison: Comparison) -> list[list[Candidate]]:
         for other, positions in zip(numbers, holders, strict=True):
             if other.quantity.value != number.quantity.value:
                 others.update(positions)
-        raised = [_raised(candidate, others[candidate.position]) for candidate in found]
+        raised = [_raised(comparison, candidate, others[candidate.position]) for candidate in found]
         ranked.append(sorted(raised, key=lambda candidate: -candidate.fit))
     return ranked
 
@@ -81,10 +72,11 @@ def _holders(number: ClaimedNumber, candidates: list[Candidate]) -> set[int]:
     return {candidate.position for candidate in candidates if candidate.agreement is Agreement.EXACT}
 
 
-def _raised(candidate: Candidate, other_numbers: int) -> Candidate:
+def _raised(comparison: Comparison, candidate: Candidate, other_numbers: int) -> Candidate:
     if not other_numbers:
         return candidate
-    return replace(candidate, bonus=candidate.bonus + _OTHER_NUMBER * min(other_numbers, 2))
+    gain = _OTHER_NUMBER * min(other_numbers, 2) * float(comparison.source.weights[candidate.position])
+    return replace(candidate, fit=candidate.fit + gain)
 
 
 def _candidates(comparison: Comparison, number: ClaimedNumber) -> list[Candidate]:
@@ -92,8 +84,7 @@ def _candidates(comparison: Comparison, number: ClaimedNumber) -> list[Candidate
     own_terms = overlap_terms(number.quantity.figure)
     weights = _term_weights(comparison, number.mention, own_terms)
     # A bare value, as in `It is 8.5`, has no subject that could be another.
-    bare_bonus = 0 if weights.any() else 1
-    variants = [source.variants(term) for term in comparison.terms]
+    bare_bonus = 1 if comparison.claim.terms <= overlap_terms(number.mention.written) else 0
     candidates = []
     for position in _positions(comparison, number.quantity, own_terms):
         for mention in source.mentions(position):
@@ -102,11 +93,12 @@ def _candidates(comparison: Comparison, number: ClaimedNumber) -> list[Candidate
             agreed = agreement(number.quantity, mention.quantity)
             is_alike = _is_alike(number.mention, mention)
             if agreed or is_alike:
-                described = np.maximum(_described(mention, variants), _AROUND * comparison.around[:, position])
+                described = weights * _described(comparison, mention, position)
+                shared = float(described.sum())
+                meaning = float(comparison.meaning[position])
                 bonus = bare_bonus + _bonus(comparison, number.mention, mention)
-                meaning, weight = float(comparison.meaning[position]), float(source.weights[position])
-                found = Candidate(position, mention, agreed, is_alike, weights * described, bonus, meaning, weight)
-                candidates.append(found)
+                fit = (shared + bonus + MEANING * meaning) * float(source.weights[position])
+                candidates.append(Candidate(position, mention, agreed, is_alike, described, shared, meaning, fit))
     return candidates
 
 
@@ -130,15 +122,13 @@ def _term_weights(comparison: Comparison, claimed: Mention, own_terms: set[str])
     return np.asarray(weights / (weights.sum() or 1))
 
 
-def _described(mention: Mention, variants: list[dict[str, float]]) -> list[float]:
+def _described(comparison: Comparison, mention: Mention, position: int) -> Shares:
     """For each of the claim's terms, how surely it describes the source's number."""
-    nearness = mention.nearness
-    described = []
-    for shares in variants:
-        best = 0.0
-        for term in shares.keys() & nearness.keys():
-            best = max(best, shares[term] * (_IN_STATEMENT + (1 - _IN_STATEMENT) * nearness[term]))
-        described.append(best)
+    described = _AROUND * comparison.around[:, position]
+    for term in comparison.stand_ins.keys() & mention.nearness.keys():
+        surety = _IN_STATEMENT + (1 - _IN_STATEMENT) * mention.nearness[term]
+        for index, share in comparison.stand_ins[term].items():
+            described[index] = max(described[index], share * surety)
     return described
 
 

@@ -89,6 +89,11 @@ class Claim:
         """Whether it has a number or a quotation."""
         return bool(self.numbers or self.quotations)
 
+    @property
+    def particular_offsets(self) -> list[int]:
+        """Where each number and quotation starts."""
+        return [number.quantity.start for number in self.numbers] + [quoted.start for quoted in self.quotations]
+
 
 def read_claim(sentence: str) -> Claim:
     pieces = plain(sentence[:LONGEST_CLAIM]).split(CITED_HERE)

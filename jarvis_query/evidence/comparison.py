@@ -27,9 +27,12 @@ class Comparison:
         self.terms = sorted(claim.terms)
         self.held = np.zeros((len(self.terms), len(source.places)))
         """For each term and statement, how far the statement has the term."""
-        for row, term in zip(self.held, self.terms, strict=True):
+        self.stand_ins: dict[str, dict[int, float]] = {}
+        """For each of the source's terms, which of the claim's it can stand for, and what it counts for there."""
+        for index, term in enumerate(self.terms):
             for variant, share in source.variants(term).items():
-                np.maximum(row, share * source.index.holders(variant), out=row)
+                np.maximum(self.held[index], share * source.index.holders(variant), out=self.held[index])
+                self.stand_ins.setdefault(variant, {})[index] = share
         self.weights = np.array([self._weight(row) for row in self.held])
         self.meaning = _scaled(cosines)[source.part_numbers] if cosines is not None else np.zeros(len(source.places))
         """From 0 for a statement in a chunk of median closeness to the claim, to 1 in the closest."""

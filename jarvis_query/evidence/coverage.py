@@ -75,12 +75,16 @@ def _last_covered(pieces: list[Piece], index: int) -> int:
     following = pieces[index + 1 : index + 2]
     opens_list = any(piece.is_item for piece in following) and not citing.is_item
     opens_block = index == 0 or pieces[index - 1].block != citing.block
-    if not (citing.introduces or opens_list or (citing.is_empty and opens_block)):
-        return index
     last = index
     while last + 1 < len(pieces) and pieces[last + 1].block == citing.block and not pieces[last + 1].sentence.citations:
         last += 1
-    return last
+    if citing.introduces or opens_list or (citing.is_empty and opens_block):
+        return last
+    ends_block = last + 1 == len(pieces) or pieces[last + 1].block != citing.block
+    if citing.claim.has_particulars or citing.is_item or not ends_block:
+        return index
+    # In `[P1] studied dough. It doubles every 12 degrees.`, the figure has no other source.
+    return max((later for later in range(index, last + 1) if pieces[later].claim.has_particulars), default=index)
 
 
 def _pieces(answer: str, marker: re.Pattern[str], ignored: re.Pattern[str]) -> list[Piece]:

@@ -10,9 +10,11 @@ from jarvis_query.evidence.findings import Finding, Outcome, Verdict
 from jarvis_query.evidence.number_check import check_numbers
 from jarvis_query.evidence.wording_check import (
     RELATED,
+    check_clause,
     check_quotation,
     check_wording,
     doubted_if_reversed,
+    further_clauses,
     miscopied_labels,
 )
 
@@ -22,7 +24,7 @@ class Point:
     """One thing that a claim asserts, with what each cited source has of it."""
 
     kind: str
-    """`number`, `quotation` or `wording`."""
+    """`number`, `quotation`, `wording`, or `clause` for what a sentence says besides its numbers."""
     written: str
     figure: str
     """The same without a number's unit."""
@@ -102,6 +104,10 @@ def _points(claim: Claim, comparisons: Mapping[str, Comparison]) -> list[Point]:
     if not claim.quotations and all(number.is_incidental for number in claim.numbers):
         findings = {name: check_wording(comparison) for name, comparison in comparisons.items()}
         points.append(Point("wording", "", "", 0, findings))
+    else:
+        for clause in further_clauses(claim):
+            findings = {name: check_clause(comparison, clause) for name, comparison in comparisons.items()}
+            points.append(Point("clause", "", "", 0, findings))
     return [_unless_reversed(point, comparisons) for point in points]
 
 
@@ -115,12 +121,11 @@ def _unless_reversed(point: Point, comparisons: Mapping[str, Comparison]) -> Poi
 def _held_to_its_citation(point: Point, claim: Claim, groups: Sequence[Sequence[str]]) -> Point:
     """The point, made unsure if only a source that is cited for another part of the sentence bears it out."""
     offsets = claim.citation_offsets
-    if len(groups) < 2 or len(groups) != len(offsets) or point.kind == "wording":
+    if len(groups) < 2 or len(groups) != len(offsets) or point.kind in ("wording", "clause"):
         return point
-    starts = [number.quantity.start for number in claim.numbers] + [quoted.start for quoted in claim.quotations]
     following = bisect_left(offsets, point.start + 1)
     # Citations follow their clauses, unless all that can be compared comes after the first of them.
-    lead_their_clauses = min(starts, default=0) >= offsets[0]
+    lead_their_clauses = min(claim.particular_offsets, default=0) >= offsets[0]
     own = offsets[following - 1] if lead_their_clauses or following == len(offsets) else offsets[following]
     cited = [name for offset, group in zip(offsets, groups, strict=True) if abs(offset - own) <= 5 for name in group]
     outcomes = [point.findings[name].outcome for name in cited if name in point.findings]
@@ -144,7 +149,7 @@ def _fault(point: Point, names: Mapping[str, str], noun: str) -> Fault:
 
 def _support(points: list[Point], names: Mapping[str, str]) -> str:
     sentences = []
-    for source in dict.fromkeys(point.source for point in points):
+    for source in dict.fromkeys(point.source for point in points if point.kind != "clause"):
         borne_out = dict.fromkeys(point.written for point in points if point.source == source and point.written)
         is_worded = any(point.kind == "wording" for point in points)
         what = "says this in nearly the same words" if is_worded else f"bears out {', '.join(borne_out)}"

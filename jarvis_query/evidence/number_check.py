@@ -8,11 +8,12 @@ import re
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from jarvis_query.evidence.agreement import Agreement, meets_bound
+from jarvis_query.evidence.agreement import Agreement, is_cut_short, meets_bound
 from jarvis_query.evidence.candidates import Candidate, candidates_for
 from jarvis_query.evidence.claims import ClaimedNumber
 from jarvis_query.evidence.comparison import Comparison
 from jarvis_query.evidence.findings import Finding, Outcome
+from jarvis_query.evidence.mix_ups import DOUBTING_LEAD_TOGETHER, are_together, crossed, rightful_owner
 from jarvis_query.evidence.overlap import overlap_terms
 from jarvis_query.evidence.quantities import Form, Hedge, Quantity
 from jarvis_query.evidence.units import PERCENT
@@ -38,13 +39,11 @@ _BY_DIGITS = (
     _Limits(0.22, 0.4, 0.1, 0.35),
     _Limits(0.05, 0.3, 0.15, 0.3),
 )
-# Within one sentence or table, the same words are used for the same thing, so a small lead tells.
-_DOUBTING_LEAD_TOGETHER = 0.02
 _CLEAR_LEAD_TOGETHER = 0.04
-_CLEAR_LEAD_CROSSED = 0.12
 _RIVALS_TRIED = 8
 _RIVAL_FIT = 0.45
 _RIVAL_SHARE = 0.4
+_OWNER_SHARE = 0.6
 _RIVAL_FIT_FOR_OWN = 0.8
 _COPIED_FIT = 0.9
 _WIDEST_ERROR = 12
@@ -63,14 +62,19 @@ def check_numbers(comparison: Comparison) -> list[Finding]:
     spoken_for = {id(match.mention) for match in matches if match}
     findings = []
     for number, found, match in zip(numbers, candidates, matches, strict=True):
-        rivals = [rival for rival in found if id(rival.mention) not in spoken_for and _is_rival(number, rival)]
-        if match:
-            findings.append(_matched(comparison, number, match, rivals))
-        else:
+        others = [rival for rival in found if _is_rival(number, rival)]
+        rivals = [rival for rival in others if id(rival.mention) not in spoken_for]
+        if match is None:
             findings.append(_unmatched(comparison, number, rivals))
-    for first, second in combinations(range(len(numbers)), 2):
-        crossed = _crossed(comparison, (matches[first], matches[second]), (candidates[first], candidates[second]))
-        for index, finding in zip((first, second), crossed, strict=False):
+            continue
+        finding = _matched(comparison, number, match, rivals)
+        owner = rightful_owner(comparison.claim, number, match, others)
+        findings.append(_disowned(number, owner) if owner and finding.outcome >= Outcome.UNSURE else finding)
+    matched = {index: match for index, match in enumerate(matches) if match}
+    for first, second in combinations(matched, 2):
+        pair = (numbers[first], numbers[second])
+        swapped = crossed(comparison, pair, (matched[first], matched[second]), (candidates[first], candidates[second]))
+        for index, finding in zip((first, second), swapped, strict=False):
             findings[index] = min(finding, findings[index], key=lambda found: found.outcome)
     return findings
 
@@ -91,7 +95,8 @@ def _is_rival(number: ClaimedNumber, candidate: Candidate) -> bool:
     if stated.form is Form.WORDS and stated.value <= 3 and not stated.unit:
         return bool(number.mention.counted & candidate.mention.counted)
     is_in_reach = abs(claimed.value) / _WIDEST_ERROR <= abs(stated.value) <= abs(claimed.value) * _WIDEST_ERROR
-    return is_in_reach or candidate.fit >= _COPIED_FIT
+    has_symbol = bool(number.mention.symbol) and number.mention.symbol == candidate.mention.symbol
+    return is_in_reach or has_symbol or candidate.fit >= _COPIED_FIT
 
 
 def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, rivals: list[Candidate]) -> Finding:
@@ -100,11 +105,11 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     leaders = []
     doubters = []
     for rival in rivals[:_RIVALS_TRIED]:
-        are_together = _are_together(comparison, rival, match)
-        leads = rival.lead_over(match) > (_CLEAR_LEAD_TOGETHER if are_together else limits.clear_lead)
+        is_beside = are_together(comparison, rival, match)
+        leads = rival.lead_over(match) > (_CLEAR_LEAD_TOGETHER if is_beside else limits.clear_lead)
         if leads and rival.shared >= _RIVAL_SHARE and not _is_nearly(number.quantity, rival):
             leaders.append(rival)
-        if rival.fit - match.fit > (_DOUBTING_LEAD_TOGETHER if are_together else limits.doubting_lead):
+        if rival.fit - match.fit > (DOUBTING_LEAD_TOGETHER if is_beside else limits.doubting_lead):
             doubters.append(rival)
     if leaders:
         return _unmatched(comparison, number, leaders)
@@ -117,11 +122,28 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
         doubt = f"{{source}} has {written}, but its {doubters[0].mention.written} fits this sentence as well."
     elif match.fit < (_BY_DIGITS[-1] if is_passage else limits).sure_fit:
         doubt = f"{{source}} has {written}, but not clearly of the same thing."
+    elif _lacks_percent_sign(number.quantity, match):
+        doubt = f"{{source}} has {match.mention.written} with no percent sign, and the sentence has {written}."
     elif _has_other_sign(comparison, number.quantity, match):
         return Finding(Outcome.DIFFERS, match.position, match.fit, match.mention.written)
     else:
         return Finding(Outcome.BORNE_OUT, match.position, match.fit + digits)
     return Finding(Outcome.UNSURE, match.position, match.fit + digits, doubt=doubt)
+
+
+def _disowned(number: ClaimedNumber, owner: Candidate) -> Finding:
+    """The finding for a number that the source gives of something else, beside the value for the claim's subject."""
+    if owner.shared >= _OWNER_SHARE and not number.may_be_own:
+        return Finding(Outcome.DIFFERS, owner.position, owner.fit, owner.mention.written)
+    doubt = f"{{source}} has {number.mention.written}, but its {owner.mention.written} fits this sentence as well."
+    return Finding(Outcome.UNSURE, owner.position, owner.fit, doubt=doubt)
+
+
+def _lacks_percent_sign(claimed: Quantity, match: Candidate) -> bool:
+    """Whether it is `0.87%` for a sentence's 0.87, which is more likely 87%."""
+    stated = match.mention.quantity
+    is_same_figure = math.isclose(claimed.value, stated.value) and abs(stated.value) < 1
+    return is_same_figure and claimed.dimension == PERCENT and stated.unit is None and not match.mention.is_cell
 
 
 def _telling_digits(claimed: Quantity, match: Candidate) -> int:
@@ -130,12 +152,6 @@ def _telling_digits(claimed: Quantity, match: Candidate) -> int:
         return 2
     digits = claimed.digits + (abs(claimed.value) >= 1000) - (match.agreement is not Agreement.EXACT)
     return min(digits, len(_BY_DIGITS) - 1)
-
-
-def _are_together(comparison: Comparison, first: Candidate, second: Candidate) -> bool:
-    """Whether two numbers are in one sentence or one table."""
-    headers = {comparison.source.statement(found.position).header for found in (first, second)}
-    return first.position == second.position or (len(headers) == 1 and "" not in headers)
 
 
 def _is_nearly(claimed: Quantity, rival: Candidate) -> bool:
@@ -148,8 +164,14 @@ def _unmatched(comparison: Comparison, number: ClaimedNumber, rivals: list[Candi
     rival = max(rivals, key=lambda other: other.fit + _resemblance(claimed, other.mention.quantity), default=None)
     if claimed.is_year and claimed.value == comparison.source.year:
         return Finding(Outcome.BORNE_OUT)
-    if rival and rival.fit >= _RIVAL_FIT and meets_bound(claimed, rival.mention.quantity):
-        doubt = f"{{source}} has {rival.mention.written}, which is within the bound of {written} but far from it."
+    # Of a `p < 0.05`, only another `p` can tell.
+    symbol = number.mention.symbol
+    bounded = next((other for other in rivals if symbol and other.mention.symbol == symbol), rival)
+    if bounded and bounded.fit >= _RIVAL_FIT and meets_bound(claimed, bounded.mention.quantity):
+        doubt = f"{{source}} has {bounded.mention.written}, which is within the bound of {written} but far from it."
+        return Finding(Outcome.UNSURE, bounded.position, bounded.fit, doubt=doubt)
+    if rival and rival.fit >= _RIVAL_FIT and is_cut_short(claimed, rival.mention.quantity):
+        doubt = f"{{source}} has {rival.mention.written}, which does not round to {written}."
         return Finding(Outcome.UNSURE, rival.position, rival.fit, doubt=doubt)
     position = rival.position if rival and _is_the_rest(claimed, rival) else _change_at(comparison, claimed)
     if position is not None:
@@ -211,28 +233,3 @@ def _has_other_sign(comparison: Comparison, claimed: Quantity, match: Candidate)
     if (claimed.value < 0) == (match.mention.quantity.value < 0):
         return False
     return _SIGN_WORDS.isdisjoint(match.mention.nearness if claimed.value < 0 else comparison.claim.terms)
-
-
-def _crossed(
-    comparison: Comparison,
-    matches: tuple[Candidate | None, Candidate | None],
-    candidates: tuple[list[Candidate], list[Candidate]],
-) -> list[Finding]:
-    """The findings for two claimed numbers, if the source has each in the other's place."""
-    first, second = matches
-    if not (first and second):
-        return []
-    swaps = []
-    for match, other, found in ((first, second, candidates[0]), (second, first, candidates[1])):
-        rival = next((candidate for candidate in found if candidate.mention is other.mention), None)
-        if rival is None or rival.agreement or rival.fit < match.fit:
-            return []
-        swaps.append((match, rival))
-    lead = sum(rival.fit - match.fit for match, rival in swaps)
-    if lead <= _DOUBTING_LEAD_TOGETHER:
-        return []
-    is_clear = lead >= _CLEAR_LEAD_CROSSED and all(rival.shared >= match.shared for match, rival in swaps)
-    if is_clear and _are_together(comparison, first, second):
-        return [Finding(Outcome.DIFFERS, rival.position, rival.fit, rival.mention.written) for _, rival in swaps]
-    doubt = f"{{source}} may have {first.mention.written} and {second.mention.written} the other way round."
-    return [Finding(Outcome.UNSURE, match.position, doubt=doubt) for match, _ in swaps]

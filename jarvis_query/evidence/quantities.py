@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise
 
 from jarvis_query.evidence import number_words
@@ -41,7 +42,7 @@ class Quantity:
     in_range: bool = False
     """Whether it is one end of a range."""
 
-    @property
+    @cached_property
     def dimension(self) -> str | None:
         return self.unit.dimension if self.unit else None
 
@@ -51,7 +52,7 @@ class Quantity:
         written = str(round(abs(self.value) / self.step))
         return len(written if self.step < 1 else written.rstrip("0")) or 1
 
-    @property
+    @cached_property
     def is_year(self) -> bool:
         return self.unit is None and bool(re.fullmatch(r"1[89]\d\d|20[0-4]\d", self.figure))
 

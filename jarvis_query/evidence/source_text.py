@@ -13,6 +13,7 @@ import numpy as np
 from jarvis_query.evidence.overlap import StatementIndex, overlap_terms
 from jarvis_query.evidence.statements import Statement, split_statements
 from jarvis_query.evidence.subjects import Mention, header_mentions, mentions_of
+from jarvis_query.evidence.typography import without_markdown
 from jarvis_query.evidence.vocabulary import SYNONYMS
 from jarvis_query.evidence.wording import Wording
 
@@ -80,7 +81,7 @@ class SourceText:
     def shown(self, position: int) -> str:
         """A statement for the reader. A row comes with its caption and the names of its columns."""
         statement = self.statement(position)
-        return f"{statement.caption} — {statement.readable}" if statement.caption else statement.readable
+        return without_markdown(" — ".join(filter(None, (statement.caption, statement.readable))))
 
     def mentions(self, position: int) -> list[Mention]:
         """The quantities of a statement. A table's first row also has those of its header."""

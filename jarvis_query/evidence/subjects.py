@@ -19,13 +19,13 @@ Nearness = dict[str, float]
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?![^\W\d])|[^\W_]+|[,;:)\]]")
 # How many words apart a mark or a conjunction sets what stands on its two sides.
 _BREAKS = {",": 2, ")": 2, "]": 2, ";": 5, ":": 0, "and": 2, "while": 5, "whereas": 5, "but": 5, "than": 3}
-_BREAKS |= {"compared": 3, "versus": 3, "vs": 3}
+_BREAKS |= {"compared": 3, "versus": 3, "vs": 3, "against": 3}
 _NUMBER_WIDTH = 3
 _REACH = 5
 _ELSEWHERE = -1.0
 _IN_ANOTHER_CELL = -0.5
 _IN_ANOTHER_CLAUSE = -0.5
-_CLAUSE_EDGES = ("and", "while", "whereas", "but", "versus", "vs", "compared", "than")
+_CLAUSE_EDGES = ("and", "while", "whereas", "but", "versus", "vs", "compared", "than", "against")
 _IN_GROUP = 0.7
 _PAIR = re.compile(r" ?(?:[(\[][^()\[\]]*[)\]])?,? ?(?:\w+ )?(?:(?P<listed>and)|vs\.?|versus|compared (?:with|to)) ")
 _AND = re.compile(r"\band\b")

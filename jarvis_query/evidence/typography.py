@@ -4,6 +4,10 @@ import re
 import unicodedata
 
 _RAISED = re.compile("[⁺⁻]?[²³¹⁰⁴-⁹]+")
+# Layout analysis writes an italic decimal point as `0 _._ 05`.
+_ITALIC_POINT = re.compile(r"(?<=\d) ?[_*]+([.,])[_*]+ ?(?=\d)")
+_EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*_|\*\*|[*_])(?=[^\s*_])([^*_]{1,300})(?<![\s\\])(?:_\*\*|\1)(?![\w*])")
+_ESCAPED = re.compile(r"\\([^\w\s]|_)")
 _REPLACEMENTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -12,8 +16,7 @@ _REPLACEMENTS = [
         (r"<sup>", "^"),
         (r"<br>", " "),
         (r"</?(?:su[pb]|u|mark)>", ""),
-        # Layout analysis writes an italic decimal point as `0 _._ 05`.
-        (r"(?<=\d) ?[_*]+([.,])[_*]+ ?(?=\d)", r"\1"),
+        (_ITALIC_POINT.pattern, r"\1"),
         (r"(?<=\d)·(?=\d)", "."),
         # Dollar signs around mathematics, unlike those before two prices, have no space on their inner sides.
         (r"\$(?=\S)([^$\n]{1,200})(?<=\S)\$(?!\d)", r"\1"),
@@ -48,6 +51,12 @@ def plain(text: str) -> str:
     for pattern, replacement in _REPLACEMENTS:
         text = pattern.sub(replacement, text)
     return _REFERENCE_MARK.sub("", text).strip()
+
+
+def without_markdown(text: str) -> str:
+    """Converted text as its page prints it, without the escapes and emphasis that the conversion added."""
+    joined = _ITALIC_POINT.sub(r"\1", text)
+    return _ESCAPED.sub(r"\1", _EMPHASIS.sub(r"\2", joined))
 
 
 def blanked(pattern: re.Pattern[str], text: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,10 +12,14 @@ from jarvis_query.evidence.comparison import Comparison
 from jarvis_query.evidence.findings import Finding, Outcome
 from jarvis_query.evidence.overlap import overlap_terms
 from jarvis_query.evidence.reversal import reversal
+from jarvis_query.evidence.source_text import SourceText
+from jarvis_query.evidence.substitution import substitution
 from jarvis_query.evidence.wording import has_quotation, nearest_wording
 
 _STATEMENTS_READ = 8
 _CLAUSE_EDGE = re.compile(r"\b(?:but|while|whereas|although)\b|, and\b")
+_FURTHER = re.compile(r";|, (?:which|and|so|\w+ing that)\b|\b(?:but|while|whereas|because|therefore)\b")
+_SAME_SUBJECT = 0.5
 _SHORT_QUOTATION = 3
 _NEARLY_QUOTED = 0.5
 _NEARLY_A_TERM = 0.7
@@ -67,15 +73,42 @@ def check_wording(comparison: Comparison) -> Finding:
     return Finding(Outcome.UNSURE, position, shares[position], doubt=doubt)
 
 
+def further_clauses(claim: Claim) -> list[str]:
+    """The clauses that go on to say something with no number or quotation, as `, which proves that…` does."""
+    edges = [0, *(found.start() for found in _FURTHER.finditer(claim.text)), len(claim.text)]
+    clauses = []
+    for start, end in pairwise(edges):
+        clause = claim.text[start:end]
+        has_particulars = any(start <= offset < end for offset in claim.particular_offsets)
+        if not has_particulars and len(overlap_terms(clause) & claim.terms) >= _FEWEST_TERMS:
+            clauses.append(clause.strip(" .,;"))
+    return clauses
+
+
+def check_clause(comparison: Comparison, clause: str) -> Finding:
+    """Whether the source has anything on what a further clause says."""
+    shares = comparison.shares(without=comparison.claim.terms - overlap_terms(clause))
+    if shares.max(initial=0) >= _SAME_SUBJECT:
+        return Finding(Outcome.BORNE_OUT)
+    return Finding(Outcome.UNSURE, doubt=f"{{source}} has nothing close to “{clause}”.")
+
+
 def doubted_if_reversed(comparison: Comparison, finding: Finding, start: int) -> Finding:
     """The finding, made unsure if the statement that bears it out may say the opposite of the claim."""
     if finding.outcome is not Outcome.BORNE_OUT or finding.position is None:
         return finding
-    statement = comparison.source.statement(finding.position)
-    if difference := reversal(_clause_at(comparison.claim, start), f"{statement.context} {statement.readable}"):
+    if difference := _difference(_clause_at(comparison.claim, start), comparison.source, finding.position):
         doubt = f"{{source}} may say something else: {difference}. Read the passage."
         return Finding(Outcome.UNSURE, finding.position, finding.strength, doubt=doubt)
     return finding
+
+
+# The numbers of one clause mostly rest on one statement.
+@lru_cache(maxsize=4)
+def _difference(clause: str, source: SourceText, position: int) -> str | None:
+    statement = source.statement(position)
+    difference = reversal(clause, f"{statement.context} {statement.readable}")
+    return difference if difference or statement.is_row else substitution(clause, statement.text, source)
 
 
 def _clause_at(claim: Claim, offset: int) -> str:
