@@ -33,6 +33,14 @@ def agreement(claimed: Quantity, stated: Quantity) -> Agreement:
     return best
 
 
+def rounding_reach(claimed: Quantity) -> float:
+    """How far from the claimed value the paper's can be, if the claim rounds it."""
+    if claimed.hedge not in (Hedge.OVER, Hedge.UNDER):
+        return _tolerance(claimed, is_exact=True)
+    wanted = abs(claimed.value)
+    return _BOUNDED_FRACTION * wanted if claimed.form is Form.FRACTION else min(_coarse_step(claimed), wanted / 2)
+
+
 def is_cut_short(claimed: Quantity, stated: Quantity) -> bool:
     """Whether it is `50` for 50.6: the paper's value with its last digits dropped, where rounding would go up."""
     is_same_kind = claimed.unit == stated.unit or None in (claimed.unit, stated.unit)
@@ -85,20 +93,21 @@ def _agreement(claimed: Quantity, stated: Quantity, value: float) -> Agreement:
         return Agreement.NONE
     if claimed.hedge in (Hedge.OVER, Hedge.UNDER):
         beyond = value - wanted if claimed.hedge is Hedge.OVER else wanted - value
-        reach = _BOUNDED_FRACTION * wanted if claimed.form is Form.FRACTION else min(_coarse_step(claimed), wanted / 2)
-        if 0 < beyond < reach and len(hedges - {Hedge.NONE, Hedge.ABOUT}) == 1:
+        if 0 < beyond < rounding_reach(claimed) and len(hedges - {Hedge.NONE, Hedge.ABOUT}) == 1:
             return Agreement.BOUNDED
         # `Over 12 weeks` and `up to 5 mg` need not be bounds at all.
         return Agreement.ROUNDED if abs(beyond) <= min(claimed.step / 2, 0.01 * wanted) else Agreement.NONE
-    return Agreement.ROUNDED if abs(wanted - value) <= _tolerance(claimed, stated) * _SLACK else Agreement.NONE
+    tolerance = _tolerance(claimed, is_exact=stated.hedge is not Hedge.ABOUT)
+    return Agreement.ROUNDED if abs(wanted - value) <= tolerance * _SLACK else Agreement.NONE
 
 
-def _tolerance(claimed: Quantity, stated: Quantity) -> float:
+def _tolerance(claimed: Quantity, *, is_exact: bool) -> float:
+    """`is_exact` is false if the paper gives its own value as approximate."""
     wanted = abs(claimed.value)
     is_hedged = claimed.hedge is Hedge.ABOUT
     if claimed.form is Form.FRACTION:
         return (_HEDGED if is_hedged else _FRACTION) * min(wanted, 100 - wanted)
-    if is_hedged and stated.hedge is not Hedge.ABOUT:
+    if is_hedged and is_exact:
         return min(max(claimed.step, _coarse_step(claimed) / 2), _HEDGED * wanted)
     last_digit = min(claimed.step / 2, _LAST_DIGIT * wanted)
     # `Twenty` and `20` are counts as often as they are round figures.

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from jarvis_query.evidence.agreement import Agreement, agreement, are_alike
+from jarvis_query.evidence.agreement import Agreement, agreement, are_alike, rounding_reach
 from jarvis_query.evidence.claims import ClaimedNumber
 from jarvis_query.evidence.comparison import MEANING, Comparison
 from jarvis_query.evidence.number_words import word_for
@@ -16,6 +16,7 @@ from jarvis_query.evidence.subjects import Mention
 from jarvis_query.evidence.units import PERCENT, TIMES
 
 _STATEMENTS_READ = 12
+_HOLDERS_READ = 8
 # How much a term of the claim says of a number: if it stands far from it, or belongs to another number.
 _FAR_IN_CLAIM = 0.2
 _ELSEWHERE_IN_CLAIM = 0.05
@@ -103,15 +104,21 @@ def _candidates(comparison: Comparison, number: ClaimedNumber) -> list[Candidate
 
 
 def _positions(comparison: Comparison, claimed: Quantity, own_terms: set[str]) -> list[int]:
-    """The statements that are closest to the claim without its figure, and the closest of those with the figure."""
+    """The statements closest to the claim without its figure: of all, of those with it, and of those that round to it."""
+    source = comparison.source
     value = abs(claimed.value)
-    as_share = value / 100 if claimed.dimension == PERCENT else value * 100
-    with_figure: set[int] = set()
-    for term in overlap_terms(f"{value:.10f} {as_share:.10f} {claimed.figure} {word_for(value) or ''}"):
-        with_figure.update(comparison.source.index.positions(term))
+    to_share = 0.01 if claimed.dimension == PERCENT else 100
+    exact = overlap_terms(f"{value:.10f} {value * to_share:.10f} {claimed.figure} {word_for(value) or ''}")
+    reach = rounding_reach(claimed)
+    near = source.figures_between(value - reach, value + reach)
+    if claimed.dimension == PERCENT:
+        near += source.figures_between((value - reach) * to_share, (value + reach) * to_share)
     ranks = comparison.ranks(own_terms)
-    best = sorted(with_figure, key=lambda position: (-ranks[position], position))[:_STATEMENTS_READ]
-    return sorted({*best, *comparison.closest(_STATEMENTS_READ, own_terms)})
+    positions = set(comparison.closest(_STATEMENTS_READ, own_terms))
+    for figures in (exact, set(near) - exact):
+        holders = {position for figure in figures for position in source.index.positions(figure)}
+        positions.update(sorted(holders, key=lambda position: (-ranks[position], position))[:_HOLDERS_READ])
+    return sorted(positions)
 
 
 def _term_weights(comparison: Comparison, claimed: Mention, own_terms: set[str]) -> Shares:

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from jarvis_query.evidence.agreement import Agreement, is_cut_short, meets_bound
+from jarvis_query.evidence.agreement import Agreement, agreement, is_cut_short, meets_bound
 from jarvis_query.evidence.candidates import Candidate, candidates_for
 from jarvis_query.evidence.claims import ClaimedNumber
 from jarvis_query.evidence.comparison import Comparison
@@ -50,7 +50,7 @@ _WIDEST_ERROR = 12
 """A number that is this many times larger or smaller is of something else, unless its sentence was copied."""
 _NEARLY = 0.05
 _SLIP_PER_DIGIT = 0.12
-_SIGN_WORDS = DOWN | overlap_terms("negative minus inverse below difference")
+_SIGN_WORDS = DOWN | overlap_terms("negative minus inverse below difference save avoid")
 _CHANGE = re.compile(r"\b(?:by|more|less|fewer|\w+er than|earlier|later|improv|reduc|increas|decreas|differen)")
 
 
@@ -104,6 +104,8 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     limits = _BY_DIGITS[digits]
     leaders = []
     doubters = []
+    # The `3 times` beside an odds ratio of 3.42 is the same value, rounded.
+    rivals = [rival for rival in rivals if not agreement(rival.mention.quantity, match.mention.quantity)]
     for rival in rivals[:_RIVALS_TRIED]:
         is_beside = are_together(comparison, rival, match)
         leads = rival.lead_over(match) > (_CLEAR_LEAD_TOGETHER if is_beside else limits.clear_lead)
@@ -115,7 +117,8 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
         return _unmatched(comparison, number, leaders)
     # In one passage, a number of the right value is no coincidence.
     is_passage = comparison.source.is_short
-    if match.fit < limits.least_fit and not is_passage:
+    is_outdone = not match.shared or any(rival.fit > match.fit for rival in rivals)
+    if match.fit < limits.least_fit and is_outdone and not is_passage:
         return _unmatched(comparison, number, rivals)
     written = number.mention.written
     if doubters:

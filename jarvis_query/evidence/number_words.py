@@ -17,12 +17,14 @@ _DIGIT = "|".join(_SMALL.split()[1:10])
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL.split()))})"
 _SCALE = "|".join(SCALES)
 _PART = "|".join(list(_PARTS)[1:])
+_AFTER_HEDGE = "|".join(f"(?<={word} )" for word in ("about", "around", "roughly", "nearly", "almost", "over"))
 CARDINAL = (
     rf"(?:{_BELOW_100}|(?:half )?a(?= (?:{_SCALE})))(?:[ -](?:{_SCALE})\b(?:(?: and)? {_BELOW_100}\b)?)*(?:\b|(?=fold))"
 )
 # `A third group` and `the second half` count, and do not divide.
 FRACTION = (
     rf"(?:{_DIGIT})[ -](?:half|{_PART})s?\b|an? (?:{_PART})(?= (?:of|were|was|had|did|are|have|\w+ed)\b|[.,;)]|$)"
+    rf"|(?:{_AFTER_HEDGE})an? (?:{_PART})\b"
     r"|(?<!first )(?<!second )(?<!other )half\b(?!-| a (?:million|billion))"
 )
 MULTIPLE = r"(?:twice|thrice|(?:doubl|tripl|trebl|quadrupl)(?:ed|es|ing)|double(?= th))\b"

@@ -1,6 +1,7 @@
 """Signs that a statement says the opposite of a claim that shares its words. They only ever withhold a tick."""
 
 import re
+from itertools import chain
 
 from jarvis_core.text.analyser import terms
 from jarvis_query.evidence.overlap import overlap_terms
@@ -14,6 +15,8 @@ _NEUTRAL = re.compile(
     r"|\bnot only\b|\bno\b(?! [^\W\d])|\bno \w+er than",
     re.I,
 )
+_CONTRAST = re.compile(r"\b(?:but|while|whereas|although|though)\b")
+_DIRECTIONS = NEGATIONS.union(*chain.from_iterable(OPPOSITES))
 _NEGATING_PREFIXES = ("un", "in", "im", "non", "dis", "a")
 _NAME = re.compile(r"\b([A-Za-z]{2,})-?(\d+)\b")
 _SCOPE = 5
@@ -22,6 +25,7 @@ _SCOPE = 5
 def reversal(claim: str, statement: str) -> str | None:
     """What sets the two against each other, as words for the reader, or None."""
     claim, statement = (_NEUTRAL.sub(" ", plain(text)) for text in (claim, statement))
+    statement = _clauses_on(claim, statement)
     claimed, stated = set(terms(claim)), set(terms(statement))
     shared = (overlap_terms(claim) & overlap_terms(statement)) - FUNCTION_TERMS - NEGATIONS
     denied_by_claim, denied_by_source = _denied(claim), _denied(statement)
@@ -39,6 +43,14 @@ def reversal(claim: str, statement: str) -> str | None:
         if opposed & only_stated:
             return _contrast(claim, {term}, statement, opposed & only_stated)
     return _other_name(claim, statement)
+
+
+def _clauses_on(claim: str, statement: str) -> str:
+    """Of a statement that sets two findings side by side, the one that the claim is about, or both."""
+    subject = overlap_terms(claim) - FUNCTION_TERMS - _DIRECTIONS
+    shared = {clause: overlap_terms(clause) & subject for clause in _CONTRAST.split(statement)}
+    main = max(shared, key=lambda clause: len(shared[clause]))
+    return "; ".join(clause for clause in shared if clause == main or shared[clause] - shared[main])
 
 
 def _denied(text: str) -> set[str]:

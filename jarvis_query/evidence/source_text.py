@@ -1,7 +1,7 @@
 """A cited paper or passage, prepared once so that many claims can be compared with it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ _HEADING = re.compile(r"^#{1,6} +(\S.*)", re.M)
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 _ABBREVIATION = re.compile(r"\(([A-Za-z][A-Z][A-Za-z\d-]{0,7}?)s?[),;]")
 _SPELLING = re.compile(r"(?<=[a-z])[ao](?=e[a-z])|(?<=[a-z]{2}o)u(?=r)|(?<=[a-z]{3})i[sz](?:ation)?$")
+_FIGURE = re.compile(r"\d+(?:\.\d+)?", re.A)
 _ROOT_LENGTH = 6
 _SHORT = 30
 # What a term counts for where the paper has only a related one.
@@ -93,6 +94,10 @@ class SourceText:
             self._mentions[position] = mentions
         return self._mentions[position]
 
+    def figures_between(self, low: float, high: float) -> list[str]:
+        """The source's terms that are numbers in that range."""
+        return self._figures[bisect_left(self._figures, low, key=float) : bisect_right(self._figures, high, key=float)]
+
     def variants(self, term: str) -> dict[str, float]:
         """The paper's terms that can stand for one of a claim, each with what it counts for."""
         if term not in self._variants:
@@ -110,6 +115,10 @@ class SourceText:
         if self.parts[place.part].is_references:
             return _REFERENCE_WEIGHT
         return _HEADING_WEIGHT if place.is_heading else 1
+
+    @cached_property
+    def _figures(self) -> list[str]:
+        return sorted(filter(_FIGURE.fullmatch, self.index.terms), key=float)
 
     @cached_property
     def _by_root(self) -> dict[str, list[str]]:

@@ -140,8 +140,8 @@ def _mention(text: str, tokens: list[Token], quantity: Quantity) -> Mention:
         for term in token.terms:
             nearness[term] = max(nearness.get(term, 0), math.exp((1 - distance) / _REACH))
     following = [token for token in after if token.start >= quantity.end][:3]
-    nouns = list(takewhile(lambda token: token.terms and text[token.start - 1] != "(", following))
-    counted = frozenset().union(*(token.terms for token in nouns if not token.text[0].isdigit()))
+    nouns = list(takewhile(lambda token: _may_be_counted(text, token), following))
+    counted = frozenset().union(*(token.terms for token in nouns))
     if counted & PEOPLE or _SAMPLE_SIZE.search(text, max(quantity.start - 5, 0), quantity.start):
         counted |= {"people"}
     label = before[-1].terms if before else frozenset()
@@ -163,6 +163,10 @@ def _mention(text: str, tokens: list[Token], quantity: Quantity) -> Mention:
         is_count=is_count,
         is_spread=bool(is_spread),
     )
+
+
+def _may_be_counted(text: str, token: Token) -> bool:
+    return bool(token.terms) and not token.text[0].isdigit() and text[token.start - 1] != "("
 
 
 def _written(text: str, quantity: Quantity) -> str:

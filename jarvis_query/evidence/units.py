@@ -31,6 +31,8 @@ _METRIC = {
     "voltage": ("V", "volt"),
     "power": ("W", "watt"),
     "energy": ("J", "joule"),
+    "energy used": ("Wh", ""),
+    "food energy": ("cal", "calorie"),
     "particle energy": ("eV", "electronvolt"),
     "pressure": ("Pa", "pascal"),
     "molecular mass": ("Da", "dalton"),
@@ -51,7 +53,7 @@ _OTHER_WORDS = {
     "ft foot feet": Unit("length", 0.3048),
     "inch inches": Unit("length", 0.0254),
     "lb": Unit("mass", 453.592),
-    "tonne": Unit("mass", 1e6),
+    "tonne ton": Unit("mass", 1e6),
     "ha hectare": Unit("length^2", 1e4),
     "degree deg": Unit("degrees"),
     "dollar usd": Unit("dollars"),
@@ -59,6 +61,8 @@ _OTHER_WORDS = {
     "gbp": Unit("pounds"),
     "basepair": Unit("bases"),
     "kilobase": Unit("bases", 1e3),
+    "ppm": Unit("parts", 1e-6),
+    "ppb": Unit("parts", 1e-9),
     "mmhg": Unit("pressure", 133.322),
 }
 CURRENCIES = {"$": Unit("dollars"), "€": Unit("euros"), "£": Unit("pounds")}

@@ -107,8 +107,9 @@ def doubted_if_reversed(comparison: Comparison, finding: Finding, start: int) ->
 @lru_cache(maxsize=4)
 def _difference(clause: str, source: SourceText, position: int) -> str | None:
     statement = source.statement(position)
-    difference = reversal(clause, f"{statement.context} {statement.readable}")
-    return difference if difference or statement.is_row else substitution(clause, statement.text, source)
+    if statement.is_row:
+        return reversal(clause, f"{statement.context} {statement.readable}")
+    return reversal(clause, statement.text) or substitution(clause, statement.text, source)
 
 
 def _clause_at(claim: Claim, offset: int) -> str:
