@@ -17,7 +17,7 @@ import psutil
 from jarvis_core.settings.model import Rag
 
 ROOT = Path(__file__).parent.parent
-WORK = ROOT / "data" / "bench"
+WORK = (ROOT / "data" / "bench").resolve()
 PAGE = ROOT / "docs" / "performance.md"
 EMBEDDER = Rag().embed_model
 PAPER_QA = "paper-qa[local]==2026.8.12"

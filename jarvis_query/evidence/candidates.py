@@ -9,10 +9,10 @@ import numpy as np
 from jarvis_query.evidence.agreement import Agreement, agreement, are_alike, rounding_reach
 from jarvis_query.evidence.claims import ClaimedNumber
 from jarvis_query.evidence.comparison import MEANING, Comparison
+from jarvis_query.evidence.mentions import Mention
 from jarvis_query.evidence.number_words import word_for
 from jarvis_query.evidence.overlap import Shares, overlap_terms
 from jarvis_query.evidence.quantities import Form, Hedge, Quantity
-from jarvis_query.evidence.subjects import Mention
 from jarvis_query.evidence.units import PERCENT, TIMES
 
 _STATEMENTS_READ = 12
@@ -104,7 +104,7 @@ def _candidates(comparison: Comparison, number: ClaimedNumber) -> list[Candidate
 
 
 def _positions(comparison: Comparison, claimed: Quantity, own_terms: set[str]) -> list[int]:
-    """The statements closest to the claim without its figure: of all, of those with it, and of those that round to it."""
+    """The statements closest to the rest of the claim: of all, of those with its figure, and of those near that."""
     source = comparison.source
     value = abs(claimed.value)
     to_share = 0.01 if claimed.dimension == PERCENT else 100

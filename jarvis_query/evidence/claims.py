@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from jarvis_query.evidence.mentions import Mention
 from jarvis_query.evidence.overlap import overlap_terms
 from jarvis_query.evidence.quantities import Form, Quantity, quantities_in, share_of
-from jarvis_query.evidence.subjects import LABEL, Mention, mentions_in, tokens_of
+from jarvis_query.evidence.subjects import LABEL, mentions_in, tokens_of
 from jarvis_query.evidence.typography import blanked, plain
 from jarvis_query.evidence.units import TIMES
 from jarvis_query.evidence.vocabulary import REPORTING_TERMS

@@ -139,10 +139,10 @@ def _held_to_its_citation(point: Point, claim: Claim, groups: Sequence[Sequence[
 
 def _fault(point: Point, names: Mapping[str, str], noun: str) -> Fault:
     if point.finding.outcome is Outcome.DIFFERS:
-        message = f"{names[point.source]} has {point.finding.theirs}, not {point.written}."
+        message = f"{names[point.source]} has {point.finding.theirs}, not {_shown(point)}."
     else:
         subject = f"The {noun} does not" if len(names) == 1 else f"The {noun}s do not"
-        lack = f"contain {point.written}" if point.kind == "quotation" else f"give {point.written} for this"
+        lack = f"contain {point.written}" if point.kind == "quotation" else f"give {_shown(point)} for this"
         message = f"{subject} {lack}."
     return Fault(point.kind, point.figure, message)
 
@@ -150,11 +150,16 @@ def _fault(point: Point, names: Mapping[str, str], noun: str) -> Fault:
 def _support(points: list[Point], names: Mapping[str, str]) -> str:
     sentences = []
     for source in dict.fromkeys(point.source for point in points if point.kind != "clause"):
-        borne_out = dict.fromkeys(point.written for point in points if point.source == source and point.written)
+        borne_out = dict.fromkeys(_shown(point) for point in points if point.source == source and point.written)
         is_worded = any(point.kind == "wording" for point in points)
         what = "says this in nearly the same words" if is_worded else f"bears out {', '.join(borne_out)}"
         sentences.append(f"{names[source]} {what}.")
     return " ".join(sentences)
+
+
+def _shown(point: Point) -> str:
+    """A number in words, such as `doubles`, needs quotation marks to be read as one."""
+    return point.written if point.kind != "number" or any(map(str.isdigit, point.written)) else f"“{point.written}”"
 
 
 def _position(name: str, comparison: Comparison, points: list[Point]) -> int | None:

@@ -7,8 +7,8 @@ from jarvis_query.evidence.candidates import Candidate
 from jarvis_query.evidence.claims import Claim, ClaimedNumber
 from jarvis_query.evidence.comparison import Comparison
 from jarvis_query.evidence.findings import Finding, Outcome
+from jarvis_query.evidence.mentions import Mention
 from jarvis_query.evidence.overlap import overlap_terms
-from jarvis_query.evidence.subjects import Mention
 from jarvis_query.evidence.vocabulary import DOWN, UP
 
 DOUBTING_LEAD_TOGETHER = 0.02

@@ -91,10 +91,10 @@ def _is_rival(number: ClaimedNumber, candidate: Candidate) -> bool:
     # The share that `3 of 12` works out to is no value that the source gives.
     if stated.form is Form.FRACTION and stated.figure[0].isdigit():
         return False
+    is_in_reach = abs(claimed.value) / _WIDEST_ERROR <= abs(stated.value) <= abs(claimed.value) * _WIDEST_ERROR
     # Prose is full of `one`, `two` and `three`.
     if stated.form is Form.WORDS and stated.value <= 3 and not stated.unit:
-        return bool(number.mention.counted & candidate.mention.counted)
-    is_in_reach = abs(claimed.value) / _WIDEST_ERROR <= abs(stated.value) <= abs(claimed.value) * _WIDEST_ERROR
+        return is_in_reach and bool(number.mention.counted & candidate.mention.counted)
     has_symbol = bool(number.mention.symbol) and number.mention.symbol == candidate.mention.symbol
     return is_in_reach or has_symbol or candidate.fit >= _COPIED_FIT
 
@@ -117,7 +117,7 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
         return _unmatched(comparison, number, leaders)
     # In one passage, a number of the right value is no coincidence.
     is_passage = comparison.source.is_short
-    is_outdone = not match.shared or any(rival.fit > match.fit for rival in rivals)
+    is_outdone = not match.shared or any(rival.fit >= match.fit for rival in rivals)
     if match.fit < limits.least_fit and is_outdone and not is_passage:
         return _unmatched(comparison, number, rivals)
     written = number.mention.written

@@ -10,9 +10,10 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
+from jarvis_query.evidence.mentions import Mention
 from jarvis_query.evidence.overlap import StatementIndex, overlap_terms
 from jarvis_query.evidence.statements import Statement, split_statements
-from jarvis_query.evidence.subjects import Mention, header_mentions, mentions_of
+from jarvis_query.evidence.subjects import header_mentions, mentions_of
 from jarvis_query.evidence.typography import without_markdown
 from jarvis_query.evidence.vocabulary import SYNONYMS
 from jarvis_query.evidence.wording import Wording

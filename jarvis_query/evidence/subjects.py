@@ -2,10 +2,12 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
+from jarvis_query.evidence.contrasts import tell_apart
+from jarvis_query.evidence.mentions import ELSEWHERE, Mention, Nearness, Token
 from jarvis_query.evidence.overlap import overlap_terms
 from jarvis_query.evidence.quantities import Form, Hedge, Quantity, every_reading
 from jarvis_query.evidence.statements import Statement
@@ -13,23 +15,14 @@ from jarvis_query.evidence.typography import blanked, plain
 from jarvis_query.evidence.units import PERCENT, unit_at
 from jarvis_query.evidence.vocabulary import FUNCTION_TERMS, PEOPLE
 
-Nearness = dict[str, float]
-"""For each term, how surely it describes a number: 1 beside it, 0 far from it, and below 0 if it describes another."""
-
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?![^\W\d])|[^\W_]+|[,;:)\]]")
 # How many words apart a mark or a conjunction sets what stands on its two sides.
 _BREAKS = {",": 2, ")": 2, "]": 2, ";": 5, ":": 0, "and": 2, "while": 5, "whereas": 5, "but": 5, "than": 3}
 _BREAKS |= {"compared": 3, "versus": 3, "vs": 3, "against": 3}
 _NUMBER_WIDTH = 3
 _REACH = 5
-_ELSEWHERE = -1.0
 _IN_ANOTHER_CELL = -0.5
-_IN_ANOTHER_CLAUSE = -0.5
-_CLAUSE_EDGES = ("and", "while", "whereas", "but", "versus", "vs", "compared", "than", "against")
 _IN_GROUP = 0.7
-_PAIR = re.compile(r" ?(?:[(\[][^()\[\]]*[)\]])?,? ?(?:\w+ )?(?:(?P<listed>and)|vs\.?|versus|compared (?:with|to)) ")
-_AND = re.compile(r"\band\b")
-_AGAINST = re.compile(r"\b(?:than|compared|relative to|versus|vs)\b")
 _BRACKETED_UNIT = re.compile(
     r"(?P<count>\b(?:[nN]|[Nn]o\.?) ?)?[(\[,] ?(?:in )?(?P<name>[^\s()\[\],/]+)(?:/\S+)?[)\]]?$"
 )
@@ -50,38 +43,6 @@ LABEL = re.compile(
 _SAMPLE_SIZE = re.compile(r"\b[nN] ?= ?$")
 
 
-@dataclass(frozen=True)
-class Token:
-    text: str
-    start: int
-    terms: frozenset[str]
-    place: int
-    """Its distance in words from the start of the text."""
-
-
-@dataclass(frozen=True)
-class Mention:
-    """A quantity in a sentence or a cell, with its subject."""
-
-    quantity: Quantity
-    written: str
-    nearness: Nearness
-    counted: frozenset[str]
-    """The terms that follow it at once, such as the `wheat lines` of `6 wheat lines`."""
-    label: frozenset[str]
-    """The terms of the word before it, such as the `day` of `day 15`."""
-    before: tuple[str, ...]
-    after: tuple[str, ...]
-    """The few words and marks on either side, the nearest first."""
-    symbol: str
-    """The `p` of `p < 0.05`, or the `or` of `OR = 2`."""
-    is_count: bool
-    """Whether it is a whole number of things, with a plural after it."""
-    is_spread: bool
-    """Whether it only qualifies another number, as an error or the 95 of `95% CI` does."""
-    is_cell: bool = False
-
-
 def tokens_of(text: str) -> list[Token]:
     tokens = []
     place = 0
@@ -97,11 +58,7 @@ def mentions_in(text: str, quantities: list[Quantity]) -> list[Mention]:
         return []
     tokens = tokens_of(text)
     mentions = [_mention(text, tokens, quantity) for quantity in quantities]
-    for first, second in _pairs(text, mentions):
-        _share_out(text, tokens, first, second)
-    for first, second in pairwise(mentions):
-        if first.quantity.dimension == second.quantity.dimension:
-            _part_clauses(tokens, first, second)
+    tell_apart(text, tokens, mentions)
     return mentions
 
 
@@ -177,76 +134,13 @@ def _written(text: str, quantity: Quantity) -> str:
     return f"{bound}{written}%" if lacks_sign else bound + written
 
 
-def _pairs(text: str, mentions: list[Mention]) -> list[tuple[Mention, Mention]]:
-    """The quantities that are set side by side, as in `10 vs 15 days`, whatever stands in brackets between them."""
-    pairs = []
-    for position, first in enumerate(mentions):
-        link = _PAIR.match(text, first.quantity.end)
-        if link and (not link["listed"] or "respective" in text):
-            later = (other for other in mentions[position:] if other.quantity.start == link.end())
-            pairs += [(first, second) for second in later][:1]
-    return pairs
-
-
-def _share_out(text: str, tokens: list[Token], first: Mention, second: Mention) -> None:
-    """Give each of two paired quantities its own subject, from the `A and B` or `A than B` that they answer to."""
-    between = range(first.quantity.start, second.quantity.end)
-    is_listed = text[: second.quantity.start].endswith("and ")
-    links = [link for link in (_AND if is_listed else _AGAINST).finditer(text) if link.start() not in between]
-    if not links:
-        return
-    link = min(links, key=lambda found: abs(found.start() - between.start))
-    words = [token for token in tokens if token.terms and token.start not in between]
-    left = [token for token in words if token.start < link.start()]
-    right = list(takewhile(lambda token: token.text.isalnum(), (token for token in tokens if token.start > link.end())))
-    subjects = _contrasted(left, [token for token in right if token.terms and token.start not in between][:3])
-    for terms, own, other in ((subjects[0], first, second), (subjects[1], second, first)):
-        for term in terms:
-            own.nearness[term] = 1
-            other.nearness[term] = _ELSEWHERE
-
-
-def _part_clauses(tokens: list[Token], first: Mention, second: Mention) -> None:
-    """In `10 days with A and 15 days with B`, keep the words of each clause from the other's number."""
-    between = [token for token in tokens if first.quantity.end <= token.start < second.quantity.start]
-    edge = next((token.start for token in reversed(between) if token.text in _CLAUSE_EDGES), None)
-    if edge is None:
-        return
-    trailing = [token for token in between if token.start < edge and token.terms]
-    leading = [token for token in between if token.start > edge and token.terms]
-    following = [token for token in tokens if token.start >= second.quantity.end and token.terms]
-    second_words = leading or following[: len(trailing)]
-    first_terms = frozenset().union(*(token.terms for token in trailing))
-    second_terms = frozenset().union(*(token.terms for token in second_words))
-    said_before = frozenset().union(*(token.terms for token in tokens if token.start < edge))
-    first.nearness.update(dict.fromkeys(second_terms - said_before, _IN_ANOTHER_CLAUSE))
-    if not leading and second_terms:
-        second.nearness.update(dict.fromkeys(first_terms - second_terms - first.counted, _IN_ANOTHER_CLAUSE))
-
-
-def _contrasted(left: list[Token], right: list[Token]) -> tuple[frozenset[str], frozenset[str]]:
-    """The terms that two sides of a comparison set against each other, as in `given A ... than those given B`."""
-    said_before = frozenset().union(*(token.terms for token in left))
-    new = next((index for index, token in enumerate(right) if not token.terms <= said_before), None)
-    if new is None or not left:
-        return frozenset(), frozenset()
-    for index in (new - 1, new + 1):
-        repeated = right[index].terms if 0 <= index < len(right) else None
-        for position in reversed(range(len(left))):
-            counterpart = position + new - index
-            if left[position].terms == repeated and 0 <= counterpart < len(left):
-                return left[counterpart].terms, right[new].terms
-    is_comparative = left[-1].text.endswith("er")
-    return frozenset() if is_comparative else left[-1].terms, right[new].terms
-
-
 def _cell_mentions(row: Statement, cell: str, column: str) -> list[Mention]:
     quantities = every_reading(cell)
     if not quantities:
         return []
     labels = [other for other in row.cells[:2] if not _NUMERIC_CELL.fullmatch(other)] or [row.cells[0]]
     names = " ".join(name for name in (*labels, column) if len(name) <= _LONGEST_NAME)
-    nearness = dict.fromkeys(_terms(" ".join(row.columns)), _ELSEWHERE)
+    nearness = dict.fromkeys(_terms(" ".join(row.columns)), ELSEWHERE)
     nearness |= dict.fromkeys(_terms(row.text), _IN_ANOTHER_CELL)
     nearness |= dict.fromkeys(_terms(f"{row.caption} {' '.join(row.columns[:1])}"), 0.0)
     nearness |= dict.fromkeys(_terms(row.group), _IN_GROUP)
