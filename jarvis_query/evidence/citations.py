@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from itertools import chain
+from typing import Any
 
 from jarvis_core.lists import distinct
 from jarvis_core.model.pages import page_name
@@ -76,8 +77,15 @@ def check_answer(answer: str, passages: Mapping[str, Passage]) -> CheckedAnswer:
         own = [check for check in checks if check.passage_id == passage_id]
         worst = max(own, key=lambda check: check.judgement.gravity).judgement
         missing = distinct(fault.figure for check in own for fault in check.judgement.faults)
-        outcome = {"verdict": worst.verdict, "reason": worst.reason, "verified": worst.verdict == "supported"}
-        citations.append(Citation(**vars(passages[passage_id]) | outcome, missing=missing))
+        citations.append(
+            Citation(
+                **_as_passage(passages[passage_id]),
+                verified=worst.verdict == "supported",
+                missing=missing,
+                verdict=worst.verdict,
+                reason=worst.reason,
+            )
+        )
     doubted = {check.end for check in checks if check.judgement.verdict != "supported"}
     written = distinct(chain.from_iterable(_ids(marker["ids"]) for marker in MARKER.finditer(answer)))
     dropped = [passage_id for passage_id in written if passage_id not in passages]
@@ -88,8 +96,7 @@ def rechecked(answer: str, citations: list[Citation]) -> tuple[str, list[Citatio
     """A stored answer and its citations, without any tick of an earlier version that the present check refutes."""
     if all(citation.reason != EARLIER_CHECK for citation in citations):
         return answer, citations
-    names = [passage_field.name for passage_field in fields(Passage)]
-    passages = {old.id: Passage(**{name: getattr(old, name) for name in names}) for old in citations}
+    passages = {old.id: Passage(**_as_passage(old)) for old in citations}
     refuted = {new.id: new for new in check_answer(answer, passages).citations if new.missing}
     doubted = MARKER.sub(lambda found: f"[{found['ids']}?]" if found["ids"] in refuted else found[0], answer)
     return doubted, [refuted.get(citation.id, citation) for citation in citations]
@@ -110,6 +117,11 @@ def settled(partial: str, passages: Mapping[str, Passage]) -> str:
     while unfinished := _UNFINISHED.search(text, max(len(text) - 100, 0)):
         text = text[: unfinished.start()]
     return text.strip()
+
+
+def _as_passage(passage: Passage) -> dict[str, Any]:
+    """The values of a passage's own fields, without those that a citation adds."""
+    return {own.name: getattr(passage, own.name) for own in fields(Passage)}
 
 
 def _rewritten(answer: str, passages: Mapping[str, Passage], doubted: Collection[int] = ()) -> str:

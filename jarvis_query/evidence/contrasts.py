@@ -10,6 +10,8 @@ _CLAUSE_EDGES = ("and", "while", "whereas", "but", "versus", "vs", "compared", "
 _PAIR = re.compile(r" ?(?:[(\[][^()\[\]]*[)\]])?,? ?(?:\w+ )?(?:(?P<listed>and)|vs\.?|versus|compared (?:with|to)) ")
 _AND = re.compile(r"\band\b")
 _AGAINST = re.compile(r"\b(?:than|compared|relative to|versus|vs)\b")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]| ?± ?[\d.]+%?\)?|\)")
+"""What stands between a number and the next clause: its interval, its error or its closing bracket."""
 _ARTICLES = ("a", "an", "the")
 _LONGEST_NAME = 3
 
@@ -21,7 +23,13 @@ def tell_apart(text: str, tokens: list[Token], mentions: list[Mention]) -> None:
     for first, second in pairwise(mentions):
         if first.quantity.dimension == second.quantity.dimension:
             _part_clauses(tokens, first, second)
-            _part_parallels(tokens, first, second)
+    for first in mentions:
+        aside = _ASIDE.match(text, first.quantity.end)
+        end = aside.end() if aside else first.quantity.end
+        following = next((mention for mention in mentions if mention.quantity.start >= end), None)
+        if following and following.quantity.dimension == first.quantity.dimension:
+            between = [token for token in tokens if end <= token.start < following.quantity.start]
+            _part_parallels(tokens, between, first, following)
 
 
 def _pairs(text: str, mentions: list[Mention]) -> list[tuple[Mention, Mention]]:
@@ -87,10 +95,9 @@ def _contrasted(left: list[Token], right: list[Token]) -> tuple[frozenset[str], 
     return frozenset() if is_comparative else left[-1].terms, right[new].terms
 
 
-def _part_parallels(tokens: list[Token], first: Mention, second: Mention) -> None:
+def _part_parallels(tokens: list[Token], between: list[Token], first: Mention, second: Mention) -> None:
     """In `precision was 0.9, recall was 0.7`, give each number the name that leads up to it in the same way."""
     before = [token for token in tokens if token.start < first.quantity.start]
-    between = [token for token in tokens if first.quantity.end <= token.start < second.quantity.start]
     first_link, second_link = _link(before), _link(between)
     edges = [index for index, token in enumerate(between) if token.text in (",", ";", *_CLAUSE_EDGES)]
     if not edges or first_link != second_link or (edges[0] > 0 and not first_link):

@@ -38,4 +38,6 @@ class Mention:
     """Whether it is a whole number of things, with a plural after it."""
     is_spread: bool
     """Whether it only qualifies another number, as an error or the 95 of `95% CI` does."""
+    is_prefix: bool
+    """Whether a hyphen joins it to the next word, as in `96-well`."""
     is_cell: bool = False

@@ -40,6 +40,7 @@ _BY_DIGITS = (
     _Limits(0.05, 0.3, 0.15, 0.3),
 )
 _CLEAR_LEAD_TOGETHER = 0.04
+_WIDE_LEAD_TOGETHER = 0.15
 _RIVALS_TRIED = 8
 _RIVAL_FIT = 0.45
 _RIVAL_SHARE = 0.4
@@ -69,7 +70,7 @@ def check_numbers(comparison: Comparison) -> list[Finding]:
             continue
         finding = _matched(comparison, number, match, rivals)
         owner = rightful_owner(comparison.claim, number, match, others)
-        findings.append(_disowned(number, owner) if owner and finding.outcome >= Outcome.UNSURE else finding)
+        findings.append(_disowned(number, match, owner) if owner and finding.outcome >= Outcome.UNSURE else finding)
     matched = {index: match for index, match in enumerate(matches) if match}
     for first, second in combinations(matched, 2):
         pair = (numbers[first], numbers[second])
@@ -92,8 +93,8 @@ def _is_rival(number: ClaimedNumber, candidate: Candidate) -> bool:
     if stated.form is Form.FRACTION and stated.figure[0].isdigit():
         return False
     is_in_reach = abs(claimed.value) / _WIDEST_ERROR <= abs(stated.value) <= abs(claimed.value) * _WIDEST_ERROR
-    # Prose is full of `one`, `two` and `three`.
-    if stated.form is Form.WORDS and stated.value <= 3 and not stated.unit:
+    # Prose is full of `one`, `two` and `three`, and of names such as `4-carene`.
+    if not stated.unit and (candidate.mention.is_prefix or (stated.form is Form.WORDS and stated.value <= 3)):
         return is_in_reach and bool(number.mention.counted & candidate.mention.counted)
     has_symbol = bool(number.mention.symbol) and number.mention.symbol == candidate.mention.symbol
     return is_in_reach or has_symbol or candidate.fit >= _COPIED_FIT
@@ -108,8 +109,10 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     rivals = [rival for rival in rivals if not agreement(rival.mention.quantity, match.mention.quantity)]
     for rival in rivals[:_RIVALS_TRIED]:
         is_beside = are_together(comparison, rival, match)
-        leads = rival.lead_over(match) > (_CLEAR_LEAD_TOGETHER if is_beside else limits.clear_lead)
-        if leads and rival.shared >= _RIVAL_SHARE and not _is_nearly(number.quantity, rival):
+        lead = rival.lead_over(match)
+        leads = lead > (_CLEAR_LEAD_TOGETHER if is_beside else limits.clear_lead)
+        is_on_subject = rival.shared >= _RIVAL_SHARE or (is_beside and lead >= _WIDE_LEAD_TOGETHER)
+        if leads and is_on_subject and not _is_nearly(number.quantity, rival):
             leaders.append(rival)
         if rival.fit - match.fit > (DOUBTING_LEAD_TOGETHER if is_beside else limits.doubting_lead):
             doubters.append(rival)
@@ -120,13 +123,13 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     is_outdone = not match.shared or any(rival.fit >= match.fit for rival in rivals)
     if match.fit < limits.least_fit and is_outdone and not is_passage:
         return _unmatched(comparison, number, rivals)
-    written = number.mention.written
+    theirs = match.mention.written
     if doubters:
-        doubt = f"{{source}} has {written}, but its {doubters[0].mention.written} fits this sentence as well."
+        doubt = f"{{source}} has {theirs}, but its {doubters[0].mention.written} fits this sentence as well."
     elif match.fit < (_BY_DIGITS[-1] if is_passage else limits).sure_fit:
-        doubt = f"{{source}} has {written}, but not clearly of the same thing."
+        doubt = f"{{source}} has {theirs}, but not clearly of the same thing."
     elif _lacks_percent_sign(number.quantity, match):
-        doubt = f"{{source}} has {match.mention.written} with no percent sign, and the sentence has {written}."
+        doubt = f"{{source}} has {theirs} with no percent sign, and the sentence has {number.mention.written}."
     elif _has_other_sign(comparison, number.quantity, match):
         return Finding(Outcome.DIFFERS, match.position, match.fit, match.mention.written)
     else:
@@ -134,11 +137,11 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     return Finding(Outcome.UNSURE, match.position, match.fit + digits, doubt=doubt)
 
 
-def _disowned(number: ClaimedNumber, owner: Candidate) -> Finding:
+def _disowned(number: ClaimedNumber, match: Candidate, owner: Candidate) -> Finding:
     """The finding for a number that the source gives of something else, beside the value for the claim's subject."""
     if owner.shared >= _OWNER_SHARE and not number.may_be_own:
         return Finding(Outcome.DIFFERS, owner.position, owner.fit, owner.mention.written)
-    doubt = f"{{source}} has {number.mention.written}, but its {owner.mention.written} fits this sentence as well."
+    doubt = f"{{source}} has {match.mention.written}, but its {owner.mention.written} fits this sentence as well."
     return Finding(Outcome.UNSURE, owner.position, owner.fit, doubt=doubt)
 
 

@@ -77,6 +77,8 @@ _NUMBER = re.compile(
 )
 _LETTER_SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
 _NAME_ENDING = re.compile(r"(?:st|nd|rd|th|[A-Z]|['’]s)\b|[^\W\d]+\d|['′]")
+_LOCANTS = re.compile(r"\d{1,2}(?:,\d{1,2})+-[^\W\d]")
+"""As in `1,8-cineole`."""
 _DECADE = re.compile(r"(?:1\d|20)\d0s\b")
 _HEDGES = {
     Hedge.UNDER: r"(?:no|not) more than|(?:less|fewer|lower|smaller) than|under|below|at most|up to|within|[<≤]=?",
@@ -139,13 +141,17 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         value, unit, end = number_words.multiple_value(match[0]), Unit(TIMES), match.end()
     elif match["cardinal"]:
         value = number_words.cardinal_value(match[0])
-    elif _DECADE.match(text, match.start()) or (unit is None and _NAME_ENDING.match(text, match.end())):
+    elif _DECADE.match(text, match.start()) or (unit is None and _is_in_name(match)):
         return None
     else:
         value, step = _value_and_step(match)
         form = Form.DIGITS
     unit = unit or CURRENCIES.get(text[match.start() - 1 : match.start()])
     return _hedged(Quantity(match[0], match.start(), end, value, step, form, unit), text)
+
+
+def _is_in_name(match: re.Match[str]) -> bool:
+    return bool(_NAME_ENDING.match(match.string, match.end()) or _LOCANTS.match(match.string, match.start()))
 
 
 def _value_and_step(match: re.Match[str]) -> tuple[float, float]:

@@ -33,6 +33,7 @@ _LONGEST_NAME = 120
 _COUNT_HEADING = re.compile(r"\b(?:n|no|number)\b", re.I)
 _PLURAL = re.compile(r"[^\W\d]{2,}[^\Wisu]s|mice|loci|data")
 _BEFORE_SPREAD = re.compile(r"(?:±|\+/-|\bS[DE]M?[ =:,]*) ?$")
+_JOINED = re.compile(r"-[^\W\d]")
 _LEVEL = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 LABEL = re.compile(
     r"\b(?:Figure|Fig\.?|Table|Section|Chapter|Equation|Eq\.|Appendix|Additional file|[Rr]ef\.)s? ?\(?"
@@ -119,6 +120,7 @@ def _mention(text: str, tokens: list[Token], quantity: Quantity) -> Mention:
         symbol=symbol[1].lower() if symbol else "",
         is_count=is_count,
         is_spread=bool(is_spread),
+        is_prefix=_JOINED.match(text, quantity.end) is not None,
     )
 
 

@@ -17,6 +17,8 @@ PAGES = [
     "<h3>3 Discussion</h3><p>The median stay in hospital was 6.1 days with zolpam and 8.3 days with placebo. "
     f"The benefit was largest among elderly patients with kidney disease. {FILLER}</p>",
     f"<h3>4 Prediction</h3><p>Precision was 0.88, recall was 0.72 and specificity was 0.79. {FILLER}</p>",
+    "<h3>5 The drug</h3><p>It contains 4-carene, diallyl disulfide (18.62%), diallyl sulfide (12.67%) and "
+    f"1,8-cineole (14.14%). {FILLER}</p>",
 ]
 
 
@@ -62,6 +64,7 @@ def check(library, citation):
         ("The benefit was “largest among elderly patients”", 3),
         ("The benefit was largest in elderly patients with kidney disease", 3),
         ("It reaches a precision of 0.88 and a recall of 0.72", 4),
+        ("It has 14.14% 1,8-cineole", 5),
     ],
 )
 def test_a_true_sentence_is_supported_by_a_passage_on_the_right_page(check, sentence, page):
@@ -83,6 +86,7 @@ def test_a_true_sentence_is_supported_by_a_passage_on_the_right_page(check, sent
         pytest.param("The median stay was 8.3 days with zolpam", "6.1 days", id="another group's number"),
         pytest.param("Nausea occurred in 9.2% of patients and headache in 31.4%", "31.4%", id="swapped"),
         pytest.param("It reaches a precision of 0.72 and a recall of 0.88", "0.88", id="swapped in a list"),
+        pytest.param("It has 18.62% diallyl sulfide", "12.67%", id="a neighbour's number in brackets"),
         pytest.param("Mortality went from 7.4% to 11.2% with zolpam", "11.2%", id="a change turned round"),
         pytest.param("The benefit was “smallest among elderly patients”", "“largest among", id="a quotation"),
     ],
@@ -114,6 +118,12 @@ def test_a_sentence_that_is_not_borne_out_gets_neither_a_tick_nor_a_flag(check, 
     assert checked.verdict == "not found"
     assert checked.flags == []
     assert checked.reason
+
+
+def test_a_doubt_gives_the_papers_own_figure_and_not_the_writers_rounding(check):
+    checked = check("Roughly 1,250 questionnaires came back from abroad by post")
+    assert checked.verdict == "not found"
+    assert "has 1,250" not in checked.reason
 
 
 @pytest.fixture
