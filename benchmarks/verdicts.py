@@ -9,8 +9,8 @@ from pathlib import Path
 import pymupdf
 
 from benchmarks.cited_papers import is_kept_aside, library_of, papers_by_name
-from benchmarks.common import Table, read_jsonl, shared, sync
-from benchmarks.ingestion import HOME
+from benchmarks.common import Table, read_jsonl, shared
+from benchmarks.questions import library_of_papers
 from benchmarks.structured import PARTS
 from jarvis_core.text.strings import squash
 from jarvis_query import Library
@@ -170,6 +170,5 @@ def table_of(results: list[Result]) -> Table:
 
 
 def measure() -> Table:
-    sync(HOME, shared("corpus", "papers"))
-    results = results_of(Library.open(HOME), paraphrase_cases() + question_cases())
+    results = results_of(Library.open(library_of_papers("papers")), paraphrase_cases() + question_cases())
     return table_of(results + results_of(library_of("judged-citations"), judged_cases()))

@@ -62,7 +62,7 @@ class Comparison:
         return np.asarray(weights @ self._understood / (weights.sum() or 1))
 
     def ranks(self, without: Collection[str] = ()) -> Shares:
-        return (self.shares(without) + MEANING * self.meaning) * self.source.weights
+        return np.asarray((self.shares(without) + MEANING * self.meaning) * self.source.weights)
 
     def closest(self, count: int, without: Collection[str] = ()) -> list[int]:
         """The positions of the statements that are most about the claim, best first."""

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from pylatexenc.latex2text import LatexNodes2Text
 
@@ -15,7 +16,7 @@ from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import one_line
 from jarvis_query.evidence.cited_paper import CitedPaper, CitedPapers
-from jarvis_query.evidence.claims import CITED_HERE, LONGEST_CLAIM, read_claim
+from jarvis_query.evidence.claims import CITED_HERE, LONGEST_CLAIM, Claim, read_claim
 from jarvis_query.evidence.findings import Verdict
 from jarvis_query.evidence.judgement import Judgement, judge
 from jarvis_query.evidence.keys import CITATION, keys_in, prose_of
@@ -70,17 +71,15 @@ class _Cited:
 
     sentence: Sentence
     line: int
-    printed: str
+    text: str
+    """Its words as they print, without the citations."""
+    claim: Claim
     groups: list[list[str]]
     """The keys of each of its citations."""
 
     @property
     def keys(self) -> list[str]:
         return distinct(key for group in self.groups for key in group)
-
-    @property
-    def text(self) -> str:
-        return one_line(self.printed.replace(CITED_HERE, ""))
 
 
 def check_draft(
@@ -91,18 +90,29 @@ def check_draft(
     papers = CitedPapers(snapshot)
     # In the order of their keys, few papers need be in memory at a time.
     sentences.sort(key=lambda cited: cited.keys)
+    batches = [sentences[start : start + _SENTENCES_AT_ONCE] for start in range(0, len(sentences), _SENTENCES_AT_ONCE)]
+    comparable = ([cited for cited in batch if documents.keys() & cited.keys] for batch in batches)
     checked = []
-    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        batch = sentences[start : start + _SENTENCES_AT_ONCE]
-        texts = distinct(cited.text for cited in batch if documents.keys() & cited.keys)
-        vectors = engine.embed(snapshot, [text[:_EMBEDDED_LENGTH] for text in texts]) if texts else None
-        by_text = {} if vectors is None else dict(zip(texts, vectors, strict=True))
-        for cited in batch:
-            held = {key: papers.get(documents[key]) for key in cited.keys if key in documents}
-            checked.append(_check_sentence(cited, held, by_text.get(cited.text)))
-        if on_progress:
-            on_progress(len(checked), len(sentences))
+    # The model runs outside Python, so later batches are embedded while this one is judged.
+    background = ThreadPoolExecutor(1)
+    try:
+        embedded = background.map(partial(_vectors_of, snapshot, engine), comparable)
+        for batch, vectors in zip(batches, embedded, strict=True):
+            for cited in batch:
+                held = {key: papers.get(documents[key]) for key in cited.keys if key in documents}
+                checked.append(_check_sentence(cited, held, vectors.get(cited.text)))
+            if on_progress:
+                on_progress(len(checked), len(sentences))
+    finally:
+        background.shutdown(cancel_futures=True)
     return sorted(checked, key=lambda sentence: sentence.start)
+
+
+def _vectors_of(snapshot: Snapshot, engine: Engine, sentences: list[_Cited]) -> dict[str, Vector]:
+    """Each sentence's vector by its text. A quotation with no number beside it is found by its words alone."""
+    texts = distinct(cited.text for cited in sentences if cited.claim.numbers or not cited.claim.quotations)
+    vectors = engine.embed(snapshot, [text[:_EMBEDDED_LENGTH] for text in texts]) if texts else None
+    return {} if vectors is None else dict(zip(texts, vectors, strict=True))
 
 
 def _cited_sentences(text: str, *, latex: bool) -> list[_Cited]:
@@ -112,7 +122,9 @@ def _cited_sentences(text: str, *, latex: bool) -> list[_Cited]:
         groups = [keys_in(citation) for citation in sentence.citations]
         if any(groups):
             printed = _as_printed(sentence.marked) if latex else _ESCAPE.sub("", sentence.marked)
-            sentences.append(_Cited(sentence, bisect_left(line_ends, sentence.start) + 1, printed, groups))
+            line = bisect_left(line_ends, sentence.start) + 1
+            words = one_line(printed.replace(CITED_HERE, ""))
+            sentences.append(_Cited(sentence, line, words, read_claim(printed), groups))
     return sentences
 
 
@@ -162,10 +174,8 @@ def _check_sentence(cited: _Cited, papers: dict[str, CitedPaper], vector: Vector
     )
     if not papers:
         return unchecked
-    claim = read_claim(cited.printed)
-    judgement = judge(
-        claim, {key: paper.compare(claim, vector) for key, paper in papers.items()}, cited.groups, "paper"
-    )
+    comparisons = {key: paper.compare(cited.claim, vector) for key, paper in papers.items()}
+    judgement = judge(cited.claim, comparisons, cited.groups, "paper")
     is_all_held = len(papers) == len(cited.keys) and all(paper.holds == "full text" for paper in documents.values())
     caveat = "" if is_all_held else " Not all of what is cited is in the library."
     faults = [Flag(fault.kind, fault.message + caveat) for fault in judgement.faults]

@@ -43,6 +43,7 @@ _CLEAR_LEAD_TOGETHER = 0.04
 _WIDE_LEAD_TOGETHER = 0.15
 _RIVALS_TRIED = 8
 _RIVAL_FIT = 0.45
+_LEAST_SHARE = 0.1
 _RIVAL_SHARE = 0.4
 _OWNER_SHARE = 0.6
 _RIVAL_FIT_FOR_OWN = 0.8
@@ -126,7 +127,7 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     theirs = match.mention.written
     if doubters:
         doubt = f"{{source}} has {theirs}, but its {doubters[0].mention.written} fits this sentence as well."
-    elif match.fit < (_BY_DIGITS[-1] if is_passage else limits).sure_fit:
+    elif match.fit < (_BY_DIGITS[-1] if is_passage else limits).sure_fit or not _shares_subject(match):
         doubt = f"{{source}} has {theirs}, but not clearly of the same thing."
     elif _lacks_percent_sign(number.quantity, match):
         doubt = f"{{source}} has {theirs} with no percent sign, and the sentence has {number.mention.written}."
@@ -135,6 +136,11 @@ def _matched(comparison: Comparison, number: ClaimedNumber, match: Candidate, ri
     else:
         return Finding(Outcome.BORNE_OUT, match.position, match.fit + digits)
     return Finding(Outcome.UNSURE, match.position, match.fit + digits, doubt=doubt)
+
+
+def _shares_subject(match: Candidate) -> bool:
+    """Some chunk is always the nearest in meaning, so that alone earns no tick. A bare value has no words to share."""
+    return match.shared >= _LEAST_SHARE or match.fit >= _COPIED_FIT
 
 
 def _disowned(number: ClaimedNumber, match: Candidate, owner: Candidate) -> Finding:

@@ -41,7 +41,7 @@ def check_quotation(comparison: Comparison, quotation: Quotation) -> Finding:
     if source.wording.has(quotation.text):
         holders = (position for position in closest if has_quotation(source.statement(position).text, quotation.text))
         position = next(holders, closest[0])
-        if len(quotation.text.split()) <= _SHORT_QUOTATION and comparison.shares()[position] < RELATED:
+        if len(quotation.text.split()) <= _SHORT_QUOTATION and comparison.shares()[position] < _SAME_SUBJECT:
             doubt = f"{{source}} has “{quotation.text}”, but not clearly of the same thing."
             return Finding(Outcome.UNSURE, position, 2, doubt=doubt)
         return Finding(Outcome.BORNE_OUT, position, 4)

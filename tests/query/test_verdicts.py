@@ -120,10 +120,10 @@ def test_a_sentence_that_is_not_borne_out_gets_neither_a_tick_nor_a_flag(check, 
     assert checked.reason
 
 
-def test_a_doubt_gives_the_papers_own_figure_and_not_the_writers_rounding(check):
+def test_the_same_number_of_another_thing_gets_no_tick_and_the_papers_own_figure_is_shown(check):
     checked = check("Roughly 1,250 questionnaires came back from abroad by post")
     assert checked.verdict == "not found"
-    assert "has 1,250" not in checked.reason
+    assert "The paper has 1,248" in checked.reason
 
 
 @pytest.fixture
