@@ -15,7 +15,8 @@ from jarvis_core.encoders.inference import cores
 
 _SPEED = ("ingestion", "searching", "growth", "web", "library_view", "digest", "unattended")
 _READING = ("metadata", "record", "page_text", "references", "reference_strings", "linking", "figures")
-MEASURES = (*_SPEED, "quality", "taste", "check", *_READING)
+_EVIDENCE = ("check", "verdicts", "suggest", "check_speed", "table_speed")
+MEASURES = (*_SPEED, "quality", "taste", *_EVIDENCE, *_READING)
 """What a run takes by default. `release` runs only when it is named."""
 
 
