@@ -17,6 +17,10 @@ YELLOW = "#ffd400"
 _DOC_ID = re.compile("[0-9a-f]{12}")
 
 
+def new_mark_id() -> str:
+    return secrets.token_hex(6)
+
+
 @dataclass(frozen=True)
 class Box:
     """A rectangle, in shares of the page as it is displayed, from its top left corner."""
@@ -32,7 +36,7 @@ class Box:
 class Mark:
     """A mark as it was made. Its place in a later version of the PDF is worked out, and never stored."""
 
-    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    id: str = field(default_factory=new_mark_id)
     made: float = field(default_factory=time.time)
     text: str = ""
     comment: str = ""

@@ -6,6 +6,7 @@ import unicodedata
 # Soft hyphens, zero-width marks, and the free-standing accents that TeX prints beside a letter.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff¨´¯¸ˆˇ˘˙˚˛˜˝\u0300-\u036f\ud800-\udfff]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_LIGATURES = str.maketrans({ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"})
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOT_WORD = re.compile(r"[\W_]+")
 
@@ -24,6 +25,10 @@ def composed(text: str) -> str:
     `é` can be one character or two, and file names, on macOS above all, come in both forms.
     """
     return unicodedata.normalize("NFC", text)
+
+
+def without_ligatures(text: str) -> str:
+    return text.translate(_LIGATURES)
 
 
 def words(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from jarvis_core.model.marks import Box, Mark
 from jarvis_core.process.workers import time_limit
 from jarvis_core.text.anchors import anchor_at, letters, occurrences
 from jarvis_core.text.hyphens import unwrap, vocabulary
-from jarvis_core.text.strings import coverage
+from jarvis_core.text.strings import coverage, without_ligatures
 from jarvis_web.marks.page_letters import PageLetters
 
 TIME_LIMIT_SECONDS = 60
@@ -16,7 +16,6 @@ _MAX_GAP_LETTERS = 2
 # The browser and MuPDF order the parts of a formula or a table differently, so only a gross difference counts.
 _MIN_AGREEMENT = 0.25
 _MIN_COMPARED_LETTERS = 12
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def anchored(job: NewMark) -> Mark | None:
         known_words = vocabulary("\n".join(page.plain_text for page in pages))
         return replace(
             mark,
-            text=unwrap(mark.text.translate(_LIGATURES), known_words),
+            text=unwrap(without_ligatures(mark.text), known_words),
             order=runs[0].page.letters[runs[0].span.start].order if runs else round(mark.boxes[0].top * 1000),
             anchors=[anchor_at(run.page.number, run.page.text, run.span) for run in runs],
             anchor_boxes=[run.page.letters[run.span.start].box for run in runs],

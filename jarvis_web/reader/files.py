@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+from jarvis_core.home.files import stamp_of
 from jarvis_core.model.documents import Document
 
 
@@ -19,7 +20,7 @@ def find_pdf(document: Document, preferred: str | None = None) -> PdfFile | None
     for path in sorted(_pdf_paths(document), key=lambda path: (path != preferred, path != document.source)):
         if os.path.isfile(path) and os.access(path, os.R_OK):
             status = os.stat(path)
-            return PdfFile(path, status.st_size, f"{status.st_mtime_ns}-{status.st_size}")
+            return PdfFile(path, status.st_size, stamp_of(status))
     return None
 
 

@@ -1,16 +1,13 @@
 """A quotation with its citation, ready to paste."""
 
 from dataclasses import dataclass
-from unicodedata import normalize
 
 from jarvis_core.model.documents import Document
 from jarvis_core.model.people import OTHERS
 from jarvis_core.text.hyphens import unwrap, vocabulary
 from jarvis_core.text.markdown import escaped
 from jarvis_core.text.names import authors_of
-from jarvis_core.text.strings import composed, one_line
-
-_LIGATURES = str.maketrans({ligature: normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"})
+from jarvis_core.text.strings import composed, one_line, without_ligatures
 
 
 @dataclass(frozen=True)
@@ -23,7 +20,7 @@ class Quotation:
 
 def quotation(document: Document, selected: str, pages: list[str], context: str) -> Quotation:
     """`pages` are the printed numbers of the pages that it is on. `context` tells which hyphens belong to a word."""
-    words = composed(one_line(unwrap(selected.translate(_LIGATURES), vocabulary(context))))
+    words = composed(one_line(unwrap(without_ligatures(selected), vocabulary(context))))
     place = _place(pages)
     citation = f"({cited_as(document)}{place})"
     keyed = f"[@{document.citation_key}{place}]" if document.citation_key else escaped(citation)

@@ -19,6 +19,7 @@ from jarvis_web.reader.quotations import Quotation, quotation
 from jarvis_web.workspace import LibraryDep
 
 _TEXT_PAGES_AT_ONCE = 20
+_SENT_BYTES_AT_ONCE = 2**20
 _SIMILAR_SHOWN = 6
 _CONTEXT_PAGES = 15
 router = APIRouter()
@@ -88,7 +89,9 @@ def file(document: DocumentDep, source: str | None = None, version: str | None =
         raise JarvisError(why_no_pdf(document) or "The library has no PDF of it.")
     if version not in (None, pdf.version):
         raise StaleError("The file has changed since it was opened. Open it again.")
-    return FileResponse(pdf.path, media_type="application/pdf")
+    response = FileResponse(pdf.path, media_type="application/pdf")
+    response.chunk_size = _SENT_BYTES_AT_ONCE
+    return response
 
 
 @router.get("/reader/{doc_id}/text")

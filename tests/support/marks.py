@@ -24,9 +24,10 @@ def words_under(path, boxes):
         found = []
         for box in boxes:
             sheet = document[box["page"] - 1]
-            middle = box["top"] + box["height"] / 2
-            shown = pymupdf.Rect(box["left"], middle - 0.001, box["left"] + box["width"], middle + 0.001)
-            area = shown * pymupdf.Matrix(sheet.rect.width, sheet.rect.height) * sheet.derotation_matrix
+            shown = pymupdf.Rect(box["left"], box["top"], box["left"] + box["width"], box["top"] + box["height"])
+            line = shown * pymupdf.Matrix(sheet.rect.width, sheet.rect.height) * sheet.derotation_matrix
+            middle = (line.y0 + line.y1) / 2
+            area = pymupdf.Rect(line.x0, middle - 1, line.x1, middle + 1)
             found += [word[4] for word in sheet.get_text("words") if area.intersects(word[:4])]
     return " ".join(found)
 

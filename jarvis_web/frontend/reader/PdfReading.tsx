@@ -6,8 +6,11 @@ import { currentPlace, updatePlace } from "../lib/router";
 import { IconButton } from "../ui/Button";
 import { Notice } from "../ui/States";
 import { CitationLayer } from "./citations/CitationLayer";
+import { rememberPage } from "./lastPages";
+import { commentedPlace } from "./marks/comments";
 import { MarkLayer } from "./marks/MarkLayer";
 import { PdfSelection } from "./marks/PdfSelection";
+import { ZoteroLayer } from "./marks/ZoteroLayer";
 import { PdfViewer, type Viewing } from "./pdf/PdfViewer";
 import { TargetLayer } from "./TargetLayer";
 import { TextReading } from "./TextReading";
@@ -27,11 +30,12 @@ export function PdfReading({ reading, file, target, onChange, reload }: PdfReadi
   const [missed, setMissed] = useState<Target | null>(null);
   const [edited, setEdited] = useState<string | null>(null);
   const isFirstArrival = useArrivals(viewing, target);
-  usePageInUrl(opening.doc_id, viewing?.page);
+  const commented = commentedPlace(reading, target);
+  useRecordedPage(opening.doc_id, viewing?.page);
 
   return (
     <div class="reader-main">
-      {missed === target && target.isHit && (
+      {missed === target && target.isHit && !commented && (
         <div class="reader-notices">
           <Notice>
             <div class="grow">
@@ -46,6 +50,7 @@ export function PdfReading({ reading, file, target, onChange, reload }: PdfReadi
         url={apiUrl(`reader/${opening.doc_id}/file`, { source: file.path, version: file.version })}
         label="Pages"
         size={file.size}
+        pageCount={opening.page_count ?? 0}
         firstPage={target.resumeAt ?? target.page}
         labels={opening.page_labels}
         isMain
@@ -57,9 +62,17 @@ export function PdfReading({ reading, file, target, onChange, reload }: PdfReadi
       />
       {viewing?.drawn.map((page) => (
         <PageLayers key={page.number} overlay={page.overlay}>
+          <ZoteroLayer reading={reading} viewing={viewing} page={page} />
           <MarkLayer reading={reading} viewing={viewing} page={page} edited={edited} onEdit={setEdited} />
           {page.number === target.page && (
-            <TargetLayer viewing={viewing} page={page} target={target} isNew={isFirstArrival} onMiss={setMissed} />
+            <TargetLayer
+              viewing={viewing}
+              page={page}
+              target={target}
+              commented={commented}
+              isNew={isFirstArrival}
+              onMiss={setMissed}
+            />
           )}
           <CitationLayer reading={reading} viewing={viewing} page={page} />
         </PageLayers>
@@ -97,9 +110,10 @@ function useArrivals(viewing: Viewing | null, target: Target): (target: Target) 
   };
 }
 
-function usePageInUrl(docId: string, page: number | undefined): void {
+function useRecordedPage(docId: string, page: number | undefined): void {
   useEffect(() => {
     const place = currentPlace.value;
+    if (page) rememberPage(docId, page);
     if (!page || place?.doc !== docId || page === (place.page ?? 1)) return;
     const passagePage = place.passage ? (place.passage_page ?? place.page ?? 1) : null;
     updatePlace({ page, passage_page: passagePage === page ? null : passagePage });

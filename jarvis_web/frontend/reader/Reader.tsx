@@ -4,6 +4,8 @@ import { api } from "../lib/api";
 import { useLibraryLoad } from "../lib/hooks";
 import { currentPlace, type Place, readerJumps } from "../lib/router";
 import { ErrorState, Notice, Working } from "../ui/States";
+import { lastPage } from "./lastPages";
+import { useImported } from "./marks/useImported";
 import { useMarks } from "./marks/useMarks";
 import { PdfReading } from "./PdfReading";
 import { SidePanel } from "./panel/SidePanel";
@@ -43,7 +45,7 @@ function DocumentReader({ place }: { place: Place }) {
 }
 
 function targetOf(place: Place | null): Target {
-  const page = place?.page ?? 1;
+  const page = place?.page ?? (place && !place.passage ? lastPage(place.doc) : 1);
   const passagePage = place?.passage_page ?? page;
   const resumeAt = passagePage === page ? undefined : page;
   return { page: passagePage, passage: place?.passage, anchor: place?.anchor, isHit: true, resumeAt };
@@ -58,9 +60,10 @@ function OpenDocument({ opening, panel, reload }: { opening: Opening; panel?: st
     });
   }, [opening.doc_id]);
   const marks = useMarks(opening);
+  const imported = useImported(opening.doc_id);
   const path = `reader/${opening.doc_id}/references`;
   const references = useLibraryLoad((signal) => api.get<References>(path, {}, signal), []);
-  const reading = { opening, marks, references, viewing: opening.pdf ? viewing : null, goTo: setTarget };
+  const reading = { opening, marks, imported, references, viewing: opening.pdf ? viewing : null, goTo: setTarget };
 
   return (
     <div class="reader-body">

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { useLatest } from "../lib/hooks";
+import type { CommentedPlace } from "./marks/comments";
 import type { DrawnPage, PageViewer } from "./pdf/PageViewer";
 import type { Viewing } from "./pdf/PdfViewer";
 import { type Box, enclosing, positioned, turned } from "./text/boxes";
@@ -11,6 +12,8 @@ interface TargetLayerProps {
   viewing: Viewing;
   page: DrawnPage;
   target: Target;
+  /** Where to look instead, if the target's passage is a comment. */
+  commented: CommentedPlace | undefined;
   /** Whether the target has yet to be scrolled to. */
   isNew: (target: Target) => boolean;
   onMiss: (target: Target) => void;
@@ -18,15 +21,18 @@ interface TargetLayerProps {
 
 /** Marks the passage that the reader was sent to, and scrolls to it. */
 export function TargetLayer(props: TargetLayerProps) {
-  const { page, target } = props;
+  const { page, target, commented } = props;
+  const passage = (commented ?? target).passage ?? "";
   const { viewer, rotation } = props.viewing;
   const latest = useLatest(props);
-  const lines = useMemo(() => passageLines(viewer, page, target.passage ?? ""), [viewer, page, target]);
+  const lines = useMemo(() => passageLines(viewer, page, passage), [viewer, page, passage]);
 
   useLayoutEffect(() => {
     // While it waits to be drawn again, a page's text has no place.
     if (!page.textLayer.offsetParent || !latest.current.isNew(target)) return;
-    const figure = target.points ? figureBox(viewer, page, target.points) : target.box;
+    const figure = target.points
+      ? figureBox(viewer, page, target.points)
+      : (target.box ?? latest.current.commented?.box);
     const boxes = figure ? [figure, ...lines] : lines;
     if (boxes.length) viewer.reveal(page, figure ? enclosing(boxes) : openingOf(lines));
     else if (target.passage) latest.current.onMiss(target);

@@ -1,5 +1,6 @@
 // What the reader's routes answer, and what its parts share.
 import type { Loaded } from "../lib/hooks";
+import type { Imported } from "./marks/useImported";
 import type { Marks } from "./marks/useMarks";
 import type { Viewing } from "./pdf/PdfViewer";
 import type { Box } from "./text/boxes";
@@ -86,6 +87,7 @@ export function printedPage(opening: Opening, page: number) {
 export interface Reading {
   opening: Opening;
   marks: Marks;
+  imported: Loaded<Imported[]>;
   references: Loaded<References>;
   /** Null until its PDF is shown, and for a document without one. */
   viewing: Viewing | null;

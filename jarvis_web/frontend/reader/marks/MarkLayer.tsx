@@ -9,7 +9,7 @@ import type { Viewing } from "../pdf/PdfViewer";
 import { contains, enclosing, positioned, turned } from "../text/boxes";
 import type { Reading } from "../types";
 import { MarkEditor } from "./MarkEditor";
-import type { Mark, NewMark } from "./useMarks";
+import type { Mark } from "./useMarks";
 
 interface MarkLayerProps {
   reading: Reading;
@@ -20,7 +20,7 @@ interface MarkLayerProps {
   onEdit: (id: string | null) => void;
 }
 
-const boxesOn = (page: DrawnPage, mark: NewMark) => mark.boxes.filter((box) => box.page === page.number);
+const boxesOn = (page: DrawnPage, mark: Mark) => mark.boxes.filter((box) => box.page === page.number);
 
 /** The marks on one page, and the editor of the one that was clicked. */
 export function MarkLayer({ reading, viewing, page, edited, onEdit }: MarkLayerProps) {
@@ -41,10 +41,10 @@ export function MarkLayer({ reading, viewing, page, edited, onEdit }: MarkLayerP
 
   return (
     <>
-      {[...marks, ...reading.marks.unsaved].flatMap((mark, order) =>
+      {marks.flatMap((mark) =>
         boxesOn(page, mark).map((box, index) => (
           <div
-            key={`${order} ${index}`}
+            key={`${mark.id} ${index}`}
             class={classes("reader-mark", mark === open && "open")}
             style={{ ...positioned(turned(box, rotation)), "--color": mark.color }}
           />

@@ -28,7 +28,7 @@ export function PdfSelection({ reading: { opening, marks }, viewing, onComment }
     return marks.add(mark);
   }
 
-  const comment = async () => onComment((await highlight(lastColor)).id);
+  const comment = () => onComment(highlight(lastColor));
   const pages = () => selectedBoxes(viewing).map((box) => box.page);
   // A PDF that the library could not read has nowhere to keep marks.
   if (!opening.page_count) return <SelectionBar opening={opening} within={container} pages={pages} />;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api, queryString } from "../../lib/api";
+import { api, messageOf, queryString } from "../../lib/api";
 import { useLibraryLoad } from "../../lib/hooks";
 import { refreshStatus } from "../../lib/status";
 import { toast } from "../../lib/toasts";
@@ -22,23 +22,31 @@ export interface Mark extends NewMark {
 
 export interface Marks {
   all: Mark[];
-  /** Marks that are drawn already, and are still being saved. */
-  unsaved: NewMark[];
   error: string | undefined;
-  add(mark: NewMark): Promise<Mark>;
+  /** Shows the mark at once and gives its id, so that a comment can be typed while it is being saved. */
+  add(mark: NewMark): string;
   edit(mark: Mark, changes: Partial<Pick<Mark, "comment" | "color">>): Promise<void>;
   remove(mark: Mark): Promise<void>;
 }
 
 export const YELLOW = "#ffd400";
 export const COLORS = { Yellow: YELLOW, Red: "#ff6666", Green: "#5fb236", Blue: "#2ea8e5", Purple: "#a28ae5" };
+const ID_LENGTH = 12;
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Changes are sent one at a time, so that an edit never overtakes the mark that it is to. */
+function inTurn<T>(change: () => Promise<T>): Promise<T> {
+  const sent = lastChange.then(change);
+  lastChange = sent.catch(() => undefined);
+  return sent;
+}
 
 /** The highlights and comments made in the app. A change shows at once, and ahead of the next listing. */
-export function useMarks({ doc_id, pdf, page_count }: Opening): Marks {
+export function useMarks({ doc_id, pdf, page_count, page_labels }: Opening): Marks {
   const path = `documents/${doc_id}/marks`;
   const copy = queryString({ source: pdf?.path });
   const [changed, setChanged] = useState(new Map<string, Mark | null>());
-  const [unsaved, setUnsaved] = useState<NewMark[]>([]);
+  const [unsaved, setUnsaved] = useState<Mark[]>([]);
   const listing = useLibraryLoad(
     async (signal) => {
       if (!page_count) return [];
@@ -56,23 +64,24 @@ export function useMarks({ doc_id, pdf, page_count }: Opening): Marks {
     void refreshStatus();
   }
 
-  async function add(mark: NewMark) {
-    setUnsaved((before) => [...before, mark]);
-    try {
-      const saved = await api.post<Mark>(path + copy, mark);
-      record(saved.id, saved);
-      return saved;
-    } finally {
-      setUnsaved((before) => before.filter((other) => other !== mark));
-    }
+  function add(drawn: NewMark): string {
+    const id = crypto.randomUUID().slice(-ID_LENGTH);
+    const page = drawn.boxes[0]?.page ?? 1;
+    const shown: Mark = { ...drawn, id, page, page_label: page_labels[page - 1] ?? null, state: "placed" };
+    setUnsaved((before) => [...before, shown]);
+    inTurn(() => api.post<Mark>(path + copy, { ...drawn, id }))
+      .then((saved) => record(id, saved))
+      .catch((error) => toast(messageOf(error), { tone: "bad" }))
+      .finally(() => setUnsaved((before) => before.filter((other) => other !== shown)));
+    return id;
   }
 
   async function edit({ id }: Mark, changes: Partial<Mark>) {
-    record(id, await api.patch<Mark>(`${path}/${id}${copy}`, changes));
+    record(id, await inTurn(() => api.patch<Mark>(`${path}/${id}${copy}`, changes)));
   }
 
   async function remove(mark: Mark) {
-    await api.delete(`${path}/${mark.id}`);
+    await inTurn(() => api.delete(`${path}/${mark.id}`));
     record(mark.id, null);
     const { boxes, text, comment, color } = mark;
     const undo = { label: "Undo", run: () => add({ boxes, text, comment, color }) };
@@ -80,9 +89,9 @@ export function useMarks({ doc_id, pdf, page_count }: Opening): Marks {
   }
 
   const merged = new Map<string, Mark | null>([
-    ...(listing.data ?? []).map((mark) => [mark.id, mark] as const),
+    ...[...(listing.data ?? []), ...unsaved].map((mark) => [mark.id, mark] as const),
     ...changed,
   ]);
   const all = [...merged.values()].filter((mark) => mark !== null);
-  return { all, unsaved, error: listing.error, add, edit, remove };
+  return { all, error: listing.error, add, edit, remove };
 }

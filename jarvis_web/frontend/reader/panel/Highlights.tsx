@@ -6,42 +6,27 @@ import { openReader } from "../../lib/router";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/States";
 import { MarkEditor } from "../marks/MarkEditor";
+import type { Imported } from "../marks/useImported";
 import { type Mark, YELLOW } from "../marks/useMarks";
 import { enclosing } from "../text/boxes";
 import type { Reading } from "../types";
-import { useGrowingList } from "./useGrowingList";
 import { Nothing, WhenLoaded } from "./WhenLoaded";
-
-/** A highlight as the library has indexed it: one of the PDF's own, one from Zotero, or else one made here. */
-interface Indexed {
-  source: string;
-  page: number | null;
-  page_label: string | null;
-  type: string;
-  text: string | null;
-  comment: string | null;
-  color: string | null;
-  mark_id: string | null;
-}
 
 const NONE_YET = "None yet. Select some text to highlight it. What you mark in another reader appears after a sync.";
 const LOST = "The PDF has changed, and these words were not found in it.";
 const PAGE_CORNER = { left: 0.02, top: 0.02, width: 0.03, height: 0.02 };
 
 export function Highlights({ reading }: { reading: Reading }) {
-  const { opening, marks, viewing } = reading;
-  const indexed = useGrowingList<Indexed>(opening.doc_id, "highlights");
+  const { marks, imported, viewing } = reading;
   const [edited, setEdited] = useState<string | null>(null);
 
-  async function commentOn(page: number) {
-    const mark = await marks.add({ boxes: [{ page, ...PAGE_CORNER }], text: "", comment: "", color: YELLOW });
-    setEdited(mark.id);
+  function commentOn(page: number) {
+    setEdited(marks.add({ boxes: [{ page, ...PAGE_CORNER }], text: "", comment: "", color: YELLOW }));
   }
 
   return (
-    <WhenLoaded of={indexed}>
-      {({ items }) => {
-        const others = items.filter((item) => !item.mark_id);
+    <WhenLoaded of={imported}>
+      {(others) => {
         const all = [...marks.all, ...others].sort((a, b) => (a.page ?? 0) - (b.page ?? 0));
         return (
           <div class="stack">
@@ -58,11 +43,10 @@ export function Highlights({ reading }: { reading: Reading }) {
                     onEdit={setEdited}
                   />
                 ) : (
-                  <OtherHighlight key={index} reading={reading} highlight={item} />
+                  <ImportedHighlight key={index} reading={reading} highlight={item} />
                 ),
               )}
             </ul>
-            {indexed.hasMore && <Button onClick={indexed.showMore}>Show more</Button>}
             {viewing && (
               <Button variant="quiet" icon={MessageSquarePlus} onClick={() => commentOn(viewing.page)}>
                 Comment on this page
@@ -104,7 +88,7 @@ function OwnMark({ reading, mark, isEdited, onEdit }: OwnMarkProps) {
   );
 }
 
-function OtherHighlight({ reading: { opening, goTo }, highlight }: { reading: Reading; highlight: Indexed }) {
+function ImportedHighlight({ reading: { opening, goTo }, highlight }: { reading: Reading; highlight: Imported }) {
   const { page, text, source } = highlight;
   const isElsewhere = opening.pdf && source !== opening.pdf.path && source.toLowerCase().endsWith(".pdf");
   const show = () =>

@@ -4,12 +4,12 @@ import { useLibraryLoad } from "../../lib/hooks";
 import { Button } from "../../ui/Button";
 import type { Reading } from "../types";
 import { DocumentLink, type Listed } from "./DocumentLink";
-import { useGrowingList } from "./useGrowingList";
+import { useBacklinks } from "./useBacklinks";
 import { Nothing, WhenLoaded } from "./WhenLoaded";
 
 /** The notes that link to the document, and the notes and papers closest to it. */
 export function Related({ reading: { opening } }: { reading: Reading }) {
-  const backlinks = useGrowingList<Listed>(opening.doc_id, "backlinks");
+  const backlinks = useBacklinks(opening.doc_id);
   const path = `reader/${opening.doc_id}/similar`;
   const similar = useLibraryLoad((signal) => api.get<Record<"notes" | "papers", Listed[]>>(path, {}, signal), []);
   const linking = backlinks.data;

@@ -1,7 +1,7 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import type { EventBus, PDFLinkService, PDFPageView, PDFViewer } from "pdfjs-dist/legacy/web/pdf_viewer.mjs";
 import { asShares, type Box, turned } from "../text/boxes";
-import type { Pdfjs } from "./usePdf";
+import { ASSETS, type Pdfjs } from "./usePdf";
 
 /** A page whose text has been laid out. It is a new object after each new layout. */
 export interface DrawnPage {
@@ -82,7 +82,7 @@ export class PageViewer {
       findController: new pdfjs.PDFFindController({ eventBus, linkService: this.links }),
       annotationMode: pdfjs.AnnotationMode.ENABLE,
       annotationEditorMode: pdfjs.AnnotationEditorType.DISABLE,
-      imageResourcesPath: `${pdfjs.ASSETS}images/`,
+      imageResourcesPath: `${ASSETS}images/`,
       enableSelectionRendering: false,
       abortSignal: this.closed.signal,
     };
@@ -127,6 +127,8 @@ export class PageViewer {
 
   turnTo(page: number) {
     this.viewer.currentPageNumber = Math.min(Math.max(page, 1), this.viewer.pagesCount);
+    // This page may be wider than the last.
+    if (this.state.fitsWidth) this.fitWidth();
   }
 
   turnBy(pages: number) {
@@ -172,6 +174,11 @@ export class PageViewer {
   /** A page's width and height in points, before the reader turns it. */
   sizeOf(page: DrawnPage): { width: number; height: number } {
     return this.pageView(page.number).pdfPage.getViewport({ scale: 1 });
+  }
+
+  /** Whether the current page is wider than the room for it. */
+  overflows(): boolean {
+    return this.pageView(this.state.page).width > this.container.clientWidth;
   }
 
   fitWidth() {

@@ -10,7 +10,7 @@ import { FindBar } from "./FindBar";
 import { NO_VIEW, PageViewer, type ViewState } from "./PageViewer";
 import { PasswordForm } from "./PasswordForm";
 import { Toolbar } from "./Toolbar";
-import { DAMAGED, type OpenPdf, usePdf } from "./usePdf";
+import { DAMAGED, type OpenPdf, type PdfSource, usePdf } from "./usePdf";
 import { useViewerKeys } from "./useViewerKeys";
 
 /** An open PDF, for whoever draws on it or moves it. */
@@ -18,12 +18,8 @@ export interface Viewing extends ViewState {
   viewer: PageViewer;
 }
 
-interface PdfViewerProps {
-  /** When it changes, the new file is shown at the same place and zoom. */
-  url: string;
+interface PdfViewerProps extends PdfSource {
   label: string;
-  /** The file's length in bytes. A large file is read only as far as it is looked at. */
-  size?: number;
   firstPage?: number;
   /** What is printed on each page as its number. Without these, the PDF's own labels are shown. */
   labels?: string[];
@@ -40,7 +36,7 @@ export function PdfViewer(props: PdfViewerProps) {
   const root = useRef<HTMLDivElement>(null);
   const [attempt, setAttempt] = useState(0);
   const [findRequests, setFindRequests] = useState(0);
-  const state = usePdf(props.url, props.size ?? 0, attempt);
+  const state = usePdf(props, attempt);
   const { container, viewing, isBroken } = useViewing(state.status === "open" ? state.pdf : null, props);
   const startFinding = () => setFindRequests((count) => count + 1);
   useViewerKeys(root, viewing?.viewer, { isMain: props.isMain ?? false, startFinding });

@@ -47,7 +47,7 @@ function actionOf(event: KeyboardEvent, root: HTMLElement, viewer: PageViewer, o
   };
   if (isCommand) return isWithin ? zooming[event.key] : undefined;
   // The arrows are also needed to scroll a wide page, and to move a selection.
-  const areArrowsFree = !event.shiftKey && viewer.container.scrollWidth <= viewer.container.clientWidth;
+  const areArrowsFree = !event.shiftKey && !viewer.overflows();
   if (areArrowsFree && event.key === "ArrowLeft") return () => viewer.turnBy(-1);
   if (areArrowsFree && event.key === "ArrowRight") return () => viewer.turnBy(1);
   const letters: Record<string, () => void> = {

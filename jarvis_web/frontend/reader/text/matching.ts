@@ -36,6 +36,11 @@ export function findPassage(page: string, passage: string): Span[] {
   return spans.filter((span) => span.end - span.start >= least);
 }
 
+/** Like `findPassage`, but empty if the page has the passage more than once. */
+export function findOnlyPassage(page: string, passage: string): Span[] {
+  return occurrences(page, squash(passage)).length > 1 ? [] : findPassage(page, passage);
+}
+
 /** Where a short text is, told from others like it by the words on either side. */
 export function findQuote(page: string, quote: Quote): Span | null {
   const [before, text, after] = [squash(quote.before), squash(quote.text), squash(quote.after)];

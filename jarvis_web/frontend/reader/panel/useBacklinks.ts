@@ -1,19 +1,17 @@
 import { useState } from "preact/hooks";
 import { api } from "../../lib/api";
 import { useLibraryLoad } from "../../lib/hooks";
+import type { Listed } from "./DocumentLink";
 
-type ListPage<Name extends string, Item> = { total: number; size: number } & Record<Name, Item[]>;
-
-/** A document's `highlights` or `backlinks`, of which the server gives a page at a time. */
-export function useGrowingList<Item>(docId: string, name: "highlights" | "backlinks") {
+/** The notes that link to a document, of which the server gives a page at a time. */
+export function useBacklinks(docId: string) {
   const [count, setCount] = useState(1);
   const loaded = useLibraryLoad(
     async (signal) => {
       const load = (page: number) =>
-        api.get<ListPage<typeof name, Item>>(`documents/${docId}/${name}`, { page }, signal);
+        api.get<{ total: number; backlinks: Listed[] }>(`documents/${docId}/backlinks`, { page }, signal);
       const pages = await Promise.all(Array.from({ length: count }, (_, index) => load(index + 1)));
-      const items = pages.flatMap((page) => page[name]);
-      return { items, total: pages[0]?.total ?? 0 };
+      return { items: pages.flatMap((page) => page.backlinks), total: pages[0]?.total ?? 0 };
     },
     [count],
   );
