@@ -1,7 +1,6 @@
 """Markdown from notes, drafts and models as HTML that runs nothing and loads nothing."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -49,7 +48,6 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto", "data"},
     url_relative="deny",
 )
-_CITATION = re.compile(r"\[P(\d+)(\?)?\]([.,;:)]*)")
 
 TextRewriter = Callable[[str], str]
 """A function that takes a run of escaped text, and returns the HTML to show for it."""
@@ -90,29 +88,6 @@ def unloaded_image(name: str) -> str:
 def outside_link(href: str) -> str:
     """The opening tag of a link that leaves the app."""
     return f'<a href="{html.escape(href)}" target="_blank">'
-
-
-def with_citations(text: str) -> str:
-    """The escaped text with a button for each citation such as `[P3]`, or `[P3?]` if it was not verified."""
-
-    def button(match: re.Match[str]) -> str:
-        number, doubted, punctuation = match.groups()
-        state = "doubted" if doubted else "verified"
-        label = f"Passage {number}, not verified" if doubted else f"Passage {number}, verified"
-        chip = f'<button class="cite {state}" data-cite="P{number}" aria-label="{label}">{number}</button>'
-        return f'<span class="unbroken">{chip}{punctuation}</span>'
-
-    return _CITATION.sub(button, text)
-
-
-def with_pending_citations(text: str) -> str:
-    """The escaped text of an unfinished answer, with a plain number for each citation, since none is checked yet."""
-
-    def label(match: re.Match[str]) -> str:
-        number, _, punctuation = match.groups()
-        return f'<span class="cite">{number}</span>{punctuation}'
-
-    return _CITATION.sub(label, text)
 
 
 def new_parser(inline: TextRewriter = str, image: ImageWriter | None = None, *, breaks: bool = False) -> MarkdownIt:

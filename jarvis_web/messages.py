@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from jarvis_core.home.paths import Home
 from jarvis_core.privacy.sources import Source
+from jarvis_web.settings.form import place_of
 
 _DOC_ID = r"[0-9a-f]{12}"
 _DRAFT_ID = r"\d{8}-[0-9a-f]{6}"
+_SETTING = re.compile(r"`(\w+\.\w+)`")
 _OWN_ID = re.compile(rf"(?<![\w/.-])(?:{_DOC_ID}|{_DRAFT_ID})(?![\w/-])")
 # A path in the home has no space, apart from the name of an upload or a digest, which is left where it stands.
 _IN_HOME = (
@@ -47,7 +49,10 @@ def for_screen(home: Home, message: str) -> str:
         message = re.sub(pattern, replacement, message)
     for pattern, replacement in _IN_HOME:
         message = re.sub(re.escape(str(home.root)) + pattern, replacement, message)
-    return message
+    if "config.toml" in message:
+        # The file has to be corrected by hand, and there a setting goes by its key.
+        return message
+    return _SETTING.sub(lambda named: place_of(named[1]) or named[0], message)
 
 
 def with_titles(step: str, sources: Iterable[Source]) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -14,6 +15,13 @@ class Stopped(BaseException):
 
     Like KeyboardInterrupt, it passes every handler that turns a failure into a message.
     """
+
+
+class _UnawaitedExecutor(ThreadPoolExecutor):
+    """asyncio looks a host's name up in a thread, which cannot be cancelled. A stop must not wait for it."""
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait=False, cancel_futures=True)
 
 
 class Stop(threading.Event):
@@ -34,6 +42,7 @@ class Stop(threading.Event):
         """
 
         async def run_until_stopped() -> T:
+            asyncio.get_running_loop().set_default_executor(_UnawaitedExecutor())
             task = asyncio.ensure_future(work)
             while not task.done():
                 self.check()

@@ -101,7 +101,7 @@ class Rag(Section):
         default="", description="The same for a passage. A change embeds the library again."
     )
     rerank_model: str = Field(
-        default="cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder for `--rerank`. Empty for none."
+        default="cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder that reranks. Empty for none."
     )
     chunk_size: Number = Field(
         default=1000,
@@ -110,7 +110,7 @@ class Rag(Section):
         description="The most characters in a chunk, from 100 to 20,000. A model reads at most 2,048 tokens.",
     )
     chunk_overlap: Number = Field(default=0, ge=0, description="The most characters shared with the chunk before.")
-    hybrid: bool = Field(default=True, description="Rank by keywords and vectors. False ranks by vectors alone.")
+    hybrid: bool = Field(default=True, description="Rank by keywords as well as by vectors.")
     figure_captions: bool = Field(default=False, description="Have a vision model describe every paper's figures.")
     summaries: bool = Field(default=False, description="Have a model summarise every paper.")
     infer_metadata: bool = Field(default=False, description="Have a model read a title or authors that were not found.")
@@ -141,9 +141,9 @@ class Chat(Section):
     trusted_hosts: Strings = Field(default=(), description="Hosts that count as this machine for privacy.")
     vault_path: Folder = Field(default=None, description="An Obsidian vault that every sync reads.")
     private_vault_dirs: Strings = Field(
-        default=("private",), description="Private folders. Your list replaces the default."
+        default=("private",), description="Folders whose documents are private, by name or path. Your list replaces the default."
     )
-    library_only: bool = Field(default=True, description="False lets an answer add the model's own knowledge.")
+    library_only: bool = Field(default=True, description="Tell the model to add no knowledge of its own.")
     response_style: str = Field(default="", description="How answers should read. It is added to the system prompt.")
     compact_after_tokens: Number = Field(default=12_000, gt=0, description="When older turns give way to a summary.")
     context_tokens: Number = Field(

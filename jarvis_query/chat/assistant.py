@@ -55,7 +55,7 @@ class Assistant:
                 vars(conversation).update(vars(replace(stored, model=conversation.model or stored.model)))
             model = self._allowed_model(gateway, conversation, None, watcher.stop)
             turn = Turn(question=question, model=model.spec, local=model.local)
-            context = ToolContext(self.library, gateway.gate, conversation, turn)
+            context = ToolContext(self.library, gateway.gate, conversation, turn, stop=watcher.stop)
             self._run_turn(AnswerLoop(context, gateway, model, self._tools, watcher))
             return turn
 

@@ -57,6 +57,7 @@ def conversation(workspace: WorkspaceDep, conversation_id: str) -> Any:
     # The file lacks the model of a turn that has only just begun, or of a first turn that was rolled back.
     unsaved_model = running.model if running and (busy or not found.turns) else None
     return shown | {
+        "exists": bool(found.turns or running),
         "model": unsaved_model or found.model,
         "turns": [_turn_json(workspace.home, found, turn) for turn in turns],
         "question": running.question if running and busy else None,

@@ -116,9 +116,17 @@ def form_groups(home: Home) -> list[dict[str, Any]]:
     described = {setting.key: setting for setting in describe_settings(home)}
     groups = []
     for group in (*GROUPS, *_other_groups()):
-        controls = [_control(described[key], label) for key, label in group.labels.items()]
+        controls = [_control(described[key], _label(key, group)) for key in group.labels]
         groups.append({"page": group.page, "name": group.name, "about": group.about, "controls": controls})
     return groups
+
+
+def place_of(key: str) -> str | None:
+    """Where the form has a setting, such as `“Address” (Settings > Models > Ollama)`."""
+    for group in (*GROUPS, *_other_groups()):
+        if key in group.labels:
+            return f"“{_label(key, group)}” (Settings > {group.page.capitalize()} > {group.name})"
+    return None
 
 
 def kind_of(key: str) -> str:
@@ -152,7 +160,7 @@ def _control(setting: ResolvedSetting, label: str) -> Control:
     is_hidden_list = kind == "list" and setting.value == HIDDEN
     return Control(
         key=key,
-        label=label or declared.title or _label_from_name(key),
+        label=label,
         meaning=meaning_of(key),
         kind="text" if is_hidden_list else kind,
         value=setting.value,
@@ -160,6 +168,10 @@ def _control(setting: ResolvedSetting, label: str) -> Control:
         choices=_choices(declared.annotation),
         variable=setting.origin if setting.origin == ENVIRONMENT.get(key) else None,
     )
+
+
+def _label(key: str, group: Group) -> str:
+    return group.labels[key] or field_of(key).title or _label_from_name(key)
 
 
 def _label_from_name(key: str) -> str:

@@ -70,11 +70,10 @@ def test_every_writer_of_the_style_keeps_the_others_text(shelf, web):
     assert kept_texts(shelf) >= {"By hand.", "From Settings."}
 
 
-def test_settings_shows_the_other_text_and_asks_before_replacing_it(shelf):
-    with running_web(shelf) as link, open_page(link, refusals=[409, 409]) as page:
-        page.get_by_role("link", name="Settings").click()
-        page.get_by_label("Response style").fill("My style.")
-        page.get_by_label("The system prompt").fill("My prompt.")
+def test_settings_shows_the_other_text_and_asks_before_replacing_it(browser, shelf):
+    with running_web(shelf) as link, open_page(browser, link, "#/settings/prompts", refusals=[409, 409]) as page:
+        page.get_by_role("textbox", name="Response style").fill("My style.")
+        page.get_by_role("textbox", name="The system prompt").fill("My prompt.")
         shelf.set("response_style", "Their style.")
         edit_by_hand(shelf, "Their prompt.")
         for place, theirs in enumerate(("Their style.", "Their prompt.")):

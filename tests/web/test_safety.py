@@ -5,7 +5,8 @@ from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 
 from jarvis_query.library import Library
-from jarvis_web.markdown_html import render, with_citations
+from jarvis_web.answer_html import pending_answer_html
+from jarvis_web.markdown_html import render
 from tests.support.providers import KEYS
 
 # Each Markdown source, with the text that a reader sees of it.
@@ -62,21 +63,12 @@ def test_the_reply_to_a_crash_has_the_content_policy_and_no_traceback(web, monke
     assert "Traceback" not in reply.text
 
 
+@pytest.mark.parametrize("to_html", [render, pending_answer_html])
 @pytest.mark.parametrize(("text", "shown"), HOSTILE)
-def test_markdown_runs_nothing_and_loads_nothing(text, shown):
-    page = BeautifulSoup(render(text, inline=with_citations), "html.parser")
+def test_markdown_runs_nothing_and_loads_nothing(to_html, text, shown):
+    page = BeautifulSoup(to_html(text), "html.parser")
     assert page.text.strip() == shown
     assert page.select("script, img, button, [href], [src], [style], [onerror]") == []
-
-
-def test_maths_tables_and_citations_render_and_prices_stay_text():
-    page = BeautifulSoup(
-        render("From $5 to $6, $x^2$ and \\(y\\) [P2?]\n\n|a|\n|-|\n|b|", inline=with_citations), "html.parser"
-    )
-    assert len(page.select("math")) == 2
-    assert page.select_one("button.doubted")["data-cite"] == "P2"
-    assert page.td.text == "b"
-    assert "From $5 to $6" in page.text
 
 
 def test_no_route_serves_a_key_or_a_file_outside_the_library(bakery, web, providers, tmp_path):

@@ -8,6 +8,7 @@ from math import ceil
 from typing import ClassVar
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.llm.cancellation import Stop
 from jarvis_core.llm.errors import WithheldError
 from jarvis_core.llm.transcript import escape_tag
 from jarvis_core.model.documents import Document
@@ -42,6 +43,8 @@ class ToolContext:
     """Whether a person is there to be offered the local model. If not, what is private looks absent."""
     undo: list[Callable[[], None]] = field(default_factory=list)
     """What to do if the turn is rolled back."""
+    stop: Stop = field(default_factory=Stop)
+    """Set when the person stops the turn. A slow tool then ends at the next document that it records."""
     passages_per_part: ClassVar[int] = 10
 
     @cached_property
@@ -60,6 +63,7 @@ class ToolContext:
 
     def record(self, document: Document) -> None:
         """Note that the model has seen something of the document."""
+        self.stop.check()
         self.conversation.has_read(Source.of(document))
         self.conversation.private |= self.gate.verdict(document) == Verdict.PRIVATE
 

@@ -5,11 +5,12 @@ import { href, useRoute } from "../lib/router";
 import { useStatus } from "../lib/status";
 import { Html } from "../ui/Html";
 import { Empty, Notice, Working } from "../ui/States";
-import { SetbackView } from "./SetbackView";
+import { FailedTurnView } from "./FailedTurnView";
 import { Activity, TurnView } from "./TurnView";
 import type { Ask, Conversation, PartialAnswer } from "./types";
 
 const NEAR_END_PIXELS = 80;
+const GONE = "There is no such conversation. It may have been deleted. A question starts a new one.";
 const WELCOME =
   "Each claim links to its page and is checked against it. The model can also start a draft, or ask you to add a paper.";
 
@@ -31,6 +32,7 @@ export function Thread({ conversation, partial, waitingFor, refusal, ask, onChan
   const failure = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
   const failedAt = setback?.at;
+  const isEmpty = !turns.length && !question && !setback;
 
   useLayoutEffect(() => {
     if (question) follows.current = true;
@@ -51,7 +53,8 @@ export function Thread({ conversation, partial, waitingFor, refusal, ask, onChan
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section ref={scroller} class="scroll" tabIndex={0} aria-label="Messages" onScroll={notePosition}>
       <div class="column stack chat-thread">
-        {!turns.length && !question && !setback && <Welcome refusal={refusal} />}
+        {isEmpty && conversation.id && !conversation.exists && <Notice tone="warn" text={GONE} />}
+        {isEmpty && <Welcome refusal={refusal} />}
         {turns.map((turn) => (
           <TurnView
             key={turn.at}
@@ -71,7 +74,7 @@ export function Thread({ conversation, partial, waitingFor, refusal, ask, onChan
         )}
         {setback && (
           <div ref={failure} class="chat-turn stack">
-            <SetbackView key={setback.at} setback={setback} isPrivate={conversation.private} ask={ask} />
+            <FailedTurnView key={setback.at} failure={setback} isPrivate={conversation.private} ask={ask} />
           </div>
         )}
       </div>

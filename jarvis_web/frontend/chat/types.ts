@@ -39,7 +39,7 @@ export interface Turn {
 }
 
 /** Why the latest question has no answer. */
-export interface Setback {
+export interface FailedTurn {
   kind: "stopped" | "withheld" | "unreachable" | "failed";
   question: string;
   message: string;
@@ -58,6 +58,8 @@ export interface Usage {
 
 export interface Conversation {
   id: string;
+  /** False if nothing is known by that id, as after it was deleted. */
+  exists: boolean;
   title: string;
   private: boolean;
   model: string | null;
@@ -65,7 +67,7 @@ export interface Conversation {
   turns: Turn[];
   /** The question that is being answered. */
   question: string | null;
-  setback: Setback | null;
+  setback: FailedTurn | null;
 }
 
 export interface PartialAnswer {

@@ -6,8 +6,10 @@ import type { Conversation, PartialAnswer } from "./types";
 const POLL_MILLISECONDS = 100;
 const LONGEST_RETRY_MILLISECONDS = 2000;
 const REPLY_MILLISECONDS = 15_000;
+const INTERRUPTED = "Jarvis was closed before the answer was finished.";
 const BLANK: Conversation = {
   id: "",
+  exists: false,
   title: "",
   private: false,
   model: null,
@@ -59,6 +61,15 @@ async function followAnswer(path: string, signal: AbortSignal, report: Report): 
   }
 }
 
+/** A server that was restarted knows nothing of the question that it was answering, so the page supplies it. */
+function withLostQuestion(before: Conversation, after: Conversation): Conversation {
+  const turn = after.turns[before.turns.length];
+  const isAnswered = turn && turn.answer !== null;
+  if (!before.question || after.question || after.setback || isAnswered) return after;
+  const failure = { question: before.question, message: INTERRUPTED, local_model: null, at: Date.now() };
+  return { ...after, setback: { ...failure, kind: "failed", kept: Boolean(turn) } };
+}
+
 async function follow(id: string, signal: AbortSignal, report: Report): Promise<void> {
   const path = `conversations/${encodeURIComponent(id)}`;
   let conversation = await api.get<Conversation>(path, {}, signal).catch((error) => {
@@ -68,7 +79,7 @@ async function follow(id: string, signal: AbortSignal, report: Report): Promise<
   report({ conversation, error: undefined, reconnecting: false });
   while (conversation.question) {
     await followAnswer(path, signal, report);
-    conversation = await persistently<Conversation>(path, signal, report);
+    conversation = withLostQuestion(conversation, await persistently<Conversation>(path, signal, report));
     report({ conversation, partial: undefined });
   }
 }

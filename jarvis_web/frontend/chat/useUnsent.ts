@@ -1,6 +1,6 @@
 // The text in the message box. Each conversation has its own, which lasts through a reload.
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
-import type { Setback } from "./types";
+import type { FailedTurn } from "./types";
 
 const textKey = (id: string) => `chat-unsent-${id}`;
 const returnedKey = (id: string) => `chat-returned-${id}`;
@@ -18,7 +18,7 @@ function keep(id: string, text: string): void {
 }
 
 /** A question that got no answer comes back once, above anything that has been typed since. */
-export function useUnsent(id: string, setback?: Setback | null): [string, (id: string, text: string) => void] {
+export function useUnsent(id: string, failure?: FailedTurn | null): [string, (id: string, text: string) => void] {
   const [, setChanges] = useState(0);
 
   const setText = useCallback((of: string, text: string) => {
@@ -27,11 +27,11 @@ export function useUnsent(id: string, setback?: Setback | null): [string, (id: s
   }, []);
 
   useLayoutEffect(() => {
-    if (!setback || sessionStorage.getItem(returnedKey(id)) === String(setback.at)) return;
+    if (!failure || sessionStorage.getItem(returnedKey(id)) === String(failure.at)) return;
     const typed = unsentText(id);
-    if (!typed.includes(setback.question)) setText(id, `${setback.question}\n\n${typed}`.trimEnd());
-    sessionStorage.setItem(returnedKey(id), String(setback.at));
-  }, [id, setback, setText]);
+    if (!typed.includes(failure.question)) setText(id, `${failure.question}\n\n${typed}`.trimEnd());
+    sessionStorage.setItem(returnedKey(id), String(failure.at));
+  }, [id, failure, setText]);
 
   return [unsentText(id), setText];
 }

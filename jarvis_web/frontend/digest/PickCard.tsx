@@ -52,7 +52,7 @@ export function PickCard({ pick, onChange }: PickProps) {
           </Button>
         )}
         <span class="grow" />
-        <Holding pick={pick} onChange={onChange} />
+        <AddToLibrary pick={pick} onChange={onChange} />
       </footer>
     </article>
   );
@@ -102,7 +102,7 @@ function Thumbs({ pick, onChange }: PickProps) {
   );
 }
 
-function Holding({ pick, onChange }: PickProps) {
+function AddToLibrary({ pick, onChange }: PickProps) {
   async function add() {
     follow(await api.post<ChangeRequest>("documents", { target: pick.id }));
     onChange();

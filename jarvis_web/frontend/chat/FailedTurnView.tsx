@@ -8,7 +8,7 @@ import { Button } from "../ui/Button";
 import { Message } from "../ui/Message";
 import { Notice } from "../ui/States";
 import { useModels } from "./ModelPicker";
-import type { Ask, Model, Setback } from "./types";
+import type { Ask, Model, FailedTurn } from "./types";
 
 const PASSAGES = 5;
 const ALTERNATIVES = 4;
@@ -18,22 +18,22 @@ const HOW_TO_GET_A_MODEL =
   "For answers on this machine, install Ollama from ollama.com, start it, and run `ollama pull qwen3:8b`. " +
   "For a cloud model, add its key in Settings and choose it there as the model for new conversations.";
 
-interface SetbackProps {
-  setback: Setback;
+interface FailureProps {
+  failure: FailedTurn;
   isPrivate: boolean;
   ask: Ask;
 }
 
-export function SetbackView({ setback, isPrivate, ask }: SetbackProps) {
-  const { kind, question, message, local_model } = setback;
-  if (kind === "stopped" || setback.kept) {
+export function FailedTurnView({ failure, isPrivate, ask }: FailureProps) {
+  const { kind, question, message, local_model } = failure;
+  if (kind === "stopped" || failure.kept) {
     return (
       <p class="soft" role="status">
         {kind === "stopped" ? `Stopped. Nothing of that turn was kept. ${BACK_IN_THE_BOX}` : BACK_IN_THE_BOX}
       </p>
     );
   }
-  if (kind === "unreachable") return <NoModel setback={setback} isPrivate={isPrivate} ask={ask} />;
+  if (kind === "unreachable") return <NoModel failure={failure} isPrivate={isPrivate} ask={ask} />;
   if (kind === "failed") return <Notice tone="bad" text={`${message} ${BACK_IN_THE_BOX}`} />;
   return (
     <div class="stack" role="alert">
@@ -61,8 +61,8 @@ function AskInstead({ model, question, ask }: { model: Model; question: string; 
   );
 }
 
-function NoModel({ setback, isPrivate, ask }: SetbackProps) {
-  const { question, message } = setback;
+function NoModel({ failure, isPrivate, ask }: FailureProps) {
+  const { question, message } = failure;
   const { data: models = [], loading } = useModels();
   // The final space keeps the last word from being completed, as it is in a search that is still being typed.
   const query = { q: `${question.slice(0, LONGEST_QUERY)} `, limit: PASSAGES };
