@@ -49,7 +49,7 @@ def pending_answer_html(partial: str) -> str:
 def _verdict(citation: Citation, marker: re.Match[str]) -> str:
     if citation.verified and not marker["doubt"]:
         return "supported"
-    return "differs" if getattr(citation, "verdict", None) == "differs" else "not found"
+    return "differs" if citation.verdict == "differs" else "not found"
 
 
 def _chip(marker: re.Match[str], verdict: str) -> str:
