@@ -13,7 +13,7 @@ from benchmarks.common import PAGE, Table
 from benchmarks.labelled import SETS
 from jarvis_core.encoders.inference import cores
 
-_SPEED = ("ingestion", "searching", "growth", "web", "library_view", "digest", "unattended")
+_SPEED = ("ingestion", "searching", "growth", "web", "reader", "library_view", "digest", "unattended")
 _READING = ("metadata", "record", "page_text", "references", "reference_strings", "linking", "figures")
 _EVIDENCE = ("check", "verdicts", "suggest", "check_speed", "table_speed")
 MEASURES = (*_SPEED, "quality", "taste", *_EVIDENCE, *_READING)

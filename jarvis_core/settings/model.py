@@ -141,7 +141,8 @@ class Chat(Section):
     trusted_hosts: Strings = Field(default=(), description="Hosts that count as this machine for privacy.")
     vault_path: Folder = Field(default=None, description="An Obsidian vault that every sync reads.")
     private_vault_dirs: Strings = Field(
-        default=("private",), description="Folders whose documents are private, by name or path. Your list replaces the default."
+        default=("private",),
+        description="Folders whose documents are private, by name or path. Your list replaces the default.",
     )
     library_only: bool = Field(default=True, description="Tell the model to add no knowledge of its own.")
     response_style: str = Field(default="", description="How answers should read. It is added to the system prompt.")

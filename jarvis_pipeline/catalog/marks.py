@@ -43,7 +43,7 @@ def with_marks(stage: StageContext, entries: list[CatalogEntry]) -> list[Catalog
 
 def _holders_by_hash(works: list[Work]) -> dict[str, str]:
     """The id of the document that holds each PDF, by the hashes of its bytes and of its text."""
-    holders = {}
+    holders: dict[str, str] = {}
     for work in works:
         for item in work.items:
             if item.reading and item.reading.page_keys:

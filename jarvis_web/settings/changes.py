@@ -115,7 +115,7 @@ def _fault_as_typed(shown: ResolvedSetting, change: Change, redactor: Redactor) 
 
 def _by_changed_key(error: InvalidSettingsError, changed: list[str]) -> dict[str, str]:
     """A fault between two settings is shown at the changed ones of their section."""
-    faults = {}
+    faults: dict[str, str] = {}
     for fault in error.faults:
         keys = [key for key in changed if fault.key in (key, key.partition(".")[0])]
         problem = fault.problem.replace("Input should", "This should").partition(", unable to")[0]

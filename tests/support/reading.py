@@ -10,9 +10,7 @@ from tests.support.pdfs import FILLER, edit_pdf, rasterise, write_pdf
 from tests.support.zotero import Zotero
 
 TITLE = "<img src=x> Otters of the northern rivers"
-ACROSS_COLUMNS = (
-    "Cubs leave the holt after ten weeks and follow their mother along the bank until the next spring."
-)
+ACROSS_COLUMNS = "Cubs leave the holt after ten weeks and follow their mother along the bank until the next spring."
 SIDEWAYS = "Spraints were weighed on a kitchen scale."
 CLAIM = "Otters avoid weirs in winter."
 IN_ZOTERO = "Mink take the same prey."

@@ -8,7 +8,7 @@ import { Button } from "../ui/Button";
 import { Message } from "../ui/Message";
 import { Notice } from "../ui/States";
 import { useModels } from "./ModelPicker";
-import type { Ask, Model, FailedTurn } from "./types";
+import type { Ask, FailedTurn, Model } from "./types";
 
 const PASSAGES = 5;
 const ALTERNATIVES = 4;
