@@ -1,6 +1,7 @@
 """A model's answer as HTML, with a mark on each citation that says whether its passage supports it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,11 +9,13 @@ from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from jarvis_query.evidence.answer_check import check_markers
 from jarvis_query.evidence.citations import Citation
 from jarvis_web.markdown_html import new_parser, to_html
 
-_MARKER = re.compile(r"\[P(?P<number>\d+)(?P<doubt>\?)?\](?P<punctuation>[.,;:)]*)")
+_MARKER = re.compile(r"\[P(?P<number>\d+)(?P<doubt>[?≠]?)\](?P<punctuation>[.,;:)]*)")
 _SIGNS = {"supported": "✓", "differs": "≠", "not found": "?", "unchecked": "?"}
+_VERDICTS_BY_DOUBT = {"": "supported", "≠": "differs", "?": "not found"}
 _LABELS = {
     "supported": "supported",
     "differs": "says something else",
@@ -24,17 +27,16 @@ MarkerWriter = Callable[[re.Match[str]], str]
 
 
 def answer_html(answer: str, citations: Sequence[Citation]) -> str:
-    """A finished answer. A marker is drawn as verified only if the check saw it, and its citation is supported."""
+    """A finished answer. A marker is drawn as verified only if the check saw it, and its claim is supported."""
     by_id = {citation.id: citation for citation in citations}
 
     def checked(marker: re.Match[str]) -> str:
-        citation = by_id.get(f"P{marker['number']}")
-        return _chip(marker, _verdict(citation, marker)) if citation else _unknown_chip(marker)
+        return _chip(marker, _VERDICTS_BY_DOUBT[marker["doubt"]]) if _id(marker) in by_id else _unknown_chip(marker)
 
     def disguised(marker: re.Match[str]) -> str:
-        return _chip(marker, "unchecked") if f"P{marker['number']}" in by_id else _unknown_chip(marker)
+        return _chip(marker, "unchecked") if _id(marker) in by_id else _unknown_chip(marker)
 
-    return _render(answer, checked, disguised)
+    return _render(_with_own_doubts(answer, by_id), checked, disguised)
 
 
 def pending_answer_html(partial: str) -> str:
@@ -46,10 +48,40 @@ def pending_answer_html(partial: str) -> str:
     return _render(partial, plain, plain)
 
 
-def _verdict(citation: Citation, marker: re.Match[str]) -> str:
-    if citation.verified and not marker["doubt"]:
-        return "supported"
-    return "differs" if citation.verdict == "differs" else "not found"
+def _id(marker: re.Match[str]) -> str:
+    return f"P{marker['number']}"
+
+
+def _with_own_doubts(answer: str, citations: dict[str, Citation]) -> str:
+    """The answer with `≠` in each marker whose own claim differs, and `?` in any other that is not supported."""
+    # A citation holds only the worst verdict of its markers, so where it has several they are judged again.
+    uses = Counter(_id(marker) for marker in _MARKER.finditer(answer))
+    mixed = {cited for cited, citation in citations.items() if not citation.verified and uses[cited] > 1}
+    own_verdicts = _verdicts_by_end(answer, citations) if mixed else {}
+
+    def rewritten(marker: re.Match[str]) -> str:
+        cited = _id(marker)
+        if cited not in citations:
+            return marker[0]
+        verdict = own_verdicts.get(marker.start("punctuation")) if cited in mixed else citations[cited].verdict
+        if verdict == "supported" and not marker["doubt"]:
+            return marker[0]
+        doubt = "≠" if verdict == "differs" else "?"
+        return f"[{cited}{doubt}]{marker['punctuation']}"
+
+    return _MARKER.sub(rewritten, answer)
+
+
+def _verdicts_by_end(answer: str, citations: dict[str, Citation]) -> dict[int, str]:
+    """Each marker's verdict, by the offset at which the marker ends."""
+
+    def plain(marker: re.Match[str]) -> str:
+        kept = f"[{_id(marker)}]" if _id(marker) in citations else ""
+        # The padding keeps every offset.
+        return (kept + marker["punctuation"]).rjust(len(marker[0]))
+
+    checks = check_markers(_MARKER.sub(plain, answer), citations)
+    return {check.end: check.judgement.verdict for check in checks}
 
 
 def _chip(marker: re.Match[str], verdict: str) -> str:

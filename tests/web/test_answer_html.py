@@ -43,6 +43,17 @@ def test_a_wrong_claim_is_never_verified_however_its_marker_is_written(marker):
     assert "✓" not in page.text
 
 
+def test_each_claim_that_cites_one_passage_has_its_own_verdict():
+    claims = ["The dough rose for 12 hours", "The dough rose for 8.5 hours", "Otters hold hands while they sleep"]
+    page = checked_and_shown("\n\n".join(f"{claim} [P1]." for claim in claims))
+    assert [chip.text for chip in page.select(".cite")] == ["1≠", "1✓", "1?"]
+
+
+def test_a_stored_answers_plain_marker_is_not_trusted_beside_a_doubted_one():
+    answer = "The dough rose for 3 hours [P1?].\n\nThe dough rose for twelve hours [P1]. See [P9]."
+    assert shown(answer, [Citation(**vars(PASSAGE), verified=False)]).select(".verified") == []
+
+
 def test_a_marker_that_the_check_did_not_see_borrows_no_verdict():
     chips = shown(r"It is 8.5 [P1]. It is 12 \[P1\]. It is 3 [P9].").select(".cite")
     assert [chip["data-verdict"] for chip in chips] == ["supported", "unchecked", "unknown"]

@@ -167,6 +167,8 @@ def test_selected_words_are_quoted_highlighted_commented_on_and_found(browser, l
         page.keyboard.type(f"c{comment}")
         expect(page.get_by_role("textbox", name="Comment")).to_have_value(comment)
         assert serious_findings(page) == []
+        # By now the mark has been saved and listed, and the open editor must have kept its text.
+        expect(page.get_by_role("textbox", name="Comment")).to_have_value(comment)
         with page.expect_response(lambda response: response.request.method == "PATCH"):
             page.keyboard.press("Escape")
         page.reload()

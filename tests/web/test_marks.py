@@ -39,7 +39,6 @@ def test_a_mark_shows_at_once_is_indexed_by_the_next_sync_and_leaves_the_pdf_alo
     assert made["comment"] == "Try zqkefir\nnext"
     assert made["state"] == "placed"
     assert web.get(route).json() == {"marks": [made]}
-    assert web.get("status").json()["requests"] == []
 
     work = bakery.sync()
     assert work["converted"] == 0

@@ -40,15 +40,15 @@ def test_highlights_come_a_page_at_a_time_with_their_total(shelf, web):
     assert len({mark["comment"] for mark in document["highlights"] + rest}) == 205
 
 
-def test_the_reader_shows_more_backlinks_until_there_are_none(shelf, hub):
-    with running_web(shelf) as link, open_page(link) as page:
+def test_the_reader_shows_more_backlinks_until_there_are_none(browser, shelf, hub):
+    with running_web(shelf) as link, open_page(browser, link) as page:
         page.get_by_role("searchbox", name="Search").fill("zqcentre")
-        page.get_by_role("button", name="zqcentre").click()
+        page.get_by_role("link", name="zqcentre").click()
         page.get_by_role("button", name="Related").click()
         expect(page.get_by_role("heading", name="Linked from 120 notes")).to_be_visible()
         more = page.get_by_role("button", name="Show more")
         for shown in (100, 120):
             more.click()
-            expect(page.locator("#reader ul").first.locator("li")).to_have_count(shown)
+            expect(page.get_by_role("list", name="Linked from").get_by_role("listitem")).to_have_count(shown)
         expect(more).to_be_hidden()
         assert serious_findings(page) == []

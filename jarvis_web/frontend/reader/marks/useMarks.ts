@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { api, messageOf, queryString } from "../../lib/api";
 import { useLibraryLoad } from "../../lib/hooks";
 import { refreshStatus } from "../../lib/status";
@@ -29,6 +29,13 @@ export interface Marks {
   remove(mark: Mark): Promise<void>;
 }
 
+/** A mark as it was saved, or null once it is deleted. Changes are numbered from 1. */
+interface Change {
+  id: string;
+  mark: Mark | null;
+  number: number;
+}
+
 export const YELLOW = "#ffd400";
 export const COLORS = { Yellow: YELLOW, Red: "#ff6666", Green: "#5fb236", Blue: "#2ea8e5", Purple: "#a28ae5" };
 const ID_LENGTH = 12;
@@ -45,21 +52,22 @@ function inTurn<T>(change: () => Promise<T>): Promise<T> {
 export function useMarks({ doc_id, pdf, page_count, page_labels }: Opening): Marks {
   const path = `documents/${doc_id}/marks`;
   const copy = queryString({ source: pdf?.path });
-  const [changed, setChanged] = useState(new Map<string, Mark | null>());
+  const changeCount = useRef(0);
+  const [changes, setChanges] = useState<Change[]>([]);
   const [unsaved, setUnsaved] = useState<Mark[]>([]);
   const listing = useLibraryLoad(
     async (signal) => {
-      if (!page_count) return [];
-      const { marks } = await api.get<{ marks: Mark[] }>(path + copy, {}, signal);
-      setChanged(new Map());
-      return marks;
+      const changesIncluded = changeCount.current;
+      const { marks } = page_count ? await api.get<{ marks: Mark[] }>(path + copy, {}, signal) : { marks: [] };
+      return { marks, changesIncluded };
     },
     [copy, pdf?.version],
   );
 
   function record(id: string, mark: Mark | null) {
-    setChanged((before) => new Map(before).set(id, mark));
-    // This also drops a listing that was asked for before the change.
+    changeCount.current += 1;
+    const change = { id, mark, number: changeCount.current };
+    setChanges((before) => [...before, change]);
     listing.reload();
     void refreshStatus();
   }
@@ -76,8 +84,8 @@ export function useMarks({ doc_id, pdf, page_count, page_labels }: Opening): Mar
     return id;
   }
 
-  async function edit({ id }: Mark, changes: Partial<Mark>) {
-    record(id, await inTurn(() => api.patch<Mark>(`${path}/${id}${copy}`, changes)));
+  async function edit({ id }: Mark, fields: Partial<Mark>) {
+    record(id, await inTurn(() => api.patch<Mark>(`${path}/${id}${copy}`, fields)));
   }
 
   async function remove(mark: Mark) {
@@ -88,10 +96,12 @@ export function useMarks({ doc_id, pdf, page_count, page_labels }: Opening): Mar
     toast("Deleted.", boxes.length ? { action: undo } : {});
   }
 
-  const merged = new Map<string, Mark | null>([
-    ...[...(listing.data ?? []), ...unsaved].map((mark) => [mark.id, mark] as const),
-    ...changed,
-  ]);
+  // A change gives way only to a listing that has it. A mark that went for an instant would close its open editor.
+  const { marks: listed = [], changesIncluded = 0 } = listing.data ?? {};
+  const merged = new Map<string, Mark | null>([...listed, ...unsaved].map((mark) => [mark.id, mark]));
+  for (const { id, mark, number } of changes) {
+    if (number > changesIncluded) merged.set(id, mark);
+  }
   const all = [...merged.values()].filter((mark) => mark !== null);
   return { all, error: listing.error, add, edit, remove };
 }

@@ -107,8 +107,7 @@ export class PageViewer {
     const place = () => {
       if (page > 1) this.pageView(page).setPdfPage(pdfPage);
       this.viewer.currentScaleValue = state.fitsWidth ? FIT_WIDTH : String(state.scale);
-      this.viewer.currentPageNumber = page;
-      if (state.fitsWidth) this.fitWidth();
+      this.turnTo(page);
       if (spot) this.links.goToXY(page, spot.left, spot.top, { allowNegativeOffset: true });
       this.update({ document, page, rotation: 0, drawn: [] });
     };
@@ -126,9 +125,12 @@ export class PageViewer {
   }
 
   turnTo(page: number) {
-    this.viewer.currentPageNumber = Math.min(Math.max(page, 1), this.viewer.pagesCount);
-    // This page may be wider than the last.
-    if (this.state.fitsWidth) this.fitWidth();
+    const wanted = Math.min(Math.max(page, 1), this.viewer.pagesCount);
+    this.viewer.currentPageNumber = wanted;
+    if (!this.state.fitsWidth) return;
+    // This page may be wider than the last. A change of zoom can leave PDF.js on the page before it.
+    this.fitWidth();
+    this.viewer.currentPageNumber = wanted;
   }
 
   turnBy(pages: number) {
