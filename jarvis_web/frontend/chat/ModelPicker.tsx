@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { ApiError, api } from "../lib/api";
 import { useLoad } from "../lib/hooks";
-import { href } from "../lib/router";
+import { href, useRoute } from "../lib/router";
 import { WhereBadge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -12,7 +12,11 @@ import type { ModelChoice, ModelReply } from "./useModel";
 
 const NAMES_PROVIDER = /^(ollama|anthropic|openrouter|openai)(:|$)/i;
 
-export const useModels = () => useLoad((signal) => api.get<Model[]>("models", {}, signal), []);
+/** The models that are ready. They are listed again on a return to the view, since Settings may have added one. */
+export function useModels() {
+  const { active } = useRoute();
+  return useLoad(async (signal) => (active ? api.get<Model[]>("models", {}, signal) : []), [active]);
+}
 
 interface PickerProps {
   conversation: Conversation;
