@@ -25,7 +25,9 @@ _ATTRIBUTION = re.compile(
     rf"|\({_YEAR}\)"
 )
 # The numbers of a list within a sentence, and numbered references.
-_ENUMERATION = re.compile(r"(?<![^\s:])\(?[1-9]\)(?= \w)|(?<=[^\W\d]{3} )\(\d{1,2}(?:, ?\d{1,2})*\)(?= [a-z])")
+_ENUMERATION = re.compile(
+    r"(?<![^\s:])\(?[1-9]\)(?= \w)|(?<=[^\W\d]{3} )\(\d{1,2}(?:, ?\d{1,2})*\)(?= [a-z])|(?<=[^\W\d]\))\d{1,3}(?= )"
+)
 _TERM_OPENING = re.compile(r"\b(?:an?|the|so-called|this|such|of) $", re.I)
 _REPORTING_VERB = re.compile(
     r"\b(?:say|said|writ|wrote|stat|call|term|describ|not|conclud|argu|report|quot|according|speak|refer|dub|coin|nam)"
@@ -35,6 +37,11 @@ _REPORTING_VERB = re.compile(
 _NUMBERED = overlap_terms("type phase stage grade class level version group step day week month visit wave experiment")
 _FIRST_PERSON = re.compile(
     r"\b(?:[Ww]e|[Oo]urs?|[Tt]he (?:present|current) (?:study|work|paper))\b(?! (?:know|note|see))"
+)
+# A sentence that points to the writer's own figure, or cites a paper for a method, has the writer's own numbers.
+_OWN_WORK = re.compile(
+    r"\((?:Supplementary )?(?:Fig|Table)|\bour (?:previous|earlier)\b|\bas (?:previously )?described\b"
+    r"|\b(?:[Ss]imilar to|[Cc]onsistent with|[Ii]n (?:line|agreement) with) (?:previous|earlier|prior)\b"
 )
 _CONTRAST = re.compile(r";|\b(?:whereas|while|but|compared|than|they|their|who|unlike)\b| {6}")
 # As in `receptor 2 (HER2)` and `Study 2`.
@@ -106,8 +113,10 @@ def read_claim(sentence: str) -> Claim:
     own_words = blanked(_ENUMERATION, blanked(LABEL, unattributed))
     mentions = mentions_in(own_words, _quantities(own_words))
     outside = [mention for mention in mentions if not any(mention.quantity.start in span for span in quoted)]
+    is_own_work = _OWN_WORK.search(text) is not None
     numbers = [
-        ClaimedNumber(found, _is_name(own_words, found), _is_loose(own_words, found, offsets)) for found in outside
+        ClaimedNumber(found, _is_name(own_words, found), is_own_work or _is_loose(own_words, found, offsets))
+        for found in outside
     ]
     terms = frozenset().union(*(token.terms for token in tokens_of(own_words))) - REPORTING_TERMS
     return Claim(text, terms, numbers, quotations, list(LABEL.finditer(text)), offsets, len(sentence) > LONGEST_CLAIM)

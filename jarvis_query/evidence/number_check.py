@@ -50,6 +50,7 @@ _RIVAL_FIT_FOR_OWN = 0.8
 _COPIED_FIT = 0.9
 _WIDEST_ERROR = 12
 """A number that is this many times larger or smaller is of something else, unless its sentence was copied."""
+_COUNTED_AT_A_GLANCE = 4
 _NEARLY = 0.05
 _SLIP_PER_DIGIT = 0.12
 _SIGN_WORDS = DOWN | overlap_terms("negative minus inverse below difference save avoid")
@@ -194,6 +195,10 @@ def _unmatched(comparison: Comparison, number: ClaimedNumber, rivals: list[Candi
         return Finding(Outcome.DIFFERS, rival.position, rival.fit, rival.mention.written)
     if number.may_be_own:
         return Finding(Outcome.UNSURE, doubt=f"{{source}} does not give “{written}”, which may be the writer's own.")
+    # A paper often lists a few things without saying how many they are.
+    if claimed.unit is None and claimed.step == 1 and 0 < claimed.value <= _COUNTED_AT_A_GLANCE:
+        doubt = f"{{source}} does not give “{written}”, which may be the writer's own count."
+        return Finding(Outcome.UNSURE, doubt=doubt)
     return Finding(Outcome.ABSENT)
 
 

@@ -111,6 +111,8 @@ def test_a_number_that_the_paper_has_nothing_like_is_flagged_as_not_found(check)
         pytest.param("Mortality rose with zolpam", id="the opposite word"),
         pytest.param("The benefit was not largest among elderly patients with kidney disease", id="a negation"),
         pytest.param("Unlike that trial, we enrolled 57 nurses", id="the writer's own number"),
+        pytest.param("As in that trial, the assay cost 740 euros (Fig. 3a)", id="the writer's own figure"),
+        pytest.param("Zolpam belongs to four chemical families", id="a small count"),
     ],
 )
 def test_a_sentence_that_is_not_borne_out_gets_neither_a_tick_nor_a_flag(check, sentence):
