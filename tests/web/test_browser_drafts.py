@@ -130,10 +130,17 @@ def test_a_suggested_citation_gets_a_verdict_that_ends_with_an_edit_of_its_sente
 def test_a_late_verdict_is_not_shown_on_a_sentence_that_was_edited_meanwhile(editing, draft):
     with editing() as page:
         held = []
-        page.route("**/editor/verdicts", lambda route: held.append(route))
         cited = f"Cold dough rises slowly [@{KEY}]."
+
+        def hold_once_cited(route):
+            if cited in route.request.post_data:
+                held.append(route)
+            else:
+                route.continue_()
+
+        page.route("**/editor/verdicts", hold_once_cited)
         editor(page).fill(f"{cited}\n\n{cited}")
-        eventually(lambda: page.evaluate("true") and held and cited in held[-1].request.post_data)
+        eventually(lambda: page.evaluate("true") and held)
         type_at(page, "Control+Home", "No ")
         held[-1].continue_()
         expect(page.locator(".cm-verdict")).to_have_count(1)
@@ -184,8 +191,10 @@ def test_unsaved_text_comes_back_in_another_browser_and_merges_with_the_disk(edi
 
 
 def test_where_both_sides_changed_the_same_words_the_person_chooses_and_both_are_kept(editing, draft):
-    mine = TEXT.replace("hands", "paws").replace("back", "again")
-    theirs = TEXT.replace("hands", "feet").replace("urchins", "crabs").replace("back", "anew")
+    base = TEXT.replace("\nKelp", "\n\n# Kelp\n\nKelp")
+    draft.path("main.md").write_text(base)
+    mine = base.replace("hands", "paws").replace("back", "again")
+    theirs = base.replace("hands", "feet").replace("urchins", "crabs").replace("back", "anew")
     with editing() as page:
         editor(page).fill(mine)
         draft.path("main.md").write_text(theirs)
@@ -196,7 +205,7 @@ def test_where_both_sides_changed_the_same_words_the_person_chooses_and_both_are
         dialog = page.get_by_role("dialog")
         dialog.get_by_role("button", name="Use theirs").last.press("Enter")
         press(dialog, "Save")
-        expect(dialog).to_have_count(0)
+        expect(page.get_by_text("Saved. Both earlier texts are in History")).to_be_visible()
     assert draft.read("main.md").text == theirs.replace("feet", "paws")
     assert {mine, theirs} <= set(history(draft))
 
@@ -271,7 +280,9 @@ def test_a_new_latex_draft_compiles_and_a_problem_leads_to_its_file_and_line(bro
         assert serious_findings(page) == []
         draft = Drafts(served.home).get(page.url.split("/")[-2])
         draft.create("part.tex", "Fine.\n\n\\badmacro\n")
-        editor(page, "main.tex").fill(draft.read("main.tex").text.replace("Write here.", "\\input{part}"))
+        editor(page, "main.tex").focus()
+        page.keyboard.press("Delete")
+        page.keyboard.insert_text("\\input{part}")
         page.keyboard.press("Control+Enter")
         press(page, "part.tex:3")
         expect(editor(page, "part.tex")).to_be_focused()

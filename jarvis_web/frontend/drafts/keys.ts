@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { useLatest } from "../lib/hooks";
 
 /** How the Control key, or Command on a Mac, is written in a hint. */
@@ -7,7 +7,7 @@ export const MOD = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl+";
 /** Runs an action for Control or Command with its key, before the editor or the browser can take that. */
 export function useShortcuts(active: boolean, actions: Record<string, (() => unknown) | false>): void {
   const latest = useLatest(actions);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!active) return;
     function press(event: KeyboardEvent) {
       const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;

@@ -12,7 +12,7 @@ import { verdictMargin } from "../editor/verdicts";
 import { type Format, filePath, formatOf } from "../names";
 import type { FileContent, FileState, Proposal, UnsavedCopy } from "../types";
 import { Checker } from "./Checker";
-import { Recovery, TAB } from "./recovery";
+import { Recovery } from "./recovery";
 
 export interface FileStatus {
   loaded: boolean;
@@ -185,7 +185,7 @@ export class OpenFile {
   }
 
   async #fetch(): Promise<void> {
-    const state = await api.get<FileState | null>(`${this.path}/state`, { tab: TAB, seen: this.#stamp });
+    const state = await api.get<FileState | null>(`${this.path}/state`, { tab: this.recovery.tab, seen: this.#stamp });
     if (state) this.#absorb(state);
   }
 

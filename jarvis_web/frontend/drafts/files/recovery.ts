@@ -3,7 +3,6 @@ import { api, apiUrl, authorization } from "../../lib/api";
 import { Store } from "../../lib/store";
 import type { FileContent, UnsavedCopy } from "../types";
 
-export const TAB = crypto.randomUUID();
 const DELAY_MILLISECONDS = 200;
 const RETRY_MILLISECONDS = 2000;
 // Browsers refuse a larger request from a page that is closing.
@@ -15,6 +14,8 @@ export interface Unsaved {
 }
 
 export class Recovery {
+  /** Names this copy. Each opening of a file has its own, so that a renamed file recovers the copy that moved with it. */
+  readonly tab = crypto.randomUUID();
   /** True while the server cannot be given the latest text. */
   readonly failing = new Store(false);
   readonly #path: string;
@@ -55,22 +56,25 @@ export class Recovery {
     this.keepInBrowser();
     const body = new Blob([JSON.stringify(unsaved)], { type: "application/json" });
     const request = { method: "PUT", headers: authorization(), body, keepalive: body.size < KEEPALIVE_BYTES };
-    fetch(apiUrl(this.#path + TAB), request).catch(() => {});
+    fetch(apiUrl(this.#path + this.tab), request).catch(() => {});
   }
 
   /** For a file that is closed, renamed or deleted, whose copy must not be written again. */
   stop(): void {
     clearTimeout(this.#timer);
     this.#sent = this.#changes;
-    localStorage.removeItem(this.#path + TAB);
+    localStorage.removeItem(this.#path + this.tab);
   }
 
   keepInBrowser(): void {
     const unsaved = this.#current();
     try {
       if (unsaved)
-        localStorage.setItem(this.#path + TAB, JSON.stringify({ ...unsaved, tab: TAB, at: Date.now() / 1000 }));
-      else localStorage.removeItem(this.#path + TAB);
+        localStorage.setItem(
+          this.#path + this.tab,
+          JSON.stringify({ ...unsaved, tab: this.tab, at: Date.now() / 1000 }),
+        );
+      else localStorage.removeItem(this.#path + this.tab);
     } catch {
       // The storage is full or switched off. The page still warns before it is closed.
     }
@@ -82,7 +86,7 @@ export class Recovery {
     const local = keys.flatMap(readCopy);
     const all = [...local, ...stored.filter(({ tab }) => !local.some((copy) => copy.tab === tab))];
     const isTakenOver = ({ tab, at }: UnsavedCopy) => tab === this.#takenOver?.tab && at <= this.#takenOver.at;
-    const others = all.filter((copy) => copy.tab !== TAB && !isTakenOver(copy));
+    const others = all.filter((copy) => copy.tab !== this.tab && !isTakenOver(copy));
     for (const { tab, text } of others) if (text === content?.text) this.drop(tab).catch(() => {});
     return others.filter(({ text }) => text !== content?.text).sort((first, second) => second.at - first.at);
   }
@@ -111,7 +115,7 @@ export class Recovery {
     const unsaved = this.#current();
     this.keepInBrowser();
     try {
-      await (unsaved ? api.put(this.#path + TAB, unsaved) : api.delete(this.#path + TAB));
+      await (unsaved ? api.put(this.#path + this.tab, unsaved) : api.delete(this.#path + this.tab));
     } catch {
       this.failing.set(unsaved !== null);
       this.keepInBrowser();
@@ -127,7 +131,7 @@ export class Recovery {
   #settle(changes: number): void {
     this.#sent = changes;
     if (this.isBehind) this.#schedule(DELAY_MILLISECONDS);
-    else localStorage.removeItem(this.#path + TAB);
+    else localStorage.removeItem(this.#path + this.tab);
   }
 }
 
