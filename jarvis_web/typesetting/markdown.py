@@ -55,6 +55,7 @@ def translate(sandbox: Sandbox, sources: Sources, images: list[str]) -> Translat
     tree["meta"].pop("bibliography", None)
     for name, value in _DEFAULTS.items():
         tree["meta"].setdefault(name, {"t": "MetaString", "c": value})
+    tree["blocks"].append({"t": "RawBlock", "c": ["latex", "\\JarvisPlaceFigures"]})
     sandbox.write(_TREE, json.dumps(tree))
     cites = '"t":"Cite"' in read.stdout or re.search(r"\\(no)?cite", sources.texts[sources.main])
     bibliography = [f"--bibliography={ALL_BIBLIOGRAPHIES}.bib"] if cites else []

@@ -151,6 +151,13 @@ def test_a_bib_that_is_not_named_is_pointed_out():
     assert "`refs.bib` is not read" in compiled.problems[1].message
 
 
+def test_a_tall_figure_in_markdown_comes_before_the_references(tmp_path):
+    pymupdf.Pixmap(pymupdf.csRGB, (0, 0, 400, 2000)).save(tmp_path / "tall.png")
+    texts = {"main.md": "See [@knuth84].\n\n![A tall plot](tall.png)\n", "refs.bib": BIB}
+    text = text_of(compile_pdf(DraftFiles(texts, {"tall.png": tmp_path / "tall.png"}), "main.md", 120))
+    assert text.index("A tall plot") < text.index("References")
+
+
 def test_markdown_is_set_as_the_preview_shows_it():
     source = [
         "Keep ~~gone~~ this.",
