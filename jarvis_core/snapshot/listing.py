@@ -104,13 +104,17 @@ def facet(snapshot: Snapshot, listing: Listing, name: str, typed: str, limit: in
 
 
 def papers_to_cite(snapshot: Snapshot, typed: str, limit: int) -> list[Document]:
-    """The papers that have the text in their names or identifiers. Those whose key begins with it come first."""
+    """The papers that have the text in their names or identifiers.
+
+    First come those whose key begins with it, and then those in which another word does.
+    """
     wanted = _comparable(typed)
     papers = [entry for entry in _entries(snapshot.tables) if entry.kind == "paper" and entry.citation_key]
 
-    def order(entry: _Entry) -> tuple[bool, str]:
+    def order(entry: _Entry) -> tuple[bool, bool, str]:
         key = entry.citation_key or ""
-        return not fold(key).startswith(wanted), key
+        begins_a_word = f" {wanted}" in f" {entry.names}"
+        return not fold(key).startswith(wanted), not begins_a_word, key
 
     return _documents(snapshot, nsmallest(limit, (entry for entry in papers if wanted in entry.names), key=order))
 

@@ -81,6 +81,11 @@ def test_names_match_as_people_type_and_paste_them(api, typed, title):
     assert titles(api, q=typed) == [title]
 
 
+def test_key_completion_puts_the_beginning_of_a_word_before_its_middle(api):
+    found = api.get("keys", params={"q": "da"}).json()
+    assert [paper["title"] for paper in found] == ["Bees’ Dances", "Ants"]
+
+
 def test_tags_and_authors_are_listed_with_their_counts_within_the_filters(api):
     assert counts(api, "tag") == [("baking", 2), ("grain", 1)]
     assert counts(api, "author") == [("Ada Baker", 2), ("Søren Zahl", 1)]

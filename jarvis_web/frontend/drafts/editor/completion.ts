@@ -7,7 +7,7 @@ import {
   pickedCompletion,
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { type EditorView, keymap } from "@codemirror/view";
+import { type EditorView, keymap, tooltips } from "@codemirror/view";
 import type { CitablePaper } from "../types";
 
 const KEY = String.raw`[\p{L}\p{M}\d_]*(?:[:./+-][\p{L}\p{M}\d_]+)*`;
@@ -29,6 +29,8 @@ export function keyCompletion(findPapers: (typed: string) => Promise<CitablePape
   }
   return [
     autocompletion({ override: [source], icons: false, interactionDelay: 0 }),
+    // The list is cut off at the editor's edge, so it is placed within that and not within the window.
+    tooltips({ tooltipSpace: (view) => view.dom.getBoundingClientRect() }),
     keymap.of([{ key: "Tab", run: acceptCompletion }]),
   ];
 }

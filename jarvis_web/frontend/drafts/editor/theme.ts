@@ -66,7 +66,11 @@ const panels = EditorView.theme({
     borderRadius: "var(--radius-large)",
     boxShadow: "var(--shadow)",
   },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul": { width: "24rem", maxHeight: "none", fontFamily: "var(--sans)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": {
+    width: "20rem",
+    maxHeight: "none",
+    fontFamily: "var(--sans)",
+  },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": {
     padding: "0.25rem 0.5rem",
     borderRadius: "var(--radius)",
