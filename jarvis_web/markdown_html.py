@@ -10,6 +10,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.texmath import texmath_plugin
 
@@ -116,6 +117,17 @@ def new_parser(inline: TextRewriter = str, image: ImageWriter | None = None, *, 
     for name in ("math_inline", "math_inline_double", "math_block", "math_block_label", "math_block_eqno"):
         parser.add_render_rule(name, maths)
     return parser
+
+
+def unlinked_footnotes_plugin(parser: MarkdownIt) -> None:
+    """Footnotes with plain numbers. A link to one would replace the place that the page keeps after `#`."""
+
+    def number(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return f"<sup>{tokens[index].meta['id'] + 1}</sup>"
+
+    parser.use(footnote_plugin)
+    parser.add_render_rule("footnote_ref", number)
+    parser.add_render_rule("footnote_anchor", lambda *_: "")
 
 
 def _mathml(latex: str, display: str) -> str:

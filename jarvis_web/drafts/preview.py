@@ -12,19 +12,23 @@ from jarvis_core.model.documents import Document
 from jarvis_core.text.names import authors_of
 from jarvis_query.evidence.keys import CITATION, keys_in
 from jarvis_web.drafts.own_entries import OwnEntry, short_byline
-from jarvis_web.markdown_html import new_parser, to_html, unloaded_image
+from jarvis_web.markdown_html import new_parser, to_html, unlinked_footnotes_plugin, unloaded_image
 
 _MAX_TABLE_ROWS = 500
+# A browser may break the line on either side of a button, which would leave a bracket or a full stop by itself.
+_BUTTON_AND_PUNCTUATION = re.compile(r"\(?<button .*?</button>[.,;:)]*")
 
 
 def preview(name: str, text: str, cited: Mapping[str, Document | OwnEntry]) -> str:
     """The file's text as HTML. `cited` has what its keys stand for."""
 
     def with_citations(escaped: str) -> str:
-        return CITATION.sub(lambda found: _citation(found, cited), escaped)
+        labelled = CITATION.sub(lambda found: _citation(found, cited), escaped)
+        return _BUTTON_AND_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', labelled)
 
     if name.lower().endswith(".md"):
-        return to_html(new_parser(with_citations, _image_place).use(front_matter_plugin), text)
+        parser = new_parser(with_citations, _image_place).use(front_matter_plugin).use(unlinked_footnotes_plugin)
+        return to_html(parser, text)
     if name.lower().endswith(".csv") and len(text) < csv.field_size_limit():
         rows = list(csv.reader(io.StringIO(text, newline="")))[:_MAX_TABLE_ROWS]
         return f"<table>{''.join(map(_table_row, rows))}</table>"
@@ -42,12 +46,10 @@ def _citation(found: re.Match[str], cited: Mapping[str, Document | OwnEntry]) ->
     if not labels:
         return found[0]
     if found[0].startswith("\\"):
-        return f'<span class="reference">({"; ".join(labels.values())})</span>'
+        return f"({'; '.join(labels.values())})"
     keys = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
     words = re.sub(rf"-?@\{{?({keys})\}}?", lambda written: labels[written[1]], found[0])
-    if words.startswith("["):
-        words = f"({words[1:-1]})"
-    return f'<span class="reference">{words}</span>'
+    return f"({words[1:-1]})" if words.startswith("[") else words
 
 
 def _label(key: str, work: Document | OwnEntry | None) -> str:

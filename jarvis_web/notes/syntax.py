@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from jarvis_core.text.notes import CODE, as_labels
 from jarvis_core.text.strings import squash
+from jarvis_web.markdown_html import unlinked_footnotes_plugin
 
 WIKILINK = re.compile(r"(?P<embed>!)?\[\[(?P<inside>[^\[\]\n]+)\]\]")
 _COMMENT = re.compile(rf"{CODE}|%%(?s:.*?)%%", re.M)
@@ -65,18 +65,12 @@ def without_comments(markdown: str) -> str:
 
 def obsidian_plugin(parser: MarkdownIt, wikilink: MatchWriter, citation_key: MatchWriter) -> None:
     """The two writers give the HTML of a match of `WIKILINK`, and of an `@key`."""
-    parser.use(footnote_plugin).use(gfm_autolink_plugin)
-    parser.add_render_rule("footnote_ref", lambda _, tokens, index, *rest: _footnote_number(tokens[index]))
-    parser.add_render_rule("footnote_anchor", lambda *_: "")
+    parser.use(unlinked_footnotes_plugin).use(gfm_autolink_plugin)
     _add_inline(parser, "wikilink", WIKILINK, wikilink)
     _add_inline(parser, "citation_key", _CITATION_KEY, citation_key)
     _add_inline(parser, "tag", _TAG, lambda match: f'<span class="tag">{html.escape(match[0])}</span>')
     _add_inline(parser, "highlight", _HIGHLIGHT, lambda match: f"<mark>{parser.renderInline(match['inside'])}</mark>")
     parser.core.ruler.before("inline", "obsidian_blocks", _label_blocks)
-
-
-def _footnote_number(token: Token) -> str:
-    return f"<sup>{token.meta['id'] + 1}</sup>"
 
 
 def _add_inline(parser: MarkdownIt, name: str, pattern: re.Pattern[str], write: MatchWriter) -> None:

@@ -60,6 +60,15 @@ def test_the_preview_has_places_only_for_the_drafts_own_images(web):
     assert "x.invalid" not in shown
 
 
+def test_the_preview_shows_footnotes_and_keeps_punctuation_with_its_citation(bakery, web):
+    text = "Dough rises [@bakertemperature].[^warm]\n\n[^warm]: If it is warm."
+    shown = web.post("preview", json={"name": "main.md", "text": text}).json()
+    assert '<span class="unbroken">(<button' in shown
+    assert "</button>).</span><sup>1</sup>" in shown
+    assert "If it is warm." in shown
+    assert "[^warm]" not in shown
+
+
 def test_a_key_of_the_drafts_own_bibliography_is_completed_labelled_and_no_alarm(bakery, web):
     entry = "@book{Meer:99,\n author = {van der Meer, Joost and Ada Baker},\n title = {On {Rye}}, year = 1999}"
     draft = Drafts(bakery.home).create("Rye", "refs.bib", entry).id
