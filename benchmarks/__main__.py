@@ -16,7 +16,7 @@ from jarvis_core.encoders.inference import cores
 _SPEED = ("ingestion", "searching", "growth", "web", "reader", "library_view", "digest", "unattended")
 _READING = ("metadata", "record", "page_text", "references", "reference_strings", "linking", "figures")
 _EVIDENCE = ("check", "verdicts", "suggest", "check_speed", "table_speed")
-MEASURES = (*_SPEED, "quality", "taste", *_EVIDENCE, *_READING)
+MEASURES = (*_SPEED, "quality", "right_page", "taste", *_EVIDENCE, *_READING)
 """What a run takes by default. `release` runs only when it is named."""
 
 

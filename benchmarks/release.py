@@ -1,4 +1,4 @@
-"""The working tree beside an earlier revision: syncs and cold searches, taken in turns."""
+"""The working tree beside an earlier revision: syncs and searches, taken in turns."""
 
 import compileall
 import io
@@ -27,6 +27,17 @@ MANY_NOTES = 2000
 NOTE_CHARACTERS = 200
 SYNC_ROUNDS = 3
 SEARCH_ROUNDS = 5
+WARM_SEARCHES = """
+import statistics, sys, time
+from jarvis_query import Library
+library = Library.open()
+seconds = []
+for query in sys.argv[1:]:
+    start = time.perf_counter()
+    library.search(query)
+    seconds.append(time.perf_counter() - start)
+print(statistics.median(seconds[5:]))
+"""
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,7 @@ class Side:
     def prepare(self) -> None:
         """Check that this side imports its own code, and compile it, so that no timed run has to."""
         program = "import sys\nfor name in sys.argv[1:]: print(__import__(name).__file__)"
-        for file in self._python(program, *PACKAGES).splitlines():
+        for file in self.python(program, *PACKAGES).splitlines():
             if not Path(file).resolve().is_relative_to(self.code.resolve()):
                 sys.exit(f"{self.name} imports {file}, which is not in {self.code}.")
         for package in PACKAGES:
@@ -50,7 +61,7 @@ class Side:
         """Run one of this side's console scripts on a library, and return what it prints."""
         scripts = tomllib.loads((self.code / "pyproject.toml").read_text())["project"]["scripts"]
         module, function = scripts[script].split(":")
-        return self._python(f"from {module} import {function}; {function}()", *arguments, library=library)
+        return self.python(f"from {module} import {function}; {function}()", *arguments, library=library)
 
     def home(self, library: str) -> Path:
         return self.scratch / library / "home"
@@ -58,7 +69,7 @@ class Side:
     def files(self, library: str) -> Path:
         return self.scratch / library / "files"
 
-    def _python(self, program: str, *arguments: str, library: str = "none") -> str:
+    def python(self, program: str, *arguments: str, library: str = "none") -> str:
         environment = os.environ | {"PYTHONPATH": str(self.code), "JARVIS_HOME": str(self.home(library))}
         # These would add the person's own folders to every sync.
         for name in ("VAULT_PATH", "PDF_WATCH_DIR"):
@@ -129,6 +140,13 @@ def cold_search(side: Side, library: str, _round: int) -> float:
     return seconds
 
 
+def warm_search(side: Side, library: str, _round: int) -> float:
+    """The median of different questions in one process, after five that load the model."""
+    asked = ("page-questions", "papers.jsonl") if library == "papers" else ("scifact", "queries.jsonl")
+    questions = [row.get("query") or row["text"] for row in read_jsonl(shared("bench", *asked))[:105]]
+    return float(side.python(WARM_SEARCHES, *questions, library=library))
+
+
 def require_complete(side: Side, library: str) -> None:
     """Stop unless every file is converted and embedded. A sync that could not load the model would look fast."""
     documents = json.loads(side.run(library, "jarvis-query", "list", "--state", "complete", "--json"))
@@ -145,7 +163,11 @@ def compare(label: str, step: Step, sides: list[Side], library: str, rounds: int
         for side in order:
             seconds[side].append(step(side, library, round_number))
     before, now = (median(seconds[side]) for side in sides)
-    return [label, f"{before:.2f} s", f"{now:.2f} s", f"{now / before:.2f}"]
+    return [label, duration(before), duration(now), f"{now / before:.2f}"]
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 0.1 else f"{1000 * seconds:.1f} ms"
 
 
 def compare_daily_use(sides: list[Side], library: str, label: str) -> list[list[str]]:
@@ -179,7 +201,9 @@ def measure(revision: str = DEFAULT_REVISION) -> Table:
         rows = [["Median", *(side.name for side in sides), "Ratio"]]
         rows.append(compare(f"First `sync --quick`, {len(corpus)} papers", first_quick_sync, sides, "papers"))
         rows.append(compare(f"First complete sync, {len(corpus)} papers", first_sync, sides, "papers", rounds=1))
+        rows.append(compare(f"Warm search, {len(corpus)} papers", warm_search, sides, "papers", SEARCH_ROUNDS))
         rows.append(compare(f"First complete sync, {small}", first_sync, sides, "small"))
         rows += compare_daily_use(sides, "small", small)
         rows += compare_daily_use(sides, "large", f"{MANY_NOTES:,} notes")
+        rows.append(compare(f"Warm search, {MANY_NOTES:,} notes", warm_search, sides, "large", SEARCH_ROUNDS))
     return Table(rows)

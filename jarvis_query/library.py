@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import Home
-from jarvis_core.model.documents import Document
+from jarvis_core.model.documents import Document, Role
 from jarvis_core.model.figures import Figure
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
@@ -21,9 +21,11 @@ from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
 from jarvis_query.documents import Excerpt
 from jarvis_query.search.engine import Engine
+from jarvis_query.search.extracts import CELL_LENGTH, SNIPPET_LENGTH, extract
 from jarvis_query.search.hits import Hit, as_hit
-from jarvis_query.search.ranking import Scored
+from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import select
+from jarvis_query.search.spelling import corrected
 
 # What a search does not need is imported by the method that uses it, to keep a cold search fast.
 if TYPE_CHECKING:
@@ -41,8 +43,8 @@ MAX_HITS = 10_000
 class Library:
     """Reads a library, and never writes. It can be shared between threads, and each call sees the latest sync.
 
-    Only `open`, `search`, `references`, `cited_by`, `missing` and `figures` are the Python API. The constructor and
-    every other member are internal to Jarvis, and can change or go in any release.
+    Only `open`, `search`, `suggest`, `references`, `cited_by`, `missing` and `figures` are the Python API. The
+    constructor and every other member are internal, and can change or go in any release.
     """
 
     def __init__(self, home: Home, settings: Settings | None = None) -> None:
@@ -67,7 +69,9 @@ class Library:
         if "conversation" in wanted.kinds:
             return self._conversation_hits(query, limit, wanted)
         library = self.pinned()
-        return library._hits(library._ranked(query, wanted, limit, rerank=rerank))
+        ranker = library._ranker(query)
+        hits = library._hits(library._ranked(ranker, wanted, limit, rerank=rerank))
+        return [replace(hit, snippet=extract(hit.text, ranker, SNIPPET_LENGTH)) for hit in hits]
 
     def pinned(self) -> Self:
         """The same library, held to the snapshot of its first read. A request that reads several times uses this."""
@@ -211,8 +215,9 @@ class Library:
     # Passages to quote. A row is a chunk's number in one snapshot, so these are for a pinned library.
 
     def search_rows(self, query: str, filters: Filters, limit: int) -> list[int]:
-        """The rows of the best passages, reranked."""
-        return [scored.row for scored in self._ranked(query, filters, limit, rerank=True)]
+        """The rows of the best passages, reranked, without the weak ones."""
+        ranked = self._ranked(self._ranker(query), filters, limit, rerank=True)
+        return [scored.row for scored in ranked if not scored.weak]
 
     def text_rows(self, document: Document, pages: range | None = None, around: str | None = None) -> list[int]:
         """The rows of the document's own text: all of it, some pages, or only what surrounds a phrase."""
@@ -241,6 +246,10 @@ class Library:
 
         return completed(self._snapshots.get(), typed)
 
+    def corrected(self, query: str) -> str | None:
+        """The query as it is searched for, if it has a misspelt word."""
+        return corrected(self._snapshots.get(), query)
+
     def check(self, text: str, *, latex: bool, on_progress: "OnProgress | None" = None) -> "list[CheckedSentence]":
         """A draft's cited sentences, each with a verdict, its closest passages and what they do not bear out."""
         from jarvis_query.evidence.draft_check import check_draft
@@ -256,9 +265,12 @@ class Library:
     def answering_excerpt(self, document: Document, query: str) -> Excerpt | None:
         """The sentences or table rows of a document that best answer a question, in at most 600 characters."""
         library = self.pinned()
-        found = library._ranked(query, Filters(document=document.doc_id), 1, rerank=False)
-        excerpts = library.excerpts([scored.row for scored in found])
-        return replace(excerpts[0], text=excerpts[0].text[:600]) if excerpts else None
+        ranker = library._ranker(query)
+        ranked = library._ranked(ranker, Filters(document=document.doc_id, kind=document.kind), 10, rerank=False)
+        own_text = [scored for scored in ranked if ranker.snapshot.rows["role"][scored.row] == Role.BODY]
+        for excerpt in library._found(own_text[:1]):
+            return replace(excerpt, text=extract(excerpt.text, ranker, CELL_LENGTH))
+        return None
 
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
         """The earlier questions and answers that best match, leaving out the conversation `other_than`."""
@@ -273,10 +285,11 @@ class Library:
     def _document(self, document: str | Document) -> Document:
         return document if isinstance(document, Document) else self.find(os.fspath(document))
 
-    def _ranked(self, query: str, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
-        snapshot = self._snapshots.get()
-        ranker = self._engine.ranker(snapshot, query)
-        return self._engine.search(ranker, select(snapshot, filters), limit, rerank=rerank)
+    def _ranker(self, query: str) -> Ranker:
+        return self._engine.ranker(self._snapshots.get(), self.corrected(query) or query)
+
+    def _ranked(self, ranker: Ranker, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
+        return self._engine.search(ranker, select(ranker.snapshot, filters), limit, rerank=rerank)
 
     def _suggestions(self, sentence: str, limit: int) -> "list[Suggestion]":
         from jarvis_query.evidence.suggestions import suggestions
@@ -286,8 +299,12 @@ class Library:
 
     def _hits(self, ranked: list[Scored]) -> list[Hit]:
         scores: dict[int | None, float] = {scored.row: scored.score for scored in ranked}
+        return [as_hit(excerpt, scores[excerpt.row]) for excerpt in self._found(ranked)]
+
+    def _found(self, ranked: list[Scored]) -> list[Excerpt]:
+        weak = {scored.row for scored in ranked if scored.weak}
         excerpts = self.excerpts([scored.row for scored in ranked])
-        return [as_hit(excerpt, scores[excerpt.row]) for excerpt in excerpts]
+        return [replace(excerpt, weak=excerpt.row in weak) for excerpt in excerpts]
 
     def _conversation_hits(self, query: str, limit: int, filters: Filters) -> list[Hit]:
         from jarvis_query.chat.recall import conversation_hit

@@ -165,10 +165,13 @@ class PublicLibrary(Library):
     def allows(self, sources: list[Source]) -> bool:
         return self._gate.strictest(sources).verdict == Verdict.PUBLIC
 
-    def _ranked(self, query: str, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
+    def _ranker(self, query: str) -> Ranker:
+        """Spelling is not corrected, since the correction could be a private document's word."""
+        return self._engine.ranker(self._full._snapshots.get(), query)
+
+    def _ranked(self, ranker: Ranker, filters: Filters, limit: int, *, rerank: bool) -> list[Scored]:
         filters = self._resolved(filters)
-        snapshot = self._full._snapshots.get()
-        ranker = self._engine.ranker(snapshot, query)
+        snapshot = ranker.snapshot
         self._report_withheld_hits(ranker, select(snapshot, filters), limit)
         if filters.visibility and filters.visibility.lower() == "private":
             return []
@@ -190,7 +193,7 @@ class PublicLibrary(Library):
 
     def _report_withheld_hits(self, ranker: Ranker, selection: Selection, limit: int) -> None:
         """Tell the listener what the same search finds in the whole library, and the model will not get."""
-        hits = self._engine.search(ranker, selection, limit, rerank=False)
+        hits = [hit for hit in self._engine.search(ranker, selection, limit, rerank=False) if not hit.weak]
         owners = ranker.snapshot.documents_by_row([hit.row for hit in hits])
         withheld = [hit for hit in hits if not self._gate.passes(owners[hit.row])]
         if not withheld:

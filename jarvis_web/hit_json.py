@@ -7,16 +7,19 @@ from typing import Any
 
 from jarvis_core.text.strings import one_line
 from jarvis_query.search.hits import Hit
-from jarvis_query.search.snippets import snippet
+from jarvis_query.search.snippets import marked, snippet
 
-_ROWS_SHOWN = 5
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _HEADER_RULE = re.compile(r"[|:\s]*-[-|:\s]*")
 
 
 def hit_json(hit: Hit, keywords: list[str]) -> dict[str, Any]:
     """The hit, with `snippet` as HTML in which the keywords are marked, and `passage` as the text to find."""
-    shown = _sentences_and_rows(hit.snippet, keywords) if hit.snippet else _marked(hit.text, keywords)
+    shown = (
+        _sentences_and_rows(hit.snippet, keywords)
+        if hit.snippet
+        else _marked(snippet(hit.text, keywords, str), keywords)
+    )
     return vars(hit) | {"snippet": shown, "passage": hit.snippet or hit.text}
 
 
@@ -35,7 +38,7 @@ def _is_row(line: str) -> bool:
 
 def _table(lines: list[str], keywords: list[str]) -> str:
     rows = [line for line in lines if not _HEADER_RULE.fullmatch(line)]
-    return "<table>" + "".join(_row(row, keywords) for row in rows[:_ROWS_SHOWN]) + "</table>"
+    return "<table>" + "".join(_row(row, keywords) for row in rows) + "</table>"
 
 
 def _row(line: str, keywords: list[str]) -> str:
@@ -45,5 +48,5 @@ def _row(line: str, keywords: list[str]) -> str:
 
 def _marked(text: str, keywords: list[str]) -> str:
     # Control characters stand in for the tags until the text is escaped. `one_line` has removed any of the text's own.
-    marked = html.escape(snippet(one_line(text), keywords, lambda word: f"\x01{word}\x02"))
-    return marked.replace("\x01", "<mark>").replace("\x02", "</mark>")
+    escaped = html.escape(marked(one_line(text), keywords, "\x01{}\x02".format))
+    return escaped.replace("\x01", "<mark>").replace("\x02", "</mark>")

@@ -18,6 +18,8 @@ from jarvis_core.snapshot.keywords import open_searcher, schema
 from jarvis_core.snapshot.tables import Tables, by_title
 from jarvis_core.text.analyser import Analyser
 
+_PASSAGES_KEPT = 1000
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -35,6 +37,8 @@ class Snapshot:
         self.analyser = Analyser(self.manifest.analyser)
         self.tables = Tables(folder)
         self._decoded: dict[str, Document] = {}
+        self._by_first_row: dict[int, Document] = {}
+        self._passages: dict[int, Passage] = {}
         try:
             self.rows: NDArray[Any] = np.asarray(np.load(folder / manifest.ROWS, mmap_mode="r"))
             self.base = np.load(folder / manifest.BASE_VECTORS, mmap_mode="r")
@@ -64,9 +68,16 @@ class Snapshot:
         return by_title(self._decoded[doc_id] for doc_id in dict.fromkeys(doc_ids) if doc_id in self._decoded)
 
     def passage(self, row: int) -> Passage:
-        query = tantivy.Query.term_query(schema(), "row", row, "basic")
-        [(_, address)] = self.searcher.search(query, 1, count=False).hits
-        return Passage(*json.loads(self.searcher.doc(address)["passage"][0]))
+        """A chunk's text and place. One search asks for the same ones several times, so the latest are kept."""
+        passage = self._passages.get(row)
+        if passage is None:
+            query = tantivy.Query.term_query(schema(), "row", row, "basic")
+            [(_, address)] = self.searcher.search(query, 1, count=False).hits
+            passage = Passage(*json.loads(self.searcher.doc(address)["passage"][0]))
+            if len(self._passages) >= _PASSAGES_KEPT:
+                self._passages.clear()
+            self._passages[row] = passage
+        return passage
 
     def first_row(self, row: int) -> int:
         """The first row of this row's document, which identifies the document within this snapshot."""
@@ -74,10 +85,10 @@ class Snapshot:
 
     def documents_at(self, first_rows: list[int]) -> dict[int, Document]:
         """The documents that begin at these rows, by first row."""
-        if not first_rows:
-            return {}
-        listed = ", ".join(map(str, set(first_rows)))
-        return dict(self.tables.documents_with_first_rows(f"first_row IN ({listed})"))
+        if missing := set(first_rows) - self._by_first_row.keys():
+            listed = ", ".join(map(str, missing))
+            self._by_first_row.update(self.tables.documents_with_first_rows(f"first_row IN ({listed})"))
+        return {row: self._by_first_row[row] for row in first_rows if row in self._by_first_row}
 
     def documents_by_row(self, rows: list[int]) -> dict[int, Document]:
         """The document that each row belongs to, in the order of the rows."""
@@ -89,6 +100,12 @@ class Snapshot:
             "SELECT first_row, row_count FROM delta.documents WHERE doc_id = ?", [document.doc_id]
         )
         return range(0) if first is None else range(first, first + count)
+
+    def vector_at(self, row: int) -> NDArray[np.float32] | None:
+        slot = int(self.slots[row])
+        if slot < 0:
+            return None
+        return np.asarray(self.base[slot] if slot < len(self.base) else self.delta[slot - len(self.base)])
 
     def vectors_of(self, rows: Sequence[int]) -> NDArray[np.float32]:
         """The vectors of those rows that have one, in no set order."""

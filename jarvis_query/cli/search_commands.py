@@ -45,9 +45,15 @@ def search(
     filters: Filters,
 ) -> None:
     """Find passages, down to the page."""
-    text = " ".join(query)
-    hits = Library.open().search(text, limit, rerank, **vars(filters))
-    _print_hits(hits, parse_query(text).keywords, as_json=as_json)
+    typed = " ".join(query)
+    library = Library.open().pinned()
+    hits = library.search(typed, limit, rerank, **vars(filters))
+    corrected = None if "conversation" in filters.kinds else library.corrected(typed)
+    if corrected:
+        warn(f"Showing results for: {corrected}\nTo search for a word as it is typed, put it in double quotes.")
+    if hits and all(hit.weak for hit in hits) and not as_json:
+        warn("Nothing in your library seems to answer this. These are the closest passages.")
+    _print_hits(hits, parse_query(corrected or typed).keywords, as_json=as_json)
 
 
 @with_filters

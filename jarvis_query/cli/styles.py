@@ -10,8 +10,9 @@ import typer
 from jarvis_core.model.documents import Document
 from jarvis_core.model.pages import page_name
 from jarvis_core.text.strings import one_line
+from jarvis_query.search.extracts import readable_lines
 from jarvis_query.search.hits import Hit
-from jarvis_query.search.snippets import snippet
+from jarvis_query.search.snippets import marked, snippet
 
 
 def in_colour() -> bool:
@@ -43,15 +44,20 @@ def flags(item: Document | Hit) -> list[str]:
 
 
 def print_hit(number: int, hit: Hit, keywords: list[str]) -> None:
-    place = (page_name(hit.page, hit.page_label), hit.section, byline(hit), hit.kind, *flags(hit))
+    weak = "weak match" if hit.weak else None
+    place = (page_name(hit.page, hit.page_label), hit.section, byline(hit), hit.kind, *flags(hit), weak)
     print(f"{number:>2}. {bold(hit.title)}\n    {dim(' · '.join(filter(None, place)))}")
-    if in_colour():
-        # Wrapped with one-character marks, since escape codes would count as width.
-        marked = snippet(one_line(hit.text), keywords, "\x01{}\x02".format)
-        wrapped = textwrap.fill(
-            marked, min(shutil.get_terminal_size().columns, 110), initial_indent="    ", subsequent_indent="    "
-        )
-        print(wrapped.replace("\x01", "\x1b[1;33m").replace("\x02", "\x1b[0m"))
-    else:
-        print(f"    {snippet(one_line(hit.text), keywords)}")
+    for line in readable_lines(hit.snippet) or [snippet(one_line(hit.text), keywords, str)]:
+        _print_marked(line, keywords)
     print(f"    {dim(hit.link)}\n")
+
+
+def _print_marked(line: str, keywords: list[str]) -> None:
+    if not in_colour():
+        print(f"    {marked(line, keywords)}")
+        return
+    # Wrapped with one-character marks, since escape codes would count as width.
+    with_marks = marked(line, keywords, "\x01{}\x02".format)
+    width = min(shutil.get_terminal_size().columns, 110)
+    wrapped = textwrap.fill(with_marks, width, initial_indent="    ", subsequent_indent="    ")
+    print(wrapped.replace("\x01", "\x1b[1;33m").replace("\x02", "\x1b[0m"))

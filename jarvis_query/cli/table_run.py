@@ -39,6 +39,8 @@ class TableRun:
     def fill(self, spec: str | None, calls_allowed: int | None) -> None:
         """Fill `rows`. More than `calls_allowed` calls to a cloud model need the person's consent."""
         answerer = self._answerer(spec) if spec is not None else None
+        for corrected in filter(None, map(self.library.corrected, self.questions)):
+            warn(f"Searching for: {corrected}")
         try:
             for document in with_progress(self.documents, "Reading papers"):
                 self.rows.append(find_row(self.library, document, self.questions))

@@ -1,8 +1,11 @@
 """Running a search, with the models and the graph kept loaded between searches."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from jarvis_core.encoders.cache import Encoder, find_encoder
 from jarvis_core.errors import JarvisError
@@ -16,11 +19,13 @@ from jarvis_query.search.query import MAX_CHARACTERS, parse_query
 from jarvis_query.search.ranking import Ranker, Scored, reranked
 from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import Graph, Vector
+from jarvis_query.search.weakness import UNRELATED_QUERIES
 
 if TYPE_CHECKING:
     from jarvis_core.encoders.inference import Embedder, Reranker
 
 RERANKED = 10
+_VECTORS_KEPT = 64
 log = logging.getLogger("jarvis")
 
 
@@ -28,6 +33,20 @@ log = logging.getLogger("jarvis")
 class _LoadedEmbedder:
     encoder: Encoder
     embedder: "Embedder"
+    recent: dict[str, Vector] = field(default_factory=dict)
+    """The vectors of the latest queries. A table puts each question to every paper."""
+
+    @cached_property
+    def unrelated(self) -> Vector:
+        return np.asarray(self.embedder.embed(UNRELATED_QUERIES).mean(axis=0))
+
+    def vector_of(self, query: str) -> Vector:
+        vector = self.recent.get(query)
+        if vector is None:
+            if len(self.recent) >= _VECTORS_KEPT:
+                self.recent.clear()
+            vector = self.recent[query] = self.embedder.embed([query])[0]
+        return vector
 
 
 class Engine:
@@ -55,12 +74,13 @@ class Engine:
                 f"Vectors are incomplete: {counted(lacking, 'chunk')} of {snapshot.manifest.chunks:,} can be found "
                 "by keyword only. `jarvis-pipeline sync` completes them."
             )
-        vector = self._embed(snapshot, query.text) if query.terms and not query.only_identifiers else None
+        loaded = self._load_embedder(snapshot) if query.terms and not query.only_identifiers else None
+        vector, unrelated = (loaded.vector_of(query.text), loaded.unrelated) if loaded else (None, None)
         # Loading the graph costs more than one scan, so it waits until this process proves to be long-lived.
         graph = self._graph
         if graph is None:
             self._graph = Graph()
-        return Ranker(snapshot, query, vector, graph, self.settings.rag.hybrid)
+        return Ranker(snapshot, query, vector, graph, self.settings.rag.hybrid, unrelated)
 
     def search(self, ranker: Ranker, selection: Selection, limit: int, *, rerank: bool) -> list[Scored]:
         if not ranker.query.terms:
@@ -78,12 +98,12 @@ class Engine:
 
         return [*reranked(top, judge), *hits[RERANKED:]][:limit]
 
-    def _embed(self, snapshot: Snapshot, text: str) -> Vector | None:
-        vectors = self.embed(snapshot, [text])
-        return None if vectors is None else vectors[0]
-
     def embed(self, snapshot: Snapshot, texts: list[str]) -> Vector | None:
         """A query's vector for each text, or None if the library has no vectors or their model does not load."""
+        loaded = self._load_embedder(snapshot)
+        return loaded.embedder.embed(texts) if loaded else None
+
+    def _load_embedder(self, snapshot: Snapshot) -> _LoadedEmbedder | None:
         encoder = snapshot.manifest.encoder
         if not (encoder and snapshot.manifest.vectors):
             return None
@@ -99,7 +119,7 @@ class Engine:
                 return None
             if encoder.notice:
                 self._warn_once(encoder.notice)
-        return loaded.embedder.embed(texts)
+        return loaded
 
     def _load_reranker(self) -> "Reranker | None":
         from jarvis_core.encoders.inference import Reranker

@@ -8,7 +8,7 @@ from jarvis_core.text.analyser import ANALYSER, Analyser
 from jarvis_core.text.strings import one_line
 
 MAX_CHARACTERS = 4000
-_QUOTED = re.compile(r"[\"“„]([^\"“”„]+)[\"”“]")
+QUOTED = re.compile(r"[\"“„]([^\"“”„]+)[\"”“]")
 _BY_AUTHOR = re.compile(
     r"(?:.*\b(?:paper|article|work|note|book|preprint|publication|stud(?:y|ie)|anything)s? (?:written )?)?(?:by|from) "
     r"(.+?)(?: et al\.?)?(?: (?:on|about) .*)?\??",
@@ -39,7 +39,7 @@ def parse_query(typed: str, analyser: Analyser = ANALYSER) -> ParsedQuery:
     wording = analyser.terms(bare if only_identifiers else text)
     by_author = _BY_AUTHOR.fullmatch(text) if len(wording) <= 12 else None
     short_query = wording if len(wording) <= 3 else []
-    phrases = [phrase for phrase in _QUOTED.findall(text) if analyser.terms(phrase)]
+    phrases = [phrase for phrase in QUOTED.findall(text) if analyser.terms(phrase)]
     return ParsedQuery(
         text=bare if only_identifiers else text,
         terms=wording,

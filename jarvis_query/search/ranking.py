@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import coverage
 from jarvis_query.search.keywords import KeywordSearch, Scores
 from jarvis_query.search.query import ParsedQuery
+from jarvis_query.search.reading import Weights, rarities
 from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import Graph, Vector, nearest
 
@@ -22,6 +24,8 @@ _REFERENCE_WEIGHT = 0.4
 _REFERENCES_PROMOTED = 2
 _TEXTS_READ = 20
 _SENTENCE_TERMS = 6
+_MOST_OF_SENTENCE = 0.45
+_BEYOND_TITLE = 0.2
 _MAX_ADMITTED = 5000
 
 
@@ -32,6 +36,7 @@ class Scored:
     bonus: float = 0
     keyword: float | None = None
     dense: float | None = None
+    weak: bool = False
 
     @property
     def score(self) -> float:
@@ -45,6 +50,12 @@ class Ranker:
     vector: Vector | None
     graph: Graph | None = None
     hybrid: bool = True
+    unrelated: Vector | None = None
+    """The vector of a query on no subject of the library's. It shows how close any passage is to any query."""
+
+    @cached_property
+    def weights(self) -> Weights:
+        return rarities(self.snapshot, self.query.keywords)
 
     def rank(self, selection: Selection, depth: int = DEPTH) -> list[Scored]:
         keywords = KeywordSearch(self.snapshot, self.query, selection)
@@ -101,7 +112,7 @@ class Ranker:
         for row in dict.fromkeys(rows_to_read):
             # A pasted sentence has the PDF's hyphens and footnote marks, and may run over a chunk's end.
             share = coverage(wanted, squash(self.snapshot.passage(row).text))
-            if share == 1 or (is_sentence and share > 0.45):
+            if share == 1 or (is_sentence and self._is_most_of_sentence(row, share)):
                 bonuses[row] = max(bonuses.get(row, 0), SAME_WORDS if share == 1 else share)
         bonuses |= dict.fromkeys(keywords.named(depth), NAMED)
         # A reference list leads only where nothing else has the wording, and then only the best two do.
@@ -114,6 +125,14 @@ class Ranker:
                 # Makes up for its lower weight.
                 bonuses[row] += 1 - _REFERENCE_WEIGHT
         return bonuses
+
+    def _is_most_of_sentence(self, row: int, share: float) -> bool:
+        """Whether this share of the query's wording is a pasted sentence's, and not only the paper's title."""
+        if share <= _MOST_OF_SENTENCE:
+            return False
+        squash = self.snapshot.analyser.squash
+        title = self.snapshot.documents_by_row([row])[row].title
+        return share > coverage(squash(self.query.text), squash(title)) + _BEYOND_TITLE
 
     def _has_phrases(self, row: int) -> bool:
         """Whether the chunk has each quoted phrase letter for letter. The index matches only their stems."""

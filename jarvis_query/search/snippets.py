@@ -1,7 +1,7 @@
-"""The part of a passage that shows why it matched."""
+"""Finding a query's words in a text, to mark them or to show the part that has them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from jarvis_core.text.analyser import CJK, terms
@@ -18,35 +18,51 @@ _WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])[^\W_]|[{_MARKS}])+(?:{_SIGNS})?")
 
 def snippet(text: str, keywords: list[str], mark: Callable[[str], str] = "**{}**".format) -> str:
     """The window with the most different query words, each passed through `mark`."""
-    text = " ".join(word for word in text.split() if word.strip("#"))
-    wanted = set(keywords)
-    matches = [word for word in _WORD.finditer(text) if not wanted.isdisjoint(_terms(word[0]))]
+    without_heading_marks = " ".join(word for word in text.split() if word.strip("#"))
+    return marked(window(without_heading_marks, keywords, LENGTH), keywords, mark)
 
-    def richness(first: re.Match[str]) -> int:
-        return len({word[0].lower() for word in matches if first.start() <= word.start() < first.start() + LENGTH - 60})
 
-    anchor = max(matches[:200], key=richness).start() if matches else 0
-    start = max(0, min(anchor - 40, len(text) - LENGTH))
-    if start > 0:
-        # Begin at a whole word, where one begins before the anchor.
-        start = max(start, text.find(" ", start, anchor) + 1)
-    end = len(text) if start + LENGTH >= len(text) else max(text.rfind(" ", start, start + LENGTH), start + LENGTH - 30)
+def marked(text: str, keywords: Iterable[str], mark: Callable[[str], str] = "**{}**".format) -> str:
+    """The text with each run of query words passed through `mark`."""
     spans: list[list[int]] = []
-    in_window = [word for word in matches if start <= word.start() and word.end() <= end]
-    for word in in_window:
+    for word in _matches(text, keywords):
         if spans and text[spans[-1][1] : word.start()] in ("", " ", "-"):
             spans[-1][1] = word.end()
         else:
             spans.append(list(word.span()))
-    pieces = ["…"] if start > 0 else []
-    position = start
-    for first, last in spans:
-        pieces += [text[position:first], mark(text[first:last])]
-        position = last
-    pieces.append(text[position:end])
-    if end < len(text):
-        pieces.append("…")
-    return "".join(pieces)
+    pieces = []
+    position = 0
+    for start, end in spans:
+        pieces += [text[position:start], mark(text[start:end])]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def window(text: str, keywords: Iterable[str], length: int) -> str:
+    """The part of the text with the most different query words, in at most `length` characters with its ellipses."""
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    room = length - 2
+    matches = _matches(text, keywords)
+
+    def richness(first: re.Match[str]) -> int:
+        return len({word[0].lower() for word in matches if first.start() <= word.start() < first.start() + room - 60})
+
+    anchor = max(matches[:200], key=richness).start() if matches else 0
+    start = max(0, min(anchor - 40, len(text) - room))
+    if start > 0:
+        # Begin at a whole word, where one begins before the anchor.
+        start = max(start, text.find(" ", start, anchor) + 1)
+    end = len(text) if start + room >= len(text) else max(text.rfind(" ", start, start + room), start + room - 30)
+    opening = "…" if start > 0 else ""
+    closing = "…" if end < len(text) else ""
+    return opening + text[start:end] + closing
+
+
+def _matches(text: str, keywords: Iterable[str]) -> list[re.Match[str]]:
+    wanted = set(keywords)
+    return [word for word in _WORD.finditer(text) if not wanted.isdisjoint(_terms(word[0]))]
 
 
 @lru_cache(maxsize=50_000)

@@ -14,7 +14,9 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import composed, counted
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.ranking import DEPTH, Scored
+from jarvis_query.search.rescoring import rescored
 from jarvis_query.search.selection import select
+from jarvis_query.search.spelling import corrected
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,9 @@ def _figures_found(snapshot: Snapshot, document: Document) -> str:
 def _rank(snapshot: Snapshot, engine: Engine, document: Document, query: str) -> Rank:
     rows = snapshot.rows_of(document)
     everything = select(snapshot, Filters())
-    ranker = engine.ranker(snapshot, query)
+    ranker = engine.ranker(snapshot, corrected(snapshot, query) or query)
     hits = engine.search(ranker, everything, 10, rerank=False)
-    candidates = ranker.rank(everything)
+    candidates = rescored(ranker, ranker.rank(everything))
     position = _first_place(candidates, rows)
     best = candidates[position - 1] if position else None
     # Its own raw scores, also where they were too low to make it a candidate.

@@ -24,10 +24,10 @@ def search(
     if not library.exists():
         return []
     query = library.complete(q)
-    keywords = parse_query(query).keywords
+    keywords = parse_query(library.corrected(query) or query).keywords
     return [hit_json(hit, keywords) for hit in library.search(query, limit, rerank, **vars(filters))]
 
 
 @router.get("/spelling")
 def spelling(library: LibraryDep, q: str) -> Any:
-    return {"corrected": None}
+    return {"corrected": library.corrected(library.complete(q)) if library.exists() else None}

@@ -38,7 +38,7 @@ def declared():
     yield from (f"python {name}" for name in jarvis_query.__all__)
     yield from (f"python Hit.{field.name}" for field in fields(jarvis_query.Hit))
     yield from (f"python filter {field.name}" for field in fields(Filters))
-    for name in ("open", "search", "references", "cited_by", "missing", "figures"):
+    for name in ("open", "search", "suggest", "references", "cited_by", "missing", "figures"):
         method = getattr(jarvis_query.Library, name)
         names = inspect.signature(method).parameters
         yield from (f"python {method.__qualname__} {place} {parameter}" for place, parameter in enumerate(names))

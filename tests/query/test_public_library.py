@@ -42,7 +42,7 @@ def arguments(library):
     documents = library.documents(Filters())
     keys = [document.citation_key for document in documents if document.citation_key]
     return {
-        "query": ["otters", "SELECT title FROM documents"],
+        "query": ["otters", "SELECT title FROM documents", "zqdeclaerd"],
         "name": ["diary", "Otter", "e"],
         "document": documents,
         "doc_ids": [[document.doc_id for document in documents]],

@@ -85,11 +85,10 @@ def test_a_quoted_phrase_must_be_there(shelf):
     assert shelf.found("“divides cell”") == []
 
 
-def test_one_document_fills_the_list_only_when_asked_to(shelf):
+def test_one_document_does_not_crowd_out_others_that_answer(shelf):
     found = shelf.found("glaciers")
     assert len(found) == 10
-    assert found.count("book.md") == 3
-    assert "ice.md" in found
+    assert set(found) == {"book.md", "ice.md", "diary.md"}
     assert shelf.found("glaciers", document="book.md") == ["book.md"] * 10
 
 

@@ -19,6 +19,14 @@ def test_a_half_typed_word_finds_its_passage_and_markup_stays_text(shelf, web):
         assert "fermentation</mark> of &lt;b&gt;" in hit["snippet"]
 
 
+def test_a_misspelt_word_is_corrected_and_marked(shelf, web):
+    shelf.note("A.md", "Slow fermentation of dough.")
+    shelf.quick()
+    assert web.get("spelling", params={"q": "fermantation dough"}).json() == {"corrected": "fermentation dough"}
+    assert web.get("spelling", params={"q": "fermen"}).json() == {"corrected": None}
+    assert "<mark>fermentation</mark>" in web.get("search", params={"q": "fermantation dough"}).json()[0]["snippet"]
+
+
 def test_lists_are_filtered_and_paged(shelf, web):
     for number in range(60):
         shelf.note(f"Müller {number:02}.md", f"---\nstatus: {'open' if number % 2 else 'done'}\n---\nText {number}")

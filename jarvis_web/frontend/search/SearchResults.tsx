@@ -82,7 +82,7 @@ function Summary({ results: { hits, corrected }, isBusy }: { results: Results; i
       <p class="grow" role="status">
         {corrected ? (
           <>
-            Also searching for{" "}
+            Showing results for{" "}
             <Button variant="link" onClick={() => setParams({ q: corrected })}>
               {corrected}
             </Button>

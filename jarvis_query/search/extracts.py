@@ -1,0 +1,87 @@
+"""Cutting a passage down to the sentences or table rows that answer a query."""
+
+import re
+from dataclasses import replace
+
+from jarvis_core.text.strings import one_line
+from jarvis_query.evidence.statements import Statement, split_statements
+from jarvis_query.search.ranking import Ranker
+from jarvis_query.search.reading import Reading, Weights, read, share
+from jarvis_query.search.snippets import window
+
+SNIPPET_LENGTH = 400
+CELL_LENGTH = 600
+_GAP = " … "
+_NEIGHBOUR_SHARE = 0.35
+"""How much of the best statement's score the one after it gets, since an answer often follows its subject."""
+_NUMBER_BONUS = 0.2
+_HEADING_MARKS = re.compile(r"^#{1,6} ", re.M)
+
+
+def extract(text: str, ranker: Ranker, length: int) -> str:
+    """The statements that have most of the query, in their order, in at most `length` characters.
+
+    They are as the text has them, so rows are Markdown and come with their header. `…` stands for what lies between.
+    """
+    reading = read(text, ranker.snapshot.analyser)
+    weights = ranker.weights
+    if not reading.statements:
+        return window(_HEADING_MARKS.sub("", text), weights, length)
+    best, *others = _best_first(reading, weights)
+    if len(_joined(text, [best])) > length:
+        best = replace(best, header="")
+    if len(best.text) > length:
+        return window(best.text, weights, length)
+    chosen = [best]
+    for statement in others:
+        longer = sorted([*chosen, statement], key=lambda chosen_one: chosen_one.start)
+        if len(_joined(text, longer)) <= length:
+            chosen = longer
+    return _joined(text, chosen)
+
+
+def readable_lines(extracted: str) -> list[str]:
+    """An extract as plain text: a line for each run of sentences, and one for each row, with its columns' names."""
+    lines = []
+    for block in filter(None, extracted.split("\n\n")):
+        rows = [statement.readable for statement in split_statements(block) if statement.is_row]
+        lines += rows or [one_line(block)]
+    return lines
+
+
+def _best_first(reading: Reading, weights: Weights) -> list[Statement]:
+    """The statements by the share of the weighted terms that each has. Equal ones go by nearness to the best."""
+    statements = reading.statements
+    scores = [_score(terms, weights) for terms in reading.terms]
+    best = scores.index(max(scores))
+    if best + 1 < len(scores) and not statements[best].is_row:
+        scores[best + 1] = min(scores[best + 1] + _NEIGHBOUR_SHARE * scores[best], scores[best])
+    order = sorted(range(len(statements)), key=lambda position: (-scores[position], abs(position - best - 0.25)))
+    return [statements[position] for position in order]
+
+
+def _score(terms: list[str], weights: Weights) -> float:
+    score = share(weights, terms)
+    has_value = any(term.isdigit() and term not in weights for term in terms)
+    return score * (1 + _NUMBER_BONUS) if has_value else score
+
+
+def _joined(text: str, statements: list[Statement]) -> str:
+    pieces = []
+    previous = None
+    for statement in statements:
+        if previous:
+            pieces.append(_separator(text, previous, statement))
+        if statement.header and not (previous and previous.columns == statement.columns):
+            pieces.append(f"{statement.header}\n")
+        pieces.append(statement.text)
+        previous = statement
+    return "".join(pieces)
+
+
+def _separator(text: str, before: Statement, after: Statement) -> str:
+    if before.is_row and after.is_row and before.columns == after.columns:
+        return "\n"
+    if before.is_row or after.is_row:
+        return "\n\n"
+    return _GAP if text[before.end : after.start].strip() else " "

@@ -1,0 +1,103 @@
+"""Telling which of one document's chunks answers a query.
+
+A question names its paper as well as the fact, and the abstract matches those words best. So the title's words and the
+document's subject are left out here. The weights were fitted on labelled questions.
+"""
+
+import re
+from operator import itemgetter
+
+import numpy as np
+
+from jarvis_core.model.documents import Role
+from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_query.search.ranking import Ranker, Scored
+from jarvis_query.search.reading import Reading, Weights, read, share
+from jarvis_query.search.vectors import Vector
+
+# The weights beside the fused score's 1.
+_MEANING = 0.7
+_BEST_SENTENCE = 1.15
+_BEST_ROW = 1.8
+_ANY_ROW = 0.8
+_METHODS = 0.8
+_CAPTION = 0.4
+_CAPTION_ASKED_FOR = 1.0
+_REPEATED_PAGE = 0.5
+
+_METHOD_WORDS = r"how (?:was|were|did|is|are)|used|set-?up|protocols?|procedures?|methods?|software|conditions|settings"
+_FIGURE_WORDS = r"fig(?:ure)?|plot|diagram|schematic|graph|chart|image|picture|photo(?:graph)?|map|illustration|drawing"
+_ASKS_FOR_METHOD = re.compile(rf"\b(?:{_METHOD_WORDS})\b", re.I)
+_ASKS_FOR_FIGURE = re.compile(rf"\b(?:{_FIGURE_WORDS})s?\b", re.I)
+_METHODS_HEADING = re.compile(r"method|material|experimental|procedure", re.I)
+_FIGURE_CAPTION = re.compile(
+    r"^[#*_ ]*(?:Supplementary |Extended Data )?(?:Fig(?:ure|\.)?|Scheme) ?[A-Z]?\d", re.I | re.M
+)
+_FEWEST_VECTORS = 4
+_MOST_VECTORS = 300
+
+
+def fits(ranker: Ranker, chunks: list[Scored], title: str) -> list[float]:
+    """A score for each of one document's chunks. Only their differences mean anything."""
+    snapshot = ranker.snapshot
+    in_title = set(snapshot.analyser.terms(title))
+    beyond_title = {term: weight for term, weight in ranker.weights.items() if term not in in_title} or ranker.weights
+    subject = _subject(snapshot, snapshot.first_row(chunks[0].row))
+    scores = []
+    for chunk in chunks:
+        reading = read(snapshot.passage(chunk.row).text, snapshot.analyser)
+        meaning = _MEANING * _cosine_apart_from(subject, ranker.vector, snapshot.vector_at(chunk.row))
+        scores.append(chunk.fused + meaning + _wording(reading, beyond_title) + _kind(ranker, chunk.row, reading))
+    return _with_repeats_lowered(scores, [snapshot.passage(chunk.row).page for chunk in chunks])
+
+
+def _with_repeats_lowered(scores: list[float], pages: list[int | None]) -> list[float]:
+    """A hit opens its page, so a second one from that page is worth less than one from another."""
+    best_on_page = {page: score for score, page in sorted(zip(scores, pages, strict=True), key=itemgetter(0))}
+    return [
+        score - _REPEATED_PAGE if page and score < best_on_page[page] else score
+        for score, page in zip(scores, pages, strict=True)
+    ]
+
+
+def _wording(reading: Reading, weights: Weights) -> float:
+    if not reading.statements:
+        return 0
+    shares = [share(weights, terms) for terms in reading.terms]
+    best = reading.statements[shares.index(max(shares))]
+    return max(shares) * (_BEST_ROW if best.is_row else _BEST_SENTENCE)
+
+
+def _kind(ranker: Ranker, row: int, reading: Reading) -> float:
+    """What a chunk gains by being the kind of thing that is asked for: a figure, a method or else a table's value."""
+    passage = ranker.snapshot.passage(row)
+    asks_for_figure = _ASKS_FOR_FIGURE.search(ranker.query.text)
+    asks_for_method = _ASKS_FOR_METHOD.search(ranker.query.text)
+    gain = 0.0
+    if ranker.snapshot.rows["role"][row] == Role.FIGURE or _FIGURE_CAPTION.search(passage.text):
+        gain += _CAPTION_ASKED_FOR if asks_for_figure else _CAPTION
+    if asks_for_method and _METHODS_HEADING.search(passage.section or ""):
+        gain += _METHODS
+    if not (asks_for_figure or asks_for_method):
+        rows = [terms for statement, terms in zip(reading.statements, reading.terms, strict=True) if statement.is_row]
+        gain += _ANY_ROW * max((share(ranker.weights, terms) for terms in rows), default=0)
+    return gain
+
+
+def _subject(snapshot: Snapshot, first_row: int) -> Vector | None:
+    """The direction that a document's vectors share, if it has enough of them to tell."""
+    opening = snapshot.rows["document"][first_row : first_row + _MOST_VECTORS]
+    vectors = snapshot.vectors_of((first_row + np.flatnonzero(opening == first_row)).tolist())
+    if len(vectors) < _FEWEST_VECTORS:
+        return None
+    mean = vectors.mean(axis=0)
+    return np.asarray(mean / np.linalg.norm(mean))
+
+
+def _cosine_apart_from(subject: Vector | None, query: Vector | None, chunk: Vector | None) -> float:
+    if subject is None or query is None or chunk is None:
+        return 0
+    query_rest = query - (query @ subject) * subject
+    chunk_rest = chunk - (chunk @ subject) * subject
+    # The small term keeps rounding from counting as a direction, where a document repeats one text.
+    return float(query_rest @ chunk_rest / (np.linalg.norm(query_rest) * np.linalg.norm(chunk_rest) + 1e-3))
