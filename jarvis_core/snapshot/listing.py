@@ -125,7 +125,8 @@ def _entries(tables: Tables) -> list[_Entry]:
     entries = []
     for row in tables.rows(_ENTRIES, [FRONTMATTER_KEYS["category"]]):
         values = dict(zip(_Entry.__slots__, row, strict=True))
-        entries.append(_Entry(**values | {"names": _comparable(values["names"])}))
+        values["names"] = _comparable(values["names"])
+        entries.append(_Entry(**values))
     return sorted(entries, key=lambda entry: fold(entry.title))
 
 

@@ -73,6 +73,16 @@ def test_a_bad_year_gets_a_hint_and_results_go_on_following_the_query(browser, b
         expect(results(page).first).to_contain_text("Rye flour absorbs")
 
 
+def test_a_correction_and_a_question_with_no_answer_are_said_on_screen(page):
+    query_box(page).fill("yeast activty doubles")
+    expect(page.get_by_role("button", name="yeast activity doubles")).to_be_visible()
+    expect(page.get_by_role("list", name="Results").locator("mark").first).to_contain_text("Yeast activity")
+    query_box(page).fill("who won the football world cup")
+    expect(page.get_by_text("Nothing in your library seems to answer this")).to_be_visible()
+    expect(page.get_by_role("list", name="Results")).to_have_count(0)
+    assert serious_findings(page) == []
+
+
 def test_results_follow_a_first_sync_an_edit_and_a_removal(browser, shelf):
     title = "<img src=x> Rye"
     with lock(shelf.home, "up"), running_web(shelf) as link, open_page(browser, link, at="#/search?q=rye") as page:

@@ -42,7 +42,8 @@ export function HitEntry({ hit, continues }: HitEntryProps) {
   const open = usePlace();
   const place = placeOf(hit);
   const isOpen = open?.doc === place.doc && open.passage === place.passage;
-  const section = hit.section?.split(" > ").at(-1);
+  const heading = hit.section?.split(" > ").at(-1);
+  const section = !heading?.includes(hit.title) && heading;
   const where = joined(!continues && byline(hit), pageName(hit), section, hit.kind !== "paper" && hit.kind);
   return (
     <li class={continues ? "search-continues" : undefined}>
