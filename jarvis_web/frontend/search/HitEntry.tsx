@@ -44,7 +44,8 @@ export function HitEntry({ hit, continues }: HitEntryProps) {
   const isOpen = open?.doc === place.doc && open.passage === place.passage;
   const heading = hit.section?.split(" > ").at(-1);
   const section = !heading?.includes(hit.title) && heading;
-  const where = joined(!continues && byline(hit), pageName(hit), section, hit.kind !== "paper" && hit.kind);
+  const kind = hit.kind !== "paper" && hit.kind !== heading?.toLowerCase() && hit.kind;
+  const where = joined(!continues && byline(hit), pageName(hit), section, kind);
   return (
     <li class={continues ? "search-continues" : undefined}>
       <a
