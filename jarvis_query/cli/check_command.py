@@ -40,6 +40,8 @@ def check(file: Annotated[Path, typer.Argument(help="A Markdown or LaTeX draft."
         checked = Library.open().check(text, latex=file.suffix.lower() in (".tex", ".ltx"), on_progress=on_progress)
     if as_json:
         return print_json(checked)
+    if not checked:
+        return warn("0 cited sentences. Cite a paper as [@key] or \\cite{key}, with the key that `suggest` shows.")
     for sentence in checked:
         _print_sentence(sentence)
     flagged = sum(bool(sentence.flags) for sentence in checked)

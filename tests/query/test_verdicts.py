@@ -151,6 +151,12 @@ def test_the_command_ticks_only_what_is_supported(run_check, citation):
     assert "3 cited sentences, 1 flagged, 1 supported, 1 not confirmed" in result.err
 
 
+def test_a_draft_with_no_citation_is_told_how_to_cite(run_check):
+    result = run_check("The dose was 500 mg a day [1].")
+    assert result.code == 0
+    assert "[@key]" in result.err
+
+
 def test_a_long_check_shows_its_progress(run_check, citation):
     result = run_check(f"The dose was 500 mg a day {citation}.\n\n" * 150)
     assert "Checked 100 of 150 cited sentences." in result.err
