@@ -25,10 +25,11 @@ def library_of_book() -> Library:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         book = pymupdf.open()
-        for folder in ("papers", "structured"):
-            for paper in sorted(shared("corpus", folder).glob("*.pdf")):
-                book.insert_pdf(pymupdf.open(paper), links=False)
-        book.select(range(min(len(book), BOOK_PAGES)))
+        folders = [shared("corpus", "papers"), shared("corpus", "structured")]
+        papers = cycle(paper for folder in folders for paper in sorted(folder.glob("*.pdf")))
+        while len(book) < BOOK_PAGES:
+            book.insert_pdf(pymupdf.open(next(papers)), links=False)
+        book.select(range(BOOK_PAGES))
         book.save(path)
     home = WORK / "book" / "home"
     sync(home, "--quick", path.parent)

@@ -15,12 +15,12 @@ from jarvis_query.evidence.keys import CITATION
 from jarvis_query.evidence.paper_ranking import rank_papers
 from jarvis_query.evidence.source_text import Part, SourceText
 from jarvis_query.search.engine import Engine
+from jarvis_query.search.ranking import Scored
 from jarvis_query.search.selection import select
+from jarvis_query.search.weakness import with_weakness
 
 _QUOTATION_MARKS = re.compile('["“”„]')
 _LONGEST_PASSAGE = 600
-_RELATED = 0.3
-"""The share of a sentence's weighted words that a passage and its surroundings have, below which it is weak."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,11 @@ def suggestions(
     found: list[Suggestion] = []
     while ranked and len(found) < limit:
         wanted = limit - len(found)
+        rows = [row for paper in ranked[:wanted] for row in paper.rows]
+        weak_rows = {hit.row for hit in with_weakness(ranker, [Scored(row, 0) for row in rows]) if hit.weak}
         by_paper: dict[str, list[Excerpt]] = {}
-        for excerpt in read([row for paper in ranked[:wanted] for row in paper.rows]):
-            by_paper.setdefault(excerpt.document.doc_id, []).append(excerpt)
+        for excerpt in read(rows):
+            by_paper.setdefault(excerpt.document.doc_id, []).append(replace(excerpt, weak=excerpt.row in weak_rows))
         found += [_suggestion(claim, excerpts) for excerpts in by_paper.values()]
         ranked = ranked[wanted:]
     return found
@@ -73,7 +75,7 @@ def _suggestion(claim: Claim, excerpts: list[Excerpt]) -> Suggestion:
     excerpt = excerpts[source.places[statements[0]].part] if statements else excerpts[0]
     text = source.shown(statements[0]) if statements else excerpt.text
     shown = text if len(text) <= _LONGEST_PASSAGE else text[: _LONGEST_PASSAGE - 1] + "…"
-    is_weak = bool(comparison.shares().max(initial=0) < _RELATED)
+    is_weak = all(chunk.weak for chunk in excerpts)
     return Suggestion(
         document.doc_id, document.citation_key, document.title, excerpt.page, excerpt.page_label, shown, is_weak
     )

@@ -231,4 +231,6 @@ def test_suggest_gives_the_paper_to_cite_with_its_key_page_and_passage(papers):
 
 def test_suggest_says_when_nothing_says_it(papers):
     assert "Nothing in the library" in papers.query("suggest", "The quasar's redshift exceeds seven.").err
+    shares_a_word = papers.query("suggest", "Quasars are cold black holes.", "--json").json
+    assert {suggestion["weak"] for suggestion in shares_a_word} == {True}
     assert papers.query("suggest", " ").code == 2
