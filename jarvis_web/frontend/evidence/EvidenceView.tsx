@@ -26,7 +26,11 @@ import {
 } from "./table";
 import { useAnswering } from "./useAnswering";
 
-const EXAMPLES = ["What was the main finding?", "How many participants were there?", "What are the limitations?"];
+const EXAMPLES = [
+  "What is the aim of this study?",
+  "Which statistical test was used?",
+  "How many participants were there?",
+];
 
 export function EvidenceView() {
   const { params, setParams } = useRoute();
@@ -131,7 +135,7 @@ function NoQuestions({ onAsk }: { onAsk: (question: string) => void }) {
     <Empty
       icon={Table2}
       title="Ask many papers at once"
-      text="Each paper gets a row and each question a column. A cell shows the passage that answers best, and opens its page."
+      text="Each paper gets a row and each question a column. A cell shows the passage that answers best, and opens its page. Specific questions, in words that the papers would use, work best."
     >
       {EXAMPLES.map((question) => (
         <Button key={question} small onClick={() => onAsk(question)}>

@@ -56,19 +56,22 @@ function withTextJoined(pieces: (string | VNode)[]): (string | VNode)[] {
 
 function Rows({ rows, marked }: { rows: string[][]; marked: string[] }) {
   return (
-    <table class="evidence-rows">
-      <tbody>
-        {rows.map((cells, row) => (
-          <tr key={row}>
-            {cells.map((cell, column) => (
-              <td key={column}>
-                <Words text={cell} marked={marked} />
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="evidence-rows-frame" tabIndex={0}>
+      <table class="evidence-rows">
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, column) => (
+                <td key={column}>
+                  <Words text={cell} marked={marked} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 
