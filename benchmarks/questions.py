@@ -37,15 +37,15 @@ def library_of_papers(corpus: str) -> Path:
 
 
 def page_questions(part: str) -> list[PageQuestion]:
-    """Kept aside are those on every third paper of `structured`, all on `papers`, and every second unanswerable one."""
+    """Kept aside are those on every third paper of `structured`, and every second unanswerable one."""
     is_aside = part == "Kept aside"
     files = {paper.path.name for paper in labelled_papers(part)}
     structured = _questions_on("structured")
     unanswerable = [question for question in structured if question.kind == "absent"]
     chosen = [question for question in structured if question.file in files]
     if is_aside:
-        return [*chosen, *_questions_on("papers"), *unanswerable[::2]]
-    return [*chosen, *unanswerable[1::2]]
+        return [*chosen, *unanswerable[::2]]
+    return [*chosen, *_questions_on("papers"), *unanswerable[1::2]]
 
 
 def _questions_on(corpus: str) -> list[PageQuestion]:

@@ -27,17 +27,20 @@ def extract(text: str, ranker: Ranker, length: int) -> str:
     weights = ranker.weights
     if not reading.statements:
         return window(_HEADING_MARKS.sub("", text), weights, length)
-    best, *others = _best_first(reading, weights)
-    if len(_joined(text, [best])) > length:
-        best = replace(best, header="")
-    if len(best.text) > length:
-        return window(best.text, weights, length)
-    chosen = [best]
-    for statement in others:
-        longer = sorted([*chosen, statement], key=lambda chosen_one: chosen_one.start)
-        if len(_joined(text, longer)) <= length:
-            chosen = longer
-    return _joined(text, chosen)
+    statements = list(reading.statements)
+    scores = _scores(reading, weights)
+    best = scores.index(max(scores))
+    if len(_joined(text, [statements[best]])) > length:
+        statements[best] = replace(statements[best], header="")
+    if len(statements[best].text) > length:
+        return window(statements[best].text, weights, length)
+    chosen = {best}
+    # Equal scores go by nearness to the best, the one after it first.
+    for position in sorted(range(len(scores)), key=lambda position: (-scores[position], abs(position - best - 0.25))):
+        belongs = scores[position] or chosen & {position - 1, position + 1}
+        if belongs and len(_joined(text, [statements[each] for each in sorted({*chosen, position})])) <= length:
+            chosen.add(position)
+    return _joined(text, [statements[position] for position in sorted(chosen)])
 
 
 def readable_lines(extracted: str) -> list[str]:
@@ -49,15 +52,12 @@ def readable_lines(extracted: str) -> list[str]:
     return lines
 
 
-def _best_first(reading: Reading, weights: Weights) -> list[Statement]:
-    """The statements by the share of the weighted terms that each has. Equal ones go by nearness to the best."""
-    statements = reading.statements
+def _scores(reading: Reading, weights: Weights) -> list[float]:
     scores = [_score(terms, weights) for terms in reading.terms]
     best = scores.index(max(scores))
-    if best + 1 < len(scores) and not statements[best].is_row:
+    if best + 1 < len(scores) and not reading.statements[best].is_row:
         scores[best + 1] = min(scores[best + 1] + _NEIGHBOUR_SHARE * scores[best], scores[best])
-    order = sorted(range(len(statements)), key=lambda position: (-scores[position], abs(position - best - 0.25)))
-    return [statements[position] for position in order]
+    return scores
 
 
 def _score(terms: list[str], weights: Weights) -> float:

@@ -5,25 +5,26 @@ document's subject are left out here. The weights were fitted on labelled questi
 """
 
 import re
-from operator import itemgetter
 
 import numpy as np
 
 from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_query.search.ranking import Ranker, Scored
+from jarvis_query.search.keywords import Scores
+from jarvis_query.search.ranking import Ranker
 from jarvis_query.search.reading import Reading, Weights, read, share
 from jarvis_query.search.vectors import Vector
 
-# The weights beside the fused score's 1.
-_MEANING = 0.7
-_BEST_SENTENCE = 1.15
-_BEST_ROW = 1.8
-_ANY_ROW = 0.8
-_METHODS = 0.8
-_CAPTION = 0.4
-_CAPTION_ASKED_FOR = 1.0
-_REPEATED_PAGE = 0.5
+# The weights beside the score that a chunk comes with.
+_OWN_MEANING = 0.85
+_WORDS = 1.1
+_BEST_SENTENCE = 1.0
+_BEST_ROW = 2.0
+_ANY_ROW = 1.0
+_METHODS = 1.0
+_CAPTION = 0.7
+_CAPTION_ASKED_FOR = 1.5
+_REPEATED_PAGE = 0.9
 
 _METHOD_WORDS = r"how (?:was|were|did|is|are)|used|set-?up|protocols?|procedures?|methods?|software|conditions|settings"
 _FIGURE_WORDS = r"fig(?:ure)?|plot|diagram|schematic|graph|chart|image|picture|photo(?:graph)?|map|illustration|drawing"
@@ -37,27 +38,29 @@ _FEWEST_VECTORS = 4
 _MOST_VECTORS = 300
 
 
-def fits(ranker: Ranker, chunks: list[Scored], title: str) -> list[float]:
-    """A score for each of one document's chunks. Only their differences mean anything."""
+def fits(ranker: Ranker, scores: Scores, title: str) -> Scores:
+    """New scores for some chunks of one document. Only their differences mean anything."""
     snapshot = ranker.snapshot
     in_title = set(snapshot.analyser.terms(title))
     beyond_title = {term: weight for term, weight in ranker.weights.items() if term not in in_title} or ranker.weights
-    subject = _subject(snapshot, snapshot.first_row(chunks[0].row))
-    scores = []
-    for chunk in chunks:
-        reading = read(snapshot.passage(chunk.row).text, snapshot.analyser)
-        meaning = _MEANING * _cosine_apart_from(subject, ranker.vector, snapshot.vector_at(chunk.row))
-        scores.append(chunk.fused + meaning + _wording(reading, beyond_title) + _kind(ranker, chunk.row, reading))
-    return _with_repeats_lowered(scores, [snapshot.passage(chunk.row).page for chunk in chunks])
+    subject = _subject(snapshot, snapshot.first_row(min(scores)))
+    fit = {}
+    for row, score in scores.items():
+        reading = read(snapshot.passage(row).text, snapshot.analyser)
+        meaning = _OWN_MEANING * _cosine_apart_from(subject, ranker.vector, snapshot.vector_at(row))
+        fit[row] = score + meaning + _wording(reading, beyond_title) + _kind(ranker, row, reading)
+    return _with_repeats_lowered(snapshot, fit)
 
 
-def _with_repeats_lowered(scores: list[float], pages: list[int | None]) -> list[float]:
+def _with_repeats_lowered(snapshot: Snapshot, scores: Scores) -> Scores:
     """A hit opens its page, so a second one from that page is worth less than one from another."""
-    best_on_page = {page: score for score, page in sorted(zip(scores, pages, strict=True), key=itemgetter(0))}
-    return [
-        score - _REPEATED_PAGE if page and score < best_on_page[page] else score
-        for score, page in zip(scores, pages, strict=True)
-    ]
+    lowered = {}
+    pages_seen = set()
+    for row in sorted(scores, key=lambda row: -scores[row]):
+        page = snapshot.passage(row).page
+        lowered[row] = scores[row] - _REPEATED_PAGE if page and page in pages_seen else scores[row]
+        pages_seen.add(page)
+    return lowered
 
 
 def _wording(reading: Reading, weights: Weights) -> float:
@@ -65,7 +68,7 @@ def _wording(reading: Reading, weights: Weights) -> float:
         return 0
     shares = [share(weights, terms) for terms in reading.terms]
     best = reading.statements[shares.index(max(shares))]
-    return max(shares) * (_BEST_ROW if best.is_row else _BEST_SENTENCE)
+    return _WORDS * share(weights, reading.all_terms) + max(shares) * (_BEST_ROW if best.is_row else _BEST_SENTENCE)
 
 
 def _kind(ranker: Ranker, row: int, reading: Reading) -> float:

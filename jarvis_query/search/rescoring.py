@@ -10,15 +10,18 @@ from itertools import pairwise
 from statistics import fmean
 
 from jarvis_core.model.documents import Role
+from jarvis_query.search.keywords import Scores
 from jarvis_query.search.page_choice import fits
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.reading import read, share
 
 RESCORED = 20
 # The weights beside the fused score's 1.
-_MEANING = 3.0
-_STATEMENT = 1.6
-_PAIRS = 0.95
+_MEANING = 3.4
+_STATEMENT = 1.3
+_PAIRS = 0.65
+_WITHIN_DOCUMENT = 0.55
+"""How far the differences between one document's chunks count against other documents."""
 
 
 def rescored(ranker: Ranker, ranked: list[Scored]) -> list[Scored]:
@@ -28,21 +31,21 @@ def rescored(ranker: Ranker, ranked: list[Scored]) -> list[Scored]:
     if len(top) < 2 or not ranker.hybrid:
         return ranked
     meaning = _closeness(ranker, [chunk.row for chunk in top])
-    by_document = defaultdict(list)
+    by_document: dict[int, Scores] = defaultdict(dict)
     for chunk in top:
-        by_document[snapshot.first_row(chunk.row)].append(chunk)
+        by_document[snapshot.first_row(chunk.row)][chunk.row] = chunk.fused + _MEANING * meaning[chunk.row]
     documents = snapshot.documents_at(list(by_document))
-    scores: dict[int, float] = {}
-    for first_row, chunks in by_document.items():
-        best = max(chunk.fused + _MEANING * meaning[chunk.row] + _wording(ranker, chunk.row) for chunk in chunks)
-        fit = fits(ranker, chunks, documents[first_row].title) if len(chunks) > 1 else [0.0]
-        scores |= {chunk.row: best + own_fit - max(fit) for chunk, own_fit in zip(chunks, fit, strict=True)}
+    scores: Scores = {}
+    for first_row, own in by_document.items():
+        best = max(score + _wording(ranker, row) for row, score in own.items())
+        fit = fits(ranker, own, documents[first_row].title) if len(own) > 1 else own
+        scores |= {row: best - _WITHIN_DOCUMENT * (max(fit.values()) - score) for row, score in fit.items()}
     fused = _in_range(scores, min(chunk.fused for chunk in top), max(chunk.fused for chunk in top))
     reordered = (replace(chunk, fused=fused[chunk.row]) if chunk.row in fused else chunk for chunk in ranked)
     return sorted(reordered, key=lambda chunk: -chunk.score)
 
 
-def _closeness(ranker: Ranker, rows: list[int]) -> dict[int, float]:
+def _closeness(ranker: Ranker, rows: list[int]) -> Scores:
     """Each chunk's cosine with the query, on a scale that models share. A chunk with no vector gets the mean."""
     vectors = {row: vector for row in rows if (vector := ranker.snapshot.vector_at(row)) is not None}
     query, unrelated = ranker.vector, ranker.unrelated
@@ -62,6 +65,6 @@ def _wording(ranker: Ranker, row: int) -> float:
     return _STATEMENT * best_statement + _PAIRS * len(found) / (len(wanted) or 1)
 
 
-def _in_range(scores: dict[int, float], low: float, high: float) -> dict[int, float]:
+def _in_range(scores: Scores, low: float, high: float) -> Scores:
     least, most = min(scores.values()), max(scores.values())
     return {row: high - (high - low) * (most - score) / ((most - least) or 1) for row, score in scores.items()}

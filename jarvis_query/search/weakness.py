@@ -16,7 +16,7 @@ UNRELATED_QUERIES = ["Where can I buy a cheap umbrella?", "Who won the football 
 _WORDING_WEIGHT = 0.5
 # The more chunks a library has, the closer the nearest one comes by chance.
 _CHUNKS = (20, 2000)
-_NEEDED = (0.33, 0.62)
+_NEEDED = (0.33, 0.585)
 _NEEDED_OF_WORDING_ALONE = 0.37
 _RELATED = 0.75
 """The support that a further hit needs, once one has all that is needed."""
