@@ -21,7 +21,7 @@ from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
 from jarvis_query.documents import Excerpt
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.extracts import CELL_LENGTH, SNIPPET_LENGTH, extract
+from jarvis_query.search.extracts import SNIPPET_LENGTH, answering_part, extract
 from jarvis_query.search.hits import Hit, as_hit
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import select
@@ -268,9 +268,7 @@ class Library:
         ranker = library._ranker(query)
         ranked = library._ranked(ranker, Filters(document=document.doc_id, kind=document.kind), 10, rerank=False)
         own_text = [scored for scored in ranked if ranker.snapshot.rows["role"][scored.row] == Role.BODY]
-        for excerpt in library._found(own_text[:1]):
-            return replace(excerpt, text=extract(excerpt.text, ranker, CELL_LENGTH))
-        return None
+        return answering_part(library._found(own_text), ranker)
 
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
         """The earlier questions and answers that best match, leaving out the conversation `other_than`."""

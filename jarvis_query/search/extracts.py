@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from jarvis_core.text.strings import one_line
+from jarvis_query.documents import Excerpt
 from jarvis_query.evidence.statements import Statement, split_statements
 from jarvis_query.search.ranking import Ranker
 from jarvis_query.search.reading import Reading, Weights, read, share
@@ -41,6 +42,16 @@ def extract(text: str, ranker: Ranker, length: int) -> str:
         if belongs and len(_joined(text, [statements[each] for each in sorted({*chosen, position})])) <= length:
             chosen.add(position)
     return _joined(text, [statements[position] for position in sorted(chosen)])
+
+
+def answering_part(found: list[Excerpt], ranker: Ranker) -> Excerpt | None:
+    """The best of one document's excerpts, cut down. Others from its page count too, as a long table is in several."""
+    if not found:
+        return None
+    best = found[0]
+    on_page = [excerpt for excerpt in found if best.page and excerpt.page == best.page] or [best]
+    text = "\n\n".join(excerpt.text for excerpt in sorted(on_page, key=lambda excerpt: excerpt.row or 0))
+    return replace(best, text=extract(text, ranker, CELL_LENGTH))
 
 
 def readable_lines(extracted: str) -> list[str]:
