@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from statistics import median_low
 
 from jarvis_core.text.strings import one_line
 from jarvis_query.documents import Excerpt
@@ -36,9 +37,10 @@ def extract(text: str, ranker: Ranker, length: int) -> str:
     if len(statements[best].text) > length:
         return window(statements[best].text, weights, length)
     chosen = {best}
+    filler = _rows_not_asked_for(statements, scores, best)
     # Equal scores go by nearness to the best, the one after it first.
     for position in sorted(range(len(scores)), key=lambda position: (-scores[position], abs(position - best - 0.25))):
-        belongs = scores[position] or chosen & {position - 1, position + 1}
+        belongs = position not in filler and (scores[position] or chosen & {position - 1, position + 1})
         if belongs and len(_joined(text, [statements[each] for each in sorted({*chosen, position})])) <= length:
             chosen.add(position)
     return _joined(text, [statements[position] for position in sorted(chosen)])
@@ -69,6 +71,16 @@ def _scores(reading: Reading, weights: Weights) -> list[float]:
     if best + 1 < len(scores) and not reading.statements[best].is_row:
         scores[best + 1] = min(scores[best + 1] + _NEIGHBOUR_SHARE * scores[best], scores[best])
     return scores
+
+
+def _rows_not_asked_for(statements: list[Statement], scores: list[float], best: int) -> set[int]:
+    """If the best statement is a row that stands out, the rows that match only by their table's caption and columns."""
+    columns = statements[best].columns
+    table = [position for position, row in enumerate(statements) if row.is_row and row.columns == columns]
+    if best not in table:
+        return set()
+    usual = median_low(scores[position] for position in table)
+    return {position for position in table if scores[position] <= usual < scores[best]}
 
 
 def _score(terms: list[str], weights: Weights) -> float:

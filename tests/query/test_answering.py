@@ -81,8 +81,7 @@ def test_a_snippet_has_the_sentence_that_answers_and_no_heading(library):
 
 def test_a_snippet_has_the_row_that_answers_under_its_header(library):
     lines = library.search("root length of Maris")[0].snippet.splitlines()
-    assert "| Cultivar | Root length (mm) | Survival (%) |" in lines
-    assert "| Maris | 47.3 | 91 |" in lines
+    assert lines[-3:] == ["| Cultivar | Root length (mm) | Survival (%) |", "|---|---|---|", "| Maris | 47.3 | 91 |"]
 
 
 def test_the_command_shows_a_row_with_the_names_of_its_columns(shelf):
