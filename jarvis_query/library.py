@@ -264,11 +264,19 @@ class Library:
 
     def answering_excerpt(self, document: Document, query: str) -> Excerpt | None:
         """The sentences or table rows of a document that best answer a question, in at most 600 characters."""
+        from jarvis_query.search.usual_questions import usual_answer, usual_question
+
         library = self.pinned()
+        usual = usual_question(query)
+        stated = usual_answer(usual, library.excerpts(library.text_rows(document))) if usual else None
+        if stated:
+            return stated
         ranker = library._ranker(query)
         ranked = library._ranked(ranker, Filters(document=document.doc_id, kind=document.kind), 10, rerank=False)
         own_text = [scored for scored in ranked if ranker.snapshot.rows["role"][scored.row] == Role.BODY]
-        return answering_part(library._found(own_text), ranker)
+        found = answering_part(library._found(own_text), ranker)
+        # Such a question's words are in most papers, and say nothing without the set phrase.
+        return replace(found, weak=True) if found and usual else found
 
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
         """The earlier questions and answers that best match, leaving out the conversation `other_than`."""

@@ -25,6 +25,8 @@ _METHODS = 1.0
 _CAPTION = 0.7
 _CAPTION_ASKED_FOR = 1.5
 _REPEATED_PAGE = 0.9
+_ON_TOPIC = 0.3
+"""The share of a query that a caption must have to gain in full, unless a figure is asked for."""
 
 _METHOD_WORDS = r"how (?:was|were|did|is|are)|used|set-?up|protocols?|procedures?|methods?|software|conditions|settings"
 _FIGURE_WORDS = r"fig(?:ure)?|plot|diagram|schematic|graph|chart|image|picture|photo(?:graph)?|map|illustration|drawing"
@@ -78,7 +80,8 @@ def _kind(ranker: Ranker, row: int, reading: Reading) -> float:
     asks_for_method = _ASKS_FOR_METHOD.search(ranker.query.text)
     gain = 0.0
     if ranker.snapshot.rows["role"][row] == Role.FIGURE or _FIGURE_CAPTION.search(passage.text):
-        gain += _CAPTION_ASKED_FOR if asks_for_figure else _CAPTION
+        topicality = min(share(ranker.weights, reading.all_terms) / _ON_TOPIC, 1)
+        gain += _CAPTION_ASKED_FOR if asks_for_figure else _CAPTION * topicality
     if asks_for_method and _METHODS_HEADING.search(passage.section or ""):
         gain += _METHODS
     if not (asks_for_figure or asks_for_method):

@@ -36,7 +36,20 @@ Figure 2. Growth of each cultivar over two weeks.
 ## Storage
 {FILLER} {FILLER} The grain was kept in the dark. Its germination after a year was 83.4%. Nobody counted again.
 """
+SURVEY = """## Introduction
+The main reason is curiosity. Here we ask how fast limpets walk.
+
+## Discussion
+Our survey has two limitations. It was short, and it rained.
+
+## 5. Conclusions
+Limpets are slow.
+
+## Thanks
+This research was supported by a shellfish trust.
+"""
 NOTES = {
+    "limpets.md": SURVEY,
     "barley.md": PAPER,
     "cars.md": "My automobile would not start, so a mechanic replaced the battery.",
     "glaciers.md": "\n\n".join(f"## Chapter {n}\n\nGlaciers and more glaciers, part {n}." for n in range(12)),
@@ -148,3 +161,24 @@ def test_a_table_says_what_it_corrected(shelf):
     result = shelf.query("table", "germinaton of the grain", "--doc", "barley", "--json")
     assert "Searching for: germination of the grain" in result.err
     assert "83.4%" in result.json[0]["cells"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is the aim of the study?", "Here we ask how fast limpets walk."),
+        ("Main finding", "Limpets are slow."),
+        ("What did the authors conclude?", "Limpets are slow."),
+        ("limitations", "Our survey has two limitations. It was short, and it rained."),
+        ("Who funded the work?", "This research was supported by a shellfish trust."),
+    ],
+)
+def test_a_table_finds_what_every_paper_states_in_a_set_phrase(shelf, question, answer):
+    (cell,) = shelf.query("table", question, "--doc", "limpets", "--json").json[0]["cells"]
+    assert cell["text"] == answer
+    assert not cell["weak"]
+
+
+def test_a_paper_with_no_such_phrase_gets_a_weak_cell(shelf):
+    (cell,) = shelf.query("table", "Who funded the work?", "--doc", "barley", "--json").json[0]["cells"]
+    assert cell["weak"]

@@ -126,3 +126,9 @@ def test_answers_come_only_when_agreed_to_and_outlast_a_reload(browser, link, mo
     assert answers == {PRIVATE_TITLE: None, RYE: None, WHEAT: "8.5 degrees"}
     assert len(models.received) == 2
     assert models.faults_left() == []
+
+
+def test_a_corrected_question_says_so(browser, link):
+    with open_page(browser, link, at=table_of(CROP.replace("milled", "miled"))) as page:
+        expect(page.get_by_text(f"Searched as: {CROP}")).to_be_visible()
+        expect(row_of(page, WHEAT)).to_contain_text("Bergen")

@@ -1,7 +1,9 @@
 import { ArrowLeft, ArrowRight, Pencil, Trash2 } from "lucide";
 import type { TargetedKeyboardEvent } from "preact";
 import { useMemo } from "preact/hooks";
+import { api } from "../lib/api";
 import { byline, classes, pageName } from "../lib/format";
+import { useLibraryLoad } from "../lib/hooks";
 import { type Place, readerHref, usePlace } from "../lib/router";
 import { useStore } from "../lib/store";
 import { Badge, DocumentBadges, VerdictMark } from "../ui/Badge";
@@ -77,6 +79,11 @@ function Heading({ question, questions, onEdit, onChange }: HeadingProps) {
   const column = questions.indexOf(question);
   const others = questions.filter((other) => other !== question);
   const moveTo = (place: number) => onChange([...others.slice(0, place), question, ...others.slice(place)]);
+  // The space says that the last word is not still being typed.
+  const { data: spelling } = useLibraryLoad(
+    (signal) => api.get<{ corrected: string | null }>("spelling", { q: `${question} ` }, signal),
+    [question],
+  );
   return (
     <th scope="col">
       <div class="evidence-heading">
@@ -93,6 +100,7 @@ function Heading({ question, questions, onEdit, onChange }: HeadingProps) {
           ]}
         />
       </div>
+      {spelling?.corrected && <p class="soft">Searched as: {spelling.corrected}</p>}
     </th>
   );
 }

@@ -37,9 +37,14 @@ export function Menu({ label, items, icon, labelled }: MenuProps) {
   const [open, setOpen] = useState(false);
 
   useLayoutEffect(() => {
-    if (!open || !menu.current || !button.current) return;
-    placeUnder(menu.current, button.current);
-    menu.current.querySelector("button")?.focus();
+    if (!open) return;
+    // The popover is still hidden at this point, so it has no size and cannot take the focus.
+    const frame = requestAnimationFrame(() => {
+      if (!menu.current || !button.current) return;
+      placeUnder(menu.current, button.current);
+      menu.current.querySelector("button")?.focus();
+    });
+    return () => cancelAnimationFrame(frame);
   }, [open]);
 
   function close() {
