@@ -36,6 +36,7 @@ class Comparison:
         self.weights = np.array([self._weight(row) for row in self.held])
         self.meaning = _scaled(cosines)[source.part_numbers] if cosines is not None else np.zeros(len(source.places))
         """From 0 for a statement in a chunk of median closeness to the claim, to 1 in the closest."""
+        self._shares: dict[frozenset[str], Shares] = {}
 
     @cached_property
     def around(self) -> Shares:
@@ -58,8 +59,11 @@ class Comparison:
 
     def shares(self, without: Collection[str] = ()) -> Shares:
         """For each statement, the share of the claim's weighted terms that it has or is understood to have."""
-        weights = self.weights * [term not in without for term in self.terms]
-        return np.asarray(weights @ self._understood / (weights.sum() or 1))
+        left_out = frozenset(without)
+        if left_out not in self._shares:
+            weights = self.weights * [term not in left_out for term in self.terms]
+            self._shares[left_out] = np.asarray(weights @ self._understood / (weights.sum() or 1))
+        return self._shares[left_out]
 
     def ranks(self, without: Collection[str] = ()) -> Shares:
         return np.asarray((self.shares(without) + MEANING * self.meaning) * self.source.weights)

@@ -107,7 +107,8 @@ def test_ctrl_c_closes_the_stream_and_the_chat_goes_on_without_that_turn(bakery,
 def test_one_conversation_passes_through_every_provider(bakery, providers):
     order = [*SPECS, *reversed(SPECS)]
     for number in range(len(order)):
-        providers.expect(call("search", query="yeast activity warmth"), f"Answer {'ABCDEFGH'[number]}: 8.5 [P1].")
+        answer = f"Answer {'ABCDEFGH'[number]}: yeast activity doubles every 8.5 degrees [P1]."
+        providers.expect(call("search", query="yeast activity warmth"), answer)
     bakery.set("compact_after_tokens", 100_000)
     bakery.set("context_tokens", 32_000)
     typed = "".join(f"/model {spec}\nAnd with {spec}?\n" for spec in order)
@@ -134,7 +135,7 @@ def test_a_key_quoted_by_a_provider_or_typed_reaches_no_output_or_file(bakery, p
 
 def test_a_model_without_tools_is_given_passages_that_fit_its_context(bakery, providers):
     providers.context = 2048
-    providers.expect("It doubles [P1].", "Again [P1].")
+    providers.expect("It doubles [P1].", "Cold dough rises slowly [P1].")
     result = bakery.query(
         "chat", "--model", "ollama:plain", typed=f"{QUESTION}\n{'And ' * 700}then?\n{'word ' * 3000}\n"
     )
