@@ -3,6 +3,8 @@ import type { Command, EditorView } from "@codemirror/view";
 import type { Format } from "../names";
 import type { Sentence } from "./sentences";
 
+const FIGURE = /!\[[^\]\n]*\]\([^\n]*?\)|\\begin\{figure\}.*?\\end\{figure\}/gs;
+
 const FINAL_STOP = /[.!?。！？]*\s*$/;
 const FINAL_CITATION = {
   markdown: /\[[^[\]]*@[^[\]]*\](?=[.!?]*$)/,
@@ -28,7 +30,7 @@ export function insertImage(view: EditorView, format: Format, name: string, isLa
   const caption = "Caption";
   const opening = format === "latex" ? latexFigure(name) : "![";
   const closing = format === "latex" ? "}\n\\end{figure}" : `](${/[ ()]/.test(name) ? `<${name}>` : name})`;
-  const at = state.selection.main.to;
+  const at = pastAnyFigure(state.doc.toString(), state.selection.main.to);
   const before = at === 0 ? "" : missingBreaks(/\n*$/, state.sliceDoc(Math.max(at - 2, 0), at));
   const after = at === state.doc.length ? "\n" : missingBreaks(/^\n*/, state.sliceDoc(at, at + 2));
   const start = at + before.length + opening.length;
@@ -40,6 +42,15 @@ export function insertImage(view: EditorView, format: Format, name: string, isLa
     scrollIntoView: true,
   });
   if (format === "latex") view.dispatch({ changes: graphicsPackage(view.state.doc.toString()) });
+}
+
+/** The caret is left in an image's caption, and the next image must not go inside that. */
+function pastAnyFigure(text: string, caret: number): number {
+  for (const figure of text.matchAll(FIGURE)) {
+    const end = figure.index + figure[0].length;
+    if (figure.index < caret && caret < end) return end;
+  }
+  return caret;
 }
 
 function missingBreaks(pattern: RegExp, text: string): string {
