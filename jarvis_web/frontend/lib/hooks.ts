@@ -88,6 +88,8 @@ export function useMediaQuery(query: string): boolean {
     const list = matchMedia(query);
     const update = () => setMatches(list.matches);
     list.addEventListener("change", update);
+    // The window may have changed between the first drawing and this effect.
+    update();
     return () => list.removeEventListener("change", update);
   }, [query]);
   return matches;
