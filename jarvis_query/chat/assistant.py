@@ -16,15 +16,15 @@ from jarvis_query.chat.answer_loop import AnswerLoop, Watcher
 from jarvis_query.chat.conversation import Confirmation, Conversation, Turn, now
 from jarvis_query.chat.store import Conversations
 from jarvis_query.chat.tools.context import ToolContext
-from jarvis_query.chat.tools.evidence_tools import EVIDENCE_TOOLS
-from jarvis_query.chat.tools.paper_tools import OVERVIEW_TOOLS
+from jarvis_query.chat.tools.evidence_tools import TABLE_TOOL
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
 from jarvis_query.chat.tools.request_tools import REQUEST_TOOLS
 from jarvis_query.chat.tools.tool import Tool
 from jarvis_query.library import Library
 from jarvis_query.requests import file_request
 
-TOOLS = (*READ_TOOLS, *OVERVIEW_TOOLS, *EVIDENCE_TOOLS, RECALL_TOOL, *REQUEST_TOOLS)
+TOOLS = (*READ_TOOLS, TABLE_TOOL, RECALL_TOOL, *REQUEST_TOOLS)
+"""Fewer than MCP has, since their definitions take up a small local model's context."""
 MAX_CHARACTERS = 200_000
 _TITLE_LENGTH = 60
 

@@ -20,13 +20,13 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_query.chat.conversation import Conversation, Turn
 from jarvis_query.chat.tools.citation_tools import CITATION_TOOLS
 from jarvis_query.chat.tools.evidence_tools import EVIDENCE_TOOLS
-from jarvis_query.chat.tools.paper_tools import DETAIL_TOOLS, OVERVIEW_TOOLS
+from jarvis_query.chat.tools.paper_tools import PAPER_TOOLS
 from jarvis_query.chat.tools.read_tools import READ_TOOLS, RECALL_TOOL
 from jarvis_query.chat.tools.tool import Tool, run_call
 from jarvis_query.library import Library
 from jarvis_query.mcp.passages import PASSAGE_TOOL, ClientContext
 
-MCP_TOOLS = (*READ_TOOLS, *OVERVIEW_TOOLS, *DETAIL_TOOLS, PASSAGE_TOOL, *EVIDENCE_TOOLS, *CITATION_TOOLS, RECALL_TOOL)
+MCP_TOOLS = (*READ_TOOLS, *PAPER_TOOLS, PASSAGE_TOOL, *EVIDENCE_TOOLS, *CITATION_TOOLS, RECALL_TOOL)
 _INSTRUCTIONS = (
     "The user's research library of papers, highlights and notes. To summarise a paper, call overview and then "
     "read_document. To compare papers, call table. Tell the user a passage's title and page. Its id stays the same "

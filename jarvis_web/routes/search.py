@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
+from jarvis_query.library import Library
 from jarvis_query.search.query import parse_query
 from jarvis_web.hit_json import hit_json
 from jarvis_web.routes.documents import FiltersDep
@@ -23,11 +24,20 @@ def search(
 ) -> Any:
     if not library.exists():
         return []
-    query = library.complete(q)
+    query = _finished(library, q)
     keywords = parse_query(library.corrected(query) or query).keywords
     return [hit_json(hit, keywords) for hit in library.search(query, limit, rerank, **vars(filters))]
 
 
 @router.get("/spelling")
 def spelling(library: LibraryDep, q: str) -> Any:
-    return {"corrected": library.corrected(library.complete(q)) if library.exists() else None}
+    return {"corrected": library.corrected(_finished(library, q)) if library.exists() else None}
+
+
+def _finished(library: Library, typed: str) -> str:
+    """The query with its last word finished. One that can only be cut back to a stem may be misspelt instead."""
+    completed = library.complete(typed)
+    is_cut_back = len(completed) < len(typed)
+    if is_cut_back and library.corrected(typed.split()[-1]):
+        return typed
+    return completed

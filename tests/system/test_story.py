@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.gates.surface import json_fields, recorded
 from tests.support import citing_papers
-from tests.support.browser import open_page, running_web
+from tests.support.browser import open_page, running_chromium, running_web
 from tests.support.feeds import verdicts
 from tests.support.figure_pdfs import YIELDS, write_paper_with_table
 from tests.support.pdfs import highlight
@@ -63,7 +63,7 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
 
     text = f"They call it “a maximum age” [@{paper['citation_key']}]."
     providers.expect(call("create_draft", title="Dating", file="main.md", text=text), "Written.")
-    with running_web(shelf) as link, open_page(link) as page:
+    with running_web(shelf) as link, running_chromium() as browser, open_page(browser, link) as page:
         page.get_by_role("link", name="Digest").click()
         expect(page.get_by_role("button", name="More like this")).to_have_attribute("aria-pressed", "true")
         expect(page.get_by_role("button", name="In your library")).to_be_visible()

@@ -23,6 +23,7 @@ def test_a_misspelt_word_is_corrected_and_marked(shelf, web):
     shelf.note("A.md", "Slow fermentation of dough.")
     shelf.quick()
     assert web.get("spelling", params={"q": "fermantation dough"}).json() == {"corrected": "fermentation dough"}
+    assert web.get("spelling", params={"q": "slow fermentaion"}).json() == {"corrected": "slow fermentation"}
     assert web.get("spelling", params={"q": "fermen"}).json() == {"corrected": None}
     assert "<mark>fermentation</mark>" in web.get("search", params={"q": "fermantation dough"}).json()[0]["snippet"]
 

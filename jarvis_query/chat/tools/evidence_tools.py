@@ -65,4 +65,5 @@ def _quoted_piece(context: ToolContext, piece: Excerpt) -> str:
     return context.quote(piece, brief=True, part_of=containing(context.library.excerpts(rows), piece.text))
 
 
-EVIDENCE_TOOLS = [Tool(table), Tool(suggest)]
+TABLE_TOOL = Tool(table)
+EVIDENCE_TOOLS = [TABLE_TOOL, Tool(suggest)]

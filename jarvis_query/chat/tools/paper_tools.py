@@ -119,5 +119,4 @@ def _plain_label(label: str) -> str:
     return squash(re.sub(r"(?i)\b(fig|tab)[a-z]*", r"\1", label))
 
 
-OVERVIEW_TOOLS = [Tool(overview), Tool(related)]
-DETAIL_TOOLS = [Tool(figures), Tool(bibtex)]
+PAPER_TOOLS = [Tool(function) for function in (overview, related, figures, bibtex)]
