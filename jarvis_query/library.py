@@ -21,7 +21,7 @@ from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
 from jarvis_query.documents import Excerpt
 from jarvis_query.search.engine import Engine
-from jarvis_query.search.extracts import SNIPPET_LENGTH, answering_part, extract
+from jarvis_query.search.extracts import CELL_LENGTH, SNIPPET_LENGTH, extract
 from jarvis_query.search.hits import Hit, as_hit
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import select
@@ -274,9 +274,11 @@ class Library:
         ranker = library._ranker(query)
         ranked = library._ranked(ranker, Filters(document=document.doc_id, kind=document.kind), 10, rerank=False)
         own_text = [scored for scored in ranked if ranker.snapshot.rows["role"][scored.row] == Role.BODY]
-        found = answering_part(library._found(own_text), ranker)
-        # Such a question's words are in most papers, and say nothing without the set phrase.
-        return replace(found, weak=True) if found and usual else found
+        best = next(iter(library._found(own_text[:1])), None)
+        if best is None:
+            return None
+        # A usual question's words are in most papers, and say nothing without the set phrase.
+        return replace(best, text=extract(best.text, ranker, CELL_LENGTH), weak=best.weak or usual is not None)
 
     def exchanges(self, query: str, limit: int, other_than: str | None = None) -> "list[Exchange]":
         """The earlier questions and answers that best match, leaving out the conversation `other_than`."""

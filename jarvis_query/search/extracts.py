@@ -5,10 +5,9 @@ from dataclasses import replace
 from statistics import median_low
 
 from jarvis_core.text.strings import one_line
-from jarvis_query.documents import Excerpt
 from jarvis_query.evidence.statements import Statement, split_statements
 from jarvis_query.search.ranking import Ranker
-from jarvis_query.search.reading import Reading, Weights, read, share
+from jarvis_query.search.reading import ReadPassage, Weights, read, share
 from jarvis_query.search.snippets import window
 
 SNIPPET_LENGTH = 400
@@ -46,16 +45,6 @@ def extract(text: str, ranker: Ranker, length: int) -> str:
     return _joined(text, [statements[position] for position in sorted(chosen)])
 
 
-def answering_part(found: list[Excerpt], ranker: Ranker) -> Excerpt | None:
-    """The best of one document's excerpts, cut down. Others from its page count too, as a long table is in several."""
-    if not found:
-        return None
-    best = found[0]
-    on_page = [excerpt for excerpt in found if best.page and excerpt.page == best.page] or [best]
-    text = "\n\n".join(excerpt.text for excerpt in sorted(on_page, key=lambda excerpt: excerpt.row or 0))
-    return replace(best, text=extract(text, ranker, CELL_LENGTH))
-
-
 def readable_lines(extracted: str) -> list[str]:
     """An extract as plain text: a line for each run of sentences, and one for each row, with its columns' names."""
     lines = []
@@ -65,7 +54,7 @@ def readable_lines(extracted: str) -> list[str]:
     return lines
 
 
-def _scores(reading: Reading, weights: Weights) -> list[float]:
+def _scores(reading: ReadPassage, weights: Weights) -> list[float]:
     scores = [_score(terms, weights) for terms in reading.terms]
     best = scores.index(max(scores))
     if best + 1 < len(scores) and not reading.statements[best].is_row:

@@ -12,7 +12,7 @@ from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.keywords import Scores
 from jarvis_query.search.ranking import Ranker
-from jarvis_query.search.reading import Reading, Weights, read, share
+from jarvis_query.search.reading import ReadPassage, Weights, read, share
 from jarvis_query.search.vectors import Vector
 
 # The weights beside the score that a chunk comes with.
@@ -65,7 +65,7 @@ def _with_repeats_lowered(snapshot: Snapshot, scores: Scores) -> Scores:
     return lowered
 
 
-def _wording(reading: Reading, weights: Weights) -> float:
+def _wording(reading: ReadPassage, weights: Weights) -> float:
     if not reading.statements:
         return 0
     shares = [share(weights, terms) for terms in reading.terms]
@@ -73,7 +73,7 @@ def _wording(reading: Reading, weights: Weights) -> float:
     return _WORDS * share(weights, reading.all_terms) + max(shares) * (_BEST_ROW if best.is_row else _BEST_SENTENCE)
 
 
-def _kind(ranker: Ranker, row: int, reading: Reading) -> float:
+def _kind(ranker: Ranker, row: int, reading: ReadPassage) -> float:
     """What a chunk gains by being the kind of thing that is asked for: a figure, a method or else a table's value."""
     passage = ranker.snapshot.passage(row)
     asks_for_figure = _ASKS_FOR_FIGURE.search(ranker.query.text)

@@ -14,7 +14,7 @@ Weights = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadPassage:
     statements: list[Statement]
     terms: list[list[str]]
     """The terms of each statement in order, without stop words. A row's begin with those of its caption and columns."""
@@ -22,10 +22,10 @@ class Reading:
 
 
 @lru_cache(maxsize=1024)
-def read(text: str, analyser: Analyser) -> Reading:
+def read(text: str, analyser: Analyser) -> ReadPassage:
     statements = split_statements(text)
     terms = [analyser.content_terms(f"{statement.context} {statement.text}") for statement in statements]
-    return Reading(statements, terms, frozenset().union(*terms or [analyser.terms(text)]))
+    return ReadPassage(statements, terms, frozenset().union(*terms or [analyser.terms(text)]))
 
 
 def rarities(snapshot: Snapshot, keywords: list[str]) -> Weights:

@@ -254,6 +254,7 @@ def test_images_are_picked_pasted_and_dropped_and_a_renamed_file_keeps_its_unsav
         editor(page).evaluate(GIVE_FILE, ["paste", "image.png", "image/png", base64.b64encode(png).decode()])
         expect(editor(page)).to_contain_text("![Caption](image.png)")
         editor(page).evaluate(GIVE_FILE, ["drop", "dot.gif", "image/gif", GIF])
+        expect(editor(page)).to_contain_text("![Caption](dot.png)")
         editor(page).evaluate(GIVE_FILE, ["drop", "bad.png", "image/png", "AAAA"])
         expect(page.get_by_text("bad.png is not a PNG")).to_be_visible()
         preview = page.get_by_role("region", name="Preview")

@@ -83,16 +83,15 @@ export function useStored<T>(key: string, initial: T): [T, (value: T) => void] {
 }
 
 export function useMediaQuery(query: string): boolean {
-  const [matches, setMatches] = useState(() => matchMedia(query).matches);
-  useEffect(() => {
-    const list = matchMedia(query);
-    const update = () => setMatches(list.matches);
-    list.addEventListener("change", update);
-    // The window may have changed between the first drawing and this effect.
+  const [, setSeen] = useState(false);
+  useLayoutEffect(() => {
+    const update = () => setSeen(matchMedia(query).matches);
+    addEventListener("resize", update);
     update();
-    return () => list.removeEventListener("change", update);
+    return () => removeEventListener("resize", update);
   }, [query]);
-  return matches;
+  // Asked afresh, so that a drawing is right even if it comes before the event.
+  return matchMedia(query).matches;
 }
 
 /** Whether a key press belongs to a field, a dialog or a menu, and so is no shortcut. */
