@@ -12,7 +12,7 @@ import tantivy
 from numpy.typing import NDArray
 
 from jarvis_core.home.paths import Home
-from jarvis_core.model.documents import Document
+from jarvis_core.model.documents import Document, Role
 from jarvis_core.snapshot import manifest
 from jarvis_core.snapshot.keywords import open_searcher, schema
 from jarvis_core.snapshot.tables import Tables, by_title
@@ -58,6 +58,11 @@ class Snapshot:
     @cached_property
     def slots(self) -> NDArray[np.int32]:
         return np.ascontiguousarray(self.rows["slot"])
+
+    @cached_property
+    def is_reference(self) -> NDArray[np.bool_]:
+        """Whether each row is part of a reference list."""
+        return np.asarray(self.rows["role"] == int(Role.REFERENCES))
 
     def documents_with_ids(self, doc_ids: list[str]) -> list[Document]:
         """Those of the documents that exist, by title. Each is decoded once, since that is most of a listing's cost."""

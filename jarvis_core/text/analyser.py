@@ -53,7 +53,8 @@ class Analyser:
         return stemmer().analyze(self.prepare(text))
 
     def content_terms(self, text: str) -> list[str]:
-        return [term for term in self.terms(text) if term not in _stop_terms()]
+        stop_terms = _stop_terms()
+        return [term for term in self.terms(text) if term not in stop_terms]
 
     def query_terms(self, text: str) -> list[str]:
         """The distinct terms without stop words, unless there is nothing else."""

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import coverage
 from jarvis_query.search.keywords import KeywordSearch, Scores
@@ -141,7 +140,7 @@ class Ranker:
         return all(squash(phrase) in text for phrase in self.query.phrases)
 
     def _is_reference(self, row: int) -> bool:
-        return bool(self.snapshot.rows["role"][row] == Role.REFERENCES)
+        return bool(self.snapshot.is_reference[row])
 
     def _lacks_vector(self, row: int) -> bool:
         return bool(self.snapshot.slots[row] < 0) and not self._is_reference(row)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
-from jarvis_core.model.documents import Role
 from jarvis_query.search.keywords import Scores
 from jarvis_query.search.page_choice import fits
 from jarvis_query.search.ranking import Ranker, Scored
@@ -27,7 +26,7 @@ _WITHIN_DOCUMENT = 0.55
 def rescored(ranker: Ranker, ranked: list[Scored]) -> list[Scored]:
     """The chunks in a better order. The best keep the range of their fused scores, so that the rest stay below."""
     snapshot = ranker.snapshot
-    top = [chunk for chunk in ranked[:RESCORED] if snapshot.rows["role"][chunk.row] != Role.REFERENCES]
+    top = [chunk for chunk in ranked[:RESCORED] if not snapshot.is_reference[chunk.row]]
     if len(top) < 2 or not ranker.hybrid:
         return ranked
     meaning = _closeness(ranker, [chunk.row for chunk in top])

@@ -5,6 +5,7 @@ much of the query's wording it has.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,30 +24,37 @@ _RELATED = 0.75
 
 
 def with_weakness(ranker: Ranker, hits: list[Scored]) -> list[Scored]:
-    supports = [_support(ranker, hit) for hit in hits]
+    documents = ranker.snapshot.documents_by_row([hit.row for hit in hits])
+    supports = [_support(ranker, hit, documents[hit.row].title) for hit in hits]
     is_answered = max(supports, default=0) >= 1
     return [
         replace(hit, weak=not is_answered or support < _RELATED) for hit, support in zip(hits, supports, strict=True)
     ]
 
 
-def _support(ranker: Ranker, hit: Scored) -> float:
+def _support(ranker: Ranker, hit: Scored, title: str) -> float:
     """How much suggests that the hit answers the query, where 1 is enough."""
     if hit.bonus >= SAME_STEMS or ranker.query.phrases or ranker.query.only_identifiers:
         return 1
-    wording = share(ranker.weights, _terms_at(ranker, hit.row))
     vector = ranker.snapshot.vector_at(hit.row)
     if vector is None or ranker.vector is None or ranker.unrelated is None:
-        return wording / _NEEDED_OF_WORDING_ALONE
+        return _wording(ranker, hit.row, title) / _NEEDED_OF_WORDING_ALONE
     floor = float(vector @ ranker.unrelated)
     closeness = (float(vector @ ranker.vector) - floor) / (1 - floor)
-    needed = np.interp(np.log(ranker.snapshot.manifest.chunks), np.log(_CHUNKS), _NEEDED)
-    return float((closeness + _WORDING_WEIGHT * wording) / needed)
+    needed = _needed(ranker.snapshot.manifest.chunks)
+    if closeness >= needed:
+        return 1
+    return (closeness + _WORDING_WEIGHT * _wording(ranker, hit.row, title)) / needed
 
 
-def _terms_at(ranker: Ranker, row: int) -> set[str]:
-    """The terms of a chunk, of its headings and of its document's title."""
-    snapshot = ranker.snapshot
-    passage = snapshot.passage(row)
-    names = f"{snapshot.documents_by_row([row])[row].title} {passage.section or ''}"
-    return {*read(passage.text, snapshot.analyser).all_terms, *snapshot.analyser.terms(names)}
+@lru_cache(maxsize=1)
+def _needed(chunks: int) -> float:
+    return float(np.interp(np.log(chunks), np.log(_CHUNKS), _NEEDED))
+
+
+def _wording(ranker: Ranker, row: int, title: str) -> float:
+    """The share of the query that is in a chunk, its headings or its document's title."""
+    analyser = ranker.snapshot.analyser
+    passage = ranker.snapshot.passage(row)
+    names = analyser.terms(f"{title} {passage.section or ''}")
+    return share(ranker.weights, read(passage.text, analyser).all_terms.union(names))
