@@ -93,7 +93,7 @@ def _agreement(claimed: Quantity, stated: Quantity, value: float) -> Agreement:
         return Agreement.NONE
     if claimed.hedge in (Hedge.OVER, Hedge.UNDER):
         beyond = value - wanted if claimed.hedge is Hedge.OVER else wanted - value
-        if 0 < beyond < rounding_reach(claimed) and len(hedges - {Hedge.NONE, Hedge.ABOUT}) == 1:
+        if 0 < beyond * _SLACK < rounding_reach(claimed) and len(hedges - {Hedge.NONE, Hedge.ABOUT}) == 1:
             return Agreement.BOUNDED
         # `Over 12 weeks` and `up to 5 mg` need not be bounds at all.
         return Agreement.ROUNDED if abs(beyond) <= min(claimed.step / 2, 0.01 * wanted) else Agreement.NONE

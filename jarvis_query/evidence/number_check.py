@@ -180,7 +180,7 @@ def _unmatched(comparison: Comparison, number: ClaimedNumber, rivals: list[Candi
     # Of a `p < 0.05`, only another `p` can tell.
     symbol = number.mention.symbol
     bounded = next((other for other in rivals if symbol and other.mention.symbol == symbol), rival)
-    if bounded and bounded.fit >= _RIVAL_FIT and meets_bound(claimed, bounded.mention.quantity):
+    if bounded and _is_loosely_bounded(number, bounded):
         doubt = f"{{source}} has {bounded.mention.written}, which is within the bound of {written} but far from it."
         return Finding(Outcome.UNSURE, bounded.position, bounded.fit, doubt=doubt)
     if rival and rival.fit >= _RIVAL_FIT and is_cut_short(claimed, rival.mention.quantity):
@@ -200,6 +200,13 @@ def _unmatched(comparison: Comparison, number: ClaimedNumber, rivals: list[Candi
         doubt = f"{{source}} does not give “{written}”, which may be the writer's own count."
         return Finding(Outcome.UNSURE, doubt=doubt)
     return Finding(Outcome.ABSENT)
+
+
+def _is_loosely_bounded(number: ClaimedNumber, rival: Candidate) -> bool:
+    """Whether the claim's bound is true of the rival. A copied `less than 10%` that reads 18% is a slip instead."""
+    claimed, stated = number.quantity, rival.mention.quantity
+    is_miscopied = rival.fit >= _COPIED_FIT and stated.hedge is claimed.hedge and not number.mention.symbol
+    return rival.fit >= _RIVAL_FIT and meets_bound(claimed, stated) and not is_miscopied
 
 
 def _resemblance(claimed: Quantity, stated: Quantity) -> float:

@@ -19,6 +19,8 @@ PAGES = [
     f"<h3>4 Prediction</h3><p>Precision was 0.88, recall was 0.72 and specificity was 0.79. {FILLER}</p>",
     "<h3>5 The drug</h3><p>It contains 4-carene, diallyl disulfide (18.62%), diallyl sulfide (12.67%) and "
     f"1,8-cineole (14.14%). {FILLER}</p>",
+    "<h3>6 Assay</h3><p>Injection error is typically less than 10% without a standard. "
+    f"Significance was assessed at the P &lt; 0.05 level. {FILLER}</p>",
 ]
 
 
@@ -80,6 +82,7 @@ def test_a_true_sentence_is_supported_by_a_passage_on_the_right_page(check, sent
         pytest.param("The trial enrolled 1,284 patients", "1,248", id="two digits in turn"),
         pytest.param("About 1,500 patients were enrolled", "1,248", id="rounded too far"),
         pytest.param("Patients were enrolled in twelve hospitals", "14", id="in words"),
+        pytest.param("Injection error is typically less than 18% without a standard", "10%", id="a miscopied bound"),
         pytest.param("Half of the patients had nausea", "31.4%", id="a fraction"),
         pytest.param("The dose was 500 g a day", "500 mg", id="another unit"),
         pytest.param("Headache occurred in 31.4% of patients", "9.2%", id="another subject's number"),
@@ -173,3 +176,7 @@ def test_a_paper_is_prepared_once_however_often_it_is_quoted(library, citation):
     assert {sentence.verdict for sentence in checked} == {"supported"}
     assert prepare.call_count == 1
     assert len(whole_paper) == 1
+
+
+def test_a_threshold_that_is_one_step_wider_gets_no_tick(check):
+    assert check("Significance was assessed at the P < 0.06 level").verdict != "supported"

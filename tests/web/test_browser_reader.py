@@ -193,6 +193,12 @@ def test_zoteros_highlights_are_drawn_where_their_words_are_certain_and_a_commen
         expect(page.get_by_role("blockquote")).to_have_count(0)
 
 
+def test_a_short_table_row_is_marked_far_from_its_caption(browser, link, otters, survey):
+    passage = f"{CLAIM} Their diet and range are listed below.\n\n| They | eat | eels |"
+    with open_page(browser, link, at=place(otters, "survey.pdf", page=1, passage=passage)) as page:
+        assert "They eat eels" in words_under(survey, boxes_drawn(page, 1, ".reader-passage"))
+
+
 def test_a_passage_is_quoted_above_a_scan_and_marked_in_a_note(browser, link, otters):
     with open_page(browser, link, at=place(otters, "scan.pdf", passage="three separate days")) as page:
         expect(page.get_by_role("blockquote")).to_have_text("three separate days")

@@ -30,10 +30,19 @@ export function findPassage(page: string, passage: string): Span[] {
   if (!wanted) return [];
   const start = page.indexOf(wanted);
   if (start >= 0) return [{ start, end: start + wanted.length }];
-  const spans = bridged(sharedRuns(page, wanted));
+  const spans = bridged(sharedRuns(page, wanted), LONGEST_GAP);
   // A short run by itself is a phrase that the page happens to share with the passage.
   const least = Math.min(SURE_LETTERS, wanted.length / 2);
-  return spans.filter((span) => span.end - span.start >= least);
+  return bridged([...spans.filter((span) => span.end - span.start >= least), ...findRows(page, passage)], 0);
+}
+
+/** The passage's table rows that the page has once. A row is short, and may lie far below its header. */
+function findRows(page: string, passage: string): Span[] {
+  const rows = passage.match(/^\|.*/gm) ?? [];
+  return rows.map(squash).flatMap((row) => {
+    const [start, ...others] = occurrences(page, row);
+    return start === undefined || others.length ? [] : [{ start, end: start + row.length }];
+  });
 }
 
 /** Like `findPassage`, but empty if the page has the passage more than once. */
@@ -75,11 +84,11 @@ function sharedRuns(page: string, wanted: string): Span[] {
   return runs;
 }
 
-function bridged(runs: Span[]): Span[] {
+function bridged(runs: Span[], longestGap: number): Span[] {
   const spans: Span[] = [];
   for (const run of runs.sort((a, b) => a.start - b.start)) {
     const last = spans.at(-1);
-    if (last && run.start - last.end <= LONGEST_GAP) last.end = Math.max(last.end, run.end);
+    if (last && run.start - last.end <= longestGap) last.end = Math.max(last.end, run.end);
     else spans.push({ ...run });
   }
   return spans;
