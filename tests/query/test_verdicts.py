@@ -82,7 +82,9 @@ def test_a_true_sentence_is_supported_by_a_passage_on_the_right_page(check, sent
         pytest.param("The trial enrolled 1,284 patients", "1,248", id="two digits in turn"),
         pytest.param("About 1,500 patients were enrolled", "1,248", id="rounded too far"),
         pytest.param("Patients were enrolled in twelve hospitals", "14", id="in words"),
-        pytest.param("Injection error is typically less than 18% without a standard", "10%", id="a miscopied bound"),
+        pytest.param(
+            "Injection error is typically less than 18% without a standard", "less than 10%", id="a miscopied bound"
+        ),
         pytest.param("Half of the patients had nausea", "31.4%", id="a fraction"),
         pytest.param("The dose was 500 g a day", "500 mg", id="another unit"),
         pytest.param("Headache occurred in 31.4% of patients", "9.2%", id="another subject's number"),
