@@ -32,12 +32,13 @@ def served(_bakery, tmp_path_factory, session):
 
 @pytest.fixture
 def library(served):
-    """The served library, whose settings and conversations are put back after the test."""
+    """The served library, whose settings, conversations and ledger are put back after the test."""
     shelf, _ = served
     config = shelf.home.config.read_text()
     yield shelf
     shelf.home.config.write_text(config)
     shutil.rmtree(shelf.home.user / "conversations", ignore_errors=True)
+    (shelf.home.user / "ledger.jsonl").unlink(missing_ok=True)
 
 
 @pytest.fixture
