@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from jarvis_core.model.documents import Document, Role
+from jarvis_core.model.documents import Document
 from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.evidence.claims import Claim
@@ -19,15 +19,12 @@ class CitedPaper:
     def __init__(self, snapshot: Snapshot, document: Document) -> None:
         self.document = document
         chunks = queries.text_chunks(snapshot, document.doc_id)
-        rows = [chunk.row for chunk in chunks]
-        roles = snapshot.rows["role"][rows]
-        parts = [
-            Part(chunk.text, chunk.page, role == Role.REFERENCES) for chunk, role in zip(chunks, roles, strict=True)
-        ]
+        parts = [Part(chunk.text, chunk.page, bool(snapshot.is_reference[chunk.row])) for chunk in chunks]
         self.source = SourceText(parts, document.title, document.year)
-        self._embedded = [number for number, row in enumerate(rows) if snapshot.slots[row] >= 0]
-        vectors = [snapshot.vectors_of([rows[number]]) for number in self._embedded]
-        self._vectors = np.concatenate(vectors) if vectors else None
+        by_chunk = [snapshot.vector_at(chunk.row) for chunk in chunks]
+        self._embedded = [number for number, vector in enumerate(by_chunk) if vector is not None]
+        vectors = [vector for vector in by_chunk if vector is not None]
+        self._vectors = np.stack(vectors) if vectors else None
 
     def compare(self, claim: Claim, vector: Vector | None) -> Comparison:
         """`vector` is the claim's own, if the library has a model."""

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from jarvis_core.model.documents import Role
 from jarvis_core.snapshot.keywords import schema
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_query.search.keywords import KeywordSearch, Scores
@@ -74,7 +73,7 @@ def _best(scores: Scores, rows: list[int]) -> float:
 
 def _scaled(snapshot: Snapshot, scores: Scores, depth: int) -> Scores:
     """The scores from 0 to 1, without reference lists. If there are fewer than `depth`, the next would be zero."""
-    kept = {row: score for row, score in scores.items() if snapshot.rows["role"][row] != Role.REFERENCES}
+    kept = {row: score for row, score in scores.items() if not snapshot.is_reference[row]}
     high = max(kept.values(), default=0)
     low = min(kept.values(), default=0) if len(scores) >= depth else 0
     return {row: (score - low) / (high - low) if high > low else 1.0 for row, score in kept.items()}
@@ -110,5 +109,5 @@ def _bm25(
 
 def _count_by_paper(snapshot: Snapshot, rows: NDArray[np.int64], first_rows: list[int]) -> NDArray[np.int64]:
     """How many of the rows each paper has, apart from its reference list. `first_rows` is in order."""
-    own = rows[snapshot.rows["role"][rows] != Role.REFERENCES]
+    own = rows[~snapshot.is_reference[rows]]
     return np.bincount(np.searchsorted(first_rows, snapshot.rows["document"][own]), minlength=len(first_rows))

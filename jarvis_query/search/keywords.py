@@ -59,7 +59,7 @@ class KeywordSearch:
     def _uncrowded(self, query: Query, depth: int) -> Scores:
         """The best matches. Where most are reference lists, as for a much-cited title, the best others are added."""
         found = self._search(query, depth)
-        cited = sum(self._snapshot.rows["role"][list(found)] == Role.REFERENCES)
+        cited = sum(self._snapshot.is_reference[list(found)])
         if len(found) == depth and cited > depth / 2:
             others = Query.boolean_query([(Occur.Must, query), (Occur.MustNot, _term("role", int(Role.REFERENCES)))])
             found |= self._search(others, depth)
