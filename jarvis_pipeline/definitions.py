@@ -7,6 +7,7 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.defs.digest import assets as digest_assets
 from jarvis_pipeline.defs.digest.jobs import weekly_digest
 from jarvis_pipeline.defs.digest.schedules import digest_schedule, missed_digest
+from jarvis_pipeline.defs.notes import assets as notes_assets
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.search import assets as search_assets
 from jarvis_pipeline.defs.search.sensors import publishing
@@ -21,7 +22,7 @@ from jarvis_pipeline.defs.versions import with_settings_in_code_version
 def defs() -> dg.Definitions:
     """A broken `config.toml` raises here, so the UI shows its error on the code location."""
     settings = load_settings(Home.locate())
-    found = dg.load_assets_from_modules([text_assets, structure_assets, search_assets, digest_assets])
+    found = dg.load_assets_from_modules([text_assets, structure_assets, search_assets, notes_assets, digest_assets])
     assets = [asset for asset in found if isinstance(asset, dg.AssetsDefinition)]
     return dg.Definitions(
         assets=[with_settings_in_code_version(asset, settings) for asset in assets],

@@ -29,6 +29,7 @@ from jarvis_query.search.spelling import corrected
 
 # What a search does not need is imported by the method that uses it, to keep a cold search fast.
 if TYPE_CHECKING:
+    from jarvis_core.model.alerts import Alert
     from jarvis_core.privacy.sources import Source
     from jarvis_core.snapshot.listing import Listing
     from jarvis_query.chat.recall import Exchange
@@ -92,6 +93,12 @@ class Library:
         from jarvis_query.status import library_status
 
         return library_status(self.home, self._snapshots.get())
+
+    def alerts(self) -> "list[Alert]":
+        """What has happened to the library's papers, latest first."""
+        from jarvis_query.alerts import current_alerts
+
+        return current_alerts(self.home, self._snapshots.get())
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         return queries.user_query(self._snapshots.get(), query)

@@ -14,6 +14,7 @@ from jarvis_core.process.commands import explain
 from jarvis_web.guard import Guard
 from jarvis_web.messages import for_screen
 from jarvis_web.routes import (
+    alerts,
     changes,
     chat,
     digest,
@@ -22,7 +23,9 @@ from jarvis_web.routes import (
     drafts,
     editor,
     evidence,
+    exports,
     library,
+    literature_notes,
     marks,
     reader,
     search,
@@ -34,6 +37,9 @@ from jarvis_web.workspace import Workspace
 STATIC = Path(__file__).with_name("static")
 _ROUTES = (
     search,
+    alerts,
+    exports,
+    literature_notes,
     documents,
     library,
     reader,

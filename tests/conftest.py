@@ -24,7 +24,7 @@ tune_process()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SERVICES = ("JARVIS_ARXIV_URL", "JARVIS_BIORXIV_URL", "JARVIS_CROSSREF_URL")
+SERVICES = tuple(name for name in ENVIRONMENT.values() if name.startswith("JARVIS_"))
 PROVIDERS = ("OLLAMA_HOST", "ANTHROPIC_BASE_URL", "OPENROUTER_BASE_URL", "OPENAI_BASE_URL")
 
 

@@ -198,6 +198,10 @@ class Digest(Feeds):
     )
 
 
+class Notes(Section):
+    output_dir: Folder = Field(default=None, description="Where literature notes go, such as a folder of your vault.")
+
+
 class Drafts(Section):
     retention_days: Number = Field(default=0, ge=0, description="Delete drafts that are idle this long. 0 is never.")
     compile_seconds: Number = Field(default=120, gt=0, description="How long making a PDF may take.")
@@ -208,6 +212,8 @@ class Auth(Section):
     openrouter_api_key: SecretStr | None = Field(default=None, description="OpenRouter's key.")
     openai_api_key: SecretStr | None = Field(default=None, description="The OpenAI-compatible server's key, if any.")
     ollama_api_key: SecretStr | None = Field(default=None, description="The key of a hosted Ollama, if any.")
+    ncbi_api_key: SecretStr | None = Field(default=None, description="NCBI's key, if any. PubMed is faster with it.")
+    openalex_api_key: SecretStr | None = Field(default=None, description="OpenAlex's key, if any, for a larger quota.")
 
 
 class Services(Section):
@@ -218,6 +224,10 @@ class Services(Section):
         default="https://api.biorxiv.org", description="Where bioRxiv's API is and, if changed, its PDFs."
     )
     crossref_url: str = Field(default="https://api.crossref.org", description="Where Crossref's API is.")
+    pubmed_url: str = Field(default="https://eutils.ncbi.nlm.nih.gov", description="Where PubMed's API is.")
+    europepmc_url: str = Field(default="https://www.ebi.ac.uk", description="Where Europe PMC's API is.")
+    openalex_url: str = Field(default="https://api.openalex.org", description="Where OpenAlex's API is.")
+    doi_url: str = Field(default="https://doi.org", description="Where DOIs are resolved.")
     ollama_url: str = Field(default="http://127.0.0.1:11434", description="Where Ollama is.")
     anthropic_url: str = Field(default="https://api.anthropic.com", description="Where Anthropic's API is.")
     openrouter_url: str = Field(default="https://openrouter.ai/api/v1", description="Where OpenRouter's API is.")
@@ -229,6 +239,7 @@ class Settings(Section):
     chat: Chat = Field(default_factory=Chat)
     sync: Sync = Field(default_factory=Sync)
     digest: Digest = Field(default_factory=Digest)
+    notes: Notes = Field(default_factory=Notes)
     drafts: Drafts = Field(default_factory=Drafts)
     auth: Auth = Field(default_factory=Auth)
     services: Services = Field(default_factory=Services)
@@ -244,6 +255,8 @@ ENVIRONMENT = {
     "auth.openrouter_api_key": "OPENROUTER_API_KEY",
     "auth.openai_api_key": "OPENAI_API_KEY",
     "auth.ollama_api_key": "OLLAMA_API_KEY",
+    "auth.ncbi_api_key": "NCBI_API_KEY",
+    "auth.openalex_api_key": "OPENALEX_API_KEY",
     "services.ollama_url": "OLLAMA_HOST",
     "services.anthropic_url": "ANTHROPIC_BASE_URL",
     "services.openrouter_url": "OPENROUTER_BASE_URL",
@@ -251,6 +264,10 @@ ENVIRONMENT = {
     "services.arxiv_url": "JARVIS_ARXIV_URL",
     "services.biorxiv_url": "JARVIS_BIORXIV_URL",
     "services.crossref_url": "JARVIS_CROSSREF_URL",
+    "services.pubmed_url": "JARVIS_PUBMED_URL",
+    "services.europepmc_url": "JARVIS_EUROPEPMC_URL",
+    "services.openalex_url": "JARVIS_OPENALEX_URL",
+    "services.doi_url": "JARVIS_DOI_URL",
 }
 
 

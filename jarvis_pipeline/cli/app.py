@@ -1,7 +1,14 @@
 """The commands."""
 
 from jarvis_core.process import commands
-from jarvis_pipeline.cli import config_commands, digest_commands, operation_commands, request_commands, sync_commands
+from jarvis_pipeline.cli import (
+    config_commands,
+    digest_commands,
+    notes_command,
+    operation_commands,
+    request_commands,
+    sync_commands,
+)
 
 app = commands.new_app("Build and maintain your research library. `jarvis-query` searches it.")
 app.command()(sync_commands.sync)
@@ -11,6 +18,7 @@ app.command("set-meta")(request_commands.set_meta)
 app.command("import")(sync_commands.import_references)
 app.command()(digest_commands.digest)
 app.command()(digest_commands.rate)
+app.command()(notes_command.notes)
 app.command()(sync_commands.backfill)
 app.command()(operation_commands.up)
 app.command()(operation_commands.doctor)

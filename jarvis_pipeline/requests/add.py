@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.identifiers import arxiv_version, as_arxiv_id, as_doi, canonical
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
 from jarvis_core.model.requests import Request
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.context import StageContext
@@ -15,9 +15,10 @@ from jarvis_pipeline.fetch.feeds.registry import paper_of
 from jarvis_pipeline.fetch.services import arxiv, biorxiv
 from jarvis_pipeline.fetch.services.crossref import crossref_paper
 from jarvis_pipeline.fetch.services.http import Paper, download
+from jarvis_pipeline.requests.additions import record_addition
 from jarvis_pipeline.requests.downloads import keep_download
 from jarvis_pipeline.requests.outcome import Outcome
-from jarvis_pipeline.store.choices import Addition, changing_choices
+from jarvis_pipeline.store.choices import Addition
 from jarvis_pipeline.store.preprints import Preprints
 
 
@@ -60,14 +61,14 @@ def _add_file(stage: StageContext, request: Request) -> Outcome:
     printed_pages = [key for key in reading.page_keys if key]
     if not stage.has_ocr and reading.scanned and len(reading.scanned) == len(printed_pages):
         raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", "add it"))
-    _record(stage, path, replace(_addition(request), file=path))
+    record_addition(stage, path, replace(_addition(request), file=path))
     return Outcome(f"Added {reading.title or path}.", path)
 
 
 def _add_url(stage: StageContext, request: Request) -> Outcome:
     url = request.target
     kept = keep_download(stage, download(url, guarded=request.origin == "model"))
-    _record(stage, url, replace(_addition(request), file=kept.file_name, url=url))
+    record_addition(stage, url, replace(_addition(request), file=kept.file_name, url=url))
     return Outcome(f"Added {kept.title or url}.", url)
 
 
@@ -84,7 +85,7 @@ def _add_paper(stage: StageContext, request: Request) -> Outcome:
         else:
             addition = replace(addition, file=pdf.file_name)
             remark = ""
-    recorded = _record(stage, paper.reference.key, addition)
+    recorded = record_addition(stage, paper.reference.key, addition)
     if recorded.file and not addition.file:
         remark = " The PDF that the library already had is kept."
     return Outcome(f"Added {paper.reference.metadata.title}.{remark}", paper.reference.key)
@@ -110,25 +111,3 @@ def _find_paper(stage: StageContext, target: str) -> Paper:
     if paper is None:
         raise JarvisError("no paper has that identifier. Check it for typos.")
     return paper
-
-
-def _record(stage: StageContext, key: str, addition: Addition) -> Addition:
-    """Store the addition, and return what is then stored. An abstract never replaces a PDF, nor an older version."""
-
-    with changing_choices(stage.home) as choices:
-        old = choices.additions.get(key, addition)
-        choices.additions[key] = replace(
-            old if _completeness(old) > _completeness(addition) else addition,
-            at=addition.at,
-            figures=old.figures or addition.figures,
-            automatic=old.automatic and addition.automatic,
-            summary=addition.summary or old.summary,
-            private_at=max(addition.private_at, old.private_at),
-        )
-        return choices.additions[key]
-
-
-def _completeness(addition: Addition) -> tuple[bool, int]:
-    """A sort key: first whether it has a file, then its version on arXiv."""
-    arxiv_id = addition.reference.metadata.arxiv_id if addition.reference else None
-    return addition.file is not None, arxiv_version(arxiv_id)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from jarvis_core.model.requests import MARK, Request
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.requests import add, mark, rate, remove, set_meta, sources
+from jarvis_pipeline.requests import add, mark, rate, remove, set_meta, sources, write_note
 from jarvis_pipeline.requests.outcome import Outcome
 
 ACTIONS: dict[str, Callable[[StageContext, Request], Outcome]] = {
@@ -15,4 +15,5 @@ ACTIONS: dict[str, Callable[[StageContext, Request], Outcome]] = {
     "rate": rate.rate,
     "remove": remove.remove,
     "set-meta": set_meta.set_meta,
+    "write-note": write_note.write_note,
 }

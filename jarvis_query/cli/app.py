@@ -2,8 +2,10 @@
 
 from jarvis_core.process import commands
 from jarvis_query.cli import (
+    alerts_command,
     chat_commands,
     check_command,
+    cite_command,
     conversation_commands,
     document_commands,
     prompt_commands,
@@ -24,7 +26,7 @@ app.command()(structure_commands.references)
 app.command("cited-by")(structure_commands.cited_by)
 app.command()(structure_commands.missing)
 app.command()(structure_commands.figures)
-app.command()(document_commands.cite)
+app.command()(cite_command.cite)
 app.command()(status_commands.status)
 app.command()(status_commands.why)
 app.command()(status_commands.sql)
@@ -34,6 +36,7 @@ app.add_typer(conversation_commands.conversations, name="conversations")
 app.add_typer(prompt_commands.prompts, name="prompts")
 app.command()(status_commands.ledger)
 app.command()(document_commands.digest)
+app.command()(alerts_command.alerts)
 app.command()(check_command.check)
 app.command(cls=search_commands.SearchCommand)(suggest_command.suggest)
 app.command(cls=search_commands.SearchCommand)(table_command.table)

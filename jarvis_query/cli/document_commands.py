@@ -79,15 +79,6 @@ def highlights(
     return None
 
 
-def cite(docs: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
-    """Print BibTeX entries. A key never changes, unless you or your reference manager set another."""
-    from jarvis_query.evidence.bibtex import bibtex_entry
-
-    library = Library(Home.locate()).pinned()
-    entries = [bibtex_entry(library.find(doc), asked_as=doc.removeprefix("@")) for doc in docs]
-    say("\n\n".join(dict.fromkeys(entries)))
-
-
 def digest(as_json: AsJson = False) -> None:
     """Show the latest digest."""
     from jarvis_core.model.digests import Digests

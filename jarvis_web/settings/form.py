@@ -86,6 +86,12 @@ GROUPS = (
         },
     ),
     Group(
+        "digest",
+        "Literature notes",
+        "One Markdown note for a paper, with its highlights. Your own words in it are never touched.",
+        {"notes.output_dir": "Folder for notes"},
+    ),
+    Group(
         "privacy",
         "What is private",
         "A private document never reaches a cloud model or a service. A `private` tag or field marks one too.",

@@ -38,7 +38,7 @@ _INSTITUTION_FIELDS = {
 def crossref_paper(stage: StageContext, doi: str) -> Paper | None:
     url = f"{stage.settings.services.crossref_url.rstrip('/')}/works/{quote(doi)}"
     try:
-        metadata = _metadata(json.loads(call_service(stage.home, "crossref", url, pause=0.2).body)["message"], doi)
+        metadata = work_metadata(json.loads(call_service(stage.home, "crossref", url, pause=0.2).body)["message"], doi)
     except StatusError as error:
         if error.status in (400, 404):
             return None
@@ -48,7 +48,7 @@ def crossref_paper(stage: StageContext, doi: str) -> Paper | None:
     return Paper(Reference(key=doi.lower(), source=f"https://doi.org/{doi}", metadata=metadata))
 
 
-def _metadata(work: dict[str, Any], doi: str) -> Metadata:
+def work_metadata(work: dict[str, Any], doi: str) -> Metadata:
     dates = (work.get("issued") or work.get("published") or {}).get("date-parts") or [[]]
     authors = _people(work.get("author", []))
     editors = _people(work.get("editor", []))

@@ -1,0 +1,6 @@
+"""`notes`."""
+
+
+def notes() -> None:
+    """Write literature notes."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Literature notes in the user's own folder."""

@@ -1,0 +1,5 @@
+"""Exporting and importing bibliographies."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Asking for literature notes."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
