@@ -1,7 +1,7 @@
-"""DOIs and arXiv ids, in the forms that people paste."""
+"""DOIs, arXiv ids and PubMed's ids, in the forms that people paste."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from jarvis_core.lists import distinct
 
@@ -17,6 +17,16 @@ _DOI = re.compile(rf"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?({DOI})
 _PREPRINT_URL = re.compile(r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/(10\.\d+/[\d.]*\d)\S*", re.I)
 _ARXIV = re.compile(
     rf"(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv:?\s*)?({ARXIV})(?:\.pdf)?/?(?:[?#]\S*)?", re.I
+)
+_PMID = re.compile(
+    r"(?:pmid:?\s*|(?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)/)"
+    r"0*([1-9]\d{0,8})/?(?:[?#]\S*)?",
+    re.I | re.A,
+)
+_PMCID = re.compile(
+    r"(?:pmcid:?\s*|(?:https?://)?[\w.]*(?:ncbi\.nlm\.nih\.gov|europepmc\.org)/(?:pmc/)?articles?/(?:pmc/)?)?"
+    r"pmc ?(\d{1,9})(?:\.\d+)?(?:[/?#]\S*)?",
+    re.I | re.A,
 )
 _ARXIV_DOI = "10.48550/arxiv."
 _OPENING_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -50,6 +60,18 @@ def as_arxiv_id(text: str) -> str | None:
     return re.sub(r"\.[a-z-]+/", "/", match[1].lower()) if match else None
 
 
+def as_pmid(text: str) -> str | None:
+    """The digits of the PubMed id that the whole of `text` is: after `PMID:`, or as a URL."""
+    match = _PMID.fullmatch(text.strip())
+    return match[1] if match else None
+
+
+def as_pmcid(text: str) -> str | None:
+    """The PubMed Central id that the whole of `text` is: as `PMC123`, after `PMCID:`, or as a URL."""
+    match = _PMCID.fullmatch(text.strip())
+    return f"PMC{match[1]}" if match else None
+
+
 def unversioned(arxiv_id: str) -> str:
     return re.sub(r"v\d+$", "", arxiv_id)
 
@@ -60,14 +82,30 @@ def arxiv_version(arxiv_id: str | None) -> int:
 
 
 def canonical(text: str) -> str | None:
-    """One spelling for all the ways to write an identifier."""
+    """One spelling for all the ways to write an identifier. A PubMed id's is `pmid:123`, and a PMCID's `pmc123`."""
     if arxiv_id := as_arxiv_id(text):
         return unversioned(arxiv_id)
-    doi = as_doi(text)
-    return doi.lower() if doi else None
+    if pmid := as_pmid(text):
+        return f"pmid:{pmid}"
+    identifier = as_doi(text) or as_pmcid(text)
+    return identifier.lower() if identifier else None
 
 
 def canonical_ids(*identifiers: str | None) -> list[str]:
-    """The distinct canonical spellings of those values that are DOIs or arXiv ids."""
+    """The distinct canonical spellings of those values that are identifiers."""
     spellings = [canonical(text) for text in identifiers if text]
     return distinct(spelling for spelling in spellings if spelling)
+
+
+def canonical_or_pmid(typed: str) -> str | None:
+    """As `canonical`, for what a person typed to name a paper. There, a bare number is a PubMed id."""
+    return canonical(typed) or canonical(f"pmid:{typed.strip()}")
+
+
+def url_of(identifier: str) -> str:
+    """The web page of the work with this canonical identifier."""
+    if pmid := as_pmid(identifier):
+        return f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/"
+    if pmcid := as_pmcid(identifier):
+        return f"https://pmc.ncbi.nlm.nih.gov/articles/{pmcid}/"
+    return f"https://arxiv.org/abs/{identifier}" if as_arxiv_id(identifier) else f"https://doi.org/{quote(identifier)}"

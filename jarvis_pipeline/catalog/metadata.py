@@ -14,7 +14,8 @@ from jarvis_pipeline.store.records import Metadata
 
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id", "editors")
 # Where origins disagree, the lowest rank wins. The others are the file's own pages, fields and name.
-_ORIGIN_RANKS = {"user": 0, "zotero": 1, "bibtex": 1, "arxiv": 2, "biorxiv": 2, "crossref": 2}
+_SERVICES = ("arxiv", "biorxiv", "crossref", "doi", "europepmc", "openalex", "pubmed")
+_ORIGIN_RANKS = {"user": 0, "zotero": 1, "bibtex": 1} | dict.fromkeys(_SERVICES, 2)
 _RANK_OF_OTHER_ORIGINS = 3
 
 

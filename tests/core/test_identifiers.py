@@ -20,3 +20,20 @@ from jarvis_core.model.identifiers import canonical
 )
 def test_one_spelling_for_each_identifier(typed, expected):
     assert canonical(typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("PMID: 29106400", "pmid:29106400"),
+        ("https://pubmed.ncbi.nlm.nih.gov/29106400/?utm_source=Other", "pmid:29106400"),
+        ("www.ncbi.nlm.nih.gov/pubmed/29106400", "pmid:29106400"),
+        ("PMCID: PMC5442267", "pmc5442267"),
+        ("https://pmc.ncbi.nlm.nih.gov/articles/PMC5442267/pdf/main.pdf", "pmc5442267"),
+        ("https://europepmc.org/article/PMC/PMC5442267", "pmc5442267"),
+        ("2019", None),
+        ("PMID: twelve", None),
+    ],
+)
+def test_pubmeds_ids_are_read_as_people_paste_them(typed, expected):
+    assert canonical(typed) == expected
