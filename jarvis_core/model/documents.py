@@ -8,6 +8,8 @@ from jarvis_core.model.people import Person
 KINDS = ("paper", "note", "highlight", "figure", "digest", "conversation")
 VISIBILITIES = ("public", "private")
 STATES = ("keyword", "complete", "failed")
+UNREAD = "unread"
+READ_STATUSES = (UNREAD, "reading", "read")
 REMOVED = "you removed it; `jarvis-pipeline add` brings it back"
 
 
@@ -159,6 +161,14 @@ class Document:
     """For a supplement whose paper the library holds, that paper's `doc_id`."""
     added: str | None = None
     """When a sync first found it, as an ISO time in UTC. None if that was before such times were kept."""
+    own_tags: list[str] = field(default_factory=list)
+    """Those of its `tags` that the person gave it here, and that no note or reference manager has."""
+    read_status: str | None = None
+    """One of `READ_STATUSES`. A paper is unread until the person says otherwise, and a note has none until then."""
+    merged: list[Pair] = field(default_factory=list)
+    """The id and title of each document that was merged into it, and can be parted from it again."""
+    distinct_from: list[str] = field(default_factory=list)
+    """The ids of the papers that the person has said are no duplicates of it."""
 
     @property
     def digest_name(self) -> str | None:

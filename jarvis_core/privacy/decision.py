@@ -16,11 +16,13 @@ from jarvis_core.privacy.unmarking import was_taken_off
 _HOW_TO_RELEASE = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
 _REASONS = {
     "flag": "you made it private",
+    "tag": "you tagged it `{entry}`",
     "folder": "it is in {place}",
     "note": "the note is marked private",
     "entry": "its entry {entry} in {place} is private",
 }
 _LOST_REASONS = {
+    "tag": "it was tagged `{entry}`",
     "folder": "it was in {place}",
     "note": "it was marked private before it was cut short or replaced",
     "entry": "its entry {entry} in {place} was private",

@@ -8,7 +8,9 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import stamp_of
 from jarvis_core.home.paths import Home
 from jarvis_core.model.identifiers import canonical
+from jarvis_core.model.labels import LABEL, LabelStore
 from jarvis_core.model.requests import Requests
+from jarvis_core.privacy.marks import is_private_label
 from jarvis_core.privacy.store import PrivacyStore, private_contents
 
 
@@ -21,6 +23,8 @@ def requested_keys(home: Home) -> set[str]:
             request = requests.read(path)
             if request.private:
                 targets.add(normal_form(request.target))
+            if request.action == LABEL and any(map(is_private_label, request.fields.get("add", []))):
+                targets.update([request.target, *request.fields.get("documents", [])])
     return targets
 
 
@@ -34,7 +38,8 @@ def normal_form(target: str) -> str:
 def remembered_keys(home: Home) -> frozenset[str]:
     """The ids and contents that are stored as private. They count even while the snapshot is behind."""
     store = PrivacyStore(home)
-    stamps = [stamp_of(path.stat()) for path in (store.records_path, store.flags_path) if path.exists()]
+    paths = (store.records_path, store.flags_path, LabelStore(home).path)
+    stamps = [stamp_of(path.stat()) for path in paths if path.exists()]
     return _read_remembered_keys(home, *stamps)
 
 
@@ -45,4 +50,5 @@ def _read_remembered_keys(home: Home, *stamps: str) -> frozenset[str]:
     records = store.records()
     private = [doc_id for doc_id, record in records.items() if record.private]
     flagged = [doc_id for doc_id, flag in store.flags().items() if flag.private]
-    return frozenset([*private, *flagged, *private_contents(records.values())])
+    tagged = [doc_id for doc_id, labels in LabelStore(home).load().items() if any(map(is_private_label, labels.tags))]
+    return frozenset([*private, *flagged, *tagged, *private_contents(records.values())])

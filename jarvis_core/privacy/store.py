@@ -14,12 +14,12 @@ from jarvis_core.privacy.marks import NoteMark
 class Mark:
     """One reason for a document to be private."""
 
-    kind: Literal["flag", "folder", "note", "entry", "earlier"]
+    kind: Literal["flag", "tag", "folder", "note", "entry", "earlier"]
     """Where the mark is. `earlier` is for a document that was found private, with no record of why."""
     place: str = ""
     """The private folder, or the bibliography."""
     entry: str = ""
-    """The file in that folder, or the key of the entry in that bibliography."""
+    """The file in that folder, the key of the entry in that bibliography, or the person's own tag."""
     inode: int = 0
     """The private folder's inode number, by which it is recognised after it has been renamed."""
     note: NoteMark | None = None

@@ -20,6 +20,8 @@ class Subject:
     marks: list[Mark] = field(default_factory=list)
     """The marks that it has now, apart from a flag."""
     flag: Flag | None = None
+    removed_tags: list[str] = field(default_factory=list)
+    """The privacy marks among the person's own tags that they have taken off."""
     note: NoteMark | None = None
     """The mark, or its absence, in a note that can be read now. None for any other document."""
     known_as: list[str] = field(default_factory=list)

@@ -17,6 +17,8 @@ def was_taken_off(mark: Mark, subject: Subject, record: PrivacyRecord, sources: 
     """Whether the person has removed a remembered mark on purpose, so that the document may turn public."""
     if mark.kind == "entry":
         return sources.entries.get((mark.place, mark.entry)) is False
+    if mark.kind == "tag":
+        return mark.entry in subject.removed_tags
     if mark.kind == "note":
         return _note_was_unmarked(mark, subject.note)
     if mark.kind == "folder":

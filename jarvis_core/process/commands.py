@@ -19,7 +19,7 @@ _DISK_FULL_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[
-    str, typer.Argument(metavar="DOC", help="An id, path, DOI, arXiv id, citation key or unique part of a title.")
+    str, typer.Argument(metavar="DOC", help="An id, path, DOI, arXiv id, PMID, citation key or unique part of a title.")
 ]
 
 

@@ -109,9 +109,11 @@ def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
     for tag in as_list(filters.tag):
         prefix = _comparable(tag).strip("#/") + "/"
         yield Condition("len(list_filter(tags, lambda t: starts_with(nfc_normalize(t) || '/', ?))) > 0", [prefix])
-    for name, keys in FRONTMATTER_KEYS.items():
+    for name in ("category", "entity"):
         if getattr(filters, name) is not None:
-            yield _has_property(keys, getattr(filters, name))
+            yield _has_property(FRONTMATTER_KEYS[name], getattr(filters, name))
+    if filters.status is not None:
+        yield _has_status(filters.status)
     if isinstance(filters.where, Mapping):
         for key, value in filters.where.items():
             yield _has_property([_comparable(key)], value)
@@ -121,6 +123,12 @@ def _frontmatter_conditions(filters: Filters) -> Iterator[Condition]:
         if not equals_sign:
             raise UsageError(f"`{key}` is not a condition. Write key=value.")
         yield _has_property([_comparable(key)], value)
+
+
+def _has_status(status: str) -> Condition:
+    """A status is the read status, or a note's own `status` field."""
+    in_frontmatter = _has_property(FRONTMATTER_KEYS["status"], status)
+    return Condition(f"read_status = ? OR {in_frontmatter.sql}", [_comparable(status), *in_frontmatter.parameters])
 
 
 def _has_property(keys: list[str], value: object) -> Condition:

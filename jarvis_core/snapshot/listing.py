@@ -11,7 +11,7 @@ from itertools import chain, filterfalse
 from typing import Any
 
 from jarvis_core.model.documents import Document
-from jarvis_core.model.identifiers import as_arxiv_id, as_doi, unversioned
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, as_pmid, unversioned
 from jarvis_core.snapshot.cache import once_per_snapshot
 from jarvis_core.snapshot.conditions import FRONTMATTER_KEYS
 from jarvis_core.snapshot.filters import Filters, one_of
@@ -29,12 +29,12 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑‒–—", "''\"\"-----")
 
 _ENTRIES = """
     SELECT doc_id, kind, state, title, year, venue, citation_key, list_distinct(authors), tags,
-        concat_ws(' ', title, array_to_string(authors || aliases, ' '), doi, arxiv_id, citation_key),
+        concat_ws(' ', title, array_to_string(authors || aliases, ' '), doi, arxiv_id, pmid, citation_key),
         if(len(people) > 0, people[1].organisation || people[1].family, string_split(authors[1], ' ')[-1]),
         added,
         [p.value FOR p IN properties IF p.key = 'collection'],
         list_distinct([p.value FOR p IN properties IF list_contains($1, p.key)]),
-        [p.value FOR p IN properties IF p.key = 'status']
+        list_distinct([read_status] || [p.value FOR p IN properties IF p.key = 'status'])
     FROM delta.documents ORDER BY source
 """
 
@@ -176,7 +176,9 @@ def _documents(snapshot: Snapshot, entries: list[_Entry]) -> list[Document]:
 
 
 def _words(typed: str) -> list[str]:
-    """A DOI or an arXiv id may be pasted as a link, and a name as `Curie, Marie`."""
+    """An identifier may be pasted as a link, and a name as `Curie, Marie`."""
+    if pmid := as_pmid(typed):
+        return [pmid]
     pasted = (unversioned(as_arxiv_id(word) or "") or as_doi(word) or word for word in typed.split()[:_MAX_WORDS])
     return [_comparable(word).strip(",;") for word in pasted]
 

@@ -27,6 +27,7 @@ def matching_documents(tables: Tables, name: str, visible: Callable[[Document], 
     is_named = "ends_with(nfc_normalize(f), '/' || $1) OR ends_with(nfc_normalize(f), '/' || $1 || '.md')"
     attempts: list[tuple[str, str | None]] = [
         ("doc_id = $1 OR source = $1", name),
+        ("list_contains(former_ids, $1)", name),
         ("list_contains(files, $1)", path),
         ("list_contains(resolved_files, $1)", os.path.realpath(path)),
         # After the exact spellings, since two files' names can differ in nothing but the form of an accent.
@@ -40,6 +41,8 @@ def matching_documents(tables: Tables, name: str, visible: Callable[[Document], 
         (_has_composed("aliases"), nfc.removeprefix("@")),
         ("plain_title = $1", title),
         (f"len(list_filter(files, lambda f: {is_named})) > 0", nfc),
+        # A bare number may be a key or a title too, and those come first.
+        ("list_contains(identifiers, $1)", canonical(f"pmid:{name}")),
         ("contains(plain_title, $1)", title),
     ]
     for where, value in attempts:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from jarvis_core.model.documents import REMOVED
+from jarvis_core.model.labels import LabelStore, labels_of
 from jarvis_core.privacy.decision import PrivacyReason, decide, is_plainly_public
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.catalog.inputs import CatalogInputs
+from jarvis_pipeline.catalog.labels import with_labels
 from jarvis_pipeline.catalog.lookups import load_lookups
 from jarvis_pipeline.catalog.marks import follow_documents, with_marks
 from jarvis_pipeline.catalog.merging import entry_of
@@ -101,6 +103,7 @@ def _build_entries(
 ) -> tuple[list[CatalogEntry], list[SkippedPath]]:
     """Returns an entry for each work that stays, and the files of the works that the user has removed."""
     lookups = load_lookups(stage.home)
+    labels = LabelStore(stage.home).load()
     has_ocr = stage.has_ocr
     present = {work.doc_id for work in works}
     entries = []
@@ -115,6 +118,7 @@ def _build_entries(
         edits = choices.edits_of([doc_id for doc_id in work.ids if privacy_reason or doc_id not in private])
         entry = entry_of(work, edits, lookups, privacy_reason, has_ocr=has_ocr)
         former_ids = [doc_id for doc_id in work.former_ids if doc_id not in present]
+        entry = with_labels(entry, labels_of(labels, [*former_ids, work.doc_id]))
         entries.append(replace(entry, former_ids=former_ids) if former_ids else entry)
     return entries, removed
 

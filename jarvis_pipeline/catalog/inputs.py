@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jarvis_core.home.paths import Home
+from jarvis_core.model.labels import LabelStore
 from jarvis_core.model.marks import Marks
 from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_core.settings.model import Settings
@@ -24,7 +25,8 @@ class CatalogInputs:
     settings: Settings
     flags: dict[str, Flag]
     lost_copies: list[str]
-    mark_stamps: list[str]
+    stamps: list[str]
+    """Strings that change when the user's marks, labels or merges do."""
 
     @cached_property
     def signature(self) -> str:
@@ -46,7 +48,7 @@ class CatalogInputs:
         opted_in = (self.settings.sync.lookup_metadata, rag.figure_captions, rag.summaries, rag.infer_metadata)
         settings = (self.settings.chat.private_vault_dirs, self.private_dirs_are_set, opted_in)
         sources = self.choices.all_sources(self.settings)
-        return signature_of(imports, self.choices, self.flags, self.mark_stamps, sources, settings)
+        return signature_of(imports, self.choices, self.flags, self.stamps, sources, settings)
 
 
 def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport: bool = True) -> CatalogInputs:
@@ -64,7 +66,8 @@ def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport
     scan.add_files(filter(None, (*added, *attached)))
     flags = PrivacyStore(home).flags()
     lost_copies = _lost_copies(home, choices)
-    return CatalogInputs(choices, imports, previous, scan, settings, flags, lost_copies, Marks(home).stamps())
+    stamps = [*Marks(home).stamps(), LabelStore(home).stamp()]
+    return CatalogInputs(choices, imports, previous, scan, settings, flags, lost_copies, stamps)
 
 
 def _lost_copies(home: Home, choices: Choices) -> list[str]:

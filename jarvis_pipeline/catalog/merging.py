@@ -33,6 +33,8 @@ def entry_of(
     summary = next((addition.summary for addition in additions if addition.summary), None)
     merged = _merged_metadata(items, edits, lookups)
     metadata = merged.metadata
+    pmid = merged.publication_fields.get("pmid")
+    own_identifiers = (metadata.doi, metadata.arxiv_id, pmid and f"pmid:{pmid}")
     return CatalogEntry(
         doc_id=work.doc_id,
         kind=_kind(main, reading),
@@ -40,7 +42,7 @@ def entry_of(
         visibility="private" if privacy_reason else "public",
         private_because=privacy_reason.reason if privacy_reason else None,
         holds=_holds(main, metadata),
-        identifiers=canonical_ids(metadata.doi, metadata.arxiv_id, *_other_identifiers(items, edits)),
+        identifiers=canonical_ids(*own_identifiers, *_other_identifiers(items, edits)),
         date=reading.date,
         added=work.first_seen,
         links=reading.links,

@@ -7,7 +7,9 @@ from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import DIGEST_MARK
-from jarvis_core.privacy.store import Flag, latest_flag
+from jarvis_core.model.labels import LabelStore, labels_of
+from jarvis_core.privacy.marks import is_private_label
+from jarvis_core.privacy.store import Flag, Mark, latest_flag
 from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.source_items import SourceItem, is_marked
@@ -19,6 +21,7 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
     missing = {path for work in works for item in work.items for path in item.missing_files}
     # Many attachments are called `fulltext.pdf`, and such a name points to no file in particular.
     unique_names = {name for name, uses in Counter(map(os.path.basename, missing)).items() if uses == 1}
+    stored_labels = LabelStore(home).load()
     subjects = []
     for work in works:
         items = work.items
@@ -27,14 +30,17 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
         flags += [_flag_of_addition(item) for item in items]
         paths = [path for item in items for path in (item.readable_path, *item.bibliographies) if path]
         flag = latest_flag(flags)
+        labels = labels_of(stored_labels, (*absorbed, work.doc_id))
+        tag_marks = [Mark(kind="tag", entry=tag) for tag in labels.tags if is_private_label(tag)]
         draws_on = _named_in_digest(home, items[0]) + _names_of_lost_file(work, unique_names)
         subject = Subject(
             doc_id=work.doc_id,
             inherits_from=distinct(absorbed + work.split_from),
             contents=distinct(key for item in items for key in item.contents),
             paths=distinct(paths),
-            marks=distinct(mark for item in items for mark in item.marks),
+            marks=distinct(mark for item in items for mark in item.marks) + tag_marks,
             flag=flag,
+            removed_tags=labels.removed_tags,
             note=next((item.reading.note for item in items if item.reading and item.readable_path), None),
             known_as=[name for item in items for name in _names_of_paper(item)],
             draws_on=draws_on + _supplemented_paper(work, flag, present),

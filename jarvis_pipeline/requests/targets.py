@@ -18,13 +18,20 @@ def target_entry(stage: StageContext, request: Request) -> CatalogEntry:
 
 
 def find_entry(stage: StageContext, doc_id: str) -> CatalogEntry | None:
-    """A request outlasts `derived/`, as in a restored backup. The catalog is then rebuilt as far as its document."""
+    return find_entries(stage, [doc_id]).get(doc_id)
+
+
+def find_entries(stage: StageContext, doc_ids: list[str]) -> dict[str, CatalogEntry]:
+    """The entry that each id names, where there is one.
+
+    A request outlasts `derived/`, as in a restored backup. The catalog is then rebuilt as far as its documents.
+    """
     catalog = Catalog(stage.home)
-    entry = catalog.entry(doc_id)
+    found = catalog.entries_by_id(doc_ids)
     is_incomplete = not catalog.path.exists() or catalog.summary().unread > 0
-    while entry is None and is_incomplete:
+    while len(found) < len(set(doc_ids)) and is_incomplete:
         # A quick update asks no service about the document, which this request may be about to make private.
         report = update_documents(replace(stage, quick=True, retry=False))
-        entry = catalog.entry(doc_id)
+        found = catalog.entries_by_id(doc_ids)
         is_incomplete = report.waiting > 0 and report.done > 0
-    return entry
+    return found

@@ -104,10 +104,17 @@ class Catalog:
     def entries_among(self, doc_ids: list[str]) -> list[CatalogEntry]:
         return from_table(CatalogEntry, self.table().filter(pc.field("doc_id").isin(doc_ids)))
 
+    def entries_by_id(self, doc_ids: list[str]) -> dict[str, CatalogEntry]:
+        """The document that has each id now, or else the one that had it before two documents were merged."""
+        found = {entry.doc_id: entry for entry in self.entries_among(doc_ids)}
+        if missing := set(doc_ids) - found.keys():
+            for entry in self.entries():
+                for doc_id in missing.intersection(entry.former_ids):
+                    found.setdefault(doc_id, entry)
+        return found
+
     def entry(self, doc_id: str) -> CatalogEntry | None:
-        """The document that has this id now, or else the one that had it before two documents were merged."""
-        found = self.entries_among([doc_id]) or [entry for entry in self.entries() if doc_id in entry.former_ids]
-        return found[0] if found else None
+        return self.entries_by_id([doc_id]).get(doc_id)
 
     def errors(self) -> list[tuple[str, str | None]]:
         """The source and error of every document."""

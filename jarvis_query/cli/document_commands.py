@@ -121,6 +121,8 @@ def _facts(document: Document) -> list[tuple[str, object]]:
         ("warning", document.warning),
         ("summary, by a model", document.summary),
         ("tagged", document.tags),
+        ("read status", document.read_status),
+        ("merged with", [f"{part.value} ({part.key})" for part in document.merged]),
     ]
 
 

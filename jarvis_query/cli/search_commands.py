@@ -9,8 +9,8 @@ from typer.core import TyperCommand
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import STATES, Document
 from jarvis_core.process.commands import AsJson, Doc, print_json, warn
+from jarvis_core.process.filter_options import with_filters
 from jarvis_core.snapshot.filters import Filters, one_of
-from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styles import bold, byline, dim, flags, print_hit
 from jarvis_query.library import MAX_HITS, Library
 from jarvis_query.search.hits import Hit
@@ -20,7 +20,7 @@ Limit = Annotated[int, typer.Option("-n", "--limit", min=1, max=MAX_HITS, help="
 # Documented in docs/commands.md, so never to be taken away.
 DOCUMENT_FIELDS = (
     "doc_id title authors year doi arxiv_id citation_key source files kind visibility state error warning holds "
-    "retracted page_count tags"
+    "retracted page_count tags own_tags read_status"
 )
 
 

@@ -7,9 +7,9 @@ import typer
 from jarvis_core.home.paths import Home
 from jarvis_core.model.references import Mention
 from jarvis_core.process.commands import AsJson, Doc, print_json, say, warn
+from jarvis_core.process.filter_options import with_filters
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.text.strings import counted, one_line
-from jarvis_query.cli.options import with_filters
 from jarvis_query.cli.styles import bold, dim
 from jarvis_query.library import Library
 

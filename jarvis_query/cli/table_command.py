@@ -6,8 +6,8 @@ import typer
 
 from jarvis_core.errors import UsageError
 from jarvis_core.process.commands import AsJson, warn
+from jarvis_core.process.filter_options import with_filters
 from jarvis_core.snapshot.filters import Filters
-from jarvis_query.cli.options import with_filters
 from jarvis_query.library import Library
 
 CALLS_WITHOUT_ASKING = 25

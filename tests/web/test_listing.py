@@ -91,7 +91,7 @@ def test_tags_and_authors_are_listed_with_their_counts_within_the_filters(api):
     assert counts(api, "author") == [("Ada Baker", 2), ("Søren Zahl", 1)]
     assert counts(api, "author", typed="soren") == [("Søren Zahl", 1)]
     assert counts(api, "author", year="1999") == [("Ada Baker", 1)]
-    assert counts(api, "status") == [("open", 1)]
+    assert counts(api, "status") == [("unread", 3), ("open", 1)]
 
 
 def test_several_tags_must_all_be_there(api):

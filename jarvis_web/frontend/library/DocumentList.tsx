@@ -6,6 +6,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Empty, Notice, Working } from "../ui/States";
 import { DocumentRow } from "./DocumentRow";
+import { ExportMenu } from "./ExportMenu";
 import { filterQuery, hasFilters, NO_FILTERS, orderOf, SORTS, usualOrder } from "./filters";
 import { usePages } from "./usePages";
 import { type RowRange, VirtualList } from "./VirtualList";
@@ -37,6 +38,7 @@ export function DocumentList({ kind, showRecord }: DocumentListProps) {
         <span class="soft grow" role="status">
           {list.key && counted(list.total, noun)}
         </span>
+        <ExportMenu query={{ ...filterQuery(params), kind }} />
         <SortControls />
       </div>
       {list.error && (

@@ -13,8 +13,10 @@ import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Notice, Working } from "../ui/States";
 import { EditRecord } from "./EditRecord";
+import { ExportMenu } from "./ExportMenu";
 import { RetryButton } from "./Problems";
 import { type DocumentRecord, stateOf } from "./types";
+import { WriteNotesButton } from "./WriteNotesButton";
 
 type Step = "edit" | "make public" | "remove" | null;
 
@@ -73,6 +75,8 @@ function Actions({ record, start }: { record: DocumentRecord; start: (step: Step
           {record.link.startsWith("obsidian:") ? "Open in Obsidian" : "Open the source"}
         </a>
       )}
+      {record.kind === "paper" && <ExportMenu docIds={[record.doc_id]} />}
+      {record.kind === "paper" && <WriteNotesButton docIds={[record.doc_id]} />}
       {record.error && <RetryButton />}
       <span class="grow" />
       <Button variant="quiet" icon={Trash2} onClick={() => start("remove")}>
