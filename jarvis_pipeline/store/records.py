@@ -8,6 +8,17 @@ from jarvis_core.model.people import Person
 
 
 @dataclass(frozen=True, kw_only=True)
+class Update:
+    """A notice that amends a work."""
+
+    type: str
+    """Crossref's word for it, such as `retraction` or `erratum`."""
+    doi: str | None = None
+    """The notice's own DOI."""
+    day: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Metadata:
     origin: str = "page"
     title: str | None = None
@@ -23,6 +34,13 @@ class Metadata:
     editors: list[Person] = field(default_factory=list)
     latex: list[Pair] = field(default_factory=list)
     """Fields as a `.bib` file has them. `cite` prints these unescaped, so no other source may fill them."""
+    updates: list[Update] = field(default_factory=list)
+    version: int = 0
+    """Which version of a preprint it describes, or 0 if it does not say."""
+    posted: str | None = None
+    """The day on which that version was posted."""
+    published_doi: str | None = None
+    """The DOI under which a preprint has been published."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +84,12 @@ class CatalogEntry(Document):
     identifiers: list[str] = field(default_factory=list)
     resolved_files: list[str] = field(default_factory=list)
     plain_title: str = ""
+    version: int = 0
+    """Which version of a preprint is indexed, or 0 if that is not known."""
+    posted: str | None = None
+    """The day on which that version was posted."""
+    earlier_files: list[str] = field(default_factory=list)
+    """Its files that are earlier versions. Their highlights are carried to the version that is indexed."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from jarvis_pipeline.convert.metadata.authors import embedded_authors, find_auth
 from jarvis_pipeline.convert.metadata.identifiers import find_arxiv_id, find_doi
 from jarvis_pipeline.convert.metadata.lines import Line, page_lines
 from jarvis_pipeline.convert.metadata.paper_text import FrontMatter, PaperText
+from jarvis_pipeline.convert.metadata.posting import posting_stamp
 from jarvis_pipeline.convert.metadata.supplements import SUPPLEMENT_LABEL
 from jarvis_pipeline.convert.metadata.titles import Title, embedded_title, find_title
 from jarvis_pipeline.convert.metadata.venues import find_publication
@@ -66,6 +67,7 @@ def paper_metadata(document: pymupdf.Document, paper: PaperText) -> list[Metadat
     arxiv_id = find_arxiv_id("\n".join(front))
     xmp = document.get_xml_metadata()[:20_000]
     declared = f"{fields.get('subject', '')} {fields.get('title', '')} {xmp}"
+    stamp = posting_stamp("\n".join(front))
     on_page = Metadata(
         title=title_text,
         authors=authors,
@@ -73,6 +75,8 @@ def paper_metadata(document: pymupdf.Document, paper: PaperText) -> list[Metadat
         abstract=find_abstract(lines_of, paper, title_index, title),
         doi=find_doi(front, paper.margins, declared, title_text, authors[0] if authors else None),
         arxiv_id=arxiv_id,
+        version=stamp.version,
+        posted=stamp.day,
     )
     publication = find_publication(paper, FrontMatter(front, on_page, fields.get("subject", ""), xmp))
     on_page = replace(on_page, year=publication.year or on_page.year, bibliography=publication.pairs())

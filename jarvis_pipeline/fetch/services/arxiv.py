@@ -38,6 +38,19 @@ def arxiv_paper(stage: StageContext, arxiv_id: str) -> Paper | None:
     return as_paper(stage, matches[0]) if matches else None
 
 
+def arxiv_records(stage: StageContext, arxiv_ids: list[str]) -> dict[str, Metadata]:
+    """The latest version of several papers, by one request. A paper that the reply leaves out is absent."""
+    query = urlencode({"id_list": ",".join(arxiv_ids), "max_results": len(arxiv_ids)})
+    try:
+        page = _get(stage, f"{_query_url(stage)}?{query}")
+    except StatusError as error:
+        # One malformed id spoils the whole request.
+        if error.status == 400:
+            return {}
+        raise
+    return {preprint.id: preprint.metadata for preprint in page.preprints if preprint.id in arxiv_ids}
+
+
 def arxiv_page(stage: StageContext, category: str, first: datetime.date, last: datetime.date, offset: int) -> FeedPage:
     # Oldest first, so that an announcement between two pages moves few papers.
     search = arxiv.Search(
@@ -99,14 +112,18 @@ def _preprint(result: arxiv.Result) -> Preprint | None:
     versioned = as_arxiv_id(one_line(result.entry_id))
     if not versioned:
         return None
+    doi = as_doi(one_line(result.doi or "").partition(" ")[0])
     metadata = Metadata(
         origin="arxiv",
         title=unmarked(one_line(result.title)),
         authors=[one_line(author.name) for author in result.authors],
         year=result.published.year,
         abstract=without_tex(unmarked(one_line(result.summary))),
-        doi=as_doi(one_line(result.doi or "").partition(" ")[0]),
+        doi=doi,
         arxiv_id=versioned,
+        version=arxiv_version(versioned),
+        posted=result.updated.date().isoformat(),
+        published_doi=doi,
     )
     return Preprint(
         id=unversioned(versioned),

@@ -16,7 +16,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Service, call_service, download
 from jarvis_pipeline.fetch.services.markup import plain_abstract
-from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
+from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference, Update
 
 SERVICE = Service("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json")
 PREFIXES = ("10.1101/", "10.64898/")
@@ -69,6 +69,9 @@ def _details(stage: StageContext, server: str, path: str) -> FeedPage:
 def _preprint(row: dict[str, Any], server: str) -> Preprint:
     doi = one_line(row["doi"])
     authors = [_person(name) for name in (row.get("authors") or "").split(";") if name.strip(", ")]
+    day = row["date"][:10]
+    published_doi = as_doi(row.get("published") or "")
+    is_withdrawn = (row.get("type") or "").lower() == "withdrawn"
     metadata = Metadata(
         origin="biorxiv",
         title=plain_abstract(row.get("title")),
@@ -78,14 +81,18 @@ def _preprint(row: dict[str, Any], server: str) -> Preprint:
         doi=doi,
         bibliography=[Pair("type", "misc"), Pair("howpublished", server)],
         people=authors,
+        updates=[Update(type="withdrawal", day=day)] if is_withdrawn else [],
+        version=int(row["version"]),
+        posted=day,
+        published_doi=published_doi,
     )
     return Preprint(
         id=doi.lower(),
         version=int(row["version"]),
         server=server,
-        day=row["date"][:10],
+        day=day,
         metadata=metadata,
-        published_doi=as_doi(row.get("published") or ""),
+        published_doi=published_doi,
     )
 
 
