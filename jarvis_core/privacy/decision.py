@@ -14,6 +14,7 @@ from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_core.privacy.unmarking import was_taken_off
 
 _HOW_TO_RELEASE = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
+MERGED_REASON = "it is merged with a private paper"
 _REASONS = {
     "flag": "you made it private",
     "tag": "you tagged it `{entry}`",
@@ -26,6 +27,7 @@ _LOST_REASONS = {
     "folder": "it was in {place}",
     "note": "it was marked private before it was cut short or replaced",
     "entry": "its entry {entry} in {place} was private",
+    "merge": "it was merged with a private paper",
     "earlier": "it was private before",
 }
 
@@ -152,6 +154,8 @@ def _with_current_marks(
             continue
         if not was_taken_off(mark, subject, record, sources):
             lost.append(replace(mark, lost=True))
+    if not now and _was_parted(subject, record):
+        lost.append(Mark(kind="merge", lost=True))
     flag_seen = subject.flag.at if subject.flag else record.flag_seen
     reviewed = replace(record, marks=distinct(now + lost), flag_seen=flag_seen)
     if record.marks and not reviewed.marks:
@@ -159,6 +163,11 @@ def _with_current_marks(
         earlier = [key for key in distinct(record.earlier_contents + record.contents) if key not in subject.contents]
         return replace(reviewed, contents=[], earlier_contents=earlier)
     return reviewed
+
+
+def _was_parted(subject: Subject, record: PrivacyRecord) -> bool:
+    """Whether a private document has just been parted from another, from which it may have had its privacy."""
+    return record.private and not set(record.merged_with) <= {*subject.merged_with, *subject.inherits_from}
 
 
 def _supersedes(present: Mark, old: Mark) -> bool:
@@ -224,7 +233,7 @@ def _private_ids(subjects: list[Subject], records: dict[str, PrivacyRecord]) -> 
     for subject in subjects:
         contents_by_id[subject.doc_id] += subject.contents
         known_as[subject.doc_id] = known_as.get(subject.doc_id, []) + subject.known_as
-        for key in subject.draws_on:
+        for key in (*subject.draws_on, *subject.merged_with):
             ids_by_key[key].append(subject.doc_id)
     for doc_id, keys in contents_by_id.items():
         for key in keys:
@@ -251,6 +260,7 @@ def _private_record(subject: Subject, record: PrivacyRecord) -> PrivacyRecord:
         contents=distinct(record.contents + subject.contents),
         paths=subject.paths or record.paths,
         known_as=distinct(record.known_as + subject.known_as),
+        merged_with=subject.merged_with,
         turned_public=0,
     )
 
@@ -263,6 +273,8 @@ def _why_private(subject: Subject, record: PrivacyRecord, marked_now: set[str]) 
             return PrivacyReason(_REASONS[mark.kind].format(place=mark.place, entry=mark.entry))
     if not marked_now.isdisjoint(subject.contents):
         return PrivacyReason("it is a copy of a private document")
+    if subject.merged_with and not record.marks:
+        return PrivacyReason(MERGED_REASON)
     if subject.draws_on and not record.marks:
         return PrivacyReason("it tells of a private document")
     reasons = [_LOST_REASONS[mark.kind].format(place=mark.place, entry=mark.entry) for mark in record.marks]

@@ -14,8 +14,12 @@ from jarvis_core.privacy.marks import NoteMark
 class Mark:
     """One reason for a document to be private."""
 
-    kind: Literal["flag", "tag", "folder", "note", "entry", "earlier"]
-    """Where the mark is. `earlier` is for a document that was found private, with no record of why."""
+    kind: Literal["flag", "tag", "folder", "note", "entry", "merge", "earlier"]
+    """Where the mark is.
+
+    `merge` is for a paper that was parted from a private one. `earlier` is for a document that was found private, with
+    no record of why.
+    """
     place: str = ""
     """The private folder, or the bibliography."""
     entry: str = ""
@@ -49,6 +53,7 @@ class PrivacyRecord:
     """Contents that it no longer had when it turned public. They stay private wherever they turn up."""
     paths: list[str] = field(default_factory=list)
     known_as: list[str] = field(default_factory=list)
+    merged_with: list[str] = field(default_factory=list)
     flag_seen: float = 0
     """The time of the last flag that was acted on, so that `--no-private` acts once."""
     turned_public: float = 0

@@ -28,6 +28,8 @@ class Subject:
     """A paper's file names and identifiers."""
     draws_on: list[str] = field(default_factory=list)
     """The ids, contents or names of the documents that it tells of. It is private if one of them is."""
+    merged_with: list[str] = field(default_factory=list)
+    """The ids of the papers that are one document with it. All are private if one is."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,8 @@ from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.labels import with_labels
 from jarvis_pipeline.catalog.lookups import load_lookups
 from jarvis_pipeline.catalog.marks import follow_documents, with_marks
+from jarvis_pipeline.catalog.merged_entries import with_merges
+from jarvis_pipeline.catalog.merged_works import as_documents, link_merged
 from jarvis_pipeline.catalog.merging import entry_of
 from jarvis_pipeline.catalog.note_ids import NoteIds
 from jarvis_pipeline.catalog.paper_ids import PaperIds
@@ -34,16 +36,18 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
     note_ids.known |= unregistered_notes(stage, inputs, note_ids.known)
 
     works = _identify_works(stage, inputs, files, paper_ids, note_ids)
+    merges = link_merged(stage, works, paper_ids, inputs.choices)
     decision = decide(subjects_of(stage.home, inputs, works), remembered, sources_of(inputs))
     entries, removed = _build_entries(stage, inputs.choices, works, decision.private)
     entries = _with_citation_keys(with_supplements_linked(entries, works), works, paper_ids)
+    entries = with_merges(entries, works, merges, paper_ids, LabelStore(stage.home).load())
 
     # Privacy reaches the disk first, and then the ids, before anything that uses them.
     if decision.records != records:
         privacy_store.save_records(decision.records)
     paper_ids.save()
     note_ids.save()
-    follow_documents(stage.home, works, decision.records)
+    follow_documents(stage.home, as_documents(works), decision.records)
     Catalog(stage.home).write_entries(with_marks(stage, entries))
     return removed
 
@@ -109,8 +113,7 @@ def _build_entries(
     entries = []
     removed = []
     for work in works:
-        removed_at = max(choices.removals.get(doc_id, -1) for doc_id in work.ids)
-        if removed_at >= work.added:
+        if work.is_removed(choices.removals):
             removed += [SkippedPath(item.file.path, REMOVED) for item in work.items if item.file]
             continue
         privacy_reason = private.get(work.doc_id)

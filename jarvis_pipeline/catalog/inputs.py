@@ -14,6 +14,7 @@ from jarvis_pipeline.fetch.folders import Scan
 from jarvis_pipeline.store.catalog import Catalog, Inventory
 from jarvis_pipeline.store.choices import Addition, Choices, load_choices
 from jarvis_pipeline.store.keys import signature_of
+from jarvis_pipeline.store.merges import MergeStore
 
 
 @dataclass
@@ -66,7 +67,7 @@ def gather_inputs(home: Home, settings: Settings, settle: float = 0, *, reimport
     scan.add_files(filter(None, (*added, *attached)))
     flags = PrivacyStore(home).flags()
     lost_copies = _lost_copies(home, choices)
-    stamps = [*Marks(home).stamps(), LabelStore(home).stamp()]
+    stamps = [*Marks(home).stamps(), LabelStore(home).stamp(), MergeStore(home).stamp()]
     return CatalogInputs(choices, imports, previous, scan, settings, flags, lost_copies, stamps)
 
 

@@ -128,6 +128,10 @@ class PaperIds:
         former_ids = {doc_id for known in self.known.values() for doc_id in known.former_ids}
         return self.known.keys() | former_ids
 
+    def is_new(self, doc_id: str) -> bool:
+        """Whether a paper has got this id only now."""
+        return doc_id in self.known and doc_id not in self._stored
+
     def remember_imported_key(self, doc_id: str, key: str) -> None:
         self.known[doc_id] = replace(self.known[doc_id], imported_key=key)
 

@@ -44,6 +44,7 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
             note=next((item.reading.note for item in items if item.reading and item.readable_path), None),
             known_as=[name for item in items for name in _names_of_paper(item)],
             draws_on=draws_on + _supplemented_paper(work, flag, present),
+            merged_with=[doc_id for doc_id in work.group if doc_id != work.doc_id],
         )
         subjects.append(subject)
     return subjects

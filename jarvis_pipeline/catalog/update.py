@@ -22,16 +22,17 @@ from jarvis_pipeline.store.tables.readings import READINGS
 def update_documents(stage: StageContext) -> StageReport:
     """Update the catalog, do the look-ups that are due, and apply them. The look-ups run without the writer's lock."""
     with writing(stage.home):
-        report = _update_catalog(stage)
+        report = update_catalog(stage)
     # Only now is it known what has been marked private in a reference manager.
     if stage.quick or not look_up(stage):
         return report
     with writing(stage.home):
-        again = _update_catalog(replace(stage, retry=False))
+        again = update_catalog(replace(stage, retry=False))
     return replace(again, done=report.done + again.done)
 
 
-def _update_catalog(stage: StageContext) -> StageReport:
+def update_catalog(stage: StageContext) -> StageReport:
+    """The caller must hold the writer's lock."""
     catalog = Catalog(stage.home)
     readings = stage.batches(READINGS)
     if stage.retry:

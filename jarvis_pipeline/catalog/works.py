@@ -23,6 +23,8 @@ class Work:
     """When a sync first found it."""
     supplement_to: str | None = None
     """For a supplement, the id of its paper, which may have left the library."""
+    group: list[str] = field(default_factory=list)
+    """If it was merged, the ids of all the works that are one document with it, its own included."""
 
     @property
     def is_supplement(self) -> bool:
@@ -45,6 +47,10 @@ class Work:
     @property
     def references(self) -> list[Reference]:
         return [reference for item in self.items for reference in item.references]
+
+    def is_removed(self, removals: dict[str, float]) -> bool:
+        """Whether the user has removed it, or what it is merged with, and not added it since."""
+        return max(removals.get(doc_id, -1) for doc_id in (*self.ids, *self.group)) >= self.added
 
 
 def group_papers(items: list[SourceItem]) -> list[Work]:

@@ -24,6 +24,8 @@ class _Rated:
     title: str
     abstract: str = ""
     former_keys: Sequence[str] = ()
+    merged_keys: Sequence[str] = ()
+    """The ids of the papers that were merged into it. Each keeps its own rating, for when it is parted."""
 
 
 def rate(stage: StageContext, request: Request) -> Outcome:
@@ -31,6 +33,8 @@ def rate(stage: StageContext, request: Request) -> Outcome:
     rated = _find(stage, request.target)
     digests = Digests(stage.home)
     replaced = {rated.key, *rated.former_keys}
+    if value != "none":
+        replaced -= set(rated.merged_keys)
     ratings = {key: rating for key, rating in digests.ratings().items() if key not in replaced}
     if value == "none":
         digests.save_ratings(ratings)
@@ -51,7 +55,8 @@ def _find(stage: StageContext, typed: str) -> _Rated:
         if entry is None:
             raise JarvisError(f"No digest has had `{typed}`. {error}") from error
         document = entry
-    return _Rated(document.doc_id, document.title, former_keys=document.former_ids)
+    merged_keys = [part.key for part in document.merged]
+    return _Rated(document.doc_id, document.title, former_keys=document.former_ids, merged_keys=merged_keys)
 
 
 def _find_preprint(home: Home, identifier: str) -> _Rated | None:

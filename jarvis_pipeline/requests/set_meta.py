@@ -15,7 +15,8 @@ def set_meta(stage: StageContext, request: Request) -> Outcome:
     if flag := edits.pop("private", None):
         if flag == ["false"] and request.origin != "person":
             raise JarvisError("Only you can make a document public.")
-        PrivacyStore(stage.home).set_flag(entry.doc_id, Flag(flag == ["true"], request.made))
+        for doc_id in (entry.doc_id, *(part.key for part in entry.merged)):
+            PrivacyStore(stage.home).set_flag(doc_id, Flag(flag == ["true"], request.made))
     cleared = edits.pop("clear", [])
     edits |= dict.fromkeys(cleared, CLEARED)
     if edits:

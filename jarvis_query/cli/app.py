@@ -8,6 +8,7 @@ from jarvis_query.cli import (
     cite_command,
     conversation_commands,
     document_commands,
+    duplicates_command,
     prompt_commands,
     search_commands,
     status_commands,
@@ -26,6 +27,7 @@ app.command()(structure_commands.references)
 app.command("cited-by")(structure_commands.cited_by)
 app.command()(structure_commands.missing)
 app.command()(structure_commands.figures)
+app.command()(duplicates_command.duplicates)
 app.command()(cite_command.cite)
 app.command()(status_commands.status)
 app.command()(status_commands.why)

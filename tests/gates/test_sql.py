@@ -74,6 +74,7 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         ["references", "lichens.pdf"],
         ["cited-by", "lichens.pdf"],
         ["missing"],
+        ["duplicates"],
         ["figures", "lichens.pdf"],
         ["check", draft],
         ["ask", "What is marked?", "--model", SPECS[1]],

@@ -21,7 +21,7 @@ from tests.support.shelf import Shelf
 
 METHODS = [name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")]
 # What these return is no text, even for the whole library. A test below covers each that the view answers.
-WITHOUT_TEXT = {"pinned", "exists", "manifest", "allows", "complete", "paper_ids"}
+WITHOUT_TEXT = {"pinned", "exists", "manifest", "allows", "complete", "paper_ids", "duplicates"}
 WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows", "all_rows", "why_unread", "count_unread_lists"}
 
 
