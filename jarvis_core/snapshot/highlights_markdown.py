@@ -27,11 +27,11 @@ def highlights_markdown(highlights: list[Highlight], documents: dict[str, Docume
     for doc_id, group in groupby(highlights, lambda highlight: highlight.doc_id):
         blocks.append(f"## {escaped(documents[doc_id].title)}")
         for highlight in group:
-            blocks += _paragraphs(highlight, documents[doc_id])
+            blocks += highlight_paragraphs(highlight, documents[doc_id])
     return "\n\n".join(blocks)
 
 
-def _paragraphs(highlight: Highlight, document: Document) -> list[str]:
+def highlight_paragraphs(highlight: Highlight, document: Document) -> list[str]:
     place = f"([{_label(highlight)}](<{link_to(document, highlight.source, highlight.page)}>))"
     quote = escaped(highlight.text or "")
     comment = escaped(highlight.comment or "")
