@@ -8,11 +8,9 @@ from jarvis_core.errors import UsageError
 from jarvis_core.home.files import read_cached
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Pair
+from jarvis_core.model.requests import Request
 from jarvis_core.settings.model import Settings
 from jarvis_core.text.note_blocks import NAMED_KEY, PAPER_KEY
-
-WRITE_NOTE = "write-note"
-"""The action that asks for notes. Its target is a `doc_id`, and its field `also` has any further ones."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,11 @@ def summary_file(home: Home) -> Path:
 
 def notes_summary(home: Home) -> NotesSummary:
     return read_cached(summary_file(home), NotesSummary, NotesSummary())
+
+
+def notes_request(doc_ids: list[str]) -> Request:
+    """One request for the notes of several papers, of which the first is its target."""
+    return Request(action="write-note", target=doc_ids[0], origin="person", fields={"also": doc_ids[1:]})
 
 
 def notes_folder(settings: Settings) -> Path:

@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
 from jarvis_core.errors import UnreadableError
 from jarvis_core.home.files import stamp_of
@@ -20,6 +21,7 @@ from jarvis_core.llm.errors import WithheldError
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import BibEntry, Document, Pair
 from jarvis_core.model.formats import MARKDOWN_SUFFIXES
+from jarvis_core.model.literature_notes import papers_behind
 from jarvis_core.privacy.changes import (
     CurrentNote,
     current_sha256,
@@ -34,6 +36,7 @@ from jarvis_core.privacy.unmarking import SAME_NOTE
 from jarvis_core.settings.model import Settings
 from jarvis_core.snapshot.manifest import current_folder, on_current_snapshot
 from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text.note_blocks import NAMED_KEY, PAPER_KEY
 from jarvis_core.text.sketches import containment
 from jarvis_core.text.strings import squash
 
@@ -43,6 +46,12 @@ _DRAFT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".tex", ".bib")
 _HAS_ID_OR_CONTENT = """
     doc_id IN (SELECT unnest($1::VARCHAR[])) OR list_has_any(former_ids, $1::VARCHAR[])
     OR content_hash IN (SELECT unnest($2::VARCHAR[]))
+"""
+_HAS_A_NOTE = """
+    kind = 'paper' AND doc_id IN (
+        SELECT doc_id FROM (SELECT doc_id, unnest(list_append(former_ids, doc_id)) AS id FROM delta.documents)
+        SEMI JOIN (SELECT unnest(properties) AS p FROM delta.documents) ON p.value = id AND list_contains($1, p.key)
+    )
 """
 # A snapshot never changes, and opening its tables takes longer than a check.
 _open_tables = lru_cache(maxsize=1)(Tables)
@@ -145,6 +154,8 @@ class _DiskCheck:
             verdicts.append(Verdict.UNSURE)
         if document.digest_name:
             verdicts.append(self._digest_verdict(document.digest_name))
+        if document.kind != "paper":
+            verdicts += map(self._paper_verdict, papers_behind(document.properties))
         return max(verdicts, default=Verdict.PUBLIC)
 
     def sources(self, sources: Sequence[Source]) -> StrictestVerdict:
@@ -182,6 +193,16 @@ class _DiskCheck:
     def _digest_verdict(self, name: str) -> Verdict:
         named = Digests(self._home).sources_of(name)
         return Verdict.UNSURE if named is None else self.sources(named).verdict
+
+    def _paper_verdict(self, doc_id: str) -> Verdict:
+        """The verdict on a paper that a literature note was made from, which may have left the library."""
+        if self._is_private([doc_id]):
+            return Verdict.PRIVATE
+        return max(map(self.document, self._noted_papers.get(doc_id, [])), default=Verdict.PUBLIC)
+
+    @cached_property
+    def _noted_papers(self) -> dict[str, list[Document]]:
+        return on_current_snapshot(self._home, _papers_with_notes) if current_folder(self._home) else {}
 
     def _unchanged_file_verdict(self, file: Pair) -> Verdict:
         return self._file_verdict(file, (), None)
@@ -235,6 +256,17 @@ class _DiskCheck:
                 for key in filter(None, (document.doc_id, *document.former_ids, document.content_hash)):
                     holders[key].append(document)
         return holders
+
+
+@lru_cache(maxsize=1)
+def _papers_with_notes(snapshot_folder: Path) -> dict[str, list[Document]]:
+    """The papers that the snapshot's literature notes were made from, by their present and former ids."""
+    papers: dict[str, list[Document]] = defaultdict(list)
+    tables = _open_tables(snapshot_folder)
+    for paper in tables.documents(_HAS_A_NOTE, [[PAPER_KEY, NAMED_KEY]]):
+        for doc_id in (paper.doc_id, *paper.former_ids):
+            papers[doc_id].append(paper)
+    return papers
 
 
 def _changed_file_verdict(file: Pair, sketch: str | None) -> Verdict:

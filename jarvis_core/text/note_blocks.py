@@ -79,6 +79,12 @@ def without_our_blocks(body: str) -> str:
     return "\n\n".join("\n".join(part.lines) for part in parts if not part.is_untouched_block)
 
 
+def without_markers(body: str) -> str:
+    """The body as it is shown, where the markers are comments."""
+    lines = ("" if line == END or _BEGIN.fullmatch(line) else line for line in body.split("\n"))
+    return "\n".join(lines)
+
+
 def line_key(line: str) -> str:
     """A checksum of what a line says, which its spacing and its line ending do not change."""
     plain = _FOLDER_IN_LINK.sub("", _BULLET.sub("- ", composed(line)))

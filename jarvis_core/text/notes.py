@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from jarvis_core.errors import UnreadableError
 from jarvis_core.lists import distinct
 from jarvis_core.text.frontmatter import Frontmatter, split_frontmatter
+from jarvis_core.text.note_blocks import without_our_blocks
 from jarvis_core.text.strings import printable
 
 FENCED_CODE = r"^[ \t>]*(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+).*\n(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
@@ -29,7 +30,10 @@ _TAG = re.compile(
 class Note:
     frontmatter: Frontmatter
     body: str
-    """The text after the frontmatter, with wikilinks read as their labels, and without %%comments%%."""
+    """The text after the frontmatter, with wikilinks read as their labels, and without %%comments%%.
+
+    What Jarvis wrote in a literature note is left out, since the library has it already.
+    """
     tags: list[str]
     links: list[str]
     """The notes that it links to, as `link_target` spells them."""
@@ -62,6 +66,7 @@ def parse_note(data: bytes) -> Note:
     text, warnings = decode(data)
     text = _PASTED_FILE.sub("", text).strip("\n")
     frontmatter, body = split_frontmatter(text + "\n")
+    body = without_our_blocks(body)
     if frontmatter.problem:
         warnings.append(f"its frontmatter was read as plain text ({frontmatter.problem}). Correct the YAML.")
     links: list[str] = []

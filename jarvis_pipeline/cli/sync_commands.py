@@ -1,6 +1,7 @@
 """`sync`, `import` and `backfill`."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home, absolute
+from jarvis_core.model.literature_notes import notes_summary
 from jarvis_core.model.requests import MARK, Requests
 from jarvis_core.process.commands import AsJson, print_json, say, warn
 from jarvis_core.settings.loading import load_settings
@@ -132,6 +134,8 @@ def backfill(
 
 
 def print_summary(manifest: Manifest, *, as_json: bool = False) -> None:
+    note_problems = notes_summary(Home.locate()).problems.values()
+    manifest = replace(manifest, problems=[*manifest.problems, *note_problems])
     for problem in manifest.problems:
         warn(problem)
     if as_json:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jarvis_core.model.documents import Document
 from jarvis_core.model.identifiers import unversioned
 from jarvis_core.model.links import link_to
-from jarvis_core.snapshot.highlights_markdown import highlight_paragraphs
+from jarvis_core.snapshot.highlight_markdown import highlight_paragraphs
 from jarvis_core.snapshot.records import Highlight
 from jarvis_core.text.markdown import escaped, linked
 from jarvis_core.text.note_blocks import PAPER_KEY, link_label

@@ -84,7 +84,8 @@ def _drop_or_keep(swapped: Path, name: str) -> None:
         return
     for number in count(1):
         with suppress(FileExistsError):
-            return rename_without_replacing(swapped, swapped.with_name(f"{name} (conflict {number}).md"))
+            rename_without_replacing(swapped, swapped.with_name(f"{name} (conflict {number}).md"))
+            return
 
 
 def _holds(path: Path, data: bytes) -> bool:

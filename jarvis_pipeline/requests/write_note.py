@@ -12,7 +12,7 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.requests.targets import target_entry
 from jarvis_pipeline.store.catalog import Catalog
-from jarvis_pipeline.store.literature_notes import LiteratureNote, changing_notes
+from jarvis_pipeline.store.literature_notes import LiteratureNote, changing_notes, recorded_id
 
 
 def write_note(stage: StageContext, request: Request) -> Outcome:
@@ -26,8 +26,7 @@ def write_note(stage: StageContext, request: Request) -> Outcome:
     _make_folder(folder)
     with changing_notes(stage.home) as notes:
         for paper in papers.values():
-            doc_id = next((known_as for known_as in (paper.doc_id, *paper.former_ids) if known_as in notes), None)
-            doc_id = doc_id or paper.doc_id
+            doc_id = recorded_id(notes, paper)
             notes[doc_id] = replace(notes.get(doc_id, LiteratureNote()), asked=True)
     return Outcome(f"Keeping {counted(len(papers), 'literature note')} up to date. New ones go into {folder}.")
 

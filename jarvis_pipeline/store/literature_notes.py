@@ -8,6 +8,7 @@ from pathlib import Path
 from jarvis_core.home.locks import lock
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.model.documents import Document
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,11 @@ def notes_file(home: Home) -> Path:
 def load_notes(home: Home) -> dict[str, LiteratureNote]:
     """By the `doc_id` that the paper had when its note was asked for."""
     return read_portable(home.root, notes_file(home), dict[str, LiteratureNote], {})
+
+
+def recorded_id(notes: dict[str, LiteratureNote], paper: Document) -> str:
+    """The id under which the paper's note is recorded, or would be."""
+    return next((doc_id for doc_id in (paper.doc_id, *paper.former_ids) if doc_id in notes), paper.doc_id)
 
 
 @contextmanager

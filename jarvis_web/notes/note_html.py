@@ -18,6 +18,7 @@ from markdown_it.token import Token
 from jarvis_core.errors import UnreadableError
 from jarvis_core.model.documents import Document
 from jarvis_core.text.frontmatter import split_frontmatter
+from jarvis_core.text.note_blocks import without_markers
 from jarvis_core.text.notes import as_labels, parse_note
 from jarvis_core.text.strings import squash
 from jarvis_query.library import Library
@@ -61,7 +62,9 @@ def _read(document: Document) -> _NoteFile | None:
         frontmatter, body = split_frontmatter(parse_note(path.read_bytes()).text + "\n")
     except (OSError, UnreadableError):
         return None
-    return _NoteFile(document, frontmatter.fields, without_comments(body)) if len(body) <= MAX_CHARACTERS else None
+    if len(body) > MAX_CHARACTERS:
+        return None
+    return _NoteFile(document, frontmatter.fields, without_comments(without_markers(body)))
 
 
 def _lines_of(passage: str, body: str) -> range:

@@ -2,14 +2,17 @@
 
 import datetime
 import re
+from dataclasses import replace
 
 from jarvis_core.errors import UnreadableError
+from jarvis_core.lists import distinct
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi
 from jarvis_core.privacy.marks import note_mark
 from jarvis_core.text.frontmatter import Frontmatter
 from jarvis_core.text.markdown import heading_text
-from jarvis_core.text.notes import as_labels, parse_note
+from jarvis_core.text.note_blocks import NAMED_KEY, PAPER_KEY, RECORD_KEYS, papers_in_links, papers_in_markers
+from jarvis_core.text.notes import Note, as_labels, parse_note
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata
@@ -24,9 +27,10 @@ _HEADER_LENGTH = 300
 
 def read(data: bytes) -> Reading:
     note = parse_note(data)
-    frontmatter = note.frontmatter
-    if not note.body and not frontmatter.fields:
+    papers = _papers_behind(note)
+    if not (note.body or note.frontmatter.fields or papers):
         raise UnreadableError(EMPTY)
+    frontmatter = _without_the_papers_record(note.frontmatter)
     properties = [Pair(one_line(k), _value(value)) for k, values in frontmatter.fields.items() for value in values]
     date, warnings = _date(frontmatter)
     heading = re.match(r"# +(.*[^\s#]#*)", note.body)
@@ -45,9 +49,25 @@ def read(data: bytes) -> Reading:
         tags=[one_line(tag) for tag in note.tags],
         aliases=_aliases(frontmatter),
         links=[one_line(link) for link in note.links],
-        properties=properties,
+        properties=properties + papers,
         texts=[note.body],
     )
+
+
+def _papers_behind(note: Note) -> list[Pair]:
+    """The papers that a literature note is about, and those that the person's part of it names by our links."""
+    about = distinct(note.frontmatter.values(PAPER_KEY) + papers_in_markers(note.text))
+    named = distinct(papers_in_links(note.body))
+    return [Pair(PAPER_KEY, one_line(doc_id)) for doc_id in about] + [Pair(NAMED_KEY, doc_id) for doc_id in named]
+
+
+def _without_the_papers_record(frontmatter: Frontmatter) -> Frontmatter:
+    """A literature note repeats its paper's title and identifiers, which must go on naming the paper alone."""
+    if PAPER_KEY not in frontmatter.fields:
+        return frontmatter
+    fields = {key: values for key, values in frontmatter.fields.items() if key not in (PAPER_KEY, *RECORD_KEYS)}
+    aliases = [alias for alias in frontmatter.values("aliases") if alias not in frontmatter.values("title")]
+    return replace(frontmatter, fields=fields | {"aliases": aliases})
 
 
 def _value(value: str) -> str:

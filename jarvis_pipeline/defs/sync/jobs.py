@@ -12,7 +12,7 @@ from jarvis_pipeline.defs.structure.assets import structure
 from jarvis_pipeline.defs.text.assets import chunks, pages
 from jarvis_pipeline.store.compaction import compact
 
-_LIBRARY_ASSETS = dg.AssetSelection.groups("text", "search")
+_LIBRARY_ASSETS = dg.AssetSelection.groups("text", "search", "notes")
 
 
 def library_config(**fields: Any) -> dict[str, Any]:

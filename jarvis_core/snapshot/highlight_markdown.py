@@ -1,12 +1,10 @@
-"""The reader's highlights and comments as a Markdown note."""
-
-from itertools import groupby
+"""A highlight or comment as Markdown, with a link to its page."""
 
 from jarvis_core.model.documents import Document
 from jarvis_core.model.links import link_to
 from jarvis_core.model.pages import page_name
 from jarvis_core.snapshot.records import Highlight
-from jarvis_core.text.markdown import PRIVATE_FRONTMATTER, escaped
+from jarvis_core.text.markdown import escaped
 
 _ZOTERO_COLORS = {
     "#ffd400": "yellow",
@@ -18,17 +16,6 @@ _ZOTERO_COLORS = {
     "#f19837": "orange",
     "#aaaaaa": "grey",
 }
-
-
-def highlights_markdown(highlights: list[Highlight], documents: dict[str, Document]) -> str:
-    """The highlights under a heading for each paper. The note is marked private if any of the papers is."""
-    is_private = any(documents[highlight.doc_id].visibility == "private" for highlight in highlights)
-    blocks = [PRIVATE_FRONTMATTER] if is_private else []
-    for doc_id, group in groupby(highlights, lambda highlight: highlight.doc_id):
-        blocks.append(f"## {escaped(documents[doc_id].title)}")
-        for highlight in group:
-            blocks += highlight_paragraphs(highlight, documents[doc_id])
-    return "\n\n".join(blocks)
 
 
 def highlight_paragraphs(highlight: Highlight, document: Document) -> list[str]:
