@@ -8,7 +8,7 @@ from jarvis_core.text.strings import fold
 
 CONTEXT_LETTERS = 24
 # Fewer letters than this could occur by chance, so they count only beside the words that they had around them.
-_DISTINCTIVE_LETTERS = 32
+DISTINCTIVE_LETTERS = 32
 _NOT_COMPARED = re.compile(r"[^\w.<>=≤≥+−%]+")
 
 
@@ -56,7 +56,7 @@ def find_anchor(anchor: Anchor, pages: Sequence[str]) -> Place | None:
     if not by_agreement:
         return None
     sides = max(by_agreement)
-    is_certain = len(by_agreement[sides]) == 1 and (sides > 0 or len(anchor.words) >= _DISTINCTIVE_LETTERS)
+    is_certain = len(by_agreement[sides]) == 1 and (sides > 0 or len(anchor.words) >= DISTINCTIVE_LETTERS)
     return by_agreement[sides][0] if is_certain else None
 
 

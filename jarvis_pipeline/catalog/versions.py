@@ -3,7 +3,10 @@
 from typing import Any
 
 from jarvis_core.model.identifiers import arxiv_version
+from jarvis_core.text.strings import words
 from jarvis_pipeline.catalog.source_items import SourceItem
+
+VERSION_OF = "version-of:"
 
 
 def version_number(item: SourceItem) -> int:
@@ -33,11 +36,32 @@ def version_fields(items: list[SourceItem]) -> dict[str, Any]:
     }
 
 
+def are_versions(item: SourceItem, other: SourceItem) -> bool:
+    """Whether two items say that they are different versions of one preprint. A new title keeps a word of the old."""
+    is_stated = all(version_number(one) or posted_day(one) for one in (item, other))
+    if not (is_stated and _title_words(item) & _title_words(other)):
+        return False
+    return _is_later(item, other) or _is_later(other, item)
+
+
+def version_hints(item: SourceItem) -> list[str]:
+    """What every version of a preprint shares, if the item says that it is one."""
+    is_stated = version_number(item) or posted_day(item)
+    return [f"{VERSION_OF}{identifier}" for identifier in item.identifiers] if is_stated else []
+
+
+def _title_words(item: SourceItem) -> set[str]:
+    return {word for title in item.titles for word in words(title) if len(word) > 3}
+
+
 def _is_later(item: SourceItem, other: SourceItem) -> bool:
-    """An item that says which version it is counts as later than one that does not."""
+    if set(item.identifiers).isdisjoint(other.identifiers):
+        return False
     if version_number(item) and version_number(other):
         return version_number(item) > version_number(other)
     day, other_day = posted_day(item), posted_day(other)
     if day and other_day:
         return day > other_day
-    return bool(version_number(item) or day) and not (version_number(other) or other_day)
+    # bioRxiv's older PDFs have no stamp. Beside a paper from arXiv, one without a stamp may be the journal's.
+    is_from_arxiv = any(metadata.arxiv_id for metadata in item.metadata)
+    return bool(day) and not (version_number(other) or is_from_arxiv)

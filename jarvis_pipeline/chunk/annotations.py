@@ -5,6 +5,7 @@ from dataclasses import replace
 from jarvis_core.model.documents import Chunk
 from jarvis_core.process.workers import Crash
 from jarvis_pipeline.chunk.chunks import chunk_set
+from jarvis_pipeline.chunk.earlier_versions import on_indexed_version, without_carried
 from jarvis_pipeline.context import Failure, StageContext, StageReport
 from jarvis_pipeline.convert.tasks import Changed, read_annotations
 from jarvis_pipeline.store.plan import Plan
@@ -32,14 +33,16 @@ def extract_annotations(stage: StageContext) -> StageReport:
     entries = {missing[doc_id]: entry for doc_id, entry in plan.entries(list(missing)).items()}
     keys_by_files = {_files_of(entry): key for key, entry in entries.items() if entry.annotated_files}
     with stage.batches(ANNOTATIONS).adding() as done:
-        done += [_annotation_chunks(key, entry, []) for key, entry in entries.items() if not entry.annotated_files]
+        for key, entry in entries.items():
+            if not entry.annotated_files:
+                done.append(_annotation_chunks(stage, key, entry, []))
         outcomes = stage.workers.run(read_annotations, keys_by_files) if keys_by_files else ()
         for files, outcome in outcomes:
             key = keys_by_files[files]
             if isinstance(outcome, Crash):
                 done.append(ChunkSet(key, [], [], outcome.logged(stage.home)))
             elif not isinstance(outcome, Changed):
-                done.append(_annotation_chunks(key, entries[key], outcome))
+                done.append(_annotation_chunks(stage, key, entries[key], outcome))
     failures = [Failure(*row) for row in Plan.current(stage).rows(_FAILURES)]
     return StageReport(done=sum(len(extracted.chunks) for extracted in done), failures=failures)
 
@@ -48,10 +51,11 @@ def _files_of(entry: CatalogEntry) -> tuple[tuple[str, str], ...]:
     return tuple((file.key, file.value) for file in entry.annotated_files)
 
 
-def _annotation_chunks(key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:
+def _annotation_chunks(stage: StageContext, key: str, entry: CatalogEntry, in_files: list[Annotation]) -> ChunkSet:
+    annotations = on_indexed_version(stage, entry, without_carried([*in_files, *entry.outside_annotations]))
     # A copy of a file has the same marks in the same places.
     by_place: dict[object, Annotation] = {}
-    for annotation in (*in_files, *entry.outside_annotations):
+    for annotation in annotations:
         content = (annotation.type, annotation.text, annotation.comment)
         place = annotation.mark_id or (annotation.page, annotation.order, content)
         first = by_place.get(place, annotation)

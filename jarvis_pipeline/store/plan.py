@@ -71,7 +71,9 @@ WITH papers AS (
     SELECT key AS content_hash, max(figure_count) AS figure_count FROM figure_lists GROUP BY key
 )
 SELECT doc_id, content_key, kind = 'note' OR len(page_keys) = 0 AS is_text, revision,
-    annotations_key || if(len(annotated_files) > 0, '{EXTRACTED_BY}', '') AS annotations_key,
+    annotations_key || if(len(annotated_files) > 0, '{EXTRACTED_BY}', '')
+        || if(len(earlier_files) > 0, '.' || md5(content_hash || source || earlier_files::VARCHAR), '')
+        AS annotations_key,
     coalesce(pending_pages + (revision > 1 AND figure_count IS NULL)::INT, 0) AS pending,
     coalesce(papers.unconverted, 0) AS unconverted,
     concat_ws('.', content_key, CASE

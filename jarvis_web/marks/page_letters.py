@@ -9,6 +9,7 @@ from typing import Any
 from jarvis_core.home.files import checksum_of
 from jarvis_core.model.marks import Box
 from jarvis_core.text.anchors import letters
+from jarvis_core.text.passages import unnumbered_letters
 
 _PICTURE_PIXELS = 300
 
@@ -62,6 +63,13 @@ class PageLetters:
         for _, on_line in groupby(self.letters[span.start : span.stop], lambda letter: letter.line):
             boxes.append(_bounding([letter.box for letter in on_line]))
         return boxes
+
+    def spans_without_line_numbers(self, span: range) -> list[range]:
+        """The letters that these offsets into the page's `unnumbered_letters` stand for, as a span for each line."""
+        lines = [list(line) for _, line in groupby(range(len(self.letters)), lambda index: self.letters[index].line)]
+        kept = [index for line in lines if unnumbered_letters(self.text[line[0] : line[-1] + 1]) for index in line]
+        wanted = groupby(kept[span.start : span.stop], lambda index: self.letters[index].line)
+        return [range(indexes[0], indexes[-1] + 1) for indexes in (list(line) for _, line in wanted)]
 
     def _text_page(self) -> Any:
         import pymupdf

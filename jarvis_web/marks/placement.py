@@ -7,6 +7,7 @@ from typing import Any, Literal
 from jarvis_core.model.marks import Box, Mark
 from jarvis_core.process.workers import time_limit
 from jarvis_core.text.anchors import Anchor, Place, find_anchor, letters, occurrences
+from jarvis_core.text.passages import find_passage, unnumbered_letters
 from jarvis_web.marks.anchoring import TIME_LIMIT_SECONDS, picture_of
 from jarvis_web.marks.page_letters import PageLetters
 
@@ -48,13 +49,22 @@ class _ChangedPdf:
         places = [self._find(anchor) for anchor in mark.anchors]
         found = [place for place in places if place]
         if not found or len(found) < len(places):
-            return LOST
+            return self._place_by_text(mark)
         if mark.is_beside:
             return _shifted(mark, self._page(found[0].page).letters[found[0].start].box)
         boxes = []
         for anchor, place in zip(mark.anchors, found, strict=True):
             boxes += self._page(place.page).line_boxes(range(place.start, place.start + len(anchor.words)))
         return Placement("moved", boxes)
+
+    def _place_by_text(self, mark: Mark) -> Placement:
+        """Find a mark whose lines have other numbers now, or that a page break has cut."""
+        boxes = []
+        for part in find_passage(mark.text, [unnumbered_letters(text) for text in self._plain_texts]):
+            page = self._page(part.page)
+            for span in page.spans_without_line_numbers(part.span):
+                boxes += page.line_boxes(span)
+        return Placement("moved", boxes) if boxes else LOST
 
     def _is_as_it_was(self, mark: Mark) -> bool:
         """Whether its boxes still cover the same thing, as when another program has only annotated the PDF."""
@@ -87,8 +97,11 @@ class _ChangedPdf:
 
     @cached_property
     def _quick_letters(self) -> list[str]:
-        numbers = range(1, len(self._document) + 1)
-        return [letters(PageLetters(self._document, number).plain_text) for number in numbers]
+        return [letters(text) for text in self._plain_texts]
+
+    @cached_property
+    def _plain_texts(self) -> list[str]:
+        return [PageLetters(self._document, number).plain_text for number in range(1, len(self._document) + 1)]
 
     def _page(self, number: int) -> PageLetters:
         if number not in self._pages:
