@@ -104,13 +104,13 @@ class Library:
         return queries.user_query(self._snapshots.get(), query)
 
     def why(self, name: str, query: str | None = None) -> "Trace":
-        """What became of a file, a document or a preprint and, with a query, how it ranks."""
+        """What became of a file, a document or a paper from the feeds and, with a query, how it ranks."""
         from jarvis_query.search.why import trace
-        from jarvis_query.search.why_not_picked import trace_preprint
+        from jarvis_query.search.why_not_picked import trace_new_paper
 
         snapshot = self._snapshots.get() if self.exists() else None
-        preprint = trace_preprint(self.home, snapshot, self._engine, name, query)
-        return preprint or trace(snapshot or self._snapshots.get(), self._engine, name, query)
+        new_paper = trace_new_paper(self.home, snapshot, self._engine, name, query)
+        return new_paper or trace(snapshot or self._snapshots.get(), self._engine, name, query)
 
     # Finding documents
 

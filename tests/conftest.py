@@ -10,9 +10,10 @@ from jarvis_core.llm import gateway
 from jarvis_core.process.startup import tune_process
 from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.context import Session
-from jarvis_pipeline.fetch.services import arxiv, biorxiv, http
+from jarvis_pipeline.fetch.services import arxiv, biorxiv, crossref_lists, doi, europepmc, http, openalex, pubmed
 from tests.support.compared_papers import write_compared_papers
 from tests.support.feeds import Feeds
+from tests.support.literature import Literature
 from tests.support.offline import sitecustomize
 from tests.support.pdfs import FILLER, highlight
 from tests.support.processes import skip_outside_ci
@@ -63,8 +64,9 @@ def shelf(tmp_path, session):
 def _as_the_paper_services(running, monkeypatch):
     for name in SERVICES:
         monkeypatch.setenv(name, running.url)
-    for module, name in ((arxiv, "PAUSE_SECONDS"), (biorxiv, "PAUSE_SECONDS"), (http, "RETRY_SECONDS")):
-        monkeypatch.setattr(module, name, 0)
+    for service in (arxiv, biorxiv, crossref_lists, doi, europepmc, openalex, pubmed):
+        monkeypatch.setattr(service, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(http, "RETRY_SECONDS", 0)
     yield running
     running.close()
 
@@ -77,6 +79,11 @@ def server(monkeypatch):
 @pytest.fixture
 def feeds(monkeypatch):
     yield from _as_the_paper_services(Feeds(), monkeypatch)
+
+
+@pytest.fixture
+def literature(monkeypatch):
+    yield from _as_the_paper_services(Literature(), monkeypatch)
 
 
 @pytest.fixture

@@ -7,18 +7,22 @@ from pathlib import Path
 from jarvis_core.home.files import read_json, write_json
 from jarvis_core.home.paths import Home
 from jarvis_core.home.portable import read_portable, write_portable
+from jarvis_core.model.alerts import Alert
+from jarvis_core.model.identifiers import canonical_ids
 from jarvis_core.privacy.sources import Source
+from jarvis_core.text.strings import counted
 
 TIERS = ((9, "Must read"), (7, "Worth reading"), (5, "Skim"))
+MENTIONED = "Also tied to what you follow"
 _NAME = re.compile(r"\d{4}-\d\d-\d\d(-\d+)?")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Closest:
-    """The paper, highlight, note, interest or rating of the reader's that a preprint is most like."""
+    """The paper, highlight, note, interest, search or rating of the reader's that a new paper is most like."""
 
     kind: str
-    """`paper`, `highlight`, `note`, `interest` or `rating`."""
+    """`paper`, `highlight`, `note`, `interest`, `search` or `rating`."""
     title: str
     quote: str | None = None
     doc_id: str | None = None
@@ -26,13 +30,36 @@ class Closest:
 
     @property
     def label(self) -> str:
-        labels = {"highlight": "your highlight in", "interest": "your interest in", "rating": "a paper that you liked,"}
+        labels = {
+            "highlight": "your highlight in",
+            "interest": "your interest in",
+            "search": "your saved search",
+            "rating": "a paper that you liked,",
+        }
         return labels.get(self.kind, f"your {self.kind}")
+
+
+@dataclass(frozen=True)
+class CitedPaper:
+    """A paper of the reader's that a new one cites."""
+
+    doc_id: str
+    title: str
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class OtherVersion:
+    """The same work as another feed gave it, such as the preprint of a journal's article."""
+
+    server: str
+    id: str
+    url: str
 
 
 @dataclass(kw_only=True)
 class Candidate:
-    """A preprint that a digest considered, with what was decided about it."""
+    """A new paper that a digest considered, with what was decided about it."""
 
     id: str
     title: str
@@ -46,20 +73,51 @@ class Candidate:
     shortlisted: bool = False
     server: str
     url: str
-    authors: list[str] = field(default_factory=list)
-    """The authors, and the fields below, are kept only for shortlisted preprints."""
-    abstract: str | None = None
+    versions: list[OtherVersion] = field(default_factory=list)
+    same_as: list[str] = field(default_factory=list)
+    """The work's further canonical identifiers."""
+    surname: str = ""
+    """Its first author's, by which a later version is recognised."""
+    cites: list[CitedPaper] = field(default_factory=list)
+    searches: list[str] = field(default_factory=list)
+    """The saved searches whose words it has."""
     followed: list[str] = field(default_factory=list)
+    venue: str | None = None
+    authors: list[str] = field(default_factory=list)
+    """The authors, and the fields below, are kept only for the papers that were shortlisted or are shown."""
+    abstract: str | None = None
     closest: Closest | None = None
     track: str | None = None
     summary: str | None = None
     matters: str | None = None
     weak: bool = False
+    mentioned: bool = False
+    """Whether it is listed after the picks, for what it cites or for a search or an author that the reader follows."""
+
+    @property
+    def identifiers(self) -> list[str]:
+        return [self.id, *canonical_ids(self.doi), *self.same_as]
+
+    @property
+    def is_shown(self) -> bool:
+        return self.picked or self.mentioned
+
+    @property
+    def ties(self) -> list[str]:
+        """A sentence for each way in which it touches what the reader follows or holds."""
+        sentences = []
+        if self.followed:
+            sentences.append(f"By {', '.join(self.followed)}, whom you follow.")
+        sentences += [f"It matches your saved search “{search}”." for search in self.searches]
+        if self.cites:
+            titles = "; ".join(f"“{cited.title}”" for cited in self.cites)
+            sentences.append(f"It cites {counted(len(self.cites), 'paper')} of yours: {titles}.")
+        return sentences
 
 
 @dataclass(frozen=True)
 class Coverage:
-    """How many of one server's preprints reached each step of a digest."""
+    """How many of one server's papers reached each step of a digest."""
 
     server: str
     fetched: int
@@ -83,7 +141,13 @@ class Digest:
     notices: list[str] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     papers: list[Candidate] = field(default_factory=list)
-    """Every preprint that was considered, best first."""
+    """Every paper that was considered, best first."""
+    repeats: list[Candidate] = field(default_factory=list)
+    """New versions of papers that an earlier digest considered."""
+    alerts: list[Alert] = field(default_factory=list)
+    """What has happened to the library's papers since the digest before."""
+    at: str | None = None
+    """When it was written, as an ISO time in UTC."""
     path: str = ""
     written: dict[str, list[str]] = field(default_factory=dict)
     """The checksums that we have given each of its files. Any other content is the reader's."""
@@ -94,11 +158,13 @@ class Digest:
         return bool(self.coverage) and all(server.failed and not server.fetched for server in self.coverage)
 
     def sections(self) -> list[tuple[str, list[Candidate]]]:
-        """The picks under their headings, in the order of `papers`."""
+        """The picks under their headings, in the order of `papers`, and then the papers that are only mentioned."""
         by_heading: dict[str, list[Candidate]] = {}
         for paper in self.papers:
             if paper.picked:
                 by_heading.setdefault(self._heading_of(paper), []).append(paper)
+        if mentioned := [paper for paper in self.papers if paper.mentioned]:
+            by_heading[MENTIONED] = mentioned
         return list(by_heading.items())
 
     def as_json(self) -> dict[str, object]:
@@ -107,6 +173,7 @@ class Digest:
             "judge": self.judge,
             "notices": self.notices,
             "coverage": self.coverage,
+            "alerts": self.alerts,
             "papers": [_candidate_json(paper) for paper in self.papers],
         }
 
@@ -119,7 +186,8 @@ class Digest:
 
 def _candidate_json(paper: Candidate) -> dict[str, object]:
     shown = ("id", "title", "doi", "score", "picked", "why", "rank", "url", "track", "summary", "weak")
-    return {name: getattr(paper, name) for name in shown}
+    ties = ("server", "venue", "versions", "cites", "searches", "followed", "mentioned")
+    return {name: getattr(paper, name) for name in (*shown, *ties)}
 
 
 @dataclass(frozen=True)
@@ -164,7 +232,7 @@ class Digests:
         return read_portable(self._root, self._file("sources", name), list[Source], [])
 
     def ratings(self) -> dict[str, Rating]:
-        """The reader's ratings, by a preprint's id or a `doc_id`."""
+        """The reader's ratings, by a new paper's id or a `doc_id`."""
         return read_json(self._ratings, dict[str, Rating], {})
 
     def save_ratings(self, ratings: dict[str, Rating]) -> None:

@@ -102,6 +102,11 @@ def canonical_or_pmid(typed: str) -> str | None:
     return canonical(typed) or canonical(f"pmid:{typed.strip()}")
 
 
+def is_feed_id(text: str) -> bool:
+    """Whether it is the id that the digest gives a paper that has no identifier."""
+    return re.fullmatch(r"rss:[0-9a-f]+|openalex:W\d+", text) is not None
+
+
 def url_of(identifier: str) -> str:
     """The web page of the work with this canonical identifier."""
     if pmid := as_pmid(identifier):

@@ -14,7 +14,8 @@ from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.files import stored_files
 from jarvis_core.home.paths import Home, absolute
 from jarvis_core.home.portable import read_portable, write_portable
-from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
+from jarvis_core.model.formats import SUFFIXES
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical, canonical_or_pmid
 from jarvis_core.text.strings import one_line, printable
 
 MARK = "mark"
@@ -141,14 +142,20 @@ def checked_fields(fields: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def target_to_add(typed: str) -> str:
-    """An identifier or URL as it is, and a path made absolute."""
+    """An identifier, URL or title as it is, a bare number as a PMID, and a path made absolute."""
     typed = printable(typed).strip()
     if re.match(r"https?://[^/]*@", typed, re.I):
         raise UsageError("That URL holds a user name or password, which would be stored. Download the file and add it.")
     if typed.startswith("file://"):
         return unquote(urlsplit(typed).path)
+    if os.path.exists(absolute(typed)):
+        return str(absolute(typed))
+    if typed.isdecimal():
+        return canonical_or_pmid(typed) or typed
     is_remote = canonical(typed) or "://" in typed
-    looks_like_path = os.path.exists(absolute(typed)) or (not is_remote and re.search(r"/|\.[a-z]{2,8}$", typed, re.I))
+    # A title, such as "CRISPR/Cas9 in plants", can hold a slash too.
+    is_title = " " in typed and not typed.startswith(("/", "~", ".")) and not typed.lower().endswith(SUFFIXES)
+    looks_like_path = not (is_remote or is_title) and re.search(r"/|\.[a-z]{2,8}$", typed, re.I)
     return str(absolute(typed)) if looks_like_path else typed
 
 

@@ -11,9 +11,10 @@ from jarvis_core.errors import UsageError
 from jarvis_core.home.files import write_bytes
 from jarvis_core.home.locks import lock
 from jarvis_core.home.paths import Home
+from jarvis_core.lists import distinct
 from jarvis_core.llm.prompts.history import History, require_unchanged
 from jarvis_core.privacy.redaction import Redactor
-from jarvis_core.settings.loading import config_text, parse_config, unknown_key, validate
+from jarvis_core.settings.loading import config_text, load_settings, parse_config, unknown_key, validate
 from jarvis_core.settings.model import KEYS, Settings, field_of, value_of
 
 RESPONSE_STYLE = "chat.response_style"
@@ -35,6 +36,12 @@ def set_setting(home: Home, key: str, typed: str) -> None:
         return
     with lock(home, "config"):
         _write_setting(home, key, typed)
+
+
+def add_to_list(home: Home, key: str, entry: str) -> None:
+    with lock(home, "config"):
+        entries = distinct([*value_of(load_settings(home), key), entry])
+        write_settings(home, {key: entries}, validate({key: entries}, "Not set"))
 
 
 def stored_response_style(home: Home) -> str:

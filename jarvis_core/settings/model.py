@@ -20,6 +20,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from jarvis_core.home.paths import absolute
+from jarvis_core.settings.feed_lists import checked_issns, checked_urls, split_urls
 from jarvis_core.text.names import split_names
 
 NO_PROMPT = "none"
@@ -79,6 +80,8 @@ Strings = Annotated[tuple[str, ...], BeforeValidator(_split_strings)]
 Sentences = Annotated[tuple[str, ...], BeforeValidator(_split_sentences)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split_names)]
 Categories = Annotated[Strings, AfterValidator(_check_categories)]
+Issns = Annotated[Strings, AfterValidator(checked_issns)]
+Urls = Annotated[tuple[str, ...], BeforeValidator(split_urls), AfterValidator(checked_urls)]
 Verbatim = Annotated[str, StringConstraints(strip_whitespace=False)]
 Number = Annotated[int, BeforeValidator(_refuse_boolean)]
 
@@ -179,6 +182,16 @@ class Feeds(Section):
     )
     medrxiv_categories: Strings = Field(default=(), title="medRxiv categories", description="Such as `epidemiology`.")
     medrxiv_keywords: Strings = Field(default=(), title="medRxiv keywords", description="The same, for medRxiv.")
+    pubmed_queries: Sentences = Field(
+        default=(), title="PubMed queries", description="As you would type them there, such as `malaria AND vaccine`."
+    )
+    journals: Issns = Field(default=(), title="Journals", description="By ISSN, such as `2050-084X` for eLife.")
+    feeds: Urls = Field(default=(), title="RSS and Atom feeds", description="The address of each feed.")
+    citing_works: bool = Field(
+        default=False,
+        title="Papers that cite yours",
+        description="Ask OpenAlex for them. It is sent the identifiers of your public papers.",
+    )
 
     @property
     def has_feeds(self) -> bool:
@@ -191,6 +204,7 @@ class Digest(Feeds):
     max_results: Number = Field(default=20, gt=0, le=500, description="The most picks. It never limits fetching.")
     interests: Sentences = Field(default=(), description="One phrase or sentence for each of your interests.")
     authors: Names = Field(default=(), description="Authors whose papers rank far higher.")
+    searches: Sentences = Field(default=(), description="Saved searches. New papers with their words rank far higher.")
     muted: Strings = Field(default=(), description="Words or phrases. A paper with one is never picked.")
     judge_model: str = Field(
         default="",

@@ -24,7 +24,7 @@ def digest(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fetch the new preprints, rank them to your taste, and write the digest."""
+    """Fetch the new papers, rank them to your taste, and write the digest."""
     from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.feeds.registry import require_feeds
 
@@ -52,7 +52,7 @@ def digest(
 
 
 def rate(
-    paper: Annotated[str, typer.Argument(metavar="ID", help="A preprint's id, DOI or URL, or a DOC.")],
+    paper: Annotated[str, typer.Argument(metavar="ID", help="A new paper's id, DOI or URL, or a DOC.")],
     rating: Annotated[Literal["up", "down", "none"], typer.Argument(help="`none` takes a rating back.")],
 ) -> None:
     """Tell the digest that you want more, or less, like this paper."""

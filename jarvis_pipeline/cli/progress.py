@@ -15,7 +15,7 @@ _STAGES = {
     "models": ("Preparing models (once)", "model"),
     "lookups": ("Looking up", "paper"),
     "descriptions": ("Describing", "paper"),
-    "preprints": ("Fetching", "preprint"),
+    "feeds": ("Fetching", "paper"),
     "abstracts": ("Ranking", "abstract"),
     "verdicts": ("Judging", "paper"),
     "pages": ("Converting", "page"),

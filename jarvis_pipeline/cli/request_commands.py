@@ -22,7 +22,7 @@ def add(
     figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it from cloud models.")] = False,
 ) -> None:
-    """Add an arXiv id, a DOI, the URL of a PDF or web page, or a file."""
+    """Add an arXiv id, DOI, PMID or PMCID, the URL of a PDF or web page, a file, or a title that `missing` lists."""
     options = {"figures": ["yes"]} if figures else {}
     options |= privacy_field(private or None)
     made = [Request(action="add", target=target_to_add(typed), origin="person", fields=options) for typed in targets]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from jarvis_core.model.alerts import Alert
 from jarvis_core.model.digests import Candidate, Digest
 from jarvis_core.model.documents import DIGEST_MARK
 from jarvis_core.text.markdown import escaped, linked
@@ -12,12 +13,15 @@ from jarvis_core.text.names import abridged
 from jarvis_core.text.strings import counted
 
 _AUTHORS_SHOWN = 4
+_PREPRINT_SERVERS = ("arXiv", "bioRxiv", "medRxiv")
 
 
 def as_markdown(digest: Digest) -> str:
     blocks = [_frontmatter(digest), f"# {_heading(digest)}", escaped(_lead(digest))]
     blocks += [f"> [!warning]\n> {escaped(notice)}" for notice in digest.notices]
     blocks.append("\n".join(f"- {escaped(str(line))}" for line in digest.coverage))
+    if digest.alerts:
+        blocks += ["## Alerts", "\n".join(map(_alert_line, digest.alerts))]
     for section, picks in digest.sections():
         blocks.append(f"## {section}")
         for pick in picks:
@@ -40,18 +44,22 @@ def _frontmatter(digest: Digest) -> str:
     return "\n".join(["---", *fields, "---"])
 
 
+def _alert_line(alert: Alert) -> str:
+    return f"- **{alert.kind.capitalize()}:** {linked(alert.title, alert.link)}. {escaped(alert.message)}"
+
+
 def _pick_blocks(pick: Candidate) -> list[str]:
     facts = (
         f"**{pick.score:g}/10**" if pick.score else "",
         escaped(pick.track or ""),
         escaped(_byline(pick)),
-        pick.server,
+        escaped(pick.venue or pick.server),
         f"`{pick.id.replace('`', '')}`",
     )
     blocks = (
         f"### {linked(pick.title, pick.url)}",
         " · ".join(filter(None, facts)),
-        escaped(pick.summary or pick.abstract or ""),
+        escaped(pick.summary or pick.abstract or "") if pick.picked else "",
         "\n".join(f"- {remark}" for remark in _remarks(pick)),
     )
     return list(filter(None, blocks))
@@ -65,6 +73,12 @@ def _remarks(pick: Candidate) -> list[str]:
         remarks.append("**Caution:** the judge finds its claims weak or inflated.")
     if pick.followed:
         remarks.append(f"**You follow** {escaped(', '.join(pick.followed))}.")
+    remarks += [f"**Matches your saved search** “{escaped(search)}”." for search in pick.searches]
+    if pick.cites:
+        cited = "; ".join(linked(paper.title, paper.link) for paper in pick.cites)
+        remarks.append(f"**Cites {counted(len(pick.cites), 'paper')} of yours:** {cited}")
+    if pick.versions:
+        remarks.append(f"**Also from** {', '.join(linked(other.server, other.url) for other in pick.versions)}")
     if closest := pick.closest:
         quote = f": “{escaped(closest.quote)}”" if closest.quote else ""
         remarks.append(f"**Closest to** {closest.label} {linked(closest.title, closest.link)}{quote}")
@@ -73,7 +87,9 @@ def _remarks(pick: Candidate) -> list[str]:
 
 def _heading(digest: Digest) -> str:
     day = datetime.date.fromisoformat(digest.name[:10])
-    heading = f"Preprint digest, {day.day} {day:%B %Y}"
+    has_only_preprints = all(line.server in _PREPRINT_SERVERS for line in digest.coverage)
+    kind = "Preprint digest" if has_only_preprints else "Literature digest"
+    heading = f"{kind}, {day.day} {day:%B %Y}"
     number_in_day = digest.name[11:]
     return f"{heading} ({number_in_day})" if number_in_day else heading
 
@@ -84,7 +100,7 @@ def _lead(digest: Digest) -> str:
         return "Some sources could not be fetched." if has_failed else "Nothing is new."
     picked = sum(paper.picked for paper in digest.papers)
     judged = f", judged by {digest.judge}" if digest.judge else ""
-    return f"{counted(picked, 'pick')} from {counted(len(digest.papers), 'new preprint')}{judged}."
+    return f"{counted(picked, 'pick')} from {counted(len(digest.papers), 'new paper')}{judged}."
 
 
 def _byline(pick: Candidate) -> str:

@@ -8,15 +8,19 @@ from pathlib import Path
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import checksum_of, read_cached, write_bytes
 from jarvis_core.home.locks import lock
+from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Digest, Digests
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.privacy.gate import Gate
 from jarvis_core.privacy.sources import Source
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
+from jarvis_pipeline import calendar_days
+from jarvis_pipeline.alerts.for_digest import alerts_since
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import is_edited
 from jarvis_pipeline.score.scores import scores_file
+from jarvis_pipeline.store.preprints import FEED_TABLES
 
 MIN_SCORE_FOR_FULL_TEXT = 9
 MIN_SCORE_FOR_SUMMARY = 8
@@ -31,6 +35,8 @@ def write_digest(stage: StageContext) -> Digest:
         digest = read_cached(scores_file(stage.home), Digest, Digest(name=""))
         if not digest.name:
             raise JarvisError("Nothing has been scored yet. Run `jarvis-pipeline digest`.")
+        digest.at = calendar_days.now_in_utc()
+        digest.alerts = alerts_since(stage, _time_of_previous(digests, digest))
         stored = digests.load(digest.name)
         latest = digests.latest()
         if is_edited(stored):
@@ -58,14 +64,21 @@ def write_digest(stage: StageContext) -> Digest:
     return digest
 
 
+def _time_of_previous(digests: Digests, digest: Digest) -> str | None:
+    previous = next((name for name in digests.names() if name != digest.name), None)
+    return digests.load(previous).at if previous else None
+
+
 def _is_blank(digest: Digest) -> bool:
-    return not digest.papers and not any(line.failed for line in digest.coverage)
+    return not (digest.papers or digest.alerts) and not any(line.failed for line in digest.coverage)
 
 
 def _mark_private(stage: StageContext, digest: Digest) -> list[Source]:
     """Make the digest private if a document that it names is private or unknown. Returns the named documents."""
-    picks = [paper for paper in digest.papers if paper.picked]
-    ids = list({pick.closest.doc_id for pick in picks if pick.closest and pick.closest.doc_id})
+    shown = [paper for paper in digest.papers if paper.is_shown]
+    closest = [paper.closest.doc_id for paper in shown if paper.closest and paper.closest.doc_id]
+    cited = [cited.doc_id for paper in shown for cited in paper.cites]
+    ids = distinct([*closest, *cited, *(alert.doc_id for alert in digest.alerts)])
     tables = Tables.current(stage.home) if ids and current_folder(stage.home) else None
     named = tables.documents("list_contains(?, doc_id)", [ids]) if tables else []
     digest.private = len(named) < len(ids) or not all(map(Gate(stage.home, stage.settings).passes, named))
@@ -111,8 +124,8 @@ def _request_additions(stage: StageContext, digest: Digest) -> None:
 
 
 def _prune(stage: StageContext) -> None:
-    """Delete old preprints and their vectors. All have now been considered, and old ones are past any overlap."""
-    for folder in ("preprints", "scores"):
+    """Delete the feeds' old papers and their vectors. All have been considered, and are past any overlap."""
+    for folder in (*FEED_TABLES, "scores"):
         for path in (stage.home.derived / folder).rglob("*.parquet"):
             if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
                 path.unlink()

@@ -11,7 +11,7 @@ from jarvis_core.llm.models import missing_setup, named_model
 from jarvis_core.settings.model import ENVIRONMENT, Services, Settings
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.fetch.feeds.registry import FEED_TYPES, configured_feeds
-from jarvis_pipeline.fetch.services import arxiv, crossref
+from jarvis_pipeline.fetch.services import arxiv, crossref, europepmc
 
 _LOOKUP_SERVICES = (arxiv.SERVICE, crossref.SERVICE)
 _PROBES = {
@@ -70,7 +70,10 @@ def _paper_probes(settings: Settings) -> Iterator[Probe]:
     used = [feed.service for feed in configured_feeds(settings)]
     if settings.sync.lookup_metadata:
         used += _LOOKUP_SERVICES
-    for service in distinct([*(feed_type.service for feed_type in FEED_TYPES), *_LOOKUP_SERVICES]):
+    if settings.digest.journals:
+        used.append(europepmc.SERVICE)
+    known = [*(feed_type.service for feed_type in FEED_TYPES), *_LOOKUP_SERVICES, europepmc.SERVICE]
+    for service in distinct(filter(None, known)):
         url = getattr(settings.services, service.url_setting)
         if service in used or url != getattr(Services(), service.url_setting):
             yield Probe(service.name, url.rstrip("/") + service.probe_path, f"`services.{service.url_setting}`")

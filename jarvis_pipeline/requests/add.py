@@ -1,4 +1,4 @@
-"""Adding one thing by identifier, URL or path. Nothing is recorded until the new content has been read."""
+"""Adding one thing by identifier, URL, path or cited title. Nothing is recorded until the new content has been read."""
 
 import os
 import re
@@ -6,20 +6,23 @@ from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical
+from jarvis_core.model.identifiers import canonical, is_feed_id
 from jarvis_core.model.requests import Request
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.quick_read import read_one
 from jarvis_pipeline.fetch.feeds.registry import paper_of
-from jarvis_pipeline.fetch.services import arxiv, biorxiv
-from jarvis_pipeline.fetch.services.crossref import crossref_paper
+from jarvis_pipeline.fetch.services.by_identifier import find_paper
 from jarvis_pipeline.fetch.services.http import Paper, download
 from jarvis_pipeline.requests.additions import record_addition
-from jarvis_pipeline.requests.downloads import keep_download
+from jarvis_pipeline.requests.cited_works import find_cited
+from jarvis_pipeline.requests.downloads import Download, keep_download
+from jarvis_pipeline.requests.open_pdfs import keep_open_pdf
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.store.choices import Addition
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.preprints import find_fetched
+
+_ATTACH = "When you have the PDF, add it or put it in a synced folder, and it joins this record."
 
 
 def add(stage: StageContext, request: Request) -> Outcome:
@@ -27,11 +30,11 @@ def add(stage: StageContext, request: Request) -> Outcome:
     try:
         if os.path.isabs(target):
             return _add_file(stage, request)
-        if canonical(target):
-            return _add_paper(stage, request)
+        if canonical(target) or is_feed_id(target):
+            return _add_paper(stage, request, _paper(stage, request))
         if re.match(r"https?://", target, re.I):
             return _add_url(stage, request)
-        raise JarvisError("it is not an arXiv id, a DOI, an http(s) URL or a file that exists.")
+        return _add_cited_work(stage, request)
     except JarvisError as error:
         raise JarvisError(f"Could not add {target}: {error}") from error
 
@@ -72,42 +75,52 @@ def _add_url(stage: StageContext, request: Request) -> Outcome:
     return Outcome(f"Added {kept.title or url}.", url)
 
 
-def _add_paper(stage: StageContext, request: Request) -> Outcome:
-    paper = _from_digest(stage, request) if request.origin == "digest" else _find_paper(stage, request.target)
-    addition = replace(_addition(request), reference=paper.reference)
-    held = "Only its abstract is held" if paper.reference.metadata.abstract else "Only its metadata is held"
-    remark = f" {held}: add the PDF when you have it."
-    if paper.download_pdf:
+def _add_cited_work(stage: StageContext, request: Request) -> Outcome:
+    # The answer would tell a cloud model whether a private paper cites the work.
+    cited = find_cited(stage, request.target) if request.origin == "person" else None
+    if cited is None:
+        raise JarvisError(
+            "it is not an arXiv id, a DOI, a PMID, a PMCID, an http(s) URL, a file that exists, "
+            "or a title that `jarvis-query missing` lists."
+        )
+    if not cited.unverified_because:
+        return _add_paper(stage, request, cited.paper)
+    reference = cited.paper.reference
+    addition = replace(_addition(request), reference=reference)
+    record_addition(stage, reference.key, replace(addition, private_at=request.made) if cited.private else addition)
+    return Outcome(f"Added {reference.metadata.title}. {cited.unverified_because} {_ATTACH}", reference.key)
+
+
+def _add_paper(stage: StageContext, request: Request, paper: Paper) -> Outcome:
+    metadata = paper.reference.metadata
+    held = "Only its abstract is held" if metadata.abstract else "Only its metadata is held"
+    pdf = None
+    remark = f"{held}. {_ATTACH}"
+    if request.origin != "digest" or "pdf" in request.fields:
         try:
-            pdf = keep_download(stage, paper.download_pdf(), only_pdf=True)
+            pdf = _keep_pdf(stage, request, paper)
+            remark = "" if pdf else f"{held}, because no open PDF was found. {_ATTACH}"
         except JarvisError as error:
-            remark = f" {held}, because its PDF could not be had: {error}"
-        else:
-            addition = replace(addition, file=pdf.file_name)
-            remark = ""
+            remark = f"{held}, because its PDF could not be had: {error} {_ATTACH}"
+    addition = replace(_addition(request), reference=paper.reference, file=pdf.file_name if pdf else None)
     recorded = record_addition(stage, paper.reference.key, addition)
-    if recorded.file and not addition.file:
-        remark = " The PDF that the library already had is kept."
-    return Outcome(f"Added {paper.reference.metadata.title}.{remark}", paper.reference.key)
+    if recorded.file and not pdf:
+        remark = "The PDF that the library already had is kept."
+    return Outcome(f"Added {metadata.title}. {remark}".strip(), paper.reference.key)
 
 
-def _from_digest(stage: StageContext, request: Request) -> Paper:
-    """The feed gave the paper's metadata, so only the PDF is fetched, and only if that is asked for."""
-    preprint = Preprints(stage.home).find(request.target)
-    if preprint is None:
-        return _find_paper(stage, request.target)
-    paper = paper_of(stage, preprint)
-    return paper if "pdf" in request.fields else replace(paper, download_pdf=None)
+def _keep_pdf(stage: StageContext, request: Request, paper: Paper) -> Download | None:
+    if paper.download_pdf:
+        return keep_download(stage, paper.download_pdf(), only_pdf=True)
+    return keep_open_pdf(stage, paper.reference.metadata, for_model=request.origin == "model")
 
 
-def _find_paper(stage: StageContext, target: str) -> Paper:
-    doi = as_doi(target) or ""
-    if arxiv_id := as_arxiv_id(target):
-        paper = arxiv.arxiv_paper(stage, arxiv_id)
-    elif doi.startswith(biorxiv.PREFIXES) and re.fullmatch(r"[^/]+/[\d.]+(v\d+)?", doi):
-        paper = biorxiv.biorxiv_paper(stage, re.sub(r"v\d+$", "", doi))
-    else:
-        paper = crossref_paper(stage, doi)
-    if paper is None:
-        raise JarvisError("no paper has that identifier. Check it for typos.")
-    return paper
+def _paper(stage: StageContext, request: Request) -> Paper:
+    """The feed gave the metadata of a digest's pick, and is all that knows a paper with no identifier."""
+    has_no_identifier = is_feed_id(request.target)
+    fetched = find_fetched(stage.home, request.target) if request.origin == "digest" or has_no_identifier else None
+    if fetched:
+        return paper_of(stage, fetched)
+    if has_no_identifier:
+        raise JarvisError("its feed's record is no longer kept. Add it by its DOI or URL.")
+    return find_paper(stage, request.target)

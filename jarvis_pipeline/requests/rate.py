@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests, Rating
-from jarvis_core.model.identifiers import canonical
+from jarvis_core.model.identifiers import canonical_or_pmid, is_feed_id
 from jarvis_core.model.requests import Request
 from jarvis_core.snapshot.lookup import find_document
 from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.requests.targets import find_entry
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.preprints import find_fetched
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def rate(stage: StageContext, request: Request) -> Outcome:
 
 
 def _find(stage: StageContext, typed: str) -> _Rated:
-    identifier = canonical(typed)
+    identifier = typed if is_feed_id(typed) else canonical_or_pmid(typed)
     preprint = _find_preprint(stage.home, identifier) if identifier else None
     if preprint:
         return preprint
@@ -60,11 +60,13 @@ def _find(stage: StageContext, typed: str) -> _Rated:
 
 
 def _find_preprint(home: Home, identifier: str) -> _Rated | None:
-    if preprint := Preprints(home).find(identifier):
-        return _Rated(identifier, preprint.title, preprint.metadata.abstract or preprint.title)
+    """A work is rated under the id that its digest shows, by whichever of its identifiers it is named."""
     digests = Digests(home)
-    for name in digests.names():
-        for paper in digests.load(name).papers:
-            if paper.id == identifier:
-                return _Rated(identifier, paper.title, paper.abstract or paper.title)
-    return None
+    considered = (paper for name in digests.names() for paper in digests.load(name).papers)
+    candidate = next((paper for paper in considered if identifier in paper.identifiers), None)
+    if candidate and candidate.abstract:
+        return _Rated(candidate.id, candidate.title, candidate.abstract)
+    key = candidate.id if candidate else identifier
+    if fetched := find_fetched(home, key):
+        return _Rated(key, fetched.title, fetched.metadata.abstract or fetched.title)
+    return _Rated(key, candidate.title, candidate.title) if candidate else None

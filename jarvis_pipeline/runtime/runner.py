@@ -2,7 +2,7 @@
 
 import datetime
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -76,16 +76,21 @@ class Runner:
         run = digest_run(self._home, since)
         # A feed that failed makes the run fail once the digest, which names that feed, is written.
         with suppress(DagsterAssetCheckFailedError):
-            self.execute(weekly_digest.name, run.run_config, run.tags)
+            self.execute(weekly_digest.name, run.run_config, run.tags, run.asset_selection)
         self.quick()
 
     def execute(
-        self, job: str, config: Mapping[str, Any], tags: Mapping[str, str] | None = None
+        self,
+        job: str,
+        config: Mapping[str, Any],
+        tags: Mapping[str, str] | None = None,
+        assets: Sequence[dg.AssetKey] | None = None,
     ) -> dg.ExecuteInProcessResult:
         run_id = str(uuid.uuid4())
         return self._definitions.resolve_job_def(job).execute_in_process(
             instance=self._instance,
             run_id=run_id,
+            asset_selection=assets,
             tags={**process_tags(self._home, run_id), **(tags or {})},
             run_config={**config, **_QUIET},
         )

@@ -37,9 +37,10 @@ class _Passage:
     text: str
 
 
-def stated_anchors(interests: tuple[str, ...], ratings: dict[str, Rating]) -> list[Anchor]:
-    """An anchor for each interest and each rated preprint."""
+def stated_anchors(interests: tuple[str, ...], searches: tuple[str, ...], ratings: dict[str, Rating]) -> list[Anchor]:
+    """An anchor for each interest, saved search and rated paper."""
     anchors = [Anchor("interests", text, Closest(kind="interest", title=text)) for text in interests if text]
+    anchors += [Anchor("interests", text, Closest(kind="search", title=text)) for text in searches if text]
     for rating in ratings.values():
         # A rating without an abstract is of a document, which `library_anchors` describes better.
         if rating.abstract:

@@ -1,17 +1,20 @@
-"""Which digest is being written, and which preprints it has to consider."""
+"""Which digest is being written, and which papers it has to consider."""
 
 import datetime
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from jarvis_core.home.files import checksum
 from jarvis_core.home.paths import Home
-from jarvis_core.model.digests import Candidate, Digest, Digests
+from jarvis_core.model.digests import Candidate, Digest, Digests, OtherVersion
 from jarvis_core.model.identifiers import canonical, canonical_ids
 from jarvis_core.model.requests import Requests
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.analyser import terms
 from jarvis_core.text.strings import squash
+from jarvis_pipeline.score.ties import padded_terms
+from jarvis_pipeline.score.versions import Clues, NewWork, WorkIndex, first_surname, works_of
 from jarvis_pipeline.store.records import Preprint
 
 # Shorter titles, such as "Introduction", are shared by different works.
@@ -36,20 +39,55 @@ def open_digest(digests: Digests, day: datetime.date) -> Digest:
     return Digest(name=next(name for name in names if name not in taken))
 
 
-def unconsidered_preprints(
-    digests: Digests, digest: Digest, preprints: dict[str, Preprint], since: datetime.date | None
-) -> list[Preprint]:
-    """The preprints that no other digest has considered, and those from `since` on that none has picked."""
-    remaining = dict(preprints)
-    other_digests = (digests.load(name) for name in digests.names() if name != digest.name)
-    for other in other_digests:
+@dataclass(frozen=True)
+class Unconsidered:
+    works: list[NewWork]
+    repeats: list[Candidate]
+    """The versions, not seen before, of works that another digest has considered."""
+
+
+def unconsidered(
+    digests: Digests, digest: Digest, fetched: list[Preprint], since: datetime.date | None
+) -> Unconsidered:
+    """The works that no other digest has considered, and those from `since` on that none has picked."""
+    considered: WorkIndex[tuple[str, Candidate]] = WorkIndex()
+    known_ids: set[str] = set()
+    for other in (digests.load(name) for name in digests.names() if name != digest.name):
+        for paper in (*other.papers, *other.repeats):
+            known_ids.update([paper.id, *(version.id for version in paper.versions)])
         for paper in other.papers:
-            if paper.id not in remaining:
-                continue
-            is_reconsidered = since and remaining[paper.id].day >= str(since)
-            if paper.picked or not is_reconsidered:
-                del remaining[paper.id]
-    return list(remaining.values())
+            considered.add(Clues.of(paper), (other.name, paper))
+    found = Unconsidered([], [])
+    for work in works_of(fetched):
+        earlier = [match for version in work.versions for match in considered.find(Clues.of(version))]
+        is_reconsidered = since and work.paper.day >= str(since) and not any(paper.picked for _, paper in earlier)
+        if not earlier or is_reconsidered:
+            found.works.append(work)
+        elif later := [version for version in work.versions if version.id not in known_ids]:
+            found.repeats.append(_repeat(NewWork(later), *earlier[0]))
+    return found
+
+
+def candidate_of(work: NewWork) -> Candidate:
+    paper = work.paper
+    own = [paper.id, *canonical_ids(paper.metadata.doi)]
+    return Candidate(
+        id=paper.id,
+        title=paper.title,
+        doi=paper.metadata.doi,
+        server=paper.server,
+        url=paper.url,
+        venue=paper.metadata.field_value("journal"),
+        versions=[OtherVersion(version.server, version.id, version.url) for version in work.versions[1:]],
+        same_as=[identifier for identifier in paper.identifiers if identifier not in own],
+        surname=first_surname(paper),
+    )
+
+
+def _repeat(work: NewWork, digest_name: str, earlier: Candidate) -> Candidate:
+    fate = "picked" if earlier.picked else "passed over"
+    why = f"It is the same work as {earlier.server} {earlier.id}, which the digest of {digest_name} {fate}."
+    return replace(candidate_of(work), why=why if earlier.picked else f"{why} {earlier.why}")
 
 
 def picks_acted_on(home: Home, digest: Digest, exclusions: "Exclusions") -> list[Candidate]:
@@ -58,26 +96,32 @@ def picks_acted_on(home: Home, digest: Digest, exclusions: "Exclusions") -> list
     if not picks:
         return []
     requests = Requests(home).recent(_REQUESTS_READ)
-    acted_on = {canonical(request.target) for request in requests if request.action in ("add", "rate")}
+    acted_on = {
+        canonical(request.target) or request.target for request in requests if request.action in ("add", "rate")
+    }
     acted_on |= set(Digests(home).ratings())
     acted_on |= {requested.partition(" ")[0] for requested in digest.requested}
-    return [pick for pick in picks if pick.id in acted_on or exclusions.is_in_library(pick.title, pick.id, pick.doi)]
+    return [pick for pick in picks if pick.id in acted_on or exclusions.is_in_library(pick.title, *pick.identifiers)]
 
 
 class Exclusions:
-    """Which preprints a digest leaves out: those already in the library, and those with a muted term."""
+    """Which papers a digest leaves out: those already in the library, notices, and those with a muted term."""
 
     def __init__(self, snapshot: Snapshot | None, digest: Digest, muted: tuple[str, ...]) -> None:
         self._library_keys = _library_keys(snapshot, digest) if snapshot else set()
-        self._muted = {phrase: _padded_terms(phrase) for phrase in muted if terms(phrase)}
+        self._muted = {phrase: padded_terms(phrase) for phrase in muted if terms(phrase)}
 
     def is_in_library(self, title: str, *identifiers: str | None) -> bool:
         return not self._library_keys.isdisjoint([*canonical_ids(*identifiers), squash(title)])
 
     def reason(self, preprint: Preprint) -> str | None:
-        if self.is_in_library(preprint.title, preprint.id, preprint.metadata.doi, preprint.published_doi):
+        if self.is_in_library(preprint.title, *preprint.identifiers):
             return "It is already in your library."
-        text = _padded_terms(preprint.text) if self._muted else ""
+        if preprint.is_notice:
+            return "It is a correction, a notice or a whole issue, and not a paper."
+        if preprint.metadata.retracted:
+            return "It has been retracted."
+        text = padded_terms(preprint.text) if self._muted else ""
         for phrase, stems in self._muted.items():
             if stems in text:
                 return f"It has the muted term “{phrase}”."
@@ -97,8 +141,3 @@ def _library_keys(snapshot: Snapshot, digest: Digest) -> set[str]:
         if len(title) >= _MIN_DISTINCTIVE_TITLE:
             keys.add(title)
     return keys
-
-
-def _padded_terms(text: str) -> str:
-    """The text's stems with a space on each side of each, so that a phrase matches only whole words."""
-    return f" {' '.join(terms(text))} "

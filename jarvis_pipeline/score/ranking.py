@@ -1,4 +1,4 @@
-"""The local ranking: the taste model, with followed authors."""
+"""The local ranking: the taste model, with what the reader follows."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,13 @@ import numpy as np
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.digests import Closest, Digests
 from jarvis_core.snapshot.snapshot import Snapshot
-from jarvis_core.text.names import may_be_same_person
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.anchors import Anchor, library_anchors, stated_anchors
 from jarvis_pipeline.score.taste import Matrix, Taste, TextSpace, score_candidates
+from jarvis_pipeline.score.ties import TieFinder, Ties
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
 from jarvis_pipeline.store.records import Preprint
 
-# In standard deviations: an average paper by a followed author ranks with the best few in a thousand.
-FOLLOWED_BONUS = 3
 _NO_TASTE = "The library is empty and `digest.interests` is not set, so the papers are simply the newest."
 
 
@@ -23,7 +21,7 @@ _NO_TASTE = "The library is empty and `digest.interests` is not set, so the pape
 class Ranked:
     preprint: Preprint
     closest: Closest | None
-    followed: list[str]
+    ties: Ties
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprin
     settings = stage.settings.digest
     ratings = Digests(stage.home).ratings()
     preprints = sorted(preprints, key=lambda preprint: (preprint.day, preprint.id), reverse=True)
-    anchors = stated_anchors(settings.interests, ratings)
+    anchors = stated_anchors(settings.interests, settings.searches, ratings)
     if snapshot:
         anchors += library_anchors(snapshot, ratings)
     texts = [anchor.text for anchor in anchors] + [preprint.text for preprint in preprints]
@@ -56,11 +54,12 @@ def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprin
         notices.append(_NO_TASTE)
     preprint_rows = list(range(len(anchors), len(texts)))
     scores, closest_rows = score_candidates(TextSpace.of(texts, vectors), _taste(anchors), preprint_rows)
+    finder = TieFinder(settings, snapshot)
     papers = [
-        Ranked(preprint, None if row is None else anchors[row].closest, _followed(settings.authors, preprint))
+        Ranked(preprint, None if row is None else anchors[row].closest, finder.ties_of(preprint))
         for preprint, row in zip(preprints, closest_rows, strict=True)
     ]
-    bonuses = np.array([FOLLOWED_BONUS if paper.followed else 0 for paper in papers])
+    bonuses = np.array([paper.ties.bonus for paper in papers])
     order = np.argsort(-(scores + bonuses), kind="stable")
     return Ranking([papers[index] for index in order], embedded, notices)
 
@@ -84,12 +83,3 @@ def _vectors(
     made, embedded = vectors_for(stage, encoder, [texts[row] for row in missing_rows])
     known.update(zip(missing_rows, made, strict=True))
     return np.stack([known[row] for row in range(len(texts))]), embedded
-
-
-def _followed(names: tuple[str, ...], preprint: Preprint) -> list[str]:
-    """The preprint's authors who may be among the followed `names`."""
-
-    def is_followed(author: str) -> bool:
-        return any(may_be_same_person(name, author) for name in names)
-
-    return list(filter(is_followed, preprint.metadata.authors))

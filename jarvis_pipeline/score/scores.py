@@ -16,15 +16,16 @@ from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.score.candidates import Exclusions, open_digest, picks_acted_on, unconsidered_preprints
-from jarvis_pipeline.store.preprints import Preprints
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.score.candidates import Exclusions, candidate_of, open_digest, picks_acted_on, unconsidered
+from jarvis_pipeline.score.versions import NewWork
+from jarvis_pipeline.store.preprints import Preprints, all_fetched
 
 if TYPE_CHECKING:
     from jarvis_pipeline.score.judge import Judgement
     from jarvis_pipeline.score.ranking import Ranked, Ranking
 
 SHORTLIST_SIZE = 30
+MAX_MENTIONED = 30
 _LOWEST_PICKED_SCORE = TIERS[-1][0]
 _LOCAL_ONLY = "The picks come from the local ranking, with no tiers and no automatic additions."
 
@@ -51,63 +52,63 @@ def score_preprints(stage: StageContext, day: datetime.date, since: datetime.dat
     with lock(home, "digest"):
         snapshot = Snapshot.current(home) if current_folder(home) else None
         digest = open_digest(Digests(home), day)
-        preprints = unconsidered_preprints(Digests(home), digest, Preprints(home).all(), since)
+        new = unconsidered(Digests(home), digest, all_fetched(home), since)
         exclusions = Exclusions(snapshot, digest, settings.muted)
-        eligible, excluded = _apply_exclusions(preprints, exclusions)
+        eligible, excluded = _apply_exclusions(new.works, exclusions)
 
-        ranking = rank(stage, snapshot, eligible)
+        ranking = rank(stage, snapshot, [work.paper for work in eligible.values()])
         shortlist = ranking.papers[: max(SHORTLIST_SIZE, 2 * settings.max_results)]
         judgement = judge(stage, [ranked.preprint for ranked in shortlist], day)
-        judged = [_shortlisted(place, ranked, judgement) for place, ranked in enumerate(shortlist, 1)]
-        papers = _choose_picks(judged, settings.max_results) + _below_shortlist(ranking, len(shortlist)) + excluded
+        in_order = _ranked_candidates(ranking, eligible)
+        judged = [_shortlisted(paper, ranked, judgement) for paper, ranked in zip(in_order, shortlist, strict=False)]
+        papers = _choose_picks(judged, settings.max_results) + in_order[len(shortlist) :] + excluded
         kept = picks_acted_on(home, digest, exclusions)
         papers = _with_kept_picks(papers, kept)
+        mention_notices = _mention(papers, eligible)
 
         earlier_judge = digest.judge if any(pick.score for pick in kept) else None
         digest.judge = judgement.model if judgement.verdicts else earlier_judge
         digest.papers = papers
-        digest.notices = ranking.notices + _judge_notices(judgement, len(shortlist))
+        digest.repeats = new.repeats
+        problems = ranking.notices + _judge_notices(judgement, len(shortlist))
+        digest.notices = problems + mention_notices
         digest.coverage = _coverage(stage, papers)
         write_json(scores_file(home), digest)
         forget_failures(home, DIGEST)
-    return ScoresReport(papers, ranking.embedded, judgement.calls, digest.notices)
+    return ScoresReport(papers, ranking.embedded, judgement.calls, problems)
 
 
-def _apply_exclusions(preprints: list[Preprint], exclusions: Exclusions) -> tuple[list[Preprint], list[Candidate]]:
-    """Return the preprints to rank, and a candidate with the reason for each of the others."""
-    eligible = []
+def _apply_exclusions(works: list[NewWork], exclusions: Exclusions) -> tuple[dict[str, NewWork], list[Candidate]]:
+    """Return the works to rank by their ids, and a candidate with the reason for each of the others."""
+    eligible = {}
     excluded = []
-    for preprint in preprints:
-        if reason := exclusions.reason(preprint):
-            excluded.append(replace(_candidate(preprint), why=reason))
+    for work in works:
+        if reason := exclusions.reason(work.paper):
+            excluded.append(replace(candidate_of(work), why=reason))
         else:
-            eligible.append(preprint)
+            eligible[work.paper.id] = work
     return eligible, excluded
 
 
-def _below_shortlist(ranking: "Ranking", shortlisted: int) -> list[Candidate]:
-    papers = []
-    for place, ranked in enumerate(ranking.papers[shortlisted:], shortlisted + 1):
-        why = f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist."
-        papers.append(replace(_candidate(ranked.preprint), rank=place, why=why))
-    return papers
+def _ranked_candidates(ranking: "Ranking", works: dict[str, NewWork]) -> list[Candidate]:
+    """The candidates in the order of the ranking, each as if it were below the shortlist."""
+    return [
+        replace(
+            candidate_of(works[ranked.preprint.id]),
+            rank=place,
+            why=f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist.",
+            followed=ranked.ties.followed,
+            searches=ranked.ties.searches,
+            cites=ranked.ties.cites,
+        )
+        for place, ranked in enumerate(ranking.papers, 1)
+    ]
 
 
-def _candidate(preprint: Preprint) -> Candidate:
-    return Candidate(
-        id=preprint.id, title=preprint.title, doi=preprint.metadata.doi, server=preprint.server, url=preprint.url
-    )
-
-
-def _shortlisted(place: int, ranked: "Ranked", judgement: "Judgement") -> Candidate:
+def _shortlisted(candidate: Candidate, ranked: "Ranked", judgement: "Judgement") -> Candidate:
+    metadata = ranked.preprint.metadata
     paper = replace(
-        _candidate(ranked.preprint),
-        rank=place,
-        shortlisted=True,
-        closest=ranked.closest,
-        authors=ranked.preprint.metadata.authors,
-        abstract=ranked.preprint.metadata.abstract,
-        followed=ranked.followed,
+        candidate, shortlisted=True, closest=ranked.closest, authors=metadata.authors, abstract=metadata.abstract
     )
     verdict = judgement.verdicts.get(paper.id)
     if not verdict:
@@ -141,9 +142,8 @@ def _choose_picks(shortlist: list[Candidate], max_picks: int) -> list[Candidate]
 
 
 def _why_picked(paper: Candidate) -> str:
-    followed = f"By {', '.join(paper.followed)}, whom you follow." if paper.followed else ""
     closest = f"Closest to {paper.closest.label} “{paper.closest.title}”." if paper.closest else ""
-    return " ".join(filter(None, (paper.matters, followed, closest))) or "It is among the newest."
+    return " ".join(filter(None, (paper.matters, *paper.ties, closest))) or "It is among the newest."
 
 
 def _why_not_picked(paper: Candidate, max_picks: int) -> str:
@@ -156,9 +156,28 @@ def _why_not_picked(paper: Candidate, max_picks: int) -> str:
 def _with_kept_picks(papers: list[Candidate], kept: list[Candidate]) -> list[Candidate]:
     """The kept picks stay as the reader saw them, even if that makes more than `digest.max_results`."""
     kept_by_id = {pick.id: pick for pick in kept}
-    merged = {paper.id: paper for paper in papers} | kept_by_id
+    # Since the last revision, another version may have come to stand for a kept pick's work.
+    others = [paper for paper in papers if paper.id in kept_by_id or kept_by_id.keys().isdisjoint(paper.identifiers)]
+    merged = {paper.id: paper for paper in others} | kept_by_id
     picks = sorted((paper for paper in merged.values() if paper.picked), key=lambda pick: -(pick.score or 0))
     return picks + [paper for paper in merged.values() if not paper.picked]
+
+
+def _mention(papers: list[Candidate], works: dict[str, NewWork]) -> list[str]:
+    """Mark the best of the papers that have ties and were not picked. Returns a notice if any are left unmarked."""
+    tied = [paper for paper in papers if paper.ties and not paper.picked]
+    for paper in tied[:MAX_MENTIONED]:
+        metadata = works[paper.id].paper.metadata
+        paper.mentioned = True
+        paper.authors = metadata.authors
+        paper.abstract = metadata.abstract
+        paper.why = " ".join([*paper.ties, paper.why])
+    if len(tied) <= MAX_MENTIONED:
+        return []
+    return [
+        f"Beside the picks, {len(tied):,} papers cite yours or match a search or an author that you follow. The best "
+        f"{MAX_MENTIONED} are listed, and `jarvis-query digest --json` has them all."
+    ]
 
 
 def _judge_notices(judgement: "Judgement", shortlisted: int) -> list[str]:
@@ -180,9 +199,9 @@ def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
 
     states = Preprints(stage.home).states()
     feeds = configured_feeds(stage.settings)
-    new = Counter(paper.server for paper in papers)
-    shortlisted = Counter(paper.server for paper in papers if paper.shortlisted)
-    picked = Counter(paper.server for paper in papers if paper.picked)
+    new = _count_by_server(papers)
+    shortlisted = _count_by_server([paper for paper in papers if paper.shortlisted])
+    picked = _count_by_server([paper for paper in papers if paper.picked])
     lines = []
     for server in distinct(feed.server for feed in feeds):
         server_states = [states[feed.name] for feed in feeds if feed.server == server and feed.name in states]
@@ -191,3 +210,11 @@ def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
         failed = any(state.failed for state in server_states)
         lines.append(Coverage(server, len(fetched), new[server], shortlisted[server], picked[server], remarks, failed))
     return lines
+
+
+def _count_by_server(papers: list[Candidate]) -> Counter[str]:
+    """A work counts for each server that gave a version of it."""
+    counts: Counter[str] = Counter()
+    for paper in papers:
+        counts.update({paper.server, *(version.server for version in paper.versions)})
+    return counts

@@ -1,4 +1,4 @@
-"""The output of `preprints`: the papers that the feeds gave, and how far each feed has been read."""
+"""The output of the feeds' assets: the papers that they gave, and how far each feed has been read."""
 
 import datetime
 from collections import defaultdict
@@ -11,6 +11,15 @@ from jarvis_pipeline.store.batches import Records
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.records import Preprint
 from jarvis_pipeline.store.table_summary import TableSummary
+
+FEED_TABLES = {
+    "preprints": "One row per preprint in your categories on arXiv, bioRxiv and medRxiv, by the day of its submission.",
+    "journal_articles": "One row per work of the journals in `digest.journals`, by the day that Crossref got it.",
+    "pubmed_articles": "One row per PubMed record that matches `digest.pubmed_queries`, by the day of its entry.",
+    "citing_works": "One row per work that OpenAlex knows to cite a public paper of yours, by its day of publication.",
+    "rss_items": "One row per item that `digest.feeds` held when they were read, by its date or else that day.",
+}
+"""Each is an asset with this description, and a folder of `derived/`."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +54,15 @@ class FeedState:
     failed: bool = False
     owed: list[DayRange] = field(default_factory=list)
     """Days that were asked for and could not be read, and that are older than catching up would go."""
+    gap_until: datetime.date | None = None
+    """For a feed with no history, the last day on which it had dropped every item that it was known to hold."""
 
 
 class Preprints:
-    def __init__(self, home: Home) -> None:
-        self.batches = Records(home.derived / "preprints", Preprint, rows_per_group=1024)
+    """One of `FEED_TABLES`."""
+
+    def __init__(self, home: Home, table: str = "preprints") -> None:
+        self.batches = Records(home.derived / table, Preprint, rows_per_group=1024)
         self._states = home.user / "digests" / "feeds.json"
 
     def all(self) -> dict[str, Preprint]:
@@ -76,3 +89,13 @@ class Preprints:
 
     def save_state(self, feed: str, state: FeedState) -> None:
         write_json(self._states, self.states() | {feed: state})
+
+
+def all_fetched(home: Home) -> list[Preprint]:
+    """The latest version of each paper in each table. A work that several kinds of feed gave comes several times."""
+    return [paper for table in FEED_TABLES for paper in Preprints(home, table).all().values()]
+
+
+def find_fetched(home: Home, paper_id: str) -> Preprint | None:
+    found = (Preprints(home, table).find(paper_id) for table in FEED_TABLES)
+    return next(filter(None, found), None)

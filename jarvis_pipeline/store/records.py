@@ -1,9 +1,10 @@
 """The records that pass between stages."""
 
 from dataclasses import dataclass, field
-from urllib.parse import quote
 
+from jarvis_core.lists import distinct
 from jarvis_core.model.documents import Document, Pair, Role
+from jarvis_core.model.identifiers import canonical_ids, url_of
 from jarvis_core.model.people import Person
 
 
@@ -41,6 +42,10 @@ class Metadata:
     """The day on which that version was posted."""
     published_doi: str | None = None
     """The DOI under which a preprint has been published."""
+
+    def field_value(self, name: str) -> str | None:
+        """The value of one of the fields in `bibliography`."""
+        return next((pair.value for pair in self.bibliography if pair.key == name), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,12 +130,27 @@ class Preprint:
 
     key: str = ""
     id: str
-    """An arXiv id without its version, or a DOI."""
-    version: int
+    """A canonical identifier or, for an RSS item that has none, `rss:` and a hash."""
+    version: int = 1
     server: str
     day: str
     metadata: Metadata
     published_doi: str | None = None
+    is_published: bool = False
+    """Whether it is a journal's version, and not a preprint."""
+    same_as: list[str] = field(default_factory=list)
+    """Further canonical identifiers of the work: those of its preprint, and in PubMed."""
+    cites: list[str] = field(default_factory=list)
+    """The canonical identifiers of the works that it is known to cite."""
+    is_notice: bool = False
+    """Whether it is a correction, a retraction notice or the record of a whole issue."""
+    link: str | None = None
+    """The web page that an RSS item points to."""
+
+    @property
+    def identifiers(self) -> list[str]:
+        others = canonical_ids(self.metadata.doi, self.published_doi) + self.same_as
+        return distinct([self.id, *others])
 
     @property
     def versioned_id(self) -> str:
@@ -146,7 +166,7 @@ class Preprint:
 
     @property
     def url(self) -> str:
-        return f"https://arxiv.org/abs/{self.id}" if self.server == "arXiv" else f"https://doi.org/{quote(self.id)}"
+        return self.link or url_of(self.id)
 
 
 @dataclass(frozen=True)

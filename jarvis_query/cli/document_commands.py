@@ -90,6 +90,10 @@ def digest(as_json: AsJson = False) -> None:
         return print_json(latest.as_json())
     for line in (latest.path, *latest.coverage, *latest.notices):
         print(dim(str(line)))
+    if latest.alerts:
+        print(f"\n{bold('ALERTS')}\n")
+    for alert in latest.alerts:
+        say(f"{alert.title}: {alert.message}")
     for section, picks in latest.sections():
         print(f"\n{bold(section.upper())}")
         for pick in picks:

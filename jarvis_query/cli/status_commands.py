@@ -33,7 +33,7 @@ def why(
     query: Annotated[str | None, typer.Argument(help="Also show how it ranks for this query.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Trace a file (skipped, failed, waiting, or ranked where) or a preprint (why the digest did not pick it)."""
+    """Trace a file (skipped, failed, waiting, or ranked where) or a new paper (why the digest did not pick it)."""
     trace = Library(Home.locate()).why(name, query)
     if as_json:
         print_json(trace)

@@ -76,6 +76,8 @@ def missing(
         first_author = f"{work.authors[0]} et al." if len(work.authors) > 2 else " and ".join(work.authors)
         details = (first_author, work.year, work.doi or work.arxiv_id)
         print(f"{'':>10}  {dim(' · '.join(str(detail) for detail in details if detail))}")
+    if works:
+        warn("`jarvis-pipeline add` takes any of these, by its identifier or its title in quotes.")
     return None
 
 

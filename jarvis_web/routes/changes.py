@@ -98,7 +98,7 @@ def add(
 ) -> Any:
     wanted = target_to_add(target)
     if not wanted or os.path.isabs(wanted):
-        raise UsageError("Give an arXiv id, a DOI or a URL that begins with https://. For a file, use Upload.")
+        raise UsageError("Give an arXiv id, a DOI, a PMID or a URL that begins with https://. For a file, use Upload.")
     return file_request(workspace.home, _add_request(wanted, private=private))
 
 

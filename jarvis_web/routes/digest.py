@@ -2,14 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Query
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.locks import is_held
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Candidate, Digest, Digests
+from jarvis_core.model.identifiers import is_feed_id
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.process.background import DIGEST, is_running, last_failures, start_job
+from jarvis_core.settings.editing import add_to_list
+from jarvis_core.text.strings import one_line
 from jarvis_query.library import Library
 from jarvis_query.requests import file_request
 from jarvis_web.messages import for_screen
@@ -44,6 +47,7 @@ def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
         "candidates": len(found.papers),
         "notices": [for_screen(workspace.home, notice) for notice in found.notices],
         "coverage": [{"text": for_screen(workspace.home, str(line)), "failed": line.failed} for line in found.coverage],
+        "alerts": found.alerts,
         "sections": _sections_json(found, workspace.home, library),
     }
 
@@ -54,6 +58,20 @@ def write_now(workspace: WorkspaceDep) -> None:
         raise UsageError("The digest has no feed to read. Choose one in Settings, under Digest.")
     if not _is_running(workspace):
         start_job(workspace.home, DIGEST)
+
+
+@router.get("/digest/why")
+def why(workspace: WorkspaceDep, library: LibraryDep, paper: Annotated[str, Query(max_length=1000)]) -> Any:
+    """What the digests did with the paper that has this identifier, URL or title."""
+    return {"reasons": [for_screen(workspace.home, reason) for reason in library.why(paper).reasons]}
+
+
+@router.post("/digest/searches")
+def follow_search(workspace: WorkspaceDep, search: Annotated[str, Body(embed=True, max_length=1000)]) -> Any:
+    if not search.strip():
+        raise UsageError("Type a search first.")
+    add_to_list(workspace.home, "digest.searches", one_line(search))
+    return {"has_sources": workspace.settings.digest.has_feeds}
 
 
 @router.post("/ratings")
@@ -74,12 +92,19 @@ def _sections_json(digest: Digest, home: Home, library: Library) -> list[dict[st
     def pick_json(pick: Candidate) -> dict[str, Any]:
         return vars(pick) | {
             "rating": ratings.get(pick.id, "none"),
-            "doc_id": doc_ids.get(pick.id),
+            "doc_id": _held_as(pick, doc_ids, library),
             "adding": pick.id in adding,
             "closest_label": pick.closest.label if pick.closest else None,
         }
 
     return [{"name": heading, "picks": list(map(pick_json, picks))} for heading, picks in digest.sections()]
+
+
+def _held_as(pick: Candidate, doc_ids: dict[str, str], library: Library) -> str | None:
+    """The `doc_id` of the pick in the library. One with no identifier is known by its web page."""
+    if is_feed_id(pick.id) and library.exists():
+        return next((paper.doc_id for paper in library.matching(pick.url)), None)
+    return next((doc_ids[identifier] for identifier in pick.identifiers if identifier in doc_ids), None)
 
 
 def _ratings(home: Home, pending: list[Request]) -> dict[str, str]:

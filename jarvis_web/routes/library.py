@@ -26,7 +26,9 @@ def missing(library: LibraryDep, filters: FiltersDep, limit: Annotated[int, Quer
         return {"works": [], "more": False, "unread": 0}
     found = library.missing_works(filters, limit + 1)
     citing = library.documents_with_ids([doc_id for work in found for doc_id in work.cited_by])
-    papers = {paper.doc_id: {"doc_id": paper.doc_id, "title": paper.title} for paper in citing}
+    papers = {
+        paper.doc_id: {"doc_id": paper.doc_id, "title": paper.title, "visibility": paper.visibility} for paper in citing
+    }
     works = []
     for work in found[:limit]:
         works.append(vars(work) | {"cited_by": [papers[doc_id] for doc_id in work.cited_by]})

@@ -63,14 +63,19 @@ GROUPS = (
     Group(
         "digest",
         "Feeds",
-        "Where new papers come from. Each service is sent only what you name for it here.",
+        "Where new papers come from. Nothing is fetched until you name it here.",
         dict.fromkeys((f"digest.{name}" for name in Feeds.model_fields), ""),
     ),
     Group(
         "digest",
         "Your taste",
         "Papers are ranked on this machine, by these and by your library.",
-        {"digest.interests": "", "digest.authors": "Authors to follow", "digest.muted": "Muted words"},
+        {
+            "digest.interests": "",
+            "digest.authors": "Authors to follow",
+            "digest.searches": "Saved searches",
+            "digest.muted": "Muted words",
+        },
     ),
     Group(
         "digest",
@@ -114,7 +119,18 @@ _OTHER_GROUPS = {
     "auth": "Keys",
     "services": "Addresses",
 }
-_WORDS = {"arxiv": "arXiv", "biorxiv": "bioRxiv", "openrouter": "OpenRouter", "url": "address", "api": "API"}
+_WORDS = {
+    "arxiv": "arXiv",
+    "biorxiv": "bioRxiv",
+    "doi": "DOI",
+    "europepmc": "Europe PMC",
+    "ncbi": "NCBI",
+    "openalex": "OpenAlex",
+    "openrouter": "OpenRouter",
+    "pubmed": "PubMed",
+    "url": "address",
+    "api": "API",
+}
 
 
 def form_groups(home: Home) -> list[dict[str, Any]]:

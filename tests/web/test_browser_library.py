@@ -165,7 +165,7 @@ def test_the_add_dialog_sends_its_tick_with_a_url(browser, served, server):
     shelf, link = served
     with open_page(browser, link, at="#/library") as page:
         press(page, "Add")
-        page.get_by_label("arXiv id, DOI or URL").fill(f"{server.url}/minutes")
+        page.get_by_label("arXiv id, DOI, PMID, PMCID or URL").fill(f"{server.url}/minutes")
         page.get_by_role("dialog").get_by_role("checkbox").check()
         press(page.get_by_role("dialog"), "Add")
         expect(page.get_by_text(f"Adding {server.url}/minutes…")).to_be_visible()

@@ -1,4 +1,4 @@
-"""What starts the digest: the schedule, and the sensor for a slot that the schedule missed."""
+"""What starts the digest, on time or after a missed slot, and what reads the RSS feeds in between."""
 
 import datetime
 import time
@@ -10,11 +10,13 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
-from jarvis_pipeline.defs.digest.jobs import digest_run, weekly_digest
+from jarvis_pipeline import calendar_days
+from jarvis_pipeline.defs.digest.jobs import digest_run, poll_rss, weekly_digest
 from jarvis_pipeline.digest.schedule import cron, is_due, last_slot
 from jarvis_pipeline.runtime.history import UNFINISHED, fail_dead_runs
 
 RETRY_SECONDS = 3600
+POLL_SECONDS = 6 * 3600
 _SCHEDULE_GOES_FIRST = datetime.timedelta(minutes=5)
 
 
@@ -41,6 +43,16 @@ def missed_digest(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Ski
     if now - last_slot(load_settings(home), now) < _SCHEDULE_GOES_FIRST:
         return dg.SkipReason("The schedule has this slot.")
     return _if_due(context.instance, home)
+
+
+@dg.sensor(job=poll_rss, minimum_interval_seconds=600, default_status=dg.DefaultSensorStatus.RUNNING)
+def rss_feeds() -> dg.RunRequest | dg.SkipReason:
+    """Reads `digest.feeds` every six hours, if `digest.enabled`, since a busy feed drops its items within a week."""
+    settings = load_settings(Home.locate()).digest
+    if not (settings.enabled and settings.feeds):
+        return dg.SkipReason("Polling needs `digest.enabled` and `digest.feeds`.")
+    period = int(time.time() // POLL_SECONDS)
+    return dg.RunRequest(run_key=str(period), partition_key=str(calendar_days.today_in_utc()))
 
 
 def _if_due(instance: dg.DagsterInstance, home: Home) -> dg.RunRequest | dg.SkipReason:

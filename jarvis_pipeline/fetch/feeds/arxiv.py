@@ -6,7 +6,7 @@ from typing import Self
 
 from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds.feed import Feed
+from jarvis_pipeline.fetch.feeds.preprint_feed import PreprintFeed
 from jarvis_pipeline.fetch.services import arxiv
 from jarvis_pipeline.store.preprints import DayRange
 from jarvis_pipeline.store.records import FeedPage
@@ -17,7 +17,7 @@ _ARCHIVES_WITH_SUBJECTS = (
 _TWO_LETTER_SUBJECT = re.compile(r"(?<=\.)[a-z]{2}$")
 
 
-class ArxivFeed(Feed):
+class ArxivFeed(PreprintFeed):
     server = "arXiv"
     service = arxiv.SERVICE
     # arXiv dates a paper by its submission, and weekends, holidays and moderators delay its announcement.

@@ -6,13 +6,13 @@ from typing import Self
 
 from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds.feed import Feed
+from jarvis_pipeline.fetch.feeds.preprint_feed import PreprintFeed
 from jarvis_pipeline.fetch.services import biorxiv
 from jarvis_pipeline.store.preprints import DayRange
 from jarvis_pipeline.store.records import FeedPage
 
 
-class BiorxivFeed(Feed):
+class BiorxivFeed(PreprintFeed):
     server = "bioRxiv"
     service = biorxiv.SERVICE
     overlap = datetime.timedelta(days=7)

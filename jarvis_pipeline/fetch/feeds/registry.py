@@ -4,12 +4,20 @@ from jarvis_core.errors import UsageError
 from jarvis_core.lists import distinct
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.fetch.feeds import arxiv, biorxiv
+from jarvis_pipeline.fetch.feeds import arxiv, biorxiv, citing_works, journals, pubmed, rss
 from jarvis_pipeline.fetch.feeds.feed import Feed
 from jarvis_pipeline.fetch.services.http import Paper
 from jarvis_pipeline.store.records import Preprint
 
-FEED_TYPES: tuple[type[Feed], ...] = (arxiv.ArxivFeed, biorxiv.BiorxivFeed, biorxiv.MedrxivFeed)
+FEED_TYPES: tuple[type[Feed], ...] = (
+    arxiv.ArxivFeed,
+    biorxiv.BiorxivFeed,
+    biorxiv.MedrxivFeed,
+    pubmed.PubmedFeed,
+    journals.JournalFeed,
+    rss.RssFeed,
+    citing_works.CitingWorksFeed,
+)
 
 
 def configured_feeds(settings: Settings) -> list[Feed]:

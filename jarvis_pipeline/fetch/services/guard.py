@@ -34,7 +34,7 @@ def require_public(url: str) -> None:
 
 def _require(address: str) -> None:
     if not is_public(address):
-        raise JarvisError("it leads to a private or loopback address, which a model may not ask for.")
+        raise JarvisError("it leads to a private or loopback address, which only you may ask for.")
 
 
 class _CheckedConnection(HTTPConnection):

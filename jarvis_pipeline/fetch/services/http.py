@@ -3,7 +3,8 @@
 import codecs
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
@@ -27,7 +28,8 @@ TRIES = 4
 _BUSY = (406, 429, 500, 502, 503, 504)
 _BROKEN = (urllib3.exceptions.ProtocolError, urllib3.exceptions.DecodeError)
 _PDF_CONTENT = re.compile(rb"\d obj\b|\bxref\b")
-_HEADERS = {"User-Agent": "jarvis-library/0.1", "Accept": "*/*"}
+_USER_AGENT = "jarvis-library/0.1"
+_SECONDS_IN_A_DAY = 24 * 3600
 
 
 class StatusError(JarvisError):
@@ -78,6 +80,7 @@ class Reply:
 class Paper:
     reference: Reference
     download_pdf: Callable[[], Reply] | None = None
+    """It is None unless the service that knows the paper also has its PDF."""
 
 
 def download(url: str, *, guarded: bool = False) -> Reply:
@@ -88,7 +91,7 @@ def download(url: str, *, guarded: bool = False) -> Reply:
     return _with_retries(lambda: _download_once(url, guarded=guarded), retry_any_busy=False)
 
 
-def call_service(home: Home, name: str, url: str, *, pause: float) -> Reply:
+def call_service(home: Home, name: str, url: str, *, pause: float, accept: str = "*/*") -> Reply:
     """One request at a time from all our processes, `pause` seconds apart. A busy service is tried again."""
     last = home.locks / f"{name}.last"
 
@@ -96,13 +99,22 @@ def call_service(home: Home, name: str, url: str, *, pause: float) -> Reply:
         if last.exists():
             time.sleep(min(pause, max(0, last.stat().st_mtime + pause + 0.01 - time.time())))
         try:
-            return _download_once(url, guarded=False)
+            return _download_once(url, guarded=False, accept=accept)
         finally:
             last.touch()
 
     # The lock is held between the tries too, because a wait that the service asks for binds all our processes.
     with lock(home, name):
         return _with_retries(attempt, retry_any_busy=True)
+
+
+@contextmanager
+def reading_reply(service: str) -> Iterator[None]:
+    """Report a reply that is not in the service's format, without quoting it."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError) as error:
+        raise JarvisError(f"{service}'s reply could not be read. Try again later.") from error
 
 
 def _with_retries(attempt: Callable[[], Reply], *, retry_any_busy: bool) -> Reply:
@@ -121,7 +133,8 @@ def _with_retries(attempt: Callable[[], Reply], *, retry_any_busy: bool) -> Repl
     return attempt()
 
 
-def _download_once(url: str, *, guarded: bool) -> Reply:
+def _download_once(url: str, *, guarded: bool, accept: str = "*/*") -> Reply:
+    headers = {"User-Agent": _USER_AGENT, "Accept": accept}
     deadline = time.monotonic() + MAX_SECONDS
     location = url
     try:
@@ -134,7 +147,7 @@ def _download_once(url: str, *, guarded: bool) -> Reply:
                 if guarded:
                     require_public(location)
                 with session.get(
-                    location, headers=_HEADERS, stream=True, timeout=SILENCE_SECONDS, allow_redirects=False
+                    location, headers=headers, stream=True, timeout=SILENCE_SECONDS, allow_redirects=False
                 ) as response:
                     if not response.is_redirect:
                         return Reply(url, response.headers.get("Content-Type", "").lower(), _body(response, deadline))
@@ -159,7 +172,7 @@ def _connection_error(error: Exception) -> JarvisError:
 
 def _body(response: requests.Response, deadline: float) -> bytes:
     if response.status_code != 200:
-        raise StatusError(response.status_code, seconds_to_wait(response.headers))
+        raise StatusError(response.status_code, _seconds_to_wait(response))
     too_large = JarvisError(f"it is larger than {MAX_MB} MB. Download it yourself and add the file.")
     if int(response.headers.get("Content-Length") or 0) > MAX_MB * 2**20:
         raise too_large
@@ -174,6 +187,14 @@ def _body(response: requests.Response, deadline: float) -> bytes:
     if _is_part_of_a_pdf(body):
         raise BrokenDownloadError
     return bytes(body)
+
+
+def _seconds_to_wait(response: requests.Response) -> float | None:
+    """When its daily quota is spent, OpenAlex says how long that lasts in a header of its own."""
+    reset = response.headers.get("X-RateLimit-Reset", "")
+    is_quota_spent = response.status_code == 429 and reset.isdecimal() and int(reset) <= _SECONDS_IN_A_DAY
+    asked = seconds_to_wait(response.headers)
+    return float(reset) if asked is None and is_quota_spent else asked
 
 
 def _is_part_of_a_pdf(body: bytearray) -> bool:

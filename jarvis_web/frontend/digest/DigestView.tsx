@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { api } from "../lib/api";
 import { counted } from "../lib/format";
 import { useLoad } from "../lib/hooks";
-import { href, useRoute } from "../lib/router";
+import { href, readerHref, useRoute } from "../lib/router";
 import { useStatus } from "../lib/status";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -13,6 +13,7 @@ import { Icon } from "../ui/Icon";
 import { Empty, ErrorState, Notice, Working } from "../ui/States";
 import { PickCard } from "./PickCard";
 import type { Digest, Overview } from "./types";
+import { WhyNot } from "./WhyNot";
 
 const RUNNING_MILLISECONDS = 1500;
 const SETTINGS = href("settings", ["digest"]);
@@ -100,7 +101,7 @@ function JobState({ overview, isEmpty }: { overview: Overview; isEmpty: boolean 
 }
 
 function Picks({ digest, onChange }: { digest: Digest; onChange: () => void }) {
-  const picks = digest.sections.flatMap((section) => section.picks).length;
+  const picks = digest.sections.flatMap((section) => section.picks).filter((pick) => pick.picked).length;
   const judged = digest.judge ? `, judged by ${digest.judge}` : "";
   const failed = digest.coverage.filter((line) => line.failed);
   const read = digest.coverage.filter((line) => !line.failed);
@@ -108,7 +109,7 @@ function Picks({ digest, onChange }: { digest: Digest; onChange: () => void }) {
     <>
       <div>
         <p>
-          {counted(picks, "pick")} from {counted(digest.candidates, "new preprint")}
+          {counted(picks, "pick")} from {counted(digest.candidates, "new paper")}
           {judged}. {digest.private && <Badge icon={Lock}>Private</Badge>}
         </p>
         {read.map(({ text }) => (
@@ -123,6 +124,7 @@ function Picks({ digest, onChange }: { digest: Digest; onChange: () => void }) {
       {digest.notices.map((text) => (
         <Notice key={text} tone="neutral" text={text} />
       ))}
+      <Alerts digest={digest} />
       {digest.sections.map((section) => (
         <section key={section.name} class="stack digest-section">
           <h2 class="caption">{section.name}</h2>
@@ -131,6 +133,22 @@ function Picks({ digest, onChange }: { digest: Digest; onChange: () => void }) {
           ))}
         </section>
       ))}
+      <WhyNot />
     </>
+  );
+}
+
+function Alerts({ digest: { alerts } }: { digest: Digest }) {
+  if (!alerts.length) return null;
+  return (
+    <section class="stack digest-section">
+      <h2 class="caption">Alerts</h2>
+      {alerts.map(({ id, kind, doc_id, title, message }) => (
+        <p key={id} class="card">
+          <Badge tone={kind === "retracted" ? "bad" : "warn"}>{kind}</Badge>{" "}
+          <a href={readerHref({ doc: doc_id })}>{title}</a>. {message}
+        </p>
+      ))}
+    </section>
   );
 }

@@ -1,7 +1,7 @@
 import { BookOpen, Plus, ThumbsDown, ThumbsUp } from "lucide";
 import { useState } from "preact/hooks";
 import { api } from "../lib/api";
-import { byline, classes, joined } from "../lib/format";
+import { byline, classes, counted, joined } from "../lib/format";
 import { readerHref, useRoute } from "../lib/router";
 import { type ChangeRequest, follow, outcomeOf } from "../lib/status";
 import { toast } from "../lib/toasts";
@@ -29,7 +29,17 @@ export function PickCard({ pick, onChange }: PickProps) {
               {pick.title}
             </a>
           </h3>
-          <p class="soft">{joined(byline(pick), `${pick.server} ${pick.id}`, pick.track)}</p>
+          <p class="soft">
+            {joined(byline(pick), pick.venue ? `${pick.venue} · ${pick.id}` : `${pick.server} ${pick.id}`, pick.track)}
+            {pick.versions.map(({ server, id, url }) => (
+              <span key={`${server} ${id}`}>
+                {" · "}
+                <a href={url} target="_blank" rel="noreferrer">
+                  also from {server}
+                </a>
+              </span>
+            ))}
+          </p>
         </div>
         {pick.score ? <Badge title="The judge's score">{pick.score}/10</Badge> : null}
       </header>
@@ -44,6 +54,7 @@ export function PickCard({ pick, onChange }: PickProps) {
       )}
       {pick.weak && <Notice tone="warn" text="The judge finds its claims weak or inflated." />}
       <Reasons pick={pick} />
+      <Cites pick={pick} />
       <footer class="row">
         <Thumbs pick={pick} onChange={onChange} />
         {pick.abstract && (
@@ -59,11 +70,12 @@ export function PickCard({ pick, onChange }: PickProps) {
 }
 
 function Reasons({ pick }: { pick: Pick }) {
-  const { closest, followed } = pick;
-  if (!closest && !followed.length) return null;
+  const { closest, followed, searches } = pick;
+  if (!closest && !followed.length && !searches.length) return null;
   return (
     <p class="soft">
       {followed.length > 0 && `You follow ${followed.join(", ")}. `}
+      {searches.map((search) => `Matches your saved search “${search}”. `)}
       {closest && `Closest to ${pick.closest_label} `}
       {closest?.doc_id ? (
         <a href={readerHref({ doc: closest.doc_id, panel: closest.quote ? "highlights" : null })}>{closest.title}</a>
@@ -71,6 +83,21 @@ function Reasons({ pick }: { pick: Pick }) {
         closest && <i>{closest.title}</i>
       )}
       {closest?.quote && `: “${closest.quote}”`}
+    </p>
+  );
+}
+
+function Cites({ pick: { cites } }: { pick: Pick }) {
+  if (!cites.length) return null;
+  return (
+    <p class="soft">
+      Cites {counted(cites.length, "paper")} of yours:{" "}
+      {cites.map(({ doc_id, title }, position) => (
+        <span key={doc_id}>
+          {position > 0 && "; "}
+          <a href={readerHref({ doc: doc_id })}>{title}</a>
+        </span>
+      ))}
     </p>
   );
 }

@@ -7,6 +7,8 @@ export interface Pick {
   title: string;
   url: string;
   server: string;
+  venue: string | null;
+  versions: { server: string; id: string; url: string }[];
   authors: string[];
   abstract: string | null;
   score: number | null;
@@ -15,6 +17,9 @@ export interface Pick {
   matters: string | null;
   weak: boolean;
   followed: string[];
+  searches: string[];
+  cites: { doc_id: string; title: string }[];
+  picked: boolean;
   closest: { title: string; quote: string | null; doc_id: string | null } | null;
   closest_label: string | null;
   rating: Rating;
@@ -42,5 +47,6 @@ export interface Digest extends Overview {
   candidates: number;
   notices: string[];
   coverage: { text: string; failed: boolean }[];
+  alerts: { id: string; kind: string; doc_id: string; title: string; message: string }[];
   sections: { name: string; picks: Pick[] }[];
 }

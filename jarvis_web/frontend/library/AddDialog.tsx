@@ -26,14 +26,14 @@ export function AddDialog({ dropped, onClose }: AddDialogProps) {
   async function add(form: FormData) {
     const target = String(form.get("target")).trim();
     const files = [...(picker.current?.files ?? [])];
-    if (!target && !files.length) throw new ApiError("Give an arXiv id, a DOI or a URL, or choose files.", 400);
+    if (!target && !files.length) throw new ApiError("Give an arXiv id, a DOI, a PMID or a URL, or choose files.", 400);
     if (target) follow(await api.post<ChangeRequest>("documents", { target, private: isPrivate }));
     if (files.length) upload(files, isPrivate);
   }
 
   return (
     <Dialog title="Add to the library" action="Add" onSubmit={add} onClose={onClose}>
-      <Field label="arXiv id, DOI or URL">
+      <Field label="arXiv id, DOI, PMID, PMCID or URL">
         <input name="target" placeholder="1706.03762" autocomplete="off" />
       </Field>
       <Field label="Or upload files" hint={`Up to ${max_upload_mb} MB each: ${suffixes.join(", ")}.`}>

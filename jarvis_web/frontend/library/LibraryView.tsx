@@ -74,7 +74,7 @@ export function LibraryView() {
       {tab !== "problems" && !isEmpty && (
         <>
           <FilterBar ofCitingPapers={tab === "missing"} />
-          {tab === "missing" ? <MissingWorks addByHand={add} /> : <DocumentList kind={kind} showRecord={setRecordId} />}
+          {tab === "missing" ? <MissingWorks /> : <DocumentList kind={kind} showRecord={setRecordId} />}
         </>
       )}
     </>

@@ -1,7 +1,7 @@
 // The works that the library's papers cite and that it lacks.
 import { BookCheck, Plus } from "lucide";
 import { useState } from "preact/hooks";
-import { api, queryString } from "../lib/api";
+import { api } from "../lib/api";
 import { byline, counted, joined } from "../lib/format";
 import { useLibraryLoad } from "../lib/hooks";
 import { readerHref, useRoute } from "../lib/router";
@@ -18,7 +18,7 @@ interface MissingWork {
   doi: string | null;
   arxiv_id: string | null;
   text: string;
-  cited_by: { doc_id: string; title: string }[];
+  cited_by: { doc_id: string; title: string; visibility: string }[];
 }
 
 interface MissingList {
@@ -30,7 +30,7 @@ interface MissingList {
 
 const STEP = 50;
 
-export function MissingWorks({ addByHand }: { addByHand: () => void }) {
+export function MissingWorks() {
   const query = filterQuery(useRoute().params);
   const [limit, setLimit] = useState(STEP);
   const load = (signal: AbortSignal) => api.get<MissingList>("missing", { ...query, limit }, signal);
@@ -55,7 +55,7 @@ export function MissingWorks({ addByHand }: { addByHand: () => void }) {
         )}
         <ul class="list library-cards" aria-label="Missing works">
           {data.works.map((work) => (
-            <Work key={work.text} work={work} addByHand={addByHand} />
+            <Work key={work.text} work={work} />
           ))}
         </ul>
         {data.more && (
@@ -68,10 +68,11 @@ export function MissingWorks({ addByHand }: { addByHand: () => void }) {
   );
 }
 
-function Work({ work, addByHand }: { work: MissingWork; addByHand: () => void }) {
-  const identifier = work.arxiv_id ?? work.doi;
+function Work({ work }: { work: MissingWork }) {
   const name = work.title ?? work.text;
-  const lookUp = `https://search.crossref.org/search/works${queryString({ q: work.text, from_ui: "yes" })}`;
+  // An identifier is always looked up. A reference is looked up only if a public paper prints it.
+  const isPublic = work.cited_by.every((paper) => paper.visibility === "public");
+  const target = (isPublic && (work.arxiv_id ?? work.doi)) || work.text;
   return (
     <li>
       <div class="stack grow">
@@ -89,25 +90,14 @@ function Work({ work, addByHand }: { work: MissingWork; addByHand: () => void })
           <p class="soft">Cited as: {work.text}</p>
         </details>
       </div>
-      {identifier ? (
-        <AddButton identifier={identifier} name={name} />
-      ) : (
-        <>
-          <a class="button small quiet" href={lookUp} target="_blank" rel="noreferrer" title="No DOI is printed">
-            Look up on Crossref
-          </a>
-          <Button small icon={Plus} aria-label={`Add ${name} by hand`} onClick={addByHand}>
-            Add…
-          </Button>
-        </>
-      )}
+      <AddButton target={target} name={name} />
     </li>
   );
 }
 
-function AddButton({ identifier, name }: { identifier: string; name: string }) {
-  const state = useStatus().requests.find(({ action, target }) => action === "add" && target === identifier)?.state;
-  const add = () => api.post<ChangeRequest>("documents", { target: identifier }).then(follow);
+function AddButton({ target, name }: { target: string; name: string }) {
+  const state = useStatus().requests.find((request) => request.action === "add" && request.target === target)?.state;
+  const add = () => api.post<ChangeRequest>("documents", { target }).then(follow);
   if (state === "done") return <Badge tone="good">Added</Badge>;
   const isPending = state === "pending";
   return (

@@ -7,6 +7,7 @@ import { useRoute } from "../lib/router";
 import { Button } from "../ui/Button";
 import { Checkbox } from "../ui/Field";
 import { Empty, Notice, Working } from "../ui/States";
+import { FollowSearch } from "./FollowSearch";
 import { type Hit, HitEntry } from "./HitEntry";
 import { filtersOf, hasFilters, NO_FILTERS } from "./SearchFilters";
 
@@ -97,6 +98,7 @@ function Summary({ results: { hits, corrected }, isBusy }: { results: Results; i
           Clear filters
         </Button>
       )}
+      <FollowSearch query={params.get("q") ?? ""} />
       <Checkbox
         label="Rerank"
         title="Slower, and a little better"

@@ -6,7 +6,7 @@ import { SUGGESTIONS } from "./suggestions";
 import type { InputProps } from "./types";
 
 // Sentences, names and paths have commas of their own.
-const HAS_SHORT_ENTRIES = /(categories|keywords|muted|hosts)$/;
+const HAS_SHORT_ENTRIES = /(categories|keywords|journals|muted|hosts)$/;
 
 /** A list as chips. What is still being typed counts as its last entry, so that a save never drops it. */
 export function ListInput({ control, value, onChange, attributes }: InputProps<string[]>) {

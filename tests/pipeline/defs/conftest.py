@@ -33,10 +33,11 @@ class Ui:
         keys = [key for key in graph.get_all_asset_keys() if not graph.get(key).is_partitioned]
         return {key.path[0] for key in keys if resolver.get_status(key) == StaleStatus.STALE}
 
-    def day(self, day):
-        """`MATERIALIZED` for a green day of `preprints`, `FAILED` for a red one, and None for one never tried."""
-        partitions = defs().resolve_assets_def("preprints").partitions_def
-        status = self.instance.get_status_by_partition(dg.AssetKey("preprints"), [str(day)], partitions)[str(day)]
+    def day(self, day, asset="preprints"):
+        """`MATERIALIZED` for a green day of a feed's asset, `FAILED` for a red one, and None for one never tried."""
+        partitions = defs().resolve_assets_def(asset).partitions_def
+        statuses = self.instance.get_status_by_partition(dg.AssetKey(asset), [str(day)], partitions)
+        status = statuses and statuses[str(day)]
         return status and status.name
 
     def _run(self, job, **options):

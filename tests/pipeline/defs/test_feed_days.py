@@ -1,10 +1,14 @@
-"""A day of `preprints` is green only when every feed has given it."""
+"""A day of a feed's asset is green only when every feed of that kind has given it."""
 
 import datetime
 
+import dagster as dg
 import pytest
 
 from jarvis_core.model.digests import Digests
+from jarvis_pipeline.defs.digest.schedules import rss_feeds
+from jarvis_pipeline.store.preprints import Preprints
+from tests.support.works import rss
 
 DAY = datetime.timedelta(days=1)
 DOWN = [503] * 4
@@ -58,3 +62,24 @@ def test_a_day_reports_its_new_papers_and_a_version_of_its_own(reader, feeds, ui
     assert reader.reported("preprints", "new") == 0
     feeds.post("Second")
     assert fetched() != first
+
+
+def test_a_failing_kind_of_feed_turns_only_its_own_days_red(shelf, literature, ui):
+    shelf.set("pubmed_queries", "malaria")
+    shelf.set("journals", "2050-084X")
+    literature.publish("In both")
+    literature.service_faults["esearch"] = list(DOWN)
+    shelf.digest(literature.today)
+    assert ui.day(literature.today, "pubmed_articles") == "FAILED"
+    assert ui.day(literature.today, "journal_articles") == "MATERIALIZED"
+    assert ui.day(literature.today, "rss_items") is None
+    assert ui.materialise("pubmed_articles", partition_key=str(literature.today)).success
+    assert ui.day(literature.today, "pubmed_articles") == "MATERIALIZED"
+
+
+def test_rss_feeds_are_polled_between_digests_once_the_digest_is_on(shelf, literature, ui):
+    shelf.set("feeds", literature.host("/toc.xml", rss([{"title": "News", "guid": "1"}])))
+    assert isinstance(rss_feeds(), dg.SkipReason)
+    shelf.set("digest.enabled", "true")
+    assert ui.launch("poll_rss", partition_key=rss_feeds().partition_key).success
+    assert [paper.title for paper in Preprints(shelf.home, "rss_items").all().values()] == ["News"]

@@ -1,0 +1,111 @@
+"""Reading an RSS or Atom feed. All of its text is untrusted HTML."""
+
+import datetime
+import io
+import re
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+from xml.sax import SAXException
+
+import feedparser
+
+from jarvis_core.errors import JarvisError
+from jarvis_core.model.identifiers import DOI, as_arxiv_id, as_doi, canonical_ids, trim_doi
+from jarvis_core.text.names import split_names
+from jarvis_pipeline import calendar_days
+from jarvis_pipeline.fetch.services.biorxiv import PREFIXES
+from jarvis_pipeline.fetch.services.http import Reply
+from jarvis_pipeline.fetch.services.markup import unmarked
+from jarvis_pipeline.fetch.services.records import bibliography_of
+from jarvis_pipeline.store.keys import key_of
+from jarvis_pipeline.store.records import Metadata, Preprint
+
+MAX_ABSTRACT_CHARACTERS = 5_000
+_FEED_END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.I)
+_BREAK = re.compile(r"</?(?:p|br|div|li|h\d)\b[^<>]*>", re.I)
+_TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
+_AUTHORS_LINE = re.compile(r"Author(?:s|\(s\))?: (.+)")
+# What publishers put in a description beside the abstract, or in place of one.
+_DETAILS_LINE = re.compile(r"(?:Publication date|Source|Author(?:s|\(s\))?):|Volume \d+, |\W*$")
+_AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf|fulltext|meta|html))+$|(?<=\d)v\d+$|/$")
+
+
+def parse_items(reply: Reply) -> list[Preprint]:
+    # Given bytes, feedparser would try them as a file's name first.
+    parsed = feedparser.parse(io.BytesIO(reply.body), response_headers={"content-type": reply.content_type})
+    if not parsed.get("version"):
+        raise JarvisError("it sent a web page and no feed, perhaps a check for robots.")
+    # feedparser forgives the stray `&` of many feeds, and would forgive a missing half too.
+    if isinstance(parsed.get("bozo_exception"), SAXException) and not _FEED_END.search(reply.body):
+        raise JarvisError("the feed was cut short. Try again later.")
+    venue = _plain(parsed.feed.get("prism_publicationname") or parsed.feed.get("title"))
+    return [
+        _item(entry, reply.requested, venue.removeprefix("ScienceDirect Publication: ")) for entry in parsed.entries
+    ]
+
+
+def _item(entry: Any, feed_url: str, venue: str) -> Preprint:
+    link = _web_address(feed_url, entry.get("link", ""))
+    doi = _doi(entry, link or "")
+    arxiv_id = as_arxiv_id(link or "") or as_arxiv_id(doi or "")
+    lines = [_plain(line) for line in _BREAK.split(entry.get("summary", ""))]
+    abstract = " ".join(line for line in lines if not _DETAILS_LINE.match(line))
+    today = calendar_days.today_in_utc()
+    dated = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    day = min(datetime.date(*dated[:3]), today) if dated else today
+    is_preprint = bool(arxiv_id) or (doi or "").startswith(PREFIXES)
+    metadata = Metadata(
+        origin="rss",
+        title=_plain(entry.get("title")) or None,
+        authors=_authors(entry, lines),
+        year=day.year,
+        abstract=abstract[:MAX_ABSTRACT_CHARACTERS] or None,
+        doi=doi,
+        arxiv_id=arxiv_id,
+        bibliography=[] if is_preprint else bibliography_of(type="article", journal=venue),
+    )
+    identifiers = canonical_ids(arxiv_id, doi, link)
+    return Preprint(
+        id=identifiers[0] if identifiers else _own_id(entry, feed_url),
+        server="RSS",
+        day=str(day),
+        metadata=metadata,
+        is_published=not is_preprint,
+        same_as=identifiers[1:],
+        link=link or (None if identifiers else feed_url.partition("?")[0]),
+    )
+
+
+def _web_address(feed_url: str, link: str) -> str | None:
+    """A link that runs a script or opens a file is dropped."""
+    try:
+        address = urljoin(feed_url, link.strip())
+        return address if link and urlsplit(address).scheme in ("http", "https") else None
+    except ValueError:
+        return None
+
+
+def _doi(entry: Any, link: str) -> str | None:
+    for name in ("prism_doi", "dc_identifier", "id"):
+        if doi := as_doi(entry.get(name, "").removeprefix("info:doi/").partition("?")[0]):
+            return doi
+    in_link = re.search(DOI, unquote(urlsplit(link).path))
+    return trim_doi(_AFTER_DOI.sub("", in_link[0])) if in_link else None
+
+
+def _own_id(entry: Any, feed_url: str) -> str:
+    """An entry's id that is no URL, such as `17`, means something only in its feed."""
+    entry_id = entry.get("id") or entry.get("link") or entry.get("title", "")
+    scope = "" if "://" in entry_id else feed_url
+    return f"rss:{key_of(scope, entry_id)[:12]}"
+
+
+def _authors(entry: Any, description_lines: list[str]) -> list[str]:
+    lists = [_plain(author.get("name")) for author in entry.get("authors", [])]
+    if not any(lists):
+        lists = [match[1] for match in map(_AUTHORS_LINE.match, description_lines) if match]
+    return [name for listed in lists for name in split_names(listed)]
+
+
+def _plain(text: str | None) -> str:
+    return unmarked(_TAG.sub("", text or "")) or ""
