@@ -31,6 +31,7 @@ from jarvis_query.search.spelling import corrected
 if TYPE_CHECKING:
     from jarvis_core.model.alerts import Alert
     from jarvis_core.privacy.sources import Source
+    from jarvis_core.snapshot.duplicates import DuplicatePair
     from jarvis_core.snapshot.listing import Listing
     from jarvis_query.chat.recall import Exchange
     from jarvis_query.evidence.draft_check import CheckedSentence, OnProgress
@@ -140,6 +141,14 @@ class Library:
         from jarvis_core.snapshot.listing import facet
 
         return facet(self._snapshots.get(), wanted, facet_name, typed, limit)
+
+    def duplicates(self, filters: Filters) -> "list[DuplicatePair]":
+        """The pairs of papers that are likely to be one work, where either passes the filters."""
+        from jarvis_core.snapshot.duplicates import duplicate_pairs
+
+        snapshot = self._snapshots.get()
+        passing = set(queries.filtered_ids(snapshot, filters))
+        return [pair for pair in duplicate_pairs(snapshot.tables) if not passing.isdisjoint(pair.doc_ids)]
 
     def linked_document(self, link: str, document: Document) -> Document | None:
         """What a link in a note leads to."""

@@ -6,6 +6,7 @@ from jarvis_core.model.documents import REMOVED
 from jarvis_core.model.labels import LabelStore, labels_of
 from jarvis_core.privacy.decision import PrivacyReason, decide, is_plainly_public
 from jarvis_core.privacy.store import PrivacyStore
+from jarvis_pipeline.catalog.departed_highlights import carry_highlights
 from jarvis_pipeline.catalog.inputs import CatalogInputs
 from jarvis_pipeline.catalog.labels import with_labels
 from jarvis_pipeline.catalog.lookups import load_lookups
@@ -47,6 +48,7 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
         privacy_store.save_records(decision.records)
     paper_ids.save()
     note_ids.save()
+    carry_highlights(stage, inputs.previous, works, entries)
     follow_documents(stage.home, as_documents(works), decision.records)
     Catalog(stage.home).write_entries(with_marks(stage, entries))
     return removed

@@ -7,7 +7,7 @@ from jarvis_core.home.locks import lock
 from jarvis_core.home.paths import Home
 from jarvis_core.model.marks import Mark, Marks
 from jarvis_core.privacy.store import PrivacyRecord
-from jarvis_core.text.anchors import find_anchor, letters
+from jarvis_pipeline.catalog.version_text import VersionText
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.described import annotations_key
@@ -65,23 +65,26 @@ def _marked(stage: StageContext, entry: CatalogEntry, marks: list[Mark]) -> Cata
         return entry
 
     @cache
-    def letters_by_page() -> list[str]:
-        return [letters(text) for text in stage.batches(READINGS).get({reading_key})[reading_key].texts]
+    def indexed_text() -> VersionText:
+        return VersionText(stage.batches(READINGS).get({reading_key})[reading_key].texts)
 
     paths = {file.value: file.key for file in entry.read_from} | {reading_key.partition(".")[0]: entry.source}
     outside = list(entry.outside_annotations)
     for mark in marks:
-        page = mark.page if mark.file_hash in paths else _page_now(mark, entry, letters_by_page())
-        outside.append(_annotation(mark, paths.get(mark.file_hash, entry.source), page))
+        path = paths.get(mark.file_hash)
+        page = None if path and path not in entry.earlier_files else _page_now(mark, entry, indexed_text())
+        if path and not page:
+            outside.append(_annotation(mark, path, mark.page))
+        else:
+            outside.append(_annotation(mark, entry.source, page))
     key = annotations_key(entry.annotated_files, outside, entry.own_title)
     return replace(entry, outside_annotations=outside, annotations_key=key)
 
 
-def _page_now(mark: Mark, entry: CatalogEntry, pages: list[str]) -> int | None:
+def _page_now(mark: Mark, entry: CatalogEntry, text: VersionText) -> int | None:
     """The page on which the mark begins in a changed PDF. A mark that is not found has none, so none is cited."""
-    places = [find_anchor(anchor, pages) for anchor in mark.anchors]
-    if places and places[0] and all(places):
-        return places[0].page
+    if page := text.page_of(mark.anchors, mark.text):
+        return page
     return mark.page if mark.content_hash == entry.content_hash else None
 
 

@@ -10,6 +10,7 @@ from jarvis_core.text.strings import counted, squash
 from jarvis_pipeline.catalog.lookups import Lookup
 from jarvis_pipeline.catalog.metadata import MergedMetadata, merge_metadata
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER, SourceItem
+from jarvis_pipeline.catalog.versions import count_later, version_fields
 from jarvis_pipeline.catalog.works import Work
 from jarvis_pipeline.store.described import annotations_key, summary_annotations
 from jarvis_pipeline.store.keys import key_of
@@ -26,7 +27,7 @@ def entry_of(
     has_ocr: bool,
 ) -> CatalogEntry:
     """Build a work's catalog entry. The work is public if it has no `privacy_reason`."""
-    items = sorted(work.items, key=_preference)
+    items = sorted(work.items, key=lambda item: _preference(item, work.items))
     main = items[0]
     reading = main.reading or Reading()
     additions = [item.addition for item in items if item.addition]
@@ -54,6 +55,7 @@ def entry_of(
         **_metadata_fields(merged),
         **_name_fields(items, reading, edits, merged.title),
         **_file_fields(items),
+        **version_fields(items),
         **_content_fields(items, summary, privacy_reason, has_ocr=has_ocr),
     )
 
@@ -129,7 +131,7 @@ def _file_fields(items: list[SourceItem]) -> dict[str, Any]:
     }
 
 
-def _preference(item: SourceItem) -> tuple[Any, ...]:
+def _preference(item: SourceItem, items: list[SourceItem]) -> tuple[Any, ...]:
     """Sort first the item to index: a PDF before a web page or an abstract, then the latest version."""
     version = max((arxiv_version(metadata.arxiv_id) for metadata in item.metadata), default=0)
     reading = item.reading or Reading()
@@ -139,6 +141,7 @@ def _preference(item: SourceItem) -> tuple[Any, ...]:
         item.file is None,
         not reading.page_keys,
         -version,
+        count_later(item, items),
         item.readable_path is None,
         not has_abstract,
         not reading.annotated,

@@ -11,6 +11,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.text.names import last_name
 from jarvis_core.text.strings import squash, words
 from jarvis_pipeline.calendar_days import now_in_utc
+from jarvis_pipeline.catalog.versions import VERSION_OF, version_hints
 from jarvis_pipeline.catalog.works import Work, any_titles_agree
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata
@@ -225,7 +226,7 @@ def _identity(work: Work) -> Identity:
     proofs += [item.reading.key for item in items if item.reading and item.file]
     hints = []
     for item in items:
-        hints += item.identifiers
+        hints += item.identifiers + version_hints(item)
         if item.file:
             hints.append(item.source)
     titles = [title for item in items for title in item.titles] or [items[0].file_name]
@@ -254,4 +255,5 @@ def _may_be_same_paper(current: Identity, known: Identity) -> bool:
     is_same_sort = current.private == known.private and current.is_supplement == known.is_supplement
     if not (is_same_sort or shared_places):
         return False
-    return any_titles_agree(current.titles, known.titles)
+    is_version = any(hint.startswith(VERSION_OF) for hint in identifiers & known_identifiers)
+    return is_version or any_titles_agree(current.titles, known.titles)

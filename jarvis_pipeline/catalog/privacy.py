@@ -8,6 +8,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import DIGEST_MARK
 from jarvis_core.model.labels import LabelStore, labels_of
+from jarvis_core.model.literature_notes import papers_behind
 from jarvis_core.privacy.marks import is_private_label
 from jarvis_core.privacy.store import Flag, Mark, latest_flag
 from jarvis_core.privacy.subjects import MarkSources, Subject
@@ -22,6 +23,7 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
     # Many attachments are called `fulltext.pdf`, and such a name points to no file in particular.
     unique_names = {name for name, uses in Counter(map(os.path.basename, missing)).items() if uses == 1}
     stored_labels = LabelStore(home).load()
+    heirs = {doc_id: work.doc_id for work in works for doc_id in work.former_ids}
     subjects = []
     for work in works:
         items = work.items
@@ -33,6 +35,7 @@ def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Su
         labels = labels_of(stored_labels, (*absorbed, work.doc_id))
         tag_marks = [Mark(kind="tag", entry=tag) for tag in labels.tags if is_private_label(tag)]
         draws_on = _named_in_digest(home, items[0]) + _names_of_lost_file(work, unique_names)
+        draws_on += _papers_of_literature_note(items[0], heirs)
         subject = Subject(
             doc_id=work.doc_id,
             inherits_from=distinct(absorbed + work.split_from),
@@ -79,6 +82,12 @@ def _named_in_digest(home: Home, item: SourceItem) -> list[str]:
     name = next((pair.value for pair in properties if pair.key == "digest"), "")
     named = Digests(home).sources_of(name) or []
     return [key for source in named for key in (source.doc_id, source.content_hash) if key]
+
+
+def _papers_of_literature_note(item: SourceItem, heirs: dict[str, str]) -> list[str]:
+    """The ids of the papers that a literature note was made from, as it gives them and as they are now."""
+    doc_ids = papers_behind(item.reading.properties) if item.reading else []
+    return doc_ids + [heirs[doc_id] for doc_id in doc_ids if doc_id in heirs]
 
 
 def _supplemented_paper(work: Work, flag: Flag | None, present: set[str]) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from jarvis_core.text.names import titles_agree
 from jarvis_pipeline.catalog.source_items import SourceItem
+from jarvis_pipeline.catalog.versions import are_versions
 from jarvis_pipeline.store.records import Reference
 
 
@@ -80,7 +81,7 @@ def group_papers(items: list[SourceItem]) -> list[Work]:
                 by_identifier[identifier, item.private].append(index)
     for indexes in by_identifier.values():
         for index, other in combinations(indexes, 2):
-            if find(index) != find(other) and any_titles_agree(items[index].titles, items[other].titles):
+            if find(index) != find(other) and _are_one_work(items[index], items[other]):
                 union(index, other)
     groups: dict[int, list[SourceItem]] = defaultdict(list)
     for index, item in enumerate(items):
@@ -94,6 +95,11 @@ def group_by_file(items: list[SourceItem]) -> list[Work]:
     for item in items:
         groups[item.file.resolved if item.file else item.source].append(item)
     return [Work(group) for group in groups.values()]
+
+
+def _are_one_work(item: SourceItem, other: SourceItem) -> bool:
+    """Whether an identifier that the two share is enough."""
+    return any_titles_agree(item.titles, other.titles) or are_versions(item, other)
 
 
 def any_titles_agree(titles: list[str], others: list[str]) -> bool:

@@ -4,6 +4,8 @@ from jarvis_core.process import commands
 from jarvis_pipeline.cli import (
     config_commands,
     digest_commands,
+    label_commands,
+    merge_commands,
     notes_command,
     operation_commands,
     request_commands,
@@ -15,6 +17,12 @@ app.command()(sync_commands.sync)
 app.command()(request_commands.add)
 app.command()(request_commands.remove)
 app.command("set-meta")(request_commands.set_meta)
+app.command()(label_commands.tag)
+app.command("set-status")(label_commands.set_status)
+app.command()(merge_commands.merge)
+app.command()(merge_commands.unmerge)
+app.command("not-duplicates")(merge_commands.not_duplicates)
+app.command()(merge_commands.attach)
 app.command("import")(sync_commands.import_references)
 app.command()(digest_commands.digest)
 app.command()(digest_commands.rate)

@@ -21,6 +21,7 @@ _STAGES = {
     "pages": ("Converting", "page"),
     "structures": ("Reading references and figures", "paper"),
     "vectors": ("Embedding", "chunk"),
+    "notes": ("Writing notes", "note"),
 }
 _SECONDS_BETWEEN_LINES = 15
 

@@ -12,6 +12,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.llm.ledger import Ledger
 from jarvis_core.llm.prompts.files import EDITABLE, Prompts
 from jarvis_core.model.digests import Digests
+from jarvis_core.model.labels import LabelStore
 from jarvis_core.model.marks import Marks
 from jarvis_core.model.requests import Requests
 from jarvis_core.privacy.store import PrivacyStore
@@ -22,6 +23,7 @@ from jarvis_pipeline.catalog.note_ids import NoteIds
 from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.store.descriptions import Descriptions
+from jarvis_pipeline.store.merges import MergeStore
 from jarvis_pipeline.store.preprints import Preprints
 
 SUBJECT = "your data"
@@ -71,6 +73,8 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     for name in EDITABLE:
         yield partial(Prompts(home).read, name)
     yield digests.ratings
+    yield LabelStore(home).load
+    yield MergeStore(home).load
     yield PrivacyStore(home).records
     yield PrivacyStore(home).flags
     yield partial(PaperIds, home)

@@ -62,8 +62,12 @@ class Runner:
         """One run of a sync job that publishes, with these fields of `LibraryResource`."""
         # `index` stands back where another sync has changed the catalog under this one.
         for _ in range(_TRIES):
-            if self.execute(job, library_config(**config)).asset_materializations_for_node("index"):
+            result = self.execute(job, library_config(**config))
+            if result.asset_materializations_for_node("index"):
                 break
+        # Literature notes are written after the scan, and may be in a folder that the library reads.
+        if any(made.metadata["written"].value for made in result.asset_materializations_for_node("literature_notes")):
+            self.execute(quick_sync.name, library_config(quick=True))
         if is_due(self._home):
             self.execute(compaction.name, {})
         manifest = on_current_snapshot(self._home, read_manifest)

@@ -115,13 +115,15 @@ class Reference:
     private: bool = False
     """Whether something other than its tags and collections marks it as private."""
     checksum: str | None = None
-    """The checksum of a `.bib` entry as it is written."""
+    """The checksum of an entry of a bibliography file as it is written."""
 
     @property
     def entry(self) -> str:
         """The reference's key within its bibliography, which stays the same when the bibliography is moved."""
-        is_from_bibtex = self.key.startswith("/")
-        return (self.citation_key or "") if is_from_bibtex else self.key
+        if not self.key.startswith("/"):
+            return self.key
+        # An entry of a file is keyed `PATH#NAME`, with a `+` for each earlier one of that name.
+        return self.citation_key or self.key.rpartition("#")[2].rstrip("+")
 
 
 @dataclass(frozen=True, kw_only=True)

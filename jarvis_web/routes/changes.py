@@ -14,6 +14,7 @@ from pydantic import StrictBool
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
 from jarvis_core.model.formats import SUFFIXES
+from jarvis_core.model.literature_notes import notes_summary
 from jarvis_core.model.requests import PEOPLE_FIELDS, Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.background import (
     RETRY,
@@ -41,6 +42,7 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
     resume_requests(workspace.home)
     manifest = library.manifest() if library.exists() else None
     problems = [*manifest.problems, *manifest.notices] if manifest else []
+    problems += notes_summary(workspace.home).problems.values()
     return {
         "version": manifest.fingerprint if manifest else None,
         "documents": manifest.documents if manifest else 0,

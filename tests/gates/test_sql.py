@@ -2,6 +2,7 @@ import ast
 import shutil
 import sys
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -9,9 +10,13 @@ from fastapi.testclient import TestClient
 
 from jarvis_core.llm.transcript import ToolCall
 from jarvis_core.model.digests import Digest, Digests
+from jarvis_core.model.documents import Pair
+from jarvis_core.privacy.gate import Gate
+from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text.note_blocks import PAPER_KEY
 from jarvis_query import Library
 from jarvis_query.mcp.server import answer_call
 from jarvis_query.search.selection import select
@@ -86,6 +91,8 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         for path in ("documents?q=a&state=complete&tag=baking", f"documents/{paper['doc_id']}", "keys?q=a", "digest"):
             assert web.get(path).status_code == 200, path
         assert Library(shelf.home).linked_document("lichens.pdf", workspace.library.find("Baking log"))
+    literature_note = replace(Library(shelf.home).find("Baking log"), properties=[Pair(PAPER_KEY, paper["doc_id"])])
+    Gate(shelf.home, load_settings(shelf.home)).verdict(literature_note)
     found = set(statements())
     assert len(found) > 20
     assert sorted(found - ran) == []

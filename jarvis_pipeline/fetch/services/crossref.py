@@ -10,6 +10,7 @@ from jarvis_core.model.people import Person, names_of
 from jarvis_core.text.names import parse_person, person_from_parts
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
+from jarvis_pipeline.fetch.services.crossref_updates import published_doi_of, updates_of
 from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.theses import thesis_type
@@ -64,6 +65,8 @@ def work_metadata(work: dict[str, Any], doi: str) -> Metadata:
         abstract=_first(work, "abstract"),
         doi=work.get("DOI", doi),
         retracted=any(update.get("type") == "retraction" for update in work.get("updated-by", [])),
+        updates=updates_of(work),
+        published_doi=published_doi_of(work),
         bibliography=bibliography,
         people=authors,
         editors=editors,
