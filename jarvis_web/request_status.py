@@ -12,6 +12,7 @@ from typing import Any
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.requests import Request, Requests
+from jarvis_core.text.strings import counted
 from jarvis_query.library import Library
 
 _LATEST_SHOWN = 8
@@ -97,4 +98,8 @@ def _request_json(home: Home, request: Request, titles: dict[str, str]) -> dict[
     else:
         label = titles.get(request.target, "a document")
         message = message.replace(f"no document {request.target}", "no such document")
-    return vars(request) | {"label": label, "message": message}
+    # The page polls, and a request can name every document of the library.
+    fields = dict(request.fields)
+    if (count := len(fields.pop("documents", []))) > 1:
+        label = counted(count, "document")
+    return vars(request) | {"label": label, "message": message, "fields": fields}

@@ -2,7 +2,7 @@
 
 from jarvis_core.errors import UsageError
 from jarvis_core.lists import distinct
-from jarvis_core.model.requests import Request
+from jarvis_core.model.requests import Request, privacy_field
 
 MERGE = "merge"
 UNMERGE = "unmerge"
@@ -27,8 +27,9 @@ def not_duplicates_request(doc_ids: list[str], *, undo: bool = False) -> Request
     return Request(action=NOT_DUPLICATES, target=first, origin="person", fields=fields)
 
 
-def attach_request(doc_id: str, path: str) -> Request:
-    return Request(action=ATTACH, target=doc_id, origin="person", fields={"file": [path]})
+def attach_request(doc_id: str, path: str, *, private: bool = False) -> Request:
+    fields = {"file": [path]} | privacy_field(private or None)
+    return Request(action=ATTACH, target=doc_id, origin="person", fields=fields)
 
 
 def _two_or_more(doc_ids: list[str]) -> list[str]:

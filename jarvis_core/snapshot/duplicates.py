@@ -1,5 +1,6 @@
 """The papers of a snapshot that are likely to be one work."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ MAX_SHARING_A_CLUE = 200
 _CLUE_LETTERS = 20
 _DISTINCTIVE_LETTERS = 30
 _SAME_SPELLING = 0.8
+_NOTICE = re.compile("re|reply|response|comment.*|correction|corrigendum|erratum|addendum|retraction|editorial", re.I)
 _SMALL_WORDS = {"a", "an", "the", "and", "of", "on", "in", "for", "to"}
 
 
@@ -106,7 +108,8 @@ def _reason(paper: _Candidate, other: _Candidate) -> str | None:
         return None
     title = "same title" if is_same_title else "similar title"
     if not (paper.authors and other.authors):
-        return f"{title}{_caveat(paper, other)}" if is_same_title and is_distinctive else None
+        has_same_pages = paper.page_range is not None and paper.page_range == other.page_range
+        return f"{title}{_caveat(paper, other)}" if is_same_title and (is_distinctive or has_same_pages) else None
     if share_a_first_author(paper.authors, other.authors):
         return f"{title} and same author{_caveat(paper, other)}"
     return None
@@ -119,6 +122,8 @@ def _titles_are_close(paper: _Candidate, other: _Candidate) -> bool:
     own_words, other_words = set(paper.title_words), set(other.title_words)
     if 2 * len(own_words & other_words) < min(len(own_words), len(other_words)):
         return False
+    if _is_subtitle(paper, other) or _is_subtitle(other, paper):
+        return True
     if not titles_agree(paper.title, other.title):
         return False
     if paper.letters.startswith(other.letters) or other.letters.startswith(paper.letters):
@@ -128,6 +133,13 @@ def _titles_are_close(paper: _Candidate, other: _Candidate) -> bool:
         _is_slight(paper.title_words[start:end], other.title_words[other_start:other_end])
         for _, start, end, other_start, other_end in changes
     )
+
+
+def _is_subtitle(paper: _Candidate, other: _Candidate) -> bool:
+    """Whether the paper's title is the other's without the name before its colon, which is often added late."""
+    name, _, subtitle = other.title.partition(": ")
+    is_name = len(name.split()) == 1 and not _NOTICE.fullmatch(name)
+    return is_name and len(paper.letters) >= _DISTINCTIVE_LETTERS and paper.letters == squash(subtitle)
 
 
 def _is_slight(old_words: list[str], new_words: list[str]) -> bool:

@@ -17,11 +17,12 @@ from jarvis_pipeline.store.records import CatalogEntry
 # These come from the one part whose text is indexed.
 _OF_THE_TEXT = (
     "source holds in_vault error reading_key content_key content_hash own_title header file page_count page_keys "
-    "page_labels outline summary"
+    "page_labels outline summary version posted"
 )
 # These hold the values of every part.
 _OF_ALL_PARTS = (
-    "files resolved_files read_from stamps bib_entries missing_files identifiers names tags properties annotated_files"
+    "files resolved_files read_from stamps bib_entries missing_files identifiers names tags properties "
+    "annotated_files earlier_files"
 )
 # The fields that go with each field of the record, by its name in `origins`.
 _RECORD_FIELDS = {

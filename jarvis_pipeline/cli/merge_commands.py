@@ -34,10 +34,14 @@ def not_duplicates(docs: Papers, undo: Undo = False) -> None:
     apply_now([not_duplicates_request([_find(doc).doc_id for doc in docs], undo=undo)])
 
 
-def attach(doc: Doc, pdf: Annotated[str, typer.Argument(metavar="PDF", help="It stays where it is.")]) -> None:
+def attach(
+    doc: Doc,
+    pdf: Annotated[str, typer.Argument(metavar="PDF", help="It stays where it is.")],
+    private: Annotated[bool, typer.Option("--private", help="Keep the paper from cloud models.")] = False,
+) -> None:
     """Give a record its PDF, whatever the PDF's text says. `unmerge` undoes it."""
     path = str(absolute(target_to_add(pdf)))
-    apply_now([attach_request(_find(doc).doc_id, path)])
+    apply_now([attach_request(_find(doc).doc_id, path, private=private)])
 
 
 def _find(doc: str) -> Document:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from jarvis_core.errors import JarvisError, UnreadableError
 from jarvis_core.home.locks import writing
 from jarvis_core.model.requests import Request
+from jarvis_core.privacy.store import Flag, PrivacyStore
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.catalog.update import update_catalog
 from jarvis_pipeline.context import StageContext
@@ -23,6 +24,8 @@ def attach(stage: StageContext, request: Request) -> Outcome:
     record = target_entry(stage, request)
     (path,) = request.fields["file"]
     done = f"Attached {path} to “{record.title}”."
+    if request.private:
+        PrivacyStore(stage.home).set_flag(record.doc_id, Flag(True, request.made))
     if path in record.files:
         return Outcome(done, path)
     try:

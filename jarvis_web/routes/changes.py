@@ -15,6 +15,7 @@ from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
 from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.literature_notes import notes_summary
+from jarvis_core.model.merges import ATTACH, attach_request
 from jarvis_core.model.requests import PEOPLE_FIELDS, Request, Requests, checked_fields, privacy_field, target_to_add
 from jarvis_core.process.background import (
     RETRY,
@@ -86,9 +87,11 @@ def dismiss_request(workspace: WorkspaceDep, library: LibraryDep, request_id: st
     """Forget a failed request and, if it was for an upload that the library does not hold, our copy of that file."""
     failed = failed_request(workspace.home, request_id)
     forget(workspace.home, failed)
-    copy = Path(failed.target)
-    is_upload = failed.action == "add" and copy.resolve().parent.parent == uploads_folder(workspace.home).resolve()
-    if is_upload and not (library.exists() and library.matching(failed.target)):
+    copy = Path(failed.fields["file"][0] if failed.action == ATTACH else failed.target)
+    is_upload = (
+        failed.action in ("add", ATTACH) and copy.resolve().parent.parent == uploads_folder(workspace.home).resolve()
+    )
+    if is_upload and not (library.exists() and library.matching(str(copy))):
         copy.unlink(missing_ok=True)
         with suppress(OSError):
             copy.parent.rmdir()
@@ -106,9 +109,14 @@ def add(
 
 @router.put("/uploads")
 async def upload(
-    workspace: WorkspaceDep, request: HttpRequest, name: str, private: bool = False, more: bool = False
+    workspace: WorkspaceDep,
+    request: HttpRequest,
+    name: str,
+    private: bool = False,
+    more: bool = False,
+    attach_to: str = "",
 ) -> Any:
-    """Store a file and ask for it to be added.
+    """Store a file and ask for it to be added, or attached to the record with the id `attach_to`.
 
     A browser does not say which folder a file came from, so the person says whether it is private.
     With `more`, further files follow, and no sync is started for this one alone.
@@ -123,7 +131,8 @@ async def upload(
             async for piece in request.stream():
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
-    addition = _add_request(str(folder / name), private=private)
+    path = str(folder / name)
+    addition = attach_request(attach_to, path, private=private) if attach_to else _add_request(path, private=private)
     if more:
         return await run_in_threadpool(Requests(workspace.home).submit, addition)
     return await run_in_threadpool(file_request, workspace.home, addition)

@@ -57,7 +57,7 @@ def documents(library: LibraryDep, listing: ListingDep, page: PageNumber = 1) ->
     if not library.exists():
         return {"total": 0, "size": PAGE_SIZE, "documents": []}
     found = library.browse(listing, _page_slice(page, PAGE_SIZE))
-    listed = [_row_json(library.home, document) for document in found.documents]
+    listed = [row_json(library.home, document) for document in found.documents]
     return {"total": found.total, "size": PAGE_SIZE, "documents": listed}
 
 
@@ -81,7 +81,7 @@ def record(library: LibraryDep, doc_id: str) -> Any:
     """What the record's dialog shows and edits."""
     found = _find(library, doc_id)
     files = [without_own_paths(library.home, path) for path in distinct([found.source, *found.files])]
-    return _record_json(found) | _row_json(library.home, found) | {"shown_files": files, "entry_types": ENTRY_TYPES}
+    return _record_json(found) | row_json(library.home, found) | {"shown_files": files, "entry_types": ENTRY_TYPES}
 
 
 @router.get("/documents/{doc_id}/highlights")
@@ -124,10 +124,15 @@ def pdf(library: LibraryDep, doc_id: str) -> FileResponse:
 
 
 def _find(library: Library, doc_id: str) -> Document:
-    found = library.documents_with_ids([doc_id])
+    found = library.documents_with_ids([doc_id]) or merged_into(library, doc_id)
     if not found:
         raise JarvisError("That document is no longer in the library.")
     return found[0]
+
+
+def merged_into(library: Library, doc_id: str) -> list[Document]:
+    """The document that has taken over this id, if one has. Old links and conversations still name the id."""
+    return [document for document in library.matching(doc_id) if doc_id in document.former_ids]
 
 
 def _page_slice(page: int, size: int) -> slice:
@@ -176,7 +181,7 @@ def _document_json(document: Document) -> dict[str, Any]:
     return {name: value for name, value in vars(document).items() if name not in _OMITTED_FIELDS}
 
 
-def _row_json(home: Home, document: Document) -> dict[str, Any]:
+def row_json(home: Home, document: Document) -> dict[str, Any]:
     error = document.error and without_own_paths(home, document.error)
     return _document_json(document) | {"error": error, "shown_source": without_own_paths(home, document.source)}
 

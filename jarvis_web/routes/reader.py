@@ -16,6 +16,7 @@ from jarvis_web.markdown_html import render
 from jarvis_web.reader.files import PdfFile, find_pdf, why_no_pdf
 from jarvis_web.reader.markers import find_markers, printed_numbers
 from jarvis_web.reader.quotations import Quotation, quotation
+from jarvis_web.routes.documents import merged_into
 from jarvis_web.workspace import LibraryDep
 
 _TEXT_PAGES_AT_ONCE = 20
@@ -26,7 +27,7 @@ router = APIRouter()
 
 
 def _document(library: LibraryDep, doc_id: str) -> Document:
-    found = library.documents_with_ids([doc_id]) if library.exists() else []
+    found = (library.documents_with_ids([doc_id]) or merged_into(library, doc_id)) if library.exists() else []
     if not found:
         raise JarvisError("That document is no longer in the library.")
     return found[0]
@@ -53,6 +54,7 @@ class Opening:
     page_labels: list[str]
     outline: list[Heading]
     citation_key: str | None
+    read_status: str | None
     pdf: PdfFile | None
     why_no_pdf: str | None
 
@@ -76,6 +78,7 @@ def opening(document: DocumentDep, source: str | None = None) -> Opening:
         page_labels=document.page_labels if is_main_copy else [],
         outline=document.outline if is_main_copy else [],
         citation_key=document.citation_key,
+        read_status=document.read_status,
         pdf=pdf,
         why_no_pdf=None if pdf else why_no_pdf(document),
     )

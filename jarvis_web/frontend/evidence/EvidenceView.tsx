@@ -91,8 +91,8 @@ export function EvidenceView() {
   );
 }
 
-const filtersIn = ({ words, author, year, tag, folder }: Choice) =>
-  joined(words && `“${words}”`, author, year, tag && `#${tag}`, folder);
+const filtersIn = ({ words, author, year, tag, status, folder }: Choice) =>
+  joined(words && `“${words}”`, author, year, tag && `#${tag}`, status, folder);
 
 function described(choice: Choice, count: number, total: number | undefined): string {
   if (total === undefined) return "Papers";

@@ -2,10 +2,12 @@ import { useId, useState } from "preact/hooks";
 import { ApiError, api } from "../lib/api";
 import { byline, counted } from "../lib/format";
 import { useDebounced, useLibraryLoad } from "../lib/hooks";
+import { statusFilters } from "../library/labels";
 import { usableYear, YearInput } from "../search/YearInput";
 import { DocumentBadges } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { Select } from "../ui/Field";
 import { Notice, Working } from "../ui/States";
 import { ALL_PAPERS, type Choice, loadPapers, MAX_PAPERS, type Paper } from "./table";
 
@@ -81,6 +83,12 @@ function Filters({ typed, onChange }: { typed: Choice; onChange: (changes: Parti
       {input("words", "Words of the title or authors")}
       {input("author", "Author")}
       {input("tag", "Tag")}
+      <Select
+        label="Status"
+        options={statusFilters(typed.status)}
+        value={typed.status}
+        onChange={(status) => onChange({ status })}
+      />
       {input("folder", "Folder")}
       <YearInput value={typed.year} onInput={(year) => onChange({ year })} />
       <datalist id={tagList}>

@@ -38,6 +38,7 @@ export interface Choice {
   author: string;
   year: string;
   tag: string;
+  status: string;
   folder: string;
 }
 
@@ -47,7 +48,7 @@ export interface PaperList {
   papers: Paper[];
 }
 
-export const ALL_PAPERS: Choice = { paper: [], words: "", author: "", year: "", tag: "", folder: "" };
+export const ALL_PAPERS: Choice = { paper: [], words: "", author: "", year: "", tag: "", status: "", folder: "" };
 
 export function choiceOf(params: URLSearchParams): Choice {
   const given = (name: string) => params.get(name)?.trim() ?? "";
@@ -57,6 +58,7 @@ export function choiceOf(params: URLSearchParams): Choice {
     author: given("author"),
     year: given("year"),
     tag: given("tag"),
+    status: given("status"),
     folder: given("folder"),
   };
 }

@@ -10,7 +10,15 @@ import { Notice, Working } from "../ui/States";
 import { FailedChanges, syncFailures, useFailedChangeCount } from "./Problems";
 import { uploading } from "./uploads";
 
-const DOING: Record<string, string> = { add: "Adding", remove: "Removing", "set-meta": "Updating" };
+const DOING: Record<string, string> = {
+  add: "Adding",
+  remove: "Removing",
+  "set-meta": "Updating",
+  label: "Updating",
+  attach: "Attaching a PDF to",
+  merge: "Merging",
+  unmerge: "Parting",
+};
 const FAILURES_SHOWN = 3;
 
 function summaryOf(status: Status): string {

@@ -5,10 +5,14 @@ import { usePlace, useRoute } from "../lib/router";
 import { Button, IconButton } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Empty, Notice, Working } from "../ui/States";
+import { AttachDialog } from "./AttachDialog";
 import { DocumentRow } from "./DocumentRow";
 import { ExportMenu } from "./ExportMenu";
 import { filterQuery, hasFilters, NO_FILTERS, orderOf, SORTS, usualOrder } from "./filters";
+import { SelectionActions } from "./SelectionActions";
+import type { ListedDocument } from "./types";
 import { usePages } from "./usePages";
+import { useSelection } from "./useSelection";
 import { type RowRange, VirtualList } from "./VirtualList";
 
 interface DocumentListProps {
@@ -22,24 +26,54 @@ export function DocumentList({ kind, showRecord }: DocumentListProps) {
   const opened = usePlace()?.doc;
   const order = orderOf(params);
   const [range, setRange] = useState<RowRange>({ first: 0, last: 30 });
-  const list = usePages({ ...filterQuery(params), ...order, kind }, range.first, range.last);
+  const filters = { ...filterQuery(params), kind };
+  const list = usePages({ ...filters, ...order }, range.first, range.last);
+  const selection = useSelection(filters, order);
+  const ticked = selection.ids.size;
+  const [attaching, setAttaching] = useState<{ paper: ListedDocument; file: File }>();
   const noun = kind ?? "document";
 
   function row(index: number, isStop: boolean) {
     const found = list.at(index);
     if (!found) return null;
-    const isOpen = found.doc_id === opened;
-    return <DocumentRow found={found} sort={order.sort} isOpen={isOpen} isStop={isStop} showRecord={showRecord} />;
+    return (
+      <DocumentRow
+        found={found}
+        sort={order.sort}
+        isOpen={found.doc_id === opened}
+        isStop={isStop}
+        isTicked={selection.ids.has(found.doc_id)}
+        tick={(isTicked, isRange) => selection.tick(found.doc_id, isTicked, isRange)}
+        showRecord={showRecord}
+        attach={(file) => setAttaching({ paper: found, file })}
+      />
+    );
   }
 
   return (
     <>
       <div class="row library-summary">
+        <label class="library-tick">
+          <input
+            type="checkbox"
+            aria-label="Select all"
+            checked={ticked > 0 && ticked >= list.total}
+            indeterminate={ticked > 0 && ticked < list.total}
+            disabled={!list.total}
+            onChange={(event) => (event.currentTarget.checked ? selection.tickAll() : selection.clear())}
+          />
+        </label>
         <span class="soft grow" role="status">
-          {list.key && counted(list.total, noun)}
+          {ticked ? `${ticked.toLocaleString()} selected` : list.key && counted(list.total, noun)}
         </span>
-        <ExportMenu query={{ ...filterQuery(params), kind }} />
-        <SortControls />
+        {ticked ? (
+          <SelectionActions selection={selection} />
+        ) : (
+          <>
+            <ExportMenu query={filters} />
+            <SortControls />
+          </>
+        )}
       </div>
       {list.error && (
         <div class="library-notices">
@@ -65,6 +99,9 @@ export function DocumentList({ kind, showRecord }: DocumentListProps) {
         resetKey={list.key}
         row={row}
       />
+      {attaching && (
+        <AttachDialog paper={attaching.paper} dropped={attaching.file} onClose={() => setAttaching(undefined)} />
+      )}
     </>
   );
 }

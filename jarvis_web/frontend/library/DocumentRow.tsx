@@ -4,6 +4,8 @@ import { readerHref } from "../lib/router";
 import { Badge, DocumentBadges } from "../ui/Badge";
 import { IconButton } from "../ui/Button";
 import { Icon } from "../ui/Icon";
+import { pdfDropTarget } from "./AttachDialog";
+import { READ_STATUSES } from "./labels";
 import { type ListedDocument, sentence, stateOf } from "./types";
 
 const SHOWN_PROPERTIES = ["category", "categories", "type", "status", "entity"];
@@ -24,11 +26,15 @@ interface DocumentRowProps {
   isOpen: boolean;
   /** Only one row of the list is in the order of Tab. The arrow keys reach the others. */
   isStop: boolean;
+  isTicked: boolean;
+  tick: (isTicked: boolean, isRange: boolean) => void;
   showRecord: (docId: string) => void;
+  attach: (file: File) => void;
 }
 
-export function DocumentRow({ found, sort, isOpen, isStop, showRecord }: DocumentRowProps) {
+export function DocumentRow({ found, sort, isOpen, isStop, isTicked, tick, showRecord, attach }: DocumentRowProps) {
   const tabIndex = isStop ? 0 : -1;
+  const status = found.read_status ?? "unread";
   const added = found.added && DAY.format(new Date(found.added));
 
   // A file that could not be read has nothing for the reader to show.
@@ -38,7 +44,16 @@ export function DocumentRow({ found, sort, isOpen, isStop, showRecord }: Documen
   }
 
   return (
-    <>
+    <div class="library-row" {...pdfDropTarget(found, attach)}>
+      <label class="library-tick">
+        <input
+          type="checkbox"
+          aria-label={`Select ${found.title}`}
+          checked={isTicked}
+          tabIndex={tabIndex}
+          onClick={(event) => tick(event.currentTarget.checked, event.shiftKey)}
+        />
+      </label>
       <a
         href={readerHref({ doc: found.doc_id })}
         aria-current={isOpen || undefined}
@@ -51,6 +66,7 @@ export function DocumentRow({ found, sort, isOpen, isStop, showRecord }: Documen
         <span class="soft library-facts">
           <DocumentBadges of={found.error ? { visibility: found.visibility } : found} />
           {found.error && <Badge tone="bad">Failed</Badge>}
+          {status !== "unread" && <Badge tone={status === "read" ? "good" : "neutral"}>{READ_STATUSES[status]}</Badge>}
           <span class="clip">{factsOf(found)}</span>
           {found.state === "keyword" && (
             <span class="library-waiting" title={stateOf(found)}>
@@ -67,6 +83,6 @@ export function DocumentRow({ found, sort, isOpen, isStop, showRecord }: Documen
         tabIndex={tabIndex}
         onClick={() => showRecord(found.doc_id)}
       />
-    </>
+    </div>
   );
 }

@@ -7,16 +7,16 @@ import { Select } from "../ui/Field";
 import { Icon } from "../ui/Icon";
 import { FACETS, hasFilters, NO_FILTERS, STATES, toggled, VISIBILITIES } from "./filters";
 
-/** `ofCitingPapers` leaves out the filters that cannot choose whose references are listed. */
-export function FilterBar({ ofCitingPapers }: { ofCitingPapers: boolean }) {
+/** With a `lead`, that text stands in place of the filters that only a list of documents has. */
+export function FilterBar({ lead }: { lead?: string }) {
   const { params, setParams } = useRoute();
   const [words, typeWords] = useTypedParam("q");
   const [year, typeYear] = useTypedParam("year");
   const given = (name: string) => params.get(name) ?? "";
   return (
     <search class="row library-filters" aria-label="Filters">
-      {ofCitingPapers ? (
-        <span class="soft">Cited by your papers of</span>
+      {lead ? (
+        <span class="soft">{lead}</span>
       ) : (
         <input
           type="search"
@@ -35,7 +35,7 @@ export function FilterBar({ ofCitingPapers }: { ofCitingPapers: boolean }) {
         options={VISIBILITIES}
         onChange={(visibility) => setParams({ visibility })}
       />
-      {!ofCitingPapers && (
+      {!lead && (
         <Select label="State" value={given("state")} options={STATES} onChange={(state) => setParams({ state })} />
       )}
       {FACETS.flatMap((facet) =>

@@ -11,6 +11,7 @@ import { type Tab, Tabs } from "../ui/Tabs";
 import { Activity, SyncState } from "./Activity";
 import { AddDialog } from "./AddDialog";
 import { DocumentList } from "./DocumentList";
+import { Duplicates } from "./Duplicates";
 import { Facets, useFacet } from "./Facets";
 import { FilterBar } from "./FilterBar";
 import { filterQuery, KINDS } from "./filters";
@@ -18,7 +19,9 @@ import { MissingWorks } from "./MissingWorks";
 import { Problems, useProblemCount } from "./Problems";
 import { RecordDialog } from "./RecordDialog";
 
-const TABS = [...Object.keys(KINDS), "missing", "problems"];
+const TABS = [...Object.keys(KINDS), "missing", "duplicates", "problems"];
+/** The tabs whose filters choose papers without listing them, each with the words that say so. */
+const FILTER_LEADS: Record<string, string> = { missing: "Cited by your papers of", duplicates: "Among your papers of" };
 
 function LibraryTabs({ current }: { current: string }) {
   const { params, go } = useRoute();
@@ -28,6 +31,7 @@ function LibraryTabs({ current }: { current: string }) {
     { id: "all", label: "All" },
     ...kinds.map(([id, label]) => ({ id, label, count: counts.get(id) })),
     { id: "missing", label: "Cited but missing" },
+    { id: "duplicates", label: "Duplicates" },
     { id: "problems", label: "Problems", count: useProblemCount() },
   ];
   const kept = Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));
@@ -48,6 +52,7 @@ export function LibraryView() {
   const [recordId, setRecordId] = useState("");
   const tab = TABS.find((known) => known === parts[0]) ?? "all";
   const kind = tab in KINDS ? tab : undefined;
+  const isAboutPapers = tab in FILTER_LEADS;
   const add = () => setAdding([]);
 
   function acceptFiles(event: DragEvent) {
@@ -73,13 +78,15 @@ export function LibraryView() {
       {tab !== "problems" && isEmpty && <EmptyLibrary add={add} />}
       {tab !== "problems" && !isEmpty && (
         <>
-          <FilterBar ofCitingPapers={tab === "missing"} />
-          {tab === "missing" ? <MissingWorks /> : <DocumentList kind={kind} showRecord={setRecordId} />}
+          <FilterBar lead={FILTER_LEADS[tab]} />
+          {tab === "missing" && <MissingWorks />}
+          {tab === "duplicates" && <Duplicates />}
+          {!isAboutPapers && <DocumentList kind={kind} showRecord={setRecordId} />}
         </>
       )}
     </>
   );
-  const facets = <Facets query={{ ...filterQuery(params), kind: tab === "missing" ? "paper" : kind }} />;
+  const facets = <Facets query={{ ...filterQuery(params), kind: isAboutPapers ? "paper" : kind }} />;
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: dropping files is a shortcut for the Add button

@@ -1,6 +1,6 @@
 // A document's record, with editing, privacy and removal. The reader opens it too.
 import "./library.css";
-import { Download, ExternalLink, Lock, LockOpen, Pencil, Trash2 } from "lucide";
+import { Download, ExternalLink, Lock, LockOpen, Paperclip, Pencil, Trash2 } from "lucide";
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { api, download } from "../lib/api";
@@ -12,32 +12,67 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Notice, Working } from "../ui/States";
+import { AttachDialog, lacksPdf, pdfDropTarget } from "./AttachDialog";
 import { EditRecord } from "./EditRecord";
 import { ExportMenu } from "./ExportMenu";
+import { changeLabels } from "./labels";
 import { RetryButton } from "./Problems";
+import { ReadStatus } from "./ReadStatus";
+import { RecordTags } from "./Tags";
 import { type DocumentRecord, stateOf } from "./types";
 import { WriteNotesButton } from "./WriteNotesButton";
 
-type Step = "edit" | "make public" | "remove" | null;
+type Step = "edit" | "make public" | "remove" | "attach" | null;
 
 export function RecordDialog({ docId, onClose }: { docId: string; onClose: () => void }) {
   const load = (signal: AbortSignal) => api.get<DocumentRecord>(`documents/${docId}/record`, {}, signal);
   const { data: record, error } = useLibraryLoad(load, [docId]);
   const isSaving = useStatus().requests.some(({ target, state }) => target === docId && state === "pending");
   const [step, setStep] = useState<Step>(null);
-  const back = () => setStep(null);
+  const [dropped, setDropped] = useState<File>();
+  const [privateTag, setPrivateTag] = useState("");
+
+  function back() {
+    setStep(null);
+    setDropped(undefined);
+    setPrivateTag("");
+  }
+
+  function attach(file: File) {
+    setDropped(file);
+    setStep("attach");
+  }
+
+  const removeTag = (tag: string) => changeLabels([docId], { remove: [tag] });
 
   return (
     <>
       <Dialog title={record?.title ?? "Record"} wide onClose={onClose}>
         {error && <Notice tone="bad" text={error} />}
         {!record && !error && <Working />}
-        {record && <Actions record={record} start={setStep} />}
-        {isSaving && <Working text="Saving…" />}
-        {record && <Facts record={record} />}
+        {record && (
+          <div class="stack" {...pdfDropTarget(record, attach)}>
+            <Actions record={record} start={setStep} />
+            <div class="row library-labels">
+              {record.read_status && <ReadStatus docId={record.doc_id} stored={record.read_status} />}
+              <RecordTags
+                record={record}
+                onRemove={(tag) =>
+                  tag.includes("private") && record.visibility === "private" ? setPrivateTag(tag) : removeTag(tag)
+                }
+              />
+            </div>
+            {isSaving && <Working text="Saving…" />}
+            <Facts record={record} />
+          </div>
+        )}
       </Dialog>
       {record && step === "edit" && <EditRecord record={record} onClose={back} />}
-      {record && step === "make public" && <MakePublic record={record} onClose={back} />}
+      {record && step === "make public" && (
+        <MakePublic record={record} run={() => setPrivate(record, false)} onClose={back} />
+      )}
+      {record && privateTag && <MakePublic record={record} run={() => removeTag(privateTag)} onClose={back} />}
+      {record && step === "attach" && <AttachDialog paper={record} dropped={dropped} onClose={back} />}
       {record && step === "remove" && <Remove record={record} onClose={back} onRemoved={onClose} />}
     </>
   );
@@ -64,6 +99,11 @@ function Actions({ record, start }: { record: DocumentRecord; start: (step: Step
       >
         {isPrivate ? "Make public…" : "Make private"}
       </Button>
+      {lacksPdf(record) && (
+        <Button icon={Paperclip} title="Or drop the PDF on this record" onClick={() => start("attach")}>
+          Attach PDF…
+        </Button>
+      )}
       {record.has_pdf && (
         <Button icon={Download} onClick={() => download(`documents/${record.doc_id}/pdf`, pdfName)}>
           Download PDF
@@ -104,7 +144,6 @@ function factsOf(record: DocumentRecord): [string, string | number | false | nul
     ["arXiv id", record.arxiv_id],
     ["PubMed id", record.pmid],
     ["Citation key", record.citation_key],
-    ["Tags", record.tags.join(", ")],
     ...[...properties].map(([key, values]): [string, string] => [key, values.join(", ")]),
     ["Privacy", record.visibility === "private" ? `Private${because}` : "Public: cloud models may read it"],
     ["Holds", record.holds !== "full text" && record.holds],
@@ -123,6 +162,17 @@ function Facts({ record }: { record: DocumentRecord }) {
       {record.retracted && <Notice tone="bad" text="This paper has been retracted." />}
       {record.error && <Notice tone="bad" text={`It could not be read: ${record.error}`} />}
       {record.warning && <Notice tone="warn" text={`Note that ${record.warning}`} />}
+      {record.merged.map(({ key, value }) => (
+        <Notice key={key} text={`Merged with “${value}”.`}>
+          <Button
+            small
+            aria-label={`Part ${value} from it`}
+            onClick={() => api.delete<ChangeRequest>(`merges/${key}`).then(follow)}
+          >
+            Part it again
+          </Button>
+        </Notice>
+      ))}
       <dl class="facts card">
         {facts.map(([name, value], index) => (
           <Fragment key={index}>
@@ -139,12 +189,13 @@ function Facts({ record }: { record: DocumentRecord }) {
   );
 }
 
-function MakePublic({ record, onClose }: { record: DocumentRecord; onClose: () => void }) {
+function MakePublic({ record, run, onClose }: { record: DocumentRecord; run: () => unknown; onClose: () => void }) {
   return (
-    <Dialog title="Make it public?" action="Make public" onSubmit={() => setPrivate(record, false)} onClose={onClose}>
+    <Dialog title="Make it public?" action="Make public" onSubmit={run} onClose={onClose}>
       <p>Cloud models will be able to read “{record.title}”.</p>
       <p class="soft">
-        It stays private while it is in a private folder, or is marked in a note or a reference manager.
+        It stays private while it is in a private folder, has a private tag, or is marked in a note or a reference
+        manager.
       </p>
     </Dialog>
   );

@@ -18,7 +18,16 @@ export interface ListedDocument {
   added: string | null;
   venue: string | null;
   page_count: number | null;
+  volume: string | null;
+  page_range: string | null;
+  doi: string | null;
+  citation_key: string | null;
   tags: string[];
+  /** Those of its tags that were given here, and so can be removed here. */
+  own_tags: string[];
+  read_status: string | null;
+  /** The id and title of each paper that was merged into it. */
+  merged: Pair[];
   properties: Pair[];
   visibility: "public" | "private";
   retracted: boolean;
@@ -40,13 +49,9 @@ export interface DocumentRecord extends ListedDocument {
   abstract: string | null;
   summary: string | null;
   type: string | null;
-  volume: string | null;
   issue: string | null;
-  page_range: string | null;
-  doi: string | null;
   arxiv_id: string | null;
   pmid: string | null;
-  citation_key: string | null;
   /** Where each field's value came from. That of an edited or cleared field is `user`. */
   origins: Pair[];
   private_because: string | null;

@@ -4,6 +4,7 @@ import { download, queryString } from "../lib/api";
 import { byline, joined } from "../lib/format";
 import { closeReader } from "../lib/router";
 import { copy } from "../lib/toasts";
+import { ReadStatus } from "../library/ReadStatus";
 import { RecordDialog } from "../library/RecordDialog";
 import { DocumentBadges } from "../ui/Badge";
 import { IconButton } from "../ui/Button";
@@ -44,6 +45,7 @@ export function ReaderHeader({ opening }: { opening?: Opening }) {
           </>
         )}
       </div>
+      {opening?.read_status && <ReadStatus docId={opening.doc_id} stored={opening.read_status} />}
       {opening && <IconButton icon={Info} label="Details" onClick={() => setDialog("record")} />}
       {actions.length > 0 && <Menu label="More" items={actions} />}
       <IconButton icon={X} label="Close the document" onClick={closeReader} />

@@ -27,6 +27,7 @@ export interface Opening {
   page_labels: string[];
   outline: Heading[];
   citation_key: string | null;
+  read_status: string | null;
   pdf: { path: string; size: number; version: string } | null;
   why_no_pdf: string | null;
 }

@@ -2,11 +2,12 @@ import { useId, useState } from "preact/hooks";
 import { api } from "../lib/api";
 import { useDebounced, useLibraryLoad } from "../lib/hooks";
 import { useRoute } from "../lib/router";
+import { statusFilters } from "../library/labels";
 import { Select } from "../ui/Field";
 import { useTypedParam } from "./useTypedParam";
 import { usableYear, YearInput } from "./YearInput";
 
-const FILTERS = ["kind", "author", "year", "tag", "folder", "visibility"];
+const FILTERS = ["kind", "author", "year", "tag", "status", "folder", "visibility"];
 const KINDS = {
   "": "Everything",
   paper: "Papers",
@@ -61,12 +62,19 @@ export function SearchFilters() {
   const { params, setParams } = useRoute();
   const [year, typeYear] = useTypedParam("year");
   const [folder, typeFolder] = useTypedParam("folder");
+  const status = params.get("status") ?? "";
   return (
     <div class="row search-filters">
       <Select label="Kind" options={KINDS} value={params.get("kind") ?? ""} onChange={(kind) => setParams({ kind })} />
       <SuggestingFilter name="author" label="Author" />
       <YearInput value={year} onInput={typeYear} />
       <SuggestingFilter name="tag" label="Tag" />
+      <Select
+        label="Status"
+        options={statusFilters(status)}
+        value={status}
+        onChange={(next) => setParams({ status: next })}
+      />
       <input
         aria-label="Folder"
         placeholder="Folder"
