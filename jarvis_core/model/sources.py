@@ -16,7 +16,7 @@ DEFAULT_ZOTERO = "zotero"
 @dataclass(frozen=True)
 class Source:
     kind: str
-    """`folder`, `zotero` or `bibtex`."""
+    """`folder`, `zotero`, or the name of a bibliography's format."""
     path: str
 
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from jarvis_core.home.files import stamp_of
+from jarvis_core.model.bibliography_formats import CSL_JSON, RIS, format_of_bibliography
 from jarvis_core.model.documents import BibEntry, Document
 from jarvis_core.privacy.marks import NoteMark, note_mark
-from jarvis_core.text.bib_entries import entry_checksums
+from jarvis_core.text.bib_entries import csl_items, entry_checksums, record_checksum, ris_records
 from jarvis_core.text.notes import as_labels, decode, parse_note
 from jarvis_core.text.strings import squash, words
 
@@ -46,9 +47,11 @@ def current_sha256(path: str) -> str:
 
 
 def entry_is_unchanged(entry: BibEntry) -> bool:
-    """Whether a `.bib` entry is still as it was imported. Raises OSError or UnreadableError."""
-    checksums = _entry_checksums_of(entry.file, stamp_of(os.stat(entry.file)))
-    return checksums.get(entry.key, "") == entry.checksum
+    """Whether a bibliography's entry is still as it was imported. Raises OSError or UnreadableError."""
+    stamp = stamp_of(os.stat(entry.file))
+    if format_of_bibliography(entry.file) in (CSL_JSON, RIS):
+        return entry.checksum in _record_checksums_of(entry.file, stamp)
+    return _entry_checksums_of(entry.file, stamp).get(entry.key, "") == entry.checksum
 
 
 def without_stale_words(document: Document, now: CurrentNote) -> Document:
@@ -106,3 +109,11 @@ def _entry_checksums_of(path: str, stamp: str) -> dict[str, str]:
     """The checksums of a bibliography's entries. Its `stamp` serves only as the cache's key."""
     text, _ = decode(Path(path).read_bytes())
     return entry_checksums(text)
+
+
+@lru_cache(maxsize=16)
+def _record_checksums_of(path: str, stamp: str) -> set[str]:
+    """The checksums of a RIS or CSL-JSON file's records, which need have no keys."""
+    text, _ = decode(Path(path).read_bytes())
+    records = ris_records(text) if format_of_bibliography(path) == RIS else csl_items(text)
+    return set(map(record_checksum, records))

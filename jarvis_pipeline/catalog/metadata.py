@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from jarvis_core.model.bibliography_formats import IMPORTED_ORIGINS
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import canonical_ids
 from jarvis_core.model.people import Person, names_of
@@ -15,7 +16,7 @@ from jarvis_pipeline.store.records import Metadata
 FIELDS = ("title", "authors", "year", "abstract", "doi", "arxiv_id", "editors")
 # Where origins disagree, the lowest rank wins. The others are the file's own pages, fields and name.
 _SERVICES = ("arxiv", "biorxiv", "crossref", "doi", "europepmc", "openalex", "pubmed")
-_ORIGIN_RANKS = {"user": 0, "zotero": 1, "bibtex": 1} | dict.fromkeys(_SERVICES, 2)
+_ORIGIN_RANKS = {"user": 0} | dict.fromkeys(IMPORTED_ORIGINS, 1) | dict.fromkeys(_SERVICES, 2)
 _RANK_OF_OTHER_ORIGINS = 3
 
 

@@ -32,6 +32,8 @@ def unmatched_private_dirs(inputs: CatalogInputs) -> list[str]:
         return []
 
     def covers_a_file(entry: str) -> bool:
+        if any(in_private_folder(imported.source.path, (entry,)) for imported in inputs.imports):
+            return True
         return any(in_private_folder(file.path, (entry,), file.resolved) for file in files)
 
     return [

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from jarvis_core.lists import distinct
+from jarvis_core.model.bibliography_formats import IMPORTED_ORIGINS
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import canonical_ids
 from jarvis_core.text.strings import squash
@@ -14,7 +15,7 @@ from jarvis_pipeline.store.records import CatalogEntry
 
 # A shorter title, such as "Editorial", is shared by unrelated papers.
 _MIN_TITLE_LETTERS = 20
-_TYPED_OR_IMPORTED = ("user", "zotero", "bibtex")
+_TYPED_OR_IMPORTED = ("user", *IMPORTED_ORIGINS)
 
 
 def link_supplements(works: list[Work], paper_ids: PaperIds, removals: dict[str, float]) -> None:

@@ -9,6 +9,7 @@ import typer
 
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.paths import Home, absolute
+from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.literature_notes import notes_summary
 from jarvis_core.model.requests import MARK, Requests
 from jarvis_core.process.commands import AsJson, print_json, say, warn
@@ -47,11 +48,11 @@ def sync(
 
 
 def import_references(
-    source: Annotated[str, typer.Argument(metavar="zotero|FILE.bib")],
+    source: Annotated[str, typer.Argument(metavar="zotero|FILE", help="A .bib, .ris or CSL .json file.")],
     folder: Annotated[Path | None, typer.Argument(help="Zotero's data directory, if Jarvis cannot find it.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Read Zotero's database or a BibTeX export. Later syncs follow it."""
+    """Read Zotero's database or an export as BibTeX, RIS or CSL-JSON. Later syncs follow it."""
     from jarvis_core.model.sources import Source
     from jarvis_pipeline.cli.sync_output import runner_with_progress
     from jarvis_pipeline.fetch.bibliographies.imports import load_import
@@ -60,12 +61,15 @@ def import_references(
 
     home = Home.locate()
     load_settings(home)
+    file_format = format_of_bibliography(source)
     if source.lower() == "zotero":
         origin = Source("zotero", str(find_database(absolute(folder) if folder else None)))
-    elif folder is None and source.lower().endswith((".bib", ".bibtex")):
-        origin = Source("bibtex", str(absolute(source)))
+    elif folder is None and file_format:
+        origin = Source(file_format.name, str(absolute(source)))
     else:
-        raise UsageError("Give `zotero`, or one file that ends in .bib.")
+        raise UsageError(
+            "Give `zotero`, or one file that ends in .bib, .ris or .json. If it ends otherwise, rename it."
+        )
     imported = load_import(home.create(), origin)
     if imported.problem:
         raise JarvisError(imported.problem)

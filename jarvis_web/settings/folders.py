@@ -7,9 +7,9 @@ from urllib.parse import unquote, urlsplit
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import absolute
+from jarvis_core.model.bibliography_formats import BIBLIOGRAPHY_SUFFIXES
 from jarvis_core.text.strings import composed, fold, printable
 
-BIB_SUFFIXES = (".bib", ".bibtex")
 ZOTERO_DATABASE = "zotero.sqlite"
 MAX_ENTRIES = 2000
 
@@ -26,7 +26,7 @@ class Listing:
     path: str
     parent: str | None
     entries: list[Entry]
-    """Its folders and then its `.bib` files, without hidden ones."""
+    """Its folders and then its bibliographies, without hidden ones."""
     left_out: int
 
 
@@ -59,7 +59,7 @@ def list_folder(typed: str) -> Listing:
         is_folder = os.path.isdir(found.path)
         # A name that is not UTF-8 cannot be sent to the page.
         is_shown = not found.name.startswith(".") and printable(found.name) == found.name
-        if is_shown and (is_folder or found.name.lower().endswith(BIB_SUFFIXES)):
+        if is_shown and (is_folder or found.name.lower().endswith(BIBLIOGRAPHY_SUFFIXES)):
             entries.append(Entry(found.name, found.path, is_folder))
     entries.sort(key=lambda entry: (not entry.is_folder, fold(entry.name)))
     parent = str(folder.parent) if folder.parent != folder else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.home.locks import is_held, lock
 from jarvis_core.home.paths import Home
+from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.model.sources import DEFAULT_ZOTERO, Source, listed_sources, sources_in_settings
 from jarvis_core.privacy.folders import in_private_folder
@@ -14,7 +15,7 @@ from jarvis_core.process.background import SYNC, start_job
 from jarvis_core.settings.editing import set_setting, write_settings
 from jarvis_core.settings.loading import load_settings, settings_with
 from jarvis_core.settings.model import ENVIRONMENT
-from jarvis_web.settings.folders import BIB_SUFFIXES, ZOTERO_DATABASE, existing_path
+from jarvis_web.settings.folders import ZOTERO_DATABASE, existing_path
 
 _PRIVATE_FOLDERS = "chat.private_vault_dirs"
 
@@ -22,7 +23,7 @@ _PRIVATE_FOLDERS = "chat.private_vault_dirs"
 @dataclass(frozen=True, kw_only=True)
 class ShownSource:
     kind: str
-    """`folder`, `vault`, `zotero` or `bibtex`."""
+    """`folder`, `vault`, `zotero`, or the name of a bibliography's format."""
     path: str
     state: str
     """`read`, `missing`, `adding` or `dropping`."""
@@ -63,7 +64,7 @@ def add_source(home: Home, typed: str, *, private: bool) -> Request:
         raise UsageError("To keep all of Zotero private, add its data directory by its path.")
     if private:
         # Zotero's attachments are beside its database.
-        _keep_private(home, os.path.dirname(source.path) if source.kind == "zotero" else source.path)
+        keep_private(home, os.path.dirname(source.path) if source.kind == "zotero" else source.path)
     return _file(
         home, Request(action="add-source", target=source.path, origin="person", fields={"kind": [source.kind]})
     )
@@ -96,12 +97,14 @@ def _source_at(home: Home, path: Path) -> Source:
         return Source("zotero", str(path if path.is_file() else path / ZOTERO_DATABASE))
     if path.is_dir():
         return Source("folder", str(path))
-    if path.name.lower().endswith(BIB_SUFFIXES):
-        return Source("bibtex", str(path))
-    raise UsageError(f"{path.name} is neither a folder nor a .bib file. To add one document, upload it in Library.")
+    if file_format := format_of_bibliography(path.name):
+        return Source(file_format.name, str(path))
+    raise UsageError(
+        f"{path.name} is neither a folder nor a .bib, .ris or .json file. To add one document, upload it in Library."
+    )
 
 
-def _keep_private(home: Home, path: str) -> None:
+def keep_private(home: Home, path: str) -> None:
     with lock(home.create(), "config"):
         folders = load_settings(home).chat.private_vault_dirs
         if not in_private_folder(path, folders):

@@ -66,7 +66,7 @@ def test_what_cannot_be_a_source_is_refused_with_the_reason(shelf, web, notes):
     refusals = {
         "papers": "full path",
         notes / "absent": "There is nothing at",
-        notes / "Otters.md": "neither a folder nor a .bib file",
+        notes / "Otters.md": "neither a folder nor a .bib, .ris or .json file",
         shelf.folder: "a source already",
         shelf.home.user: "library's own folder",
     }

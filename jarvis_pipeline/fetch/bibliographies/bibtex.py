@@ -14,15 +14,13 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.lists import distinct
 from jarvis_core.privacy.marks import fields_say_private
 from jarvis_core.text.bib_entries import ENTRY_START, entry_checksums
-from jarvis_core.text.notes import decode
 from jarvis_pipeline.fetch.bibliographies.bibtex_metadata import metadata_of, verbatim
-from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT, address, readable_attachments
+from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT, address, bibliography_text, readable_attachments
 from jarvis_pipeline.fetch.bibliographies.file_fields import attachment_paths
 from jarvis_pipeline.fetch.bibliographies.inheritance import Inheritance, WrittenEntry
 from jarvis_pipeline.fetch.bibliographies.latex import macros_defined_in, plain_text
 from jarvis_pipeline.store.records import Reference
 
-MAX_MB = 200
 _FIELD_LINE = re.compile(r'^[ \t]*([\w-]+)[ \t]*=[ \t]*[{"]([^{}"\n]*)[}"]', re.M)
 _DEPTH_CHANGE = {"{": 1, "}": -1}
 for _library in ("bibtexparser", "pylatexenc"):
@@ -31,10 +29,7 @@ for _library in ("bibtexparser", "pylatexenc"):
 
 def read_bibtex(path: Path) -> tuple[list[Reference], list[str]]:
     """The references, and a warning for each entry that had to be left out."""
-    if path.stat().st_size > MAX_MB * 2**20:
-        raise JarvisError(f"it is larger than {MAX_MB} MB. Split it.")
-    text, warnings = decode(path.read_bytes())
-    warnings = [f"{path}: {warning}" for warning in warnings]
+    text, warnings = bibliography_text(path)
     written = (_with_private_mark_first(_without_comments(entry)) for entry in ENTRY_START.split(text))
     library = parse_string("".join(written), parse_stack=[])
     checksums = entry_checksums(text)

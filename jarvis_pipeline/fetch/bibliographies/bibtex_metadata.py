@@ -6,20 +6,20 @@ from bibtexparser.middlewares.names import parse_single_name_into_parts, split_m
 
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.people import Person, names_of
-from jarvis_core.privacy.marks import is_private_label
-from jarvis_pipeline.fetch.bibliographies.fields import date_fields, identifiers_in, month_in, web_url, year_in
+from jarvis_pipeline.fetch.bibliographies.fields import (
+    CITED_FIELDS,
+    date_fields,
+    identifiers_in,
+    is_citable,
+    month_in,
+    web_url,
+    year_in,
+)
 from jarvis_pipeline.fetch.bibliographies.inheritance import WrittenEntry
 from jarvis_pipeline.fetch.bibliographies.latex import is_one_group, plain_text, portable_latex
 from jarvis_pipeline.fetch.services.theses import thesis_type
 from jarvis_pipeline.store.records import Metadata
 
-# Only these are cited. Files, keywords, groups, comments and the like are the user's own business.
-_CITED_FIELDS = (
-    "journal shortjournal booktitle maintitle eventtitle series volume volumes number chapter pages pagetotal eid "
-    "articleno numpages edition version genre publisher school institution organization holder assignee nationality "
-    "address translator bookauthor howpublished month day date origdate urldate pubstate language langid shorttitle "
-    "isbn issn pmid pmcid primaryclass note addendum"
-)
 _BIBLATEX_FIELDS = {
     "journaltitle": "journal",
     "issue": "number",
@@ -49,7 +49,6 @@ _BIBLATEX_GENRES = {
     "candthesis": "Candidate thesis",
     "resreport": "Research report",
 }
-_LOCAL_PATH = re.compile(r"\bfile:/|(?:^|[\s{(:=])(?:~/|/[\w.-]+/\w|[A-Z]:[\\/]\w)")
 
 
 def metadata_of(entry: WrittenEntry, own_macros: frozenset[str]) -> Metadata:
@@ -110,11 +109,7 @@ def _cited_fields(entry: WrittenEntry) -> tuple[str, dict[str, str]]:
         fields["school"] = fields.pop("institution", "")
     fields = date_fields(fields.pop("date", "")) | fields
     fields["month"] = month_in(fields.get("month", "")) or fields.get("month", "")
-    return entry_type, {name: fields[name] for name in _CITED_FIELDS.split() if _is_citable(fields.get(name, ""))}
-
-
-def _is_citable(value: str) -> bool:
-    return bool(value) and not _LOCAL_PATH.search(value) and not is_private_label(value)
+    return entry_type, {name: fields[name] for name in CITED_FIELDS if is_citable(fields.get(name, ""))}
 
 
 def _plain_field(latex: str) -> str:
@@ -129,7 +124,7 @@ def _addresses(entry: WrittenEntry, *, has_arxiv_id: bool) -> dict[str, str]:
     archive = verbatim(entry, "eprinttype") or verbatim(entry, "archiveprefix")
     if archive.lower() in ("pubmed", "pmid") and eprint.isdigit():
         addresses["pmid"] = eprint
-    elif archive and not has_arxiv_id and _is_citable(eprint):
+    elif archive and not has_arxiv_id and is_citable(eprint):
         addresses |= {"eprint": eprint, "eprinttype": archive}
     return addresses
 

@@ -1,4 +1,4 @@
-"""The `file` field of a BibTeX entry, in each exporter's dialect."""
+"""The files that an entry names, in each exporter's dialect."""
 
 import os
 import re
@@ -16,6 +16,18 @@ def attachment_paths(field: str, bibliography: Path, folders: list[str]) -> list
     bases = [bibliography.parent, *(bibliography.parent / os.path.expanduser(folder) for folder in folders)]
     parts = (part.strip() for part in re.split(r"(?<!\\);", field.replace("$\\backslash$", "\\")))
     return [_locate(_path(part), bases) for part in parts if part and not re.search(r"https?\\?://", part)]
+
+
+def attachment_path(link: str, bibliography: Path) -> str:
+    """The absolute path of one file, which is given as a path, a `file:` link or EndNote's `internal-pdf:` link."""
+    link = link.replace("\0", "")
+    if link.startswith("internal-pdf://"):
+        # EndNote keeps them beside its library, in NAME.Data/PDF.
+        bases = [bibliography.parent / "PDF", *sorted(bibliography.parent.glob("*.Data/PDF"))]
+        return _locate(link.removeprefix("internal-pdf://"), bases)
+    if link.startswith("file:"):
+        link = unquote(re.sub(r"^file:(//(localhost)?)?(/(?=[A-Za-z]:))?", "", link).replace("%00", ""))
+    return _locate(link if link.startswith("/") else link.replace("\\", "/"), [bibliography.parent])
 
 
 def _path(part: str) -> str:

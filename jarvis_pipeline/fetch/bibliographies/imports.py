@@ -9,12 +9,13 @@ from pydantic import ValidationError
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.files import adapter, write_bytes
 from jarvis_core.home.paths import Home
+from jarvis_core.model.bibliography_formats import CSL_JSON, RIS
 from jarvis_core.model.sources import Source
 from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 
-_IMPORTER_VERSION = 3
+_IMPORTER_VERSION = 4
 """Raise it when the importers give other output, and the next sync reads every bibliography again."""
 
 
@@ -40,7 +41,7 @@ def load_import(home: Home, source: Source, *, reread: bool = True) -> Imported:
     if stamp == cached.stamp or not reread:
         return replace(cached, stamp=stamp)
     try:
-        references, warnings = _read(source)
+        references, warnings = read_source(source)
     except (JarvisError, OSError) as error:
         reason = f"{error.strerror}." if isinstance(error, OSError) else error
         return replace(cached, stamp=stamp, problem=f"Could not read {source.path}: {reason}")
@@ -90,11 +91,19 @@ def _with_cached_entries(partial: Imported, cached: Imported) -> Imported:
     return replace(partial, references=[*references, *missing.values()], problem=problem)
 
 
-def _read(source: Source) -> tuple[list[Reference], list[str]]:
+def read_source(source: Source) -> tuple[list[Reference], list[str]]:
     if source.kind == "zotero":
         from jarvis_pipeline.fetch.bibliographies.zotero import read_zotero
 
         return read_zotero(Path(source.path)), []
+    if source.kind == RIS.name:
+        from jarvis_pipeline.fetch.bibliographies.ris import read_ris
+
+        return read_ris(Path(source.path))
+    if source.kind == CSL_JSON.name:
+        from jarvis_pipeline.fetch.bibliographies.csl_json import read_csl_json
+
+        return read_csl_json(Path(source.path))
     from jarvis_pipeline.fetch.bibliographies.bibtex import read_bibtex
 
     return read_bibtex(Path(source.path))

@@ -4,11 +4,25 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from jarvis_core.text.strings import one_line
 
-_LATEX = LatexNodes2Text()
+# pylatexenc drops these commands, or gives a letter that only looks like the character.
+_CHARACTERS = {
+    "textless": "<",
+    "textgreater": ">",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textasciicircum": "^",
+    "textbar": "|",
+    "textunderscore": "_",
+}
+_COMMANDS = get_default_latex_context_db()
+_COMMANDS.add_context_category(
+    "characters", macros=[MacroTextSpec(name, character) for name, character in _CHARACTERS.items()], prepend=True
+)
+_LATEX = LatexNodes2Text(_COMMANDS)
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _TOKEN = re.compile(
     rf"""(?P<address>\\(?:url|href|doi|path)\{{[^{{}}]*\}})

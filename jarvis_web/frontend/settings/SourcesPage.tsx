@@ -16,12 +16,14 @@ import { PathBrowser } from "./PathBrowser";
 
 /** The path that stands for the library which Zotero's own preferences name. */
 const DEFAULT_ZOTERO = "zotero";
-const ABOUT = "Folders of PDFs and notes, Obsidian vaults, Zotero and `.bib` files. Jarvis only ever reads them.";
+const ABOUT = "Folders of PDFs and notes, Obsidian vaults, Zotero and bibliographies. Jarvis only ever reads them.";
 const KINDS = {
   folder: { label: "Folder", icon: Folder },
   vault: { label: "Obsidian vault", icon: Gem },
   zotero: { label: "Zotero", icon: BookMarked },
   bibtex: { label: "Bibliography", icon: FileText },
+  "csl-json": { label: "Bibliography", icon: FileText },
+  ris: { label: "Bibliography", icon: FileText },
 };
 
 interface Source {
@@ -128,7 +130,7 @@ function AddDialog({ follow, onClose }: { follow: Follow; onClose: () => void })
   const add = (form: FormData) => follow(api.post("sources", { path: form.get("path"), private: isPrivate }));
   return (
     <Dialog title="Add a source" action="Add" onSubmit={add} onClose={onClose}>
-      <p class="soft">A folder with all that is inside it, a vault, Zotero's data directory, or a .bib file.</p>
+      <p class="soft">A folder with all that is inside it, a vault, Zotero's data directory, or a .bib, .ris or CSL .json file.</p>
       <PathBrowser />
       <Checkbox label="Keep it private: no cloud model may read it" checked={isPrivate} onChange={setPrivate} />
     </Dialog>

@@ -1,0 +1,1 @@
+"""Writing the library's records for a reference manager."""
