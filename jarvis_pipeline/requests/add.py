@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.identifiers import canonical, is_feed_id
 from jarvis_core.model.requests import Request
@@ -58,7 +59,7 @@ def _add_file(stage: StageContext, request: Request) -> Outcome:
     if not os.path.isfile(path):
         raise JarvisError("no such file.")
     if not path.lower().endswith(SUFFIXES):
-        hint = " For a bibliography, run `jarvis-pipeline import`." if path.lower().endswith(".bib") else ""
+        hint = " For a bibliography, run `jarvis-pipeline import`." if format_of_bibliography(path) else ""
         raise JarvisError(f"Jarvis reads {', '.join(SUFFIXES)}.{hint}")
     reading = read_one(stage, path)
     printed_pages = [key for key in reading.page_keys if key]

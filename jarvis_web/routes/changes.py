@@ -13,6 +13,7 @@ from pydantic import StrictBool
 
 from jarvis_core.errors import UsageError
 from jarvis_core.home.files import commit, scratch_file
+from jarvis_core.model.bibliography_formats import BIBLIOGRAPHY_SUFFIXES
 from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.literature_notes import notes_summary
 from jarvis_core.model.merges import ATTACH, attach_request
@@ -32,6 +33,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_query.requests import file_request
 from jarvis_web.guard import MAX_UPLOAD_MB
 from jarvis_web.request_status import again, failed_request, forget, shown_requests, uploads_folder, without_own_paths
+from jarvis_web.settings.uploaded_bibliographies import import_request
 from jarvis_web.workspace import LibraryDep, WorkspaceDep
 
 _PROBLEMS_SHOWN = 20
@@ -53,7 +55,7 @@ def status(workspace: WorkspaceDep, library: LibraryDep) -> Any:
         "backlog": str(manifest.backlog) if manifest and manifest.backlog else None,
         "problems": [without_own_paths(workspace.home, problem) for problem in problems[:_PROBLEMS_SHOWN]],
         "problems_total": len(problems),
-        "suffixes": SUFFIXES,
+        "suffixes": SUFFIXES + BIBLIOGRAPHY_SUFFIXES,
         "max_upload_mb": MAX_UPLOAD_MB,
         "syncing": is_syncing(workspace.home),
         "failures": last_failures(workspace.home),
@@ -118,6 +120,7 @@ async def upload(
 ) -> Any:
     """Store a file and ask for it to be added, or attached to the record with the id `attach_to`.
 
+    A bibliography is imported.
     A browser does not say which folder a file came from, so the person says whether it is private.
     With `more`, further files follow, and no sync is started for this one alone.
     """
@@ -132,7 +135,11 @@ async def upload(
                 file.write(piece)
         await run_in_threadpool(commit, scratch, folder / name)
     path = str(folder / name)
-    addition = attach_request(attach_to, path, private=private) if attach_to else _add_request(path, private=private)
+    if attach_to:
+        addition = attach_request(attach_to, path, private=private)
+    else:
+        importing = await run_in_threadpool(import_request, workspace.home, folder / name, private=private)
+        addition = importing or _add_request(path, private=private)
     if more:
         return await run_in_threadpool(Requests(workspace.home).submit, addition)
     return await run_in_threadpool(file_request, workspace.home, addition)
