@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from jarvis_core.privacy.sources import Source
     from jarvis_core.snapshot.duplicates import DuplicatePair
     from jarvis_core.snapshot.listing import Listing
+    from jarvis_query.alerts import CheckStatus
     from jarvis_query.chat.recall import Exchange
     from jarvis_query.evidence.draft_check import CheckedSentence, OnProgress
     from jarvis_query.evidence.suggestions import Suggestion
@@ -95,11 +96,17 @@ class Library:
 
         return library_status(self.home, self._snapshots.get())
 
-    def alerts(self) -> "list[Alert]":
+    def alerts(self, *, with_dismissed: bool = False) -> "list[Alert]":
         """What has happened to the library's papers, latest first."""
         from jarvis_query.alerts import current_alerts
 
-        return current_alerts(self.home, self._snapshots.get())
+        return current_alerts(self.home, self._snapshots.get(), with_dismissed=with_dismissed)
+
+    def check_status(self) -> "CheckStatus":
+        """Whether the papers are checked for such news, and when they last were."""
+        from jarvis_query.alerts import check_status
+
+        return check_status(self.home, self._snapshots.get())
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         return queries.user_query(self._snapshots.get(), query)

@@ -1,9 +1,13 @@
 """What has happened to the papers that the library holds."""
 
+import re
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from jarvis_core.home.files import read_cached, read_json, write_json
 from jarvis_core.home.paths import Home
+from jarvis_core.model.requests import Request, Requests
+from jarvis_core.text.strings import counted
 
 RETRACTED = "retracted"
 CONCERN = "concern"
@@ -13,6 +17,19 @@ PUBLISHED = "published"
 HIGHLIGHT_CHANGED = "highlight changed"
 KINDS = (RETRACTED, CONCERN, CORRECTED, HIGHLIGHT_CHANGED, NEW_VERSION, PUBLISHED)
 """The gravest first."""
+DISMISS = "dismiss-alerts"
+FETCH_LATEST = "fetch-latest"
+CHECKING_IS_OFF = (
+    "Checking for retractions and new versions is off. `jarvis-pipeline config set sync.lookup_metadata true` turns it "
+    "on, and sends the DOIs and arXiv ids of public papers to Crossref, arXiv and bioRxiv."
+)
+# Cold Spring Harbor's journals share the first prefix, and have letters after it.
+_BIORXIV_DOI = re.compile(r"10\.(?:1101|64898)/[\d.]+")
+
+
+def is_preprint_id(identifier: str) -> bool:
+    """Whether a canonical DOI or arXiv id is one of a server that keeps versions under it."""
+    return not identifier.startswith("10.") or _BIORXIV_DOI.fullmatch(identifier) is not None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +47,8 @@ class Alert:
     """When the library first learned of it, as an ISO time in UTC."""
     message: str
     id: str = ""
+    subject: str = ""
+    """What tells it from the other alerts of its kind about the same paper."""
     visibility: str = "private"
     """The document's, at the last sync."""
     link: str | None = None
@@ -56,6 +75,18 @@ class Coverage:
     problems: list[str] = field(default_factory=list)
     """Why a service's last check failed."""
 
+    def summary(self) -> str:
+        first, last = (self.earliest or "")[:10], (self.latest or "")[:10]
+        when = f"on {last}" if first == last else f"between {first} and {last}"
+        checked = f"{counted(self.checked, 'paper')} last checked {when}." if self.checked else "No paper is checked."
+        reasons = {
+            "still to do": self.waiting,
+            "private": self.private,
+            "without a DOI or arXiv id that a service knows": self.unidentified,
+        }
+        others = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+        return f"{checked} Not checked: {others}." if others else checked
+
 
 @dataclass(frozen=True, kw_only=True)
 class AlertTable:
@@ -78,6 +109,7 @@ class Alerts:
     """The alerts are worked out again whenever the library changes. Only their times and dismissals are the user's."""
 
     def __init__(self, home: Home) -> None:
+        self._home = home
         self._table = home.derived / "alerts.json"
         self._raised = home.user / "alerts" / "raised.json"
         self._dismissed = home.user / "alerts" / "dismissed.json"
@@ -95,6 +127,12 @@ class Alerts:
         return read_json(self._raised, dict[str, str], {})
 
     def dismissed(self) -> set[str]:
+        """The ids of the dismissed alerts, as they will be once the waiting requests are applied."""
+        # The requests are read first, since one stops waiting only after its change is stored.
+        waiting = [request for request in Requests(self._home).pending() if request.action == DISMISS]
+        return reduce(after_request, waiting, self.stored_dismissals())
+
+    def stored_dismissals(self) -> set[str]:
         return read_json(self._dismissed, set[str], set())
 
     def save_table(self, table: AlertTable) -> None:
@@ -105,3 +143,13 @@ class Alerts:
 
     def save_dismissed(self, alert_ids: set[str]) -> None:
         write_json(self._dismissed, sorted(alert_ids))
+
+
+def dismissing_request(alert_ids: list[str], *, undo: bool = False) -> Request:
+    return Request(
+        action=DISMISS, target="alerts", origin="person", fields={"restore" if undo else "dismiss": alert_ids}
+    )
+
+
+def after_request(dismissed: set[str], request: Request) -> set[str]:
+    return dismissed.union(request.fields.get("dismiss", [])).difference(request.fields.get("restore", []))

@@ -35,7 +35,8 @@ SYNC = Job("sync", "sync", ("sync",))
 APPLY_REQUESTS = Job("requests", "sync for your changes", ("sync", "--quick"))
 RETRY = Job("retry", "retry of the failed files", ("sync", "--retry"))
 DIGEST = Job("digest", "digest", ("digest", "--force"))
-SYNCS = (SYNC, APPLY_REQUESTS, RETRY)
+RECHECK = Job("recheck", "check of your papers", ("recheck",))
+SYNCS = (SYNC, APPLY_REQUESTS, RETRY, RECHECK)
 JOBS = (*SYNCS, DIGEST)
 
 

@@ -2,6 +2,7 @@
 
 from jarvis_core.process import commands
 from jarvis_pipeline.cli import (
+    alert_commands,
     config_commands,
     digest_commands,
     label_commands,
@@ -24,6 +25,9 @@ app.command()(merge_commands.unmerge)
 app.command("not-duplicates")(merge_commands.not_duplicates)
 app.command()(merge_commands.attach)
 app.command("import")(sync_commands.import_references)
+app.command()(alert_commands.recheck)
+app.command()(alert_commands.dismiss)
+app.command("fetch-latest")(alert_commands.fetch_latest)
 app.command()(digest_commands.digest)
 app.command()(digest_commands.rate)
 app.command()(notes_command.notes)

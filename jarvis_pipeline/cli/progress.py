@@ -14,6 +14,7 @@ _STAGES = {
     "files": ("Reading", "file"),
     "models": ("Preparing models (once)", "model"),
     "lookups": ("Looking up", "paper"),
+    "rechecks": ("Checking for retractions and new versions", "record"),
     "descriptions": ("Describing", "paper"),
     "feeds": ("Fetching", "paper"),
     "abstracts": ("Ranking", "abstract"),

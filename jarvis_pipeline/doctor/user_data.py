@@ -11,6 +11,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.llm.ledger import Ledger
 from jarvis_core.llm.prompts.files import EDITABLE, Prompts
+from jarvis_core.model.alerts import Alerts
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.labels import LabelStore
 from jarvis_core.model.marks import Marks
@@ -25,6 +26,7 @@ from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.store.descriptions import Descriptions
 from jarvis_pipeline.store.merges import MergeStore
 from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.rechecks import load_rechecks
 
 SUBJECT = "your data"
 # These hold copies and other people's files, and no record that Jarvis reads.
@@ -81,6 +83,9 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     yield partial(NoteIds, home)
     yield Preprints(home).states
     yield partial(load_lookups, home)
+    yield partial(load_rechecks, home)
+    yield Alerts(home).raised
+    yield Alerts(home).stored_dismissals
     yield partial(_read_ledger, home)
 
 

@@ -15,12 +15,14 @@ from jarvis_pipeline.store.catalog import SkippedPath
 from jarvis_pipeline.store.plan import Plan
 from jarvis_pipeline.store.previous import PLACES
 
-_COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not in ("state", "error", "waiting")]
+_WORKED_OUT = ("state", "error", "waiting", "retracted")
+_COPIED = [f'd."{column.name}"' for column in DOCUMENT_FIELDS if column.name not in _WORKED_OUT]
 # `record` repeats the row as JSON: a search fetches that one column several times faster than thirty.
 _DOCUMENTS = f"""
 CREATE TABLE delta.documents AS
 WITH progress AS (
     SELECT {", ".join(_COPIED)}, first_row, row_count,
+        d.retracted OR doc_id IN (FROM retractions) AS retracted,
         coalesce(d.error, if(row_count = 0 AND pending = 0 AND body_key NOT NULL, 'it has no text.', NULL)) AS error,
         CASE WHEN pending > 0 THEN 'conversion' WHEN pending = 0 AND body_key IS NULL THEN 'chunking'
             WHEN lacking > 0 OR outdated THEN 'embedding' END AS waiting
@@ -38,7 +40,7 @@ FROM chosen LEFT JOIN placed USING (doc_id)
 """
 
 
-def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], folder: Path) -> int:
+def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], retracted_ids: list[str], folder: Path) -> int:
     """Write the tables `documents` and `skipped`, and the places file. Returns how many documents have failed."""
     first_rows = np.fromiter(rows.first_rows.values(), np.int32)
     live = rows.array[rows.array["document"] >= 0]
@@ -54,6 +56,7 @@ def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], folder: 
         pa.table({"doc_id": ids, "first_row": first_rows, "embedded": embedded, "lacking": embeddable - embedded}),
     )
     plan.db.register("skipped", to_table(SkippedPath, skipped))
+    plan.db.register("retractions", pa.table({"doc_id": pa.array(retracted_ids, pa.string())}))
     plan.db.execute(f"""
         ATTACH {literal(folder / DELTA_TABLES)} AS delta ({NO_LOG});
         {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;

@@ -12,6 +12,7 @@ import numpy as np
 
 from jarvis_core.encoders.cache import Encoder
 from jarvis_core.home.files import UNFINISHED, FileRecord, fsync, write_bytes, write_json
+from jarvis_core.model.alerts import Alerts
 from jarvis_core.model.documents import Chunk, Document
 from jarvis_core.snapshot.columns import LookupFields
 from jarvis_core.snapshot.manifest import MANIFEST, POINTER, ROWS, Manifest
@@ -65,13 +66,18 @@ def _planned_manifest(stage: StageContext, plan: Plan, summary: ScanSummary, enc
     problems = _problems(stage, summary)
     structure = structure_version(plan)
     chosen = plan.rows(_CHOSEN_CHECKSUM)
-    rows = signature_of(plan.catalog_contents().version, plan.descriptions, chosen, encoder, structure)
+    alerts = Alerts(stage.home).table()
+    rows = signature_of(
+        plan.catalog_contents().version, plan.descriptions, chosen, encoder, structure, alerts.retracted_ids
+    )
     vector_files = [path.name for path in stage.batches(embeddings_of(encoder)).files()]
     scan = (summary.catalog, summary.sources, summary.skipped, summary.notices)
     columns = [f"{column.name} {column.type}" for kind in (Document, LookupFields, Chunk) for column in schema_of(kind)]
     return Manifest(
         published=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        fingerprint=signature_of(rows, scan, columns, vector_files, backlog, problems, ANALYSER.version),
+        fingerprint=signature_of(
+            rows, scan, columns, vector_files, backlog, problems, alerts.version, ANALYSER.version
+        ),
         data_version=rows,
         structure=structure,
         catalog=summary.catalog,
@@ -117,7 +123,7 @@ def _build(
             manifest,
             data_version=signature_of(manifest.data_version, without_vectors),
             base_rows=rows.base,
-            failed=write_documents(plan, rows, summary.skipped, scratch),
+            failed=write_documents(plan, rows, summary.skipped, Alerts(stage.home).table().retracted_ids, scratch),
             chunks=len(live),
             vectors=vectors,
             chunks_without_vectors=without_vectors,

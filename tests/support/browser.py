@@ -15,7 +15,7 @@ from tests.support.processes import free_port, require
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-VIEWS = ("Search", "Library", "Evidence", "Digest", "Chat", "Drafts", "Settings")
+VIEWS = ("Search", "Library", "Evidence", "Digest", "Alerts", "Chat", "Drafts", "Settings")
 WIDE = {"width": 1440, "height": 900}
 HALF_SCREEN = {"width": 720, "height": 900}
 _PATIENCE_MS = 90_000

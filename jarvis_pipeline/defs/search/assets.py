@@ -8,6 +8,7 @@ from jarvis_core.encoders.cache import EXPORT_VERSION, Encoder
 from jarvis_core.home.locks import writing
 from jarvis_core.home.paths import DERIVED_FORMAT
 from jarvis_core.model.documents import Chunk
+from jarvis_pipeline.defs.alerts.assets import alerts
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, materialised, progress
 from jarvis_pipeline.defs.structure.assets import citations, figures, references
@@ -69,7 +70,7 @@ def embeddings(context: dg.AssetExecutionContext, library: LibraryResource) -> d
 
 
 @dg.asset(
-    deps=[documents, descriptions, chunks, annotations, embeddings, references, citations, figures],
+    deps=[documents, descriptions, chunks, annotations, embeddings, references, citations, figures, alerts],
     group_name="search",
     kinds={"duckdb", "hnswlib", "tantivy"},
     code_version=str(DERIVED_FORMAT),

@@ -10,6 +10,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.requests import Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import current_folder, intact_manifest
+from jarvis_pipeline.alerts.due import is_recheck_due
 from jarvis_pipeline.catalog.inputs import gather_inputs
 from jarvis_pipeline.defs.sync.jobs import backfill_shards, compaction, library_config, quick_sync, sync
 from jarvis_pipeline.runtime.history import UNFINISHED, fail_dead_runs, prune_history
@@ -22,6 +23,7 @@ warnings.filterwarnings("ignore", "Parameter `owners`", dg.BetaWarning)
 
 TICK_SECONDS = 5
 SCAN_SECONDS = 10
+RECHECK_TICK_SECONDS = 120
 SETTLE_SECONDS = 8
 FAILURE_PAUSE_SECONDS = 300
 MODEL_RETRY_SECONDS = 3600
@@ -73,6 +75,15 @@ def backlog(context: dg.SensorEvaluationContext) -> Decision:
         return dg.SkipReason("The last slice could not get any further.")
     reason = _reason_to_wait(context, home, sync.name, backfill_shards.name)
     return reason or _sync_request(sync.name, {_SNAPSHOT_TAG: manifest.fingerprint})
+
+
+@dg.sensor(job=sync, minimum_interval_seconds=RECHECK_TICK_SECONDS, default_status=_RUNNING)
+def rechecks_due(context: dg.SensorEvaluationContext) -> Decision:
+    """Starts a slice while a public paper has gone a week without a check, if look-ups are on."""
+    home = Home.locate().create()
+    if not is_recheck_due(home, load_settings(home)):
+        return dg.SkipReason("Checking is off, no paper is due, or its service failed within the last hour.")
+    return _reason_to_wait(context, home, sync.name, "recheck") or _sync_request(sync.name)
 
 
 def _reason_to_wait(context: dg.SensorEvaluationContext, home: Home, job: str, *rivals: str) -> dg.SkipReason | None:

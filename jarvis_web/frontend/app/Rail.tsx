@@ -1,3 +1,4 @@
+import { AlertCount } from "../alerts/AlertCount";
 import { currentRoute, href, lastRoutes, urlOf, VIEWS } from "../lib/router";
 import { useStatus } from "../lib/status";
 import { useStore } from "../lib/store";
@@ -19,6 +20,7 @@ export function Rail() {
             <Icon of={VIEW_OF[name].icon} />
             {VIEW_OF[name].label}
             {name === "library" && syncing && <span class="spinner" title="Syncing" aria-hidden="true" />}
+            {name === "alerts" && <AlertCount />}
           </a>
         );
       })}

@@ -1,4 +1,4 @@
-import { type IconNode, LibraryBig, MessageSquare, Newspaper, PenLine, Search, Settings2, Table2 } from "lucide";
+import { Bell, type IconNode, LibraryBig, MessageSquare, Newspaper, PenLine, Search, Settings2, Table2 } from "lucide";
 import type { ComponentType } from "preact";
 import type { ViewName } from "../lib/router";
 import { SearchView } from "../search/SearchView";
@@ -26,6 +26,11 @@ export const VIEW_OF: Record<ViewName, View> = {
     label: "Digest",
     icon: Newspaper,
     Component: lazy(async () => (await import("../digest/DigestView")).DigestView),
+  },
+  alerts: {
+    label: "Alerts",
+    icon: Bell,
+    Component: lazy(async () => (await import("../alerts/AlertsView")).AlertsView),
   },
   chat: {
     label: "Chat",

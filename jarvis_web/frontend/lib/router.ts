@@ -5,7 +5,7 @@ import { type Query, queryString } from "./api";
 import { Store, useStore } from "./store";
 import { takeToken } from "./token";
 
-export const VIEWS = ["search", "library", "evidence", "digest", "chat", "drafts", "settings"] as const;
+export const VIEWS = ["search", "library", "evidence", "digest", "alerts", "chat", "drafts", "settings"] as const;
 export type ViewName = (typeof VIEWS)[number];
 
 /** Where a view is. */

@@ -1,0 +1,1 @@
+"""What has happened to the library's papers since they were added."""
