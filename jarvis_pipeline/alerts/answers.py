@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
@@ -50,9 +51,14 @@ class HeldPaper:
     posted: str | None
     reading_key: str | None
 
-    @property
+    @cached_property
     def questions(self) -> list[Question]:
         return [question for known in canonical_ids(self.doi, self.arxiv_id) for question in questions_about(known)]
+
+    def is_journal_version(self, question: Question) -> bool:
+        """Whether the question is about a DOI that a preprint's server gave as that of the published paper."""
+        is_from_arxiv = question.service == CROSSREF and Pair("doi", "arxiv") in self.origins
+        return is_from_arxiv or question not in self.questions
 
 
 def held_papers(home: Home) -> list[HeldPaper]:
@@ -91,7 +97,7 @@ class Answers:
         is_trusted = (
             question.identifier in self.additions
             or (question.service != CROSSREF and bool(paper.version or paper.posted))
-            or question not in paper.questions
+            or paper.is_journal_version(question)
         )
         titles = (paper.title, paper.own_title)
         # One agreeing title vouches for the identifier, since a later version may have another.

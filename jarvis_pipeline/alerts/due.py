@@ -30,7 +30,8 @@ def due_questions(home: Home, settings: Settings, *, before: float | None = None
     verdicts = Gate(home, settings).verdicts(entries) if entries else []
     public = [entry.doc_id for entry, verdict in zip(entries, verdicts, strict=True) if verdict == Verdict.PUBLIC]
     questions = dict.fromkeys(question for doc_id in public for question in due[doc_id])
-    return sorted(questions, key=lambda question: answers.asked_at(question) or 0)
+    stumbles = answers.rechecks.stumbles
+    return sorted(questions, key=lambda asked: max(answers.asked_at(asked) or 0, stumbles.get(asked.identifier, 0)))
 
 
 def is_recheck_due(home: Home, settings: Settings) -> bool:

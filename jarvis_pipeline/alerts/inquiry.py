@@ -25,6 +25,8 @@ class Inquiry(threading.Thread):
         self.service = service
         self.answers: list[Recheck] = []
         self.error: Exception | None = None
+        self.under_way: list[str] = []
+        """The identifiers of the request that has failed, or has not been answered yet."""
         self._stage = stage
         self._identifiers = identifiers
         self._deadline = deadline
@@ -40,14 +42,17 @@ class Inquiry(threading.Thread):
             self.error = error
 
     def _ask(self, identifiers: list[str]) -> None:
+        self.under_way = identifiers
         together = arxiv_records(self._stage, identifiers) if len(identifiers) > 1 else {}
         for identifier, metadata in together.items():
             self._record(identifier, metadata)
         # arXiv's replies are sometimes short, so only a request for one paper shows that it is unknown.
         for identifier in identifiers:
             if identifier not in together and not (self.answers and self._is_late()):
+                self.under_way = [identifier]
                 paper = _FETCH[self.service](self._stage, identifier)
                 self._record(identifier, paper.reference.metadata if paper else None)
+        self.under_way = []
 
     def _record(self, identifier: str, metadata: Metadata | None) -> None:
         kept = metadata and replace(metadata, abstract=None, authors=[], people=[], editors=[], bibliography=[])

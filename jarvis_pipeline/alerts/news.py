@@ -50,7 +50,7 @@ def notices(paper: HeldPaper, answers: Answers, held: set[str]) -> list[News]:
     found: dict[tuple[str, str], News] = {}
     for question in answers.questions(paper):
         records = answers.records(paper, question)
-        who = "It" if question in paper.questions else "Its journal version"
+        who = "Its journal version" if paper.is_journal_version(question) else "It"
         for update in (update for record in reversed(records) for update in record.updates):
             news = _notice(update, who)
             if news and news.identifier not in held:

@@ -55,6 +55,7 @@ def _recheck(stage: StageContext, before: float | None) -> StageReport:
     while True:
         due = due_questions(stage.home, stage.settings, before=before)
         askable = [question for question in due if question.service not in stage.session.failures]
+        _note_failed_look_ups(stage, {question.service for question in due})
         if not askable or (done and not stage.until_done and time.monotonic() > end):
             return StageReport(done=done, waiting=len(due))
         answered = _ask(stage, askable, time.monotonic() + BUDGET_SECONDS if stage.until_done else end)
@@ -62,6 +63,16 @@ def _recheck(stage: StageContext, before: float | None) -> StageReport:
         stage.session.progress("rechecks", answered, len(askable) - answered)
         if not answered:
             return StageReport(done=done, waiting=len(due))
+
+
+def _note_failed_look_ups(stage: StageContext, services: set[str]) -> None:
+    """Store the failures that the look-ups have met in this session, so that the sensor lets those services rest."""
+    reasons = {service: stage.session.failures.get(service, POSTPONED) for service in services}
+    failed = {service: reason for service, reason in reasons.items() if not reason.startswith(POSTPONED)}
+    if failed:
+        rechecks = load_rechecks(stage.home)
+        rechecks.failures |= {service: ServiceFailure(time.time(), reason) for service, reason in failed.items()}
+        save_rechecks(stage.home, rechecks)
 
 
 def _ask(stage: StageContext, questions: list[Question], deadline: float) -> int:
@@ -89,7 +100,9 @@ def _store(stage: StageContext, inquiries: "list[Inquiry]", *, blames_silence: b
         for answer in answers:
             question = Question(answer.service, answer.identifier)
             known[question] = _merged(known.get(question), answer)
+            rechecks.stumbles.pop(answer.identifier, None)
         count += len(answers)
+        rechecks.stumbles |= dict.fromkeys(inquiry.under_way, time.time())
         if inquiry.error or (blames_silence and not answers):
             cause = inquiry.error or "it did not answer in time."
             reason = f"{POSTPONED} {inquiry.service} will be tried again later: {cause}"

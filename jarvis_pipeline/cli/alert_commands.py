@@ -64,10 +64,5 @@ def fetch_latest(doc: Doc) -> None:
     from jarvis_core.snapshot.lookup import find_document
     from jarvis_core.snapshot.tables import Tables
 
-    home = Home.locate()
-    doc_id = find_document(Tables.current(home), doc).doc_id
-    known = Alerts(home).raised()
-    apply_now([Request(action=FETCH_LATEST, target=doc_id, origin="person")])
-    for alert in Alerts(home).all():
-        if alert.doc_id == doc_id and alert.id not in known:
-            say(alert.message)
+    document = find_document(Tables.current(Home.locate()), doc)
+    apply_now([Request(action=FETCH_LATEST, target=document.doc_id, origin="person")])

@@ -10,40 +10,51 @@ from typing import TYPE_CHECKING, Any, TextIO, cast
 from jarvis_core.errors import DamagedError, JarvisError
 from jarvis_core.home.locks import writing
 from jarvis_core.home.paths import Home
+from jarvis_core.model.alerts import Alerts
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.background import SYNCS, forget_failures
 from jarvis_core.process.commands import DISK_FULL, causes_of, explain, warn
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, intact_manifest
 from jarvis_core.snapshot.tables import Tables
+from jarvis_core.text.strings import one_line
 from jarvis_pipeline.cli.progress import ProgressBars
 
 if TYPE_CHECKING:
     from jarvis_pipeline.context import Session
     from jarvis_pipeline.runtime.runner import Runner
 
+_ALERTS_SHOWN = 5
 _DISK_FULL_PHRASES = ("No space left", "disk is full", "disk I/O error", "File too large", "quota exceeded")
 
 
 class Notices:
-    """Failures, warnings and changes of privacy that the previous snapshot did not have."""
+    """Failures, warnings, alerts and changes of privacy that the previous snapshot did not have."""
 
     def __init__(self, home: Home, *, repeat: bool) -> None:
         self._home = home
         previous = intact_manifest(home)
         self._shown: set[str] = set()
+        self._alert_ids = set(Alerts(home).raised())
         if not repeat:
             self._shown.update(self._document_notices())
             self._shown.update(previous.notices if previous else ())
 
     def show_new(self, manifest: Manifest) -> None:
-        notices = self._document_notices() + manifest.notices
+        notices = self._document_notices() + manifest.notices + self._new_alerts()
         if manifest.encoder and manifest.encoder.notice:
             notices.append(manifest.encoder.notice)
         for notice in notices:
             if notice not in self._shown:
                 self._shown.add(notice)
                 warn(notice)
+
+    def _new_alerts(self) -> list[str]:
+        new = [alert for alert in Alerts(self._home).table().alerts if alert.id not in self._alert_ids]
+        self._alert_ids.update(alert.id for alert in new)
+        if len(new) > _ALERTS_SHOWN:
+            return [f"{len(new):,} new alerts: see `jarvis-query alerts`."]
+        return [one_line(f"Alert on “{alert.title}”: {alert.message}") for alert in new]
 
     def _document_notices(self) -> list[str]:
         query = """

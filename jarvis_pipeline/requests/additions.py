@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from jarvis_core.lists import distinct
 from jarvis_core.model.identifiers import arxiv_version
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.choices import Addition, changing_choices
@@ -12,7 +13,7 @@ def record_addition(stage: StageContext, key: str, addition: Addition) -> Additi
     with changing_choices(stage.home) as choices:
         old = choices.additions.get(key, addition)
         choices.additions[key] = replace(
-            old if _completeness(old) > _completeness(addition) else addition,
+            _with_news(old, addition) if _completeness(old) > _completeness(addition) else addition,
             at=addition.at,
             figures=old.figures or addition.figures,
             automatic=old.automatic and addition.automatic,
@@ -20,6 +21,20 @@ def record_addition(stage: StageContext, key: str, addition: Addition) -> Additi
             private_at=max(addition.private_at, old.private_at),
         )
         return choices.additions[key]
+
+
+def _with_news(old: Addition, new: Addition) -> Addition:
+    """The addition that is kept, with what the service now says has become of its paper."""
+    if not (old.reference and new.reference):
+        return old
+    kept, latest = old.reference.metadata, new.reference.metadata
+    metadata = replace(
+        kept,
+        retracted=kept.retracted or latest.retracted,
+        updates=distinct([*kept.updates, *latest.updates]),
+        published_doi=latest.published_doi or kept.published_doi,
+    )
+    return replace(old, reference=replace(old.reference, metadata=metadata))
 
 
 def _completeness(addition: Addition) -> tuple[bool, int]:

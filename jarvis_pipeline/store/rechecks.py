@@ -28,6 +28,8 @@ class Rechecks:
     answers: list[Recheck] = field(default_factory=list)
     failures: dict[str, ServiceFailure] = field(default_factory=dict)
     """By service, for those that failed when they were last asked."""
+    stumbles: dict[str, float] = field(default_factory=dict)
+    """When a request about each identifier last failed. It then waits its turn, so that it cannot block the others."""
 
 
 def rechecks_file(home: Home) -> Path:

@@ -144,6 +144,18 @@ def test_a_failing_or_silent_service_holds_up_nothing_and_is_asked_again(shelf, 
     assert ("concern", LICHENS) in listed(shelf)
 
 
+def test_a_record_that_always_fails_does_not_keep_the_others_from_being_checked(shelf, publishers):
+    publishers.post_on_biorxiv(PREPRINT, OTTERS, "2024-01-06", type="withdrawn")
+    bibliography(shelf, ("Broken", "doi = {10.1101/111111}"), (OTTERS, f"doi = {{{PREPRINT}}}"))
+    shelf.set("lookup_metadata", "true")
+    publishers.faults = {"/details/biorxiv/10.1101/111111": 500}
+    for _ in range(2):
+        shelf.session.failures.clear()
+        recheck.recheck_papers(shelf.stage())
+    shelf.quick()
+    assert listed(shelf) == [("retracted", OTTERS)]
+
+
 def test_a_recorded_reply_of_crossref_names_the_published_paper(corpus):
     work = json.loads((corpus / "feeds" / "crossref" / "work-preprint-published.json").read_text())["message"]
     assert work_metadata(work, work["DOI"]).published_doi == "10.1016/j.xgen.2025.100814"

@@ -68,6 +68,8 @@ class Publishers(Loopback):
         if path == "/api/query" and "id_list" in query:
             entries = [self.arxiv[asked] for asked in query["id_list"].split(",") if asked in self.arxiv]
             return 200, f"<feed {_SPACES}>{''.join(entries[: int(query.get('max_results', 10))])}</feed>"
+        if path.endswith("/rest/search"):
+            return 200, json.dumps({"hitCount": 0, "resultList": {"result": []}})
         if details := _DETAILS.fullmatch(path):
             rows = self.biorxiv.get(details.groups(), [])
             return 200, json.dumps({"messages": [{"status": "ok" if rows else "no posts found"}], "collection": rows})
