@@ -9,6 +9,7 @@ import pytest
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.llm.errors import WithheldError
+from jarvis_core.model.alerts import CORRECTED, Alert, Alerts, AlertTable
 from jarvis_core.privacy.gate import Gate
 from jarvis_core.privacy.sources import Source
 from jarvis_core.settings.loading import load_settings
@@ -23,12 +24,16 @@ METHODS = [name for name, _ in inspect.getmembers(Library, inspect.isfunction) i
 # What these return is no text, even for the whole library. A test below covers each that the view answers.
 WITHOUT_TEXT = {"pinned", "exists", "manifest", "allows", "complete", "paper_ids", "duplicates"}
 WITHOUT_TEXT |= {"backlink_ids", "search_rows", "text_rows", "all_rows", "why_unread", "count_unread_lists"}
+WITHOUT_TEXT |= {"check_status"}
 
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory, session):
     shelf = planted(Shelf(tmp_path_factory.mktemp("vault"), session))
-    return Library.open(shelf.home.root).pinned()
+    opened = Library.open(shelf.home.root).pinned()
+    alert = Alert(kind=CORRECTED, doc_id=opened.find("Confidential").doc_id, title="", at="", message="Of zqpdf.")
+    Alerts(shelf.home).save_table(AlertTable(alerts=[alert]))
+    return opened
 
 
 @pytest.fixture
