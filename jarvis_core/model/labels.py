@@ -59,7 +59,7 @@ def labels_of(stored: dict[str, Labels], doc_ids: Iterable[str]) -> Labels:
 
 def checked_tags(typed: Iterable[str]) -> list[str]:
     """The tags in their stored form, which is that of a note's tags. A comma or a semicolon separates two."""
-    tags = []
+    tags: list[str] = []
     for text in typed:
         parts = [composed(one_line(part)).lower().strip("#/ ") for part in re.split("[,;]", text)]
         if not any(parts):

@@ -85,6 +85,8 @@ def _merged(parts: list[CatalogEntry], paper_ids: PaperIds) -> CatalogEntry:
         if part is text or annotation.role == Role.HIGHLIGHT
     ]
     source_tags = {tag for part in parts for tag in part.tags if tag not in part.own_tags}
+    keys = _citation_keys(parts, paper_ids)
+    warnings = [_warning_of(part, is_indexed=part is text) for part in parts]
     reasons = [part.private_because for part in parts if part.private_because]
     return replace(
         merged,
@@ -94,23 +96,33 @@ def _merged(parts: list[CatalogEntry], paper_ids: PaperIds) -> CatalogEntry:
         own_tags=[tag for tag in fields["tags"] if tag not in source_tags],
         visibility="private" if reasons else "public",
         private_because=min(reasons, key=lambda reason: reason == MERGED_REASON, default=None),
-        warning=" ".join(distinct(part.warning for part in parts if part.warning)) or None,
+        warning=" ".join(distinct(filter(None, warnings))) or None,
         retracted=any(part.retracted for part in parts),
         automatic=all(part.automatic for part in parts),
         wants_figures=any(part.wants_figures for part in parts),
-        aliases=[key for key in _citation_keys(parts, paper_ids) if key != kept.citation_key],
+        citation_key=keys[0] if keys else None,
+        aliases=keys[1:],
         former_ids=distinct([*kept.former_ids, *(old for part in others for old in (part.doc_id, *part.former_ids))]),
         merged=[Pair(part.doc_id, part.title) for part in others],
     )
 
 
 def _citation_keys(parts: list[CatalogEntry], paper_ids: PaperIds) -> list[str]:
-    """Every key of every part, including the parts whose files have gone."""
-    keys = [key for part in parts for key in (part.citation_key, *part.aliases)]
-    for doc_id in (old for part in parts for old in part.former_ids):
-        if known := paper_ids.known.get(doc_id):
-            keys.append(known.imported_key or known.citation_key)
+    """Every key of every part, the first part's first. A part whose file is damaged or gone has its last one."""
+
+    def last_key(doc_id: str) -> str | None:
+        known = paper_ids.known.get(doc_id)
+        return (known.imported_key or known.citation_key) if known else None
+
+    keys = []
+    for part in parts:
+        keys += [part.citation_key or last_key(part.doc_id), *part.aliases, *map(last_key, part.former_ids)]
     return distinct(key for key in keys if key)
+
+
+def _warning_of(part: CatalogEntry, *, is_indexed: bool) -> str | None:
+    """A document has only the error of the part that is indexed, so that of another becomes a warning."""
+    return f"{part.source} could not be read: {part.error}" if part.error and not is_indexed else part.warning
 
 
 def _with_record_filled(entry: CatalogEntry, other: CatalogEntry) -> CatalogEntry:

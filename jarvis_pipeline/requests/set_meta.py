@@ -22,4 +22,8 @@ def set_meta(stage: StageContext, request: Request) -> Outcome:
     if edits:
         with changing_choices(stage.home) as choices:
             choices.edits[entry.doc_id] = choices.edits.get(entry.doc_id, {}) | edits
+            # An edit that is taken back may have been made on a paper that was merged into this one.
+            taken_back = {name: values for name, values in edits.items() if not values}
+            for part in entry.merged if taken_back else ():
+                choices.edits[part.key] = choices.edits.get(part.key, {}) | taken_back
     return Outcome(f"Updated {entry.title}.", entry.source)

@@ -1,6 +1,8 @@
 """Listing duplicates, merging them, and parting them again."""
 
+import random
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -8,11 +10,14 @@ from jarvis_core.model.digests import Digests
 from jarvis_core.model.labels import label_request
 from jarvis_core.model.marks import Marks
 from jarvis_core.model.merges import merge_request, not_duplicates_request, unmerge_request
-from jarvis_core.model.requests import Request
+from jarvis_core.model.requests import Request, Requests
+from jarvis_pipeline.catalog.update import update_documents
+from jarvis_pipeline.requests.apply import apply_requests
+from jarvis_pipeline.store.catalog import Catalog
 from jarvis_query import Library
 from tests.support.api import client_of
 from tests.support.marks import mark_in_app
-from tests.support.organising import OTTERS, done, named, organised_library
+from tests.support.organising import MOSS, OTTERS, done, named, organised_library
 from tests.support.pdfs import FILLER
 from tests.support.privacy import follow
 
@@ -23,6 +28,10 @@ def asked(action, target, **fields):
 
 def highlights(shelf):
     return sorted((found.doc_id, found.text) for found in Library(shelf.home).highlights())
+
+
+def keys_of(entry):
+    return [entry.citation_key, *entry.aliases]
 
 
 def pairs(shelf):
@@ -74,20 +83,58 @@ def test_merging_keeps_everything_of_both_and_parting_gives_it_back(twice):
     assert {key: rating.up for key, rating in Digests(twice.home).ratings().items()} == {journal: True, preprint: False}
 
 
+def test_any_order_of_merges_and_partings_loses_nothing_and_loosens_nothing(twice):
+    """It runs the catalog's stage alone, which takes a tenth of the time of a sync."""
+    rng, catalog = random.Random(6), Catalog(twice.home)
+    twice.pdf("private/review.pdf", [f"Secret. {FILLER}"], title="A Referee Report")
+
+    def entries_after(*requests):
+        for request in requests:
+            Requests(twice.home).submit(request)
+        apply_requests(twice.stage())
+        update_documents(twice.stage(quick=True))
+        return catalog.entries()
+
+    def records(entries):
+        return [replace(entry, visibility="", private_because=None, warning=None) for entry in entries]
+
+    before = entries_after()
+    keys = {entry.doc_id: entry.citation_key for entry in before if entry.kind == "paper"}
+    private = set()
+    for _ in range(25):
+        chosen = rng.sample(sorted(keys), 2)
+        entries_after(merge_request(chosen) if rng.random() < 0.5 else unmerge_request(chosen[0]))
+        holders = catalog.entries_by_id(list(keys))
+        assert [key for doc_id, key in keys.items() if key not in keys_of(holders[doc_id])] == []
+        private_now = {doc_id for doc_id, holder in holders.items() if holder.visibility == "private"}
+        assert private_now >= private
+        private = private_now
+    assert len(private) > 1
+    assert records(entries_after(*map(unmerge_request, keys))) == records(before)
+
+
 def test_a_mark_goes_back_to_its_paper_though_the_pdf_has_changed_meanwhile(twice):
-    journal, preprint = named(twice, "journal.pdf").doc_id, named(twice, "preprint.pdf").doc_id
-    mark_in_app(twice, twice.folder / "preprint.pdf", "Otters eat")
-    done(twice, merge_request([journal, preprint]))
-    twice.pdf("preprint.pdf", [f"Otters eat eels. {FILLER}"], title=OTTERS, byline="Ann Reed")
+    journal, moss = named(twice, "journal.pdf").doc_id, named(twice, "moss.pdf").doc_id
+    mark_in_app(twice, twice.folder / "moss.pdf", "Moss holds")
+    done(twice, merge_request([journal, moss]))
+    twice.pdf("moss.pdf", [f"Moss holds much. {FILLER}"], title=MOSS, byline="Max Stone")
     done(twice, unmerge_request(journal))
     assert Marks(twice.home).stored(journal) == []
-    assert [mark.text for mark in Marks(twice.home).stored(preprint)] == ["Otters eat"]
+    assert [mark.text for mark in Marks(twice.home).stored(moss)] == ["Moss holds"]
 
 
 def test_one_part_is_taken_out_and_deleting_a_file_loses_no_id_key_or_tag(twice):
     journal, preprint, moss = (named(twice, f"{name}.pdf") for name in ("journal", "preprint", "moss"))
-    done(twice, label_request([preprint.doc_id], add=["early"]), merge_request([preprint.doc_id, journal.doc_id]))
-    done(twice, merge_request([journal.doc_id, moss.doc_id]), merge_request([journal.doc_id, moss.doc_id]))
+    mistake = asked("set-meta", journal.doc_id, year=["1999"])
+    done(
+        twice,
+        label_request([preprint.doc_id], add=["early"]),
+        mistake,
+        merge_request([preprint.doc_id, journal.doc_id]),
+    )
+    repeated = [merge_request([journal.doc_id, moss.doc_id]) for _ in range(2)]
+    done(twice, *repeated, asked("set-meta", preprint.doc_id, year=[]))
+    assert named(twice, "reed2020").year == 2020
     assert [part.key for part in named(twice, "reed2020").merged] == [journal.doc_id, moss.doc_id]
     (twice.folder / "preprint.pdf").unlink()
     done(twice, unmerge_request(moss.doc_id))

@@ -56,7 +56,7 @@ def test_papers_are_tagged_marked_given_a_pdf_merged_and_parted(browser, shelf, 
         assert serious_findings(page) == []
         press(page, "Remove the tag <b>wet</b>")
         page.get_by_label("Read status").select_option("Read")
-        press(page, f"Part {OTTERS} from it")
+        press(page, f"Part it again: {OTTERS}")
         apply_requests(shelf, 3)
         expect(page.get_by_role("dialog")).not_to_contain_text("Merged with")
     assert named(shelf, "reed2020").read_status == "read"

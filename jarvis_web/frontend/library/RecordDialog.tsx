@@ -166,7 +166,7 @@ function Facts({ record }: { record: DocumentRecord }) {
         <Notice key={key} text={`Merged with “${value}”.`}>
           <Button
             small
-            aria-label={`Part ${value} from it`}
+            aria-label={`Part it again: ${value}`}
             onClick={() => api.delete<ChangeRequest>(`merges/${key}`).then(follow)}
           >
             Part it again

@@ -23,11 +23,11 @@ export interface Facet {
 }
 
 export const FACETS: Facet[] = [
+  { name: "status", label: "Status", plural: "Statuses" },
   { name: "tag", label: "Tag", plural: "Tags", many: true },
   { name: "author", label: "Author", plural: "Authors" },
   { name: "collection", label: "Collection", plural: "Collections" },
   { name: "category", label: "Category", plural: "Categories" },
-  { name: "status", label: "Status", plural: "Statuses" },
 ];
 
 const FILTER_NAMES = ["q", "year", "state", "visibility", ...FACETS.map(({ name }) => name)];
