@@ -49,8 +49,8 @@ class CitedPaper:
 
 
 @dataclass(frozen=True)
-class OtherVersion:
-    """The same work as another feed gave it, such as the preprint of a journal's article."""
+class FeedVersion:
+    """A work as one feed gave it."""
 
     server: str
     id: str
@@ -73,7 +73,8 @@ class Candidate:
     shortlisted: bool = False
     server: str
     url: str
-    versions: list[OtherVersion] = field(default_factory=list)
+    versions: list[FeedVersion] = field(default_factory=list)
+    """The same work as other feeds gave it, such as the preprint of a journal's article."""
     same_as: list[str] = field(default_factory=list)
     """The work's further canonical identifiers."""
     surname: str = ""
@@ -97,6 +98,10 @@ class Candidate:
     @property
     def identifiers(self) -> list[str]:
         return [self.id, *canonical_ids(self.doi), *self.same_as]
+
+    @property
+    def all_versions(self) -> list[FeedVersion]:
+        return [FeedVersion(self.server, self.id, self.url), *self.versions]
 
     @property
     def is_shown(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jarvis_core.home.files import checksum
 from jarvis_core.home.paths import Home
-from jarvis_core.model.digests import Candidate, Digest, Digests, OtherVersion
+from jarvis_core.model.digests import Candidate, Digest, Digests, FeedVersion
 from jarvis_core.model.identifiers import canonical, canonical_ids
 from jarvis_core.model.requests import Requests
 from jarvis_core.snapshot.snapshot import Snapshot
@@ -54,7 +54,7 @@ def unconsidered(
     known_ids: set[str] = set()
     for other in (digests.load(name) for name in digests.names() if name != digest.name):
         for paper in (*other.papers, *other.repeats):
-            known_ids.update([paper.id, *(version.id for version in paper.versions)])
+            known_ids.update(version.id for version in paper.all_versions)
         for paper in other.papers:
             considered.add(Clues.of(paper), (other.name, paper))
     found = Unconsidered([], [])
@@ -78,7 +78,7 @@ def candidate_of(work: NewWork) -> Candidate:
         server=paper.server,
         url=paper.url,
         venue=paper.metadata.field_value("journal"),
-        versions=[OtherVersion(version.server, version.id, version.url) for version in work.versions[1:]],
+        versions=[FeedVersion(version.server, version.id, version.url) for version in work.versions[1:]],
         same_as=[identifier for identifier in paper.identifiers if identifier not in own],
         surname=first_surname(paper),
     )

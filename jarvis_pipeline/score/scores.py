@@ -216,5 +216,5 @@ def _count_by_server(papers: list[Candidate]) -> Counter[str]:
     """A work counts for each server that gave a version of it."""
     counts: Counter[str] = Counter()
     for paper in papers:
-        counts.update({paper.server, *(version.server for version in paper.versions)})
+        counts.update({version.server for version in paper.all_versions})
     return counts

@@ -51,7 +51,7 @@ def _matcher(name: str) -> Callable[[Candidate], bool] | None:
     if is_feed_id(name):
         return lambda paper: name in paper.identifiers
     if name.startswith(("http://", "https://")):
-        return lambda paper: any(_is_same_page(name, version.url) for version in (paper, *paper.versions))
+        return lambda paper: any(_is_same_page(name, version.url) for version in paper.all_versions)
     is_path = name.startswith(("/", "~", ".")) or name.lower().endswith(SUFFIXES) or os.path.lexists(absolute(name))
     if is_path or len(words(name)) < _FEWEST_WORDS_IN_A_TITLE:
         return None
@@ -71,7 +71,7 @@ def _in_digests(digests: Digests, is_meant: Callable[[Candidate], bool]) -> Trac
             scored = f", with a score of {paper.score:g}" if paper.picked and paper.score else ""
             reasons = [f"{paper.title} was {state} in the digest of {digest.name}{scored}.", paper.why]
             if paper.versions:
-                versions = " and ".join(f"{version.server} {version.id}" for version in (paper, *paper.versions))
+                versions = " and ".join(f"{version.server} {version.id}" for version in paper.all_versions)
                 reasons.append(f"{versions} are one work, and were one candidate.")
             return Trace(state, reasons)
         for paper in filter(is_meant, digest.repeats):

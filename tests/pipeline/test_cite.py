@@ -22,7 +22,7 @@ from jarvis_pipeline.store.records import Metadata
 from jarvis_query.evidence.bibtex import bibtex_entry
 from tests.support.pdfs import FILLER
 from tests.support.people import PEOPLE
-from tests.support.server import Answer
+from tests.support.server import Answer, expect_no_open_pdf
 from tests.support.zotero import Zotero
 
 BIB = r"""
@@ -218,6 +218,7 @@ def test_crossref_gives_names_in_their_parts(shelf, server):
     editors = [{"given": "Piet", "family": "van den Berg"}]
     work = {"type": "monograph", "title": ["Lichens"], "author": authors, "editor": editors, "edition-number": "2"}
     server.expect("/works/10.1234/lichen", Answer(json.dumps({"message": work})))
+    expect_no_open_pdf(server, "10.1234/lichen")
     shelf.request("add", "10.1234/lichen")
     entry = shelf.query("cite", "10.1234/lichen").out
     assert entry.startswith("@book{")

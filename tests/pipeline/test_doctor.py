@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from jarvis_core.snapshot.manifest import current_folder
+from jarvis_pipeline.fetch.services import europepmc, openalex, pubmed
 from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.server import Answer, arxiv_feed
@@ -121,6 +122,8 @@ def test_online_tries_each_configured_service_and_shows_no_key(shelf, server, mo
     server.expect("/api/query?id_list=1706.03762", arxiv_feed())
     server.expect("/details/biorxiv/10.1101/172627/na/json", Answer("{}"))
     server.expect("/works/10.7554/eLife.00353", Answer(status=503))
+    for service in (pubmed, openalex, europepmc):
+        server.expect(service.SERVICE.probe_path, Answer("{}"))
     result = shelf.pipeline("doctor", "--online")
     assert result.code == 1
     assert "canary" not in result.out + result.err

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from jarvis_core.model.requests import Request, Requests
-from jarvis_pipeline.requests import add
+from jarvis_pipeline.requests import additions
 
 
 def submit(shelf, action, target, **fields):
@@ -38,7 +38,7 @@ def test_a_full_disk_leaves_the_request_for_the_next_sync(shelf, loose_note, mon
 
     request = submit(shelf, "add", loose_note)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(add, "changing_choices", no_room)
+        patch.setattr(additions, "changing_choices", no_room)
         shelf.quick()
     assert Requests(shelf.home).outcome(request).state == "pending"
     shelf.quick()

@@ -12,7 +12,7 @@ from jarvis_core.settings.model import Services
 from jarvis_pipeline.fetch.services import arxiv, http
 from tests.support.loopback import RetryAfter
 from tests.support.pdfs import FILLER, write_pdf
-from tests.support.server import Answer, arxiv_feed
+from tests.support.server import Answer, arxiv_feed, expect_no_open_pdf
 from tests.support.socks import SocksProxy
 
 TITLE = "Attention Is All You Need"
@@ -30,6 +30,7 @@ def pdf(tmp_path):
 def cited(shelf, server, kind, containers):
     work = {"type": kind, "title": ["Lichens as Clocks"], "container-title": containers}
     server.expect("/works/10.1234/lichen", Answer(json.dumps({"message": work})))
+    expect_no_open_pdf(server, "10.1234/lichen")
     shelf.request("add", "10.1234/lichen")
     return shelf.query("cite", "10.1234/lichen").out
 

@@ -1,6 +1,7 @@
 """A strict stand-in for an outside service, on loopback."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 from tests.support.loopback import Loopback, RetryAfter, send
 
@@ -65,3 +66,10 @@ def arxiv_feed(arxiv_id=None, title="", abstract="We study it.", author="Ashish 
         <author><name>{author}</name></author></entry>"""
     feed = f'<feed xmlns="http://www.w3.org/2005/Atom">{entry if arxiv_id else ""}</feed>'
     return Answer(feed, content_type="application/atom+xml")
+
+
+def expect_no_open_pdf(server, doi):
+    """What `add` asks once it has the record of a DOI."""
+    search = urlencode({"query": f'DOI:"{doi}"', "format": "json", "resultType": "core", "pageSize": 100})
+    server.expect(f"/works/doi:{doi}", Answer(status=404))
+    server.expect(f"/europepmc/webservices/rest/search?{search}", Answer('{"resultList": {"result": []}}'))
