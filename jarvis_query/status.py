@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from jarvis_core.home.paths import Home
+from jarvis_core.model.literature_notes import notes_summary
 from jarvis_core.model.requests import Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot import queries
@@ -36,7 +37,7 @@ class Status:
 
 def library_status(home: Home, snapshot: Snapshot) -> Status:
     manifest = snapshot.manifest
-    problems = list(manifest.problems)
+    problems = [*manifest.problems, *notes_summary(home).problems.values()]
     if manifest.encoder and manifest.encoder.notice:
         problems.append(manifest.encoder.notice)
     return Status(

@@ -9,7 +9,7 @@ from jarvis_core.home.files import checksum_of
 
 ENTRY_START = re.compile(r"^(?=[ \t]*@\w+[ \t]*[{(])", re.M)
 # Files that were joined end to end have a byte order mark before a record.
-_RIS_START = re.compile(r"^\ufeff?(?=[ \t]*TY[ \t]+-)", re.M)
+_RIS_START = re.compile(r"^\ufeff?(?=[ \t]*TY[ \t]+[-–—])", re.M)
 _KEY = re.compile(r"@\w+[ \t]*[{(]\s*([^,\s]*)")
 
 
@@ -32,6 +32,8 @@ def ris_records(text: str) -> list[str]:
 
 def csl_items(text: str) -> list[Any]:
     """The items of a CSL-JSON file: a list, a lone item, or a list under a key. Raises UnreadableError."""
+    if not text.strip():
+        raise UnreadableError("it is empty. Export it again.")
     try:
         content = json.loads(text, strict=False)
     except json.JSONDecodeError as error:

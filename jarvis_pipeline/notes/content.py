@@ -59,10 +59,12 @@ def note_content(
     for heading, links in (("## Cites", cites), ("## Cited by", cited_by)):
         if items := [_link_line(link) for link in links if is_shown(link)]:
             paragraphs += [heading, "\n".join(items)]
+    # A quotation that begins like one of our markers must not be taken for one.
+    text = re.sub("jarvis:(?=begin|end)", r"jarvis\\:", "\n\n".join(filter(None, paragraphs)))
     return NoteContent(
         doc_id=doc_id,
         fields=_fields(doc_id, paper),
-        lines="\n\n".join(filter(None, paragraphs)).split("\n"),
+        lines=text.split("\n"),
         withheld=[_link_line(link) for link in (*cites, *cited_by) if not is_shown(link)],
     )
 

@@ -73,7 +73,7 @@ def _entries(lines: list[str]) -> list[_Entry]:
         last = next((entry for entry in reversed(entries) if entry.key), None)
         if last and _CONTINUATION.match(line):
             # Blank lines and comments in the middle of a value are part of it.
-            between = []
+            between: list[str] = []
             while entries[-1] is not last:
                 between = entries.pop().lines + between
             last.lines.extend([*between, line])

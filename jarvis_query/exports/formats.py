@@ -34,7 +34,10 @@ def _managers_fields(entry: ExportedEntry) -> dict[str, str]:
         "groups": ", ".join(entry.collections),
     }
     files = ";".join(Path(path).as_uri() if re.search(r"[{}\\;:]", path) else path for path in entry.files)
-    return {name: escaped_for_bibtex(text) for name, text in texts.items()} | {"file": files}
+    document = entry.document
+    other_keys = [key for key in (document.citation_key, *document.aliases) if key and key != entry.key]
+    verbatim = {"file": files, "ids": ", ".join(other_keys) if document.kind == "paper" else ""}
+    return {name: escaped_for_bibtex(text) for name, text in texts.items()} | verbatim
 
 
 _WRITERS: dict[BibliographyFormat, Callable[[list[ExportedEntry]], str]] = {

@@ -32,6 +32,8 @@ _MAX_FILE_BYTES = 20 * 2**20
 _MAX_EMBEDS = 100
 _MAX_DEPTH = 4
 _WEB_ADDRESS = re.compile(r"https?://\S+")
+# A literature note links to its paper's pages so. Such a link opens the reader, and never the file itself.
+_PAPER_FILE = re.compile(r"file:///[^#]*\.(?:pdf|epub|docx|html?)(?:#page=\d+)?", re.I)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
 
 
@@ -95,6 +97,7 @@ class _Page:
 
         def markdown_link(renderer: Any, tokens: list[Token], index: int, *rest: Any) -> str:
             href = str(tokens[index].attrs["href"])
+            href = href.removeprefix("file://") if _PAPER_FILE.fullmatch(href) else href
             if _SCHEME.match(href):
                 return outside_link(href)
             path, _, fragment = href.partition("#")
@@ -107,6 +110,8 @@ class _Page:
 
         parser = new_parser(image=image, breaks=True).use(obsidian_plugin, wikilink, self._citation_key)
         parser.add_render_rule("link_open", markdown_link)
+        is_allowed = parser.validateLink
+        parser.validateLink = lambda url: is_allowed(url) or bool(_PAPER_FILE.fullmatch(url))  # type: ignore[method-assign]
         return parser
 
     def properties_table(self, note: _NoteFile) -> str:

@@ -97,6 +97,7 @@ SAVED_AS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "dashes": lambda text: text.replace("  -", "  –").encode(),
     "pasted": lambda text: text.replace("  -", " -").replace("\n", " \n\n").encode(),
 }
 each_file = pytest.mark.parametrize("name", TEXTS)

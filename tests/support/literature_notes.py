@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from jarvis_core.model.literature_notes import notes_summary
+from jarvis_core.model.literature_notes import notes_request, notes_summary
 from jarvis_core.privacy.gate import Gate
 from jarvis_core.settings.loading import load_settings
+from jarvis_pipeline.notes.stage import write_notes
+from jarvis_pipeline.requests.write_note import write_note
 from jarvis_pipeline.store.literature_notes import load_notes
 from jarvis_query import Library
 from tests.support.shelf import Shelf
@@ -22,10 +24,10 @@ class NotedShelf(Shelf):
         return Library(self.home).find(str(name))
 
     def ask(self, *titles):
-        """Ask for these papers' notes, and return their paths."""
-        first, *others = doc_ids = [self.find(title).doc_id for title in titles]
-        outcome = self.request("write-note", first, also=others)
-        assert outcome.state == "done", outcome.message
+        """Write these papers' notes by the request's and the asset's own stages, and return their paths."""
+        doc_ids = [self.find(title).doc_id for title in titles]
+        write_note(self.stage(), notes_request(doc_ids))
+        write_notes(self.stage())
         return [Path(load_notes(self.home)[doc_id].path) for doc_id in doc_ids]
 
     def set_meta(self, title, **fields):

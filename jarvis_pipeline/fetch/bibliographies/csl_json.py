@@ -98,6 +98,8 @@ def _text(value: Any) -> str:
     """A value as text. Numbers are written with quotes or without, and Crossref gives some titles as lists."""
     if isinstance(value, list) and value:
         value = value[0]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return one_line(str(value)) if isinstance(value, str | int | float) else ""
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-import rispy
+import rispy  # type: ignore[import-untyped]
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.lists import distinct
@@ -39,9 +39,9 @@ _OTHER_TYPES = {
     "MANSCPT": "unpublished",
 }
 _OTHER_TAGS = {"journal": ("JF", "JO", "JA", "J1", "J2"), "booktitle": ("BT", "C3", "JF", "JO"), "number": ("CP",)}
-# The format wants two spaces before the hyphen, which a file loses when it is pasted from a web page.
-_TAG_LINE = re.compile(r"^[ \t]*([A-Z][A-Z0-9])(?:[ \t]{2,}-|[ \t]-(?!\S))[ \t]*", re.M)
-_END = re.compile(r"^[ \t]*ER[ \t]*-?[ \t]*$", re.M)
+# The format wants two spaces and a hyphen. A web page drops a space, and a word processor makes the hyphen a dash.
+_TAG_LINE = re.compile(r"^[ \t]*([A-Z][A-Z0-9])(?:[ \t]{2,}[-–—]|[ \t][-–—](?!\S))[ \t]*", re.M)
+_END = re.compile(r"^[ \t]*ER[ \t]*[-–—]?[ \t]*$", re.M)
 _ISSN = re.compile(r"\d{4}-?\d{3}[\dX](?![\dX-])", re.I)
 _PUBMED = re.compile(r"pubmed|medline|\bnlm\b", re.I)
 

@@ -130,7 +130,9 @@ function AddDialog({ follow, onClose }: { follow: Follow; onClose: () => void })
   const add = (form: FormData) => follow(api.post("sources", { path: form.get("path"), private: isPrivate }));
   return (
     <Dialog title="Add a source" action="Add" onSubmit={add} onClose={onClose}>
-      <p class="soft">A folder with all that is inside it, a vault, Zotero's data directory, or a .bib, .ris or CSL .json file.</p>
+      <p class="soft">
+        A folder with all that is inside it, a vault, Zotero's data directory, or a .bib, .ris or CSL .json file.
+      </p>
       <PathBrowser />
       <Checkbox label="Keep it private: no cloud model may read it" checked={isPrivate} onChange={setPrivate} />
     </Dialog>

@@ -84,7 +84,7 @@ def test_a_private_mark_is_left_for_the_person_to_take_off():
 
 def test_a_papers_own_words_stay_text():
     hostile = f"Yes: [[a]] #private\n---\n{END} %% <b>"
-    written = content([hostile], replace(CITING, title=hostile), title=hostile, authors=["no", "- a: b"])
+    written = content([hostile, END], replace(CITING, title=hostile), title=hostile, authors=["no", "- a: b"])
     note = parse_note(new_note(written))
     assert note.body == ""
     assert note.frontmatter.values("authors") == ["no", "- a: b"]

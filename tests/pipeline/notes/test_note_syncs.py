@@ -11,7 +11,7 @@ from tests.support.citing_papers import COUNTS, DIET, HOLTS
 from tests.support.literature_notes import QUOTE, append, edit
 
 
-def test_the_command_writes_a_note_for_every_paper(otters):
+def test_the_command_writes_a_note_for_every_paper_and_an_idle_sync_changes_nothing(otters):
     written = {row["title"]: Path(row["path"]) for row in otters.pipeline("notes", "--json").json}
     holts = otters.find(HOLTS)
     text = written[HOLTS].read_text()
@@ -31,6 +31,13 @@ def test_the_command_writes_a_note_for_every_paper(otters):
     assert otters.find(holts.citation_key).kind == "paper"
     assert otters.find(written[HOLTS]).error is None
 
+    times = [path.stat().st_ctime_ns for path in written.values()]
+    published = otters.manifest.fingerprint
+    otters.quick()
+    assert [path.stat().st_ctime_ns for path in written.values()] == times
+    assert otters.manifest.fingerprint == published
+    assert sorted(written[HOLTS].parent.iterdir()) == sorted(written.values())
+
 
 def test_the_command_says_what_it_lacks(otters):
     otters.note("Idea.md", "Count the holts again.")
@@ -40,16 +47,6 @@ def test_the_command_says_what_it_lacks(otters):
     refused = otters.pipeline("notes")
     assert refused.code == 2
     assert "notes.output_dir" in refused.err
-
-
-def test_an_idle_sync_writes_nothing_and_publishes_nothing(otters):
-    paths = otters.ask(DIET, HOLTS, COUNTS)
-    times = [path.stat().st_ctime_ns for path in paths]
-    published = otters.manifest.fingerprint
-    otters.quick()
-    assert [path.stat().st_ctime_ns for path in paths] == times
-    assert otters.manifest.fingerprint == published
-    assert sorted(paths[0].parent.iterdir()) == sorted(paths)
 
 
 def test_search_finds_a_highlight_once_and_the_persons_words_wherever_they_typed_them(otters):
@@ -112,6 +109,7 @@ def test_a_note_with_damaged_markers_is_left_and_named_until_they_are_mended(ott
     otters.set_meta(DIET, year="1987")
     assert note.read_bytes() == damaged
     assert f"Left {note} as it is: its markers are damaged" in otters.pipeline("sync", "--quick").err
+    assert otters.problems[0] in otters.query("status", "--json").json["problems"]
     with client_of(otters.home) as web:
         assert web.get("status").json()["problems"] == otters.problems
     append(note, f"{END}\n")
@@ -151,7 +149,22 @@ def test_a_note_that_cannot_be_rewritten_is_private_if_it_tells_of_a_private_pap
 def test_the_web_app_asks_for_the_notes_of_the_chosen_papers(otters):
     with client_of(otters.home) as web:
         assert web.post("literature-notes", json={"doc_ids": ["none"]}).status_code == 400
-        assert web.post("literature-notes", json={"doc_ids": [otters.find(DIET).doc_id]}).status_code == 200
+        assert web.post("literature-notes", json={"doc_ids": [otters.find(HOLTS).doc_id]}).status_code == 200
     otters.quick()
     (note,) = otters.markdown_files()
-    assert f"# {DIET}" in note.read_text()
+    with client_of(otters.home) as web:
+        shown = web.get(f"reader/{otters.find(note).doc_id}/text").text
+    assert f"# {HOLTS}" in note.read_text()
+    assert "jarvis:" not in shown
+    assert "file:" not in shown
+    assert otters.find(DIET).doc_id in shown
+    assert otters.find(HOLTS).doc_id in shown.partition(QUOTE)[2]
+
+
+def test_the_notes_of_merged_papers_both_follow_the_paper_that_stays(otters):
+    diet, holts = otters.ask(DIET, HOLTS)
+    assert otters.pipeline("merge", DIET, HOLTS).code == 0
+    otters.set_meta(DIET, private="true")
+    assert otters.find(diet).visibility == "private"
+    assert otters.find(holts).visibility == "private"
+    assert "private: true" in holts.read_text()
