@@ -24,6 +24,7 @@ from jarvis_pipeline.catalog.note_ids import NoteIds
 from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.store.descriptions import Descriptions
+from jarvis_pipeline.store.literature_notes import load_notes
 from jarvis_pipeline.store.merges import MergeStore
 from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.rechecks import load_rechecks
@@ -77,6 +78,7 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     yield digests.ratings
     yield LabelStore(home).load
     yield MergeStore(home).load
+    yield partial(load_notes, home)
     yield PrivacyStore(home).records
     yield PrivacyStore(home).flags
     yield partial(PaperIds, home)
