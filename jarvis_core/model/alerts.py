@@ -78,14 +78,16 @@ class Coverage:
     def summary(self) -> str:
         first, last = (self.earliest or "")[:10], (self.latest or "")[:10]
         when = f"on {last}" if first == last else f"between {first} and {last}"
-        checked = f"{counted(self.checked, 'paper')} last checked {when}." if self.checked else "No paper is checked."
+        checked = f"{counted(self.checked, 'paper')} last checked {when}."
+        if not self.checked:
+            checked = "No paper has been checked."
         reasons = {
-            "still to do": self.waiting,
+            "not asked about yet": self.waiting,
             "private": self.private,
             "without a DOI or arXiv id that a service knows": self.unidentified,
         }
         others = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
-        return f"{checked} Not checked: {others}." if others else checked
+        return f"{checked} Left out: {others}." if others else checked
 
 
 @dataclass(frozen=True, kw_only=True)

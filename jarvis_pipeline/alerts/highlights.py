@@ -60,7 +60,7 @@ def _news(subject: str, chunk: Chunk, texts: list[str]) -> News:
     elif rewording := find_rewording(chunk.quote, texts):
         page = rewording.page
         now = _quoted(rewording.text)
-        message = f"A passage that you highlighted has changed: {_quoted(chunk.quote)} Page {page} now reads: {now}"
+        message = f"A passage that you highlighted has changed: {_quoted(chunk.quote)} PDF page {page} now reads: {now}"
     else:
         message = f"A passage that you highlighted is gone from the new version, or changed: {_quoted(chunk.quote)}"
     return News(kind=HIGHLIGHT_CHANGED, subject=subject, message=message, page=page)

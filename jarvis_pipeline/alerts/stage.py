@@ -70,8 +70,10 @@ def _as_alerts(stage: StageContext, news: list[tuple[HeldPaper, News]]) -> list[
     for paper, item in news:
         ids = [key_of(doc_id, item.kind, item.subject)[:8] for doc_id in (paper.doc_id, *paper.former_ids)]
         alert_id = next((known for known in ids if known in raised), ids[0])
-        whose = {"doc_id": paper.doc_id, "title": paper.title, "visibility": paper.visibility}
-        alerts.append(Alert(id=alert_id, at=raised.get(alert_id, now), **whose, **vars(item)))
+        at = raised.get(alert_id, now)
+        alerts.append(
+            Alert(id=alert_id, at=at, doc_id=paper.doc_id, title=paper.title, visibility=paper.visibility, **vars(item))
+        )
     if any(alert.id not in raised for alert in alerts):
         store.save_raised(raised | {alert.id: alert.at for alert in alerts})
     alerts.sort(key=lambda alert: KINDS.index(alert.kind))

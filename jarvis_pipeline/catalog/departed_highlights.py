@@ -36,6 +36,8 @@ class DepartedHighlights:
     at: float
     text_key: str
     marks: list[Mark]
+    unique_phrases: list[str]
+    """The marks' texts that occurred only once in that PDF."""
 
 
 def carried_mark_id(text: str | None, comment: str | None, repeat: int = 0) -> str:
@@ -84,19 +86,22 @@ def _departures(stage: StageContext, reading_keys: set[str], held_texts: set[str
     for document in snapshot.documents_with_ids(list(highlights)):
         keys = [departed[file.value] for file in document.read_from if file.value in departed]
         for reading in stage.batches(READINGS).get(keys).values():
-            marks = _as_marks(highlights[document.doc_id], reading)
-            private = document.visibility == "private"
-            found.append(
-                DepartedHighlights(
-                    doc_id=document.doc_id, private=private, at=time.time(), text_key=reading.text_key, marks=marks
-                )
+            old = VersionText(reading.texts)
+            marks = _as_marks(highlights[document.doc_id], reading, old)
+            departure = DepartedHighlights(
+                doc_id=document.doc_id,
+                private=document.visibility == "private",
+                at=time.time(),
+                text_key=reading.text_key,
+                marks=marks,
+                unique_phrases=[mark.text for mark in marks if old.only_page_with(mark.text)],
             )
+            found.append(departure)
     return found
 
 
-def _as_marks(highlights: list[Highlight], reading: Reading) -> list[Mark]:
+def _as_marks(highlights: list[Highlight], reading: Reading, old: VersionText) -> list[Mark]:
     """A highlight is anchored on its words, and a note on the landmarks of its page. Their boxes are not known."""
-    old = VersionText(reading.texts)
     repeats: Counter[str] = Counter()
     marks = []
     for order, highlight in enumerate(highlights):
@@ -143,17 +148,19 @@ def _hand_over(stage: StageContext, departed: DepartedHighlights, heir: CatalogE
     with lock(stage.home, "marks"):
         marks = store.stored(heir.doc_id)
         still_held |= {mark.id for mark in marks}
-        carried = [_anchored_in(new, mark) for mark in departed.marks if mark.id not in still_held]
+        carried = [_anchored_in(new, mark, departed) for mark in departed.marks if mark.id not in still_held]
         if carried:
             store.save(heir.doc_id, marks + carried)
     return True
 
 
-def _anchored_in(new: VersionText, mark: Mark) -> Mark:
+def _anchored_in(new: VersionText, mark: Mark, departed: DepartedHighlights) -> Mark:
     """A note keeps one landmark that the new version has. A mark with no anchor gets a picture that no page matches."""
     anchors = mark.anchors
     if mark.is_beside:
         landmark = new.best_landmark(anchors)
         anchors = [landmark] if landmark else []
+    elif mark.text in departed.unique_phrases and (page := new.only_page_with(mark.text)):
+        anchors = [new.anchor_of(mark.text, page)]
     picture = "" if anchors else _NO_PICTURE
     return replace(mark, anchors=anchors, anchor_boxes=mark.boxes[: len(anchors)], picture=picture)

@@ -7,6 +7,7 @@ from functools import cached_property
 from jarvis_core.text.anchors import Anchor, anchor_at, find_anchor, letters, occurrences
 from jarvis_core.text.passages import find_passage, unnumbered_letters
 
+_PHRASE_LETTERS = 12
 _LANDMARKS = 7
 _LANDMARK_LETTERS = 40
 
@@ -44,6 +45,14 @@ class VersionText:
         pages = {landmark: self.page_of([landmark]) for landmark in landmarks}
         commonest = Counter(filter(None, pages.values())).most_common(1)
         return next(landmark for landmark in landmarks if pages[landmark] == commonest[0][0]) if commonest else None
+
+    def only_page_with(self, quote: str) -> int | None:
+        """The page of a phrase that occurs once. If it does so in two versions, it needs no context to be the same."""
+        words = letters(quote)
+        if len(words) < _PHRASE_LETTERS:
+            return None
+        pages = [number for number, page in enumerate(self._letters, 1) for _ in occurrences(words, page)]
+        return pages[0] if len(pages) == 1 else None
 
     def has(self, quote: str) -> bool:
         words = letters(quote)

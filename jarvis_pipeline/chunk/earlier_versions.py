@@ -55,6 +55,8 @@ def _moved(annotation: Annotation, old: VersionText, new: VersionText, path: str
     old_page = annotation.page or 1
     if annotation.text:
         page = new.page_of([old.anchor_of(annotation.text, old_page)], annotation.text)
+        if page is None and old.only_page_with(annotation.text):
+            page = new.only_page_with(annotation.text)
     else:
         landmark = new.best_landmark(old.landmarks_of(old_page))
         page = new.page_of([landmark]) if landmark else None

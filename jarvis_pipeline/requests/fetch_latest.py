@@ -36,7 +36,7 @@ def fetch_latest(stage: StageContext, request: Request) -> Outcome:
     try:
         return _fetch_pdf(stage, entry, identifier, request.made)
     except JarvisError as error:
-        advice = f"You can also get it from {url_of(identifier)} and put it in place of your PDF, or beside it."
+        advice = f"A PDF from {url_of(identifier)} can go beside yours, or in its place."
         raise JarvisError(f"Could not fetch the latest version of {entry.title}: {error} {advice}") from error
 
 

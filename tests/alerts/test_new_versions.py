@@ -61,7 +61,7 @@ def test_a_fetched_version_takes_over_the_highlights_of_the_file_that_stays(shel
     assert shelf.document().doc_id == doc_id
     assert places(shelf) == [(KEPT, 2, fetched), (ALSO_KEPT, 3, fetched), (CHANGED, 1, str(path))]
     (message,) = messages(shelf)
-    assert f"“{CHANGED}” Page 2 now reads: “{CHANGED.replace('8.5', '9.5')}.”" in message
+    assert f"“{CHANGED}” PDF page 2 now reads: “{CHANGED.replace('8.5', '9.5')}.”" in message
     assert path.read_bytes() == content
 
     path.unlink()
@@ -74,15 +74,21 @@ def test_highlights_outlast_the_pdf_that_a_retitled_version_replaces_after_a_syn
     path = on_arxiv(shelf.folder / "dough.pdf", 1, FIRST)
     highlight(path, KEPT, comment="Try it")
     highlight(path, GONE)
+    highlight(path, "Yeast activity")
     edit_pdf(path, lambda document: document[0].add_text_annot((300, 300), "Ask Ada"))
     shelf.quick()
     doc_id, original = shelf.document().doc_id, path.read_bytes()
     path.unlink()
     shelf.quick()
-    on_arxiv(path, 2, ["A preface.", f"{KEPT}. {ALSO_KEPT}. {FILLER}"], title="How Warmth Makes Dough Rise")
+    on_arxiv(
+        path,
+        2,
+        ["A preface, in which yeast activity is defined at some length.", f"{KEPT}. {ALSO_KEPT}. {FILLER}"],
+        title="How Warmth Makes Dough Rise",
+    )
     shelf.quick()
     assert shelf.document().doc_id == doc_id
-    assert places(shelf) == [("Ask Ada", 2, str(path)), (KEPT, 2, str(path)), (GONE, None, str(path))]
+    assert [place[:2] for place in places(shelf)] == [("Ask Ada", 2), (KEPT, 2), (GONE, None), ("Yeast activity", 1)]
     assert messages(shelf) == [f"A passage that you highlighted is gone from the new version, or changed: “{GONE}”"]
     with client_of(shelf.home) as web:
         marks = {mark["comment"]: mark for mark in web.get(f"documents/{doc_id}/marks").json()["marks"]}
@@ -91,7 +97,7 @@ def test_highlights_outlast_the_pdf_that_a_retitled_version_replaces_after_a_syn
 
     (shelf.folder / "first.pdf").write_bytes(original)
     shelf.quick()
-    assert len(places(shelf)) == 3
+    assert len(places(shelf)) == 4
 
 
 def test_the_highlights_of_a_real_preprint_move_with_their_pages(shelf, corpus):

@@ -6,11 +6,14 @@ import threading
 import time
 from unittest import mock
 
+import dagster as dg
+
 from jarvis_core.model.alerts import Alerts
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.alerts import due, recheck
 from jarvis_pipeline.alerts.for_digest import alerts_since
+from jarvis_pipeline.defs.sync.sensors import rechecks_due
 from jarvis_pipeline.fetch.services.crossref import work_metadata
 from tests.support.api import client_of
 from tests.support.paper_news import notice
@@ -31,6 +34,11 @@ def bibliography(shelf, *entries):
     path = shelf.folder.parent / "library.bib"
     path.write_text(text)
     shelf.request("add-source", path, kind=["bibtex"])
+
+
+def sensor_decision(shelf):
+    with shelf.runner():
+        return rechecks_due(dg.build_sensor_context(instance=shelf.instance))
 
 
 def a_week_later():
@@ -72,7 +80,7 @@ def test_a_weekly_check_finds_what_has_happened_since_and_check_warns_of_it(shel
     shelf.slice()
     assert listed(shelf) == []
     assert "3 papers last checked on" in shelf.query("alerts").err
-    assert "Not checked: 2 without a DOI" in shelf.query("alerts").err
+    assert "Left out: 2 without a DOI" in shelf.query("alerts").err
     assert not due.is_recheck_due(shelf.home, load_settings(shelf.home))
 
     publishers.register("10.1234/lichen", f"RETRACTED: {LICHENS}", notice("retraction", "10.1234/r"))
@@ -149,11 +157,13 @@ def test_a_record_that_always_fails_does_not_keep_the_others_from_being_checked(
     bibliography(shelf, ("Broken", "doi = {10.1101/111111}"), (OTTERS, f"doi = {{{PREPRINT}}}"))
     shelf.set("lookup_metadata", "true")
     publishers.faults = {"/details/biorxiv/10.1101/111111": 500}
+    assert isinstance(sensor_decision(shelf), dg.RunRequest)
     for _ in range(2):
         shelf.session.failures.clear()
         recheck.recheck_papers(shelf.stage())
     shelf.quick()
     assert listed(shelf) == [("retracted", OTTERS)]
+    assert isinstance(sensor_decision(shelf), dg.SkipReason)
 
 
 def test_a_recorded_reply_of_crossref_names_the_published_paper(corpus):

@@ -95,7 +95,8 @@ function ImportedHighlight({ reading: { opening, goTo }, highlight }: { reading:
     isElsewhere
       ? openReader({ doc: opening.doc_id, page, passage: text, source, panel: "highlights" })
       : goTo({ page: page ?? 1, passage: text });
-  const place = joined(pageName(highlight), highlight.type === "StrikeOut" && "struck out", "from another reader");
+  const origin = isElsewhere ? "in another version or copy" : "from another reader";
+  const place = joined(pageName(highlight), highlight.type === "StrikeOut" && "struck out", origin);
   return (
     <li class="reader-highlight">
       <Entry place={place} text={text} color={highlight.color} onClick={show}>
