@@ -101,6 +101,8 @@ class AlertTable:
     alerts: list[Alert] = field(default_factory=list)
     """Latest first. None is marked as dismissed."""
     coverage: Coverage = Coverage()
+    oldest_answer: float | None = 0
+    """When the public paper that is due first was checked: 0 for never, and None if there is no paper to check."""
 
     @property
     def retracted_ids(self) -> list[str]:

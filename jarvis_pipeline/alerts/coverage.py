@@ -42,3 +42,8 @@ def _problems(papers: list[HeldPaper], answers: Answers) -> list[str]:
 
 def _iso(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
+
+
+def oldest_answer(papers: list[HeldPaper], answers: Answers) -> float | None:
+    questions = [question for paper in papers if paper.visibility == "public" for question in answers.questions(paper)]
+    return min((answers.asked_at(question) or 0 for question in questions), default=None)

@@ -3,6 +3,7 @@
 import time
 
 from jarvis_core.home.paths import Home
+from jarvis_core.model.alerts import Alerts
 from jarvis_core.privacy.gate import Gate, Verdict
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.alerts.answers import BIORXIV, Answers, Question, held_papers
@@ -34,9 +35,17 @@ def due_questions(home: Home, settings: Settings, *, before: float | None = None
     return sorted(questions, key=lambda asked: max(answers.asked_at(asked) or 0, stumbles.get(asked.identifier, 0)))
 
 
+def due_services(home: Home, settings: Settings) -> set[str]:
+    """The services that a sync would ask. While none is due, this does not read the catalog."""
+    oldest = Alerts(home).table().oldest_answer if settings.sync.lookup_metadata else None
+    if oldest is None or time.time() - oldest < RECHECK_SECONDS:
+        return set()
+    return {question.service for question in due_questions(home, settings)}
+
+
 def is_recheck_due(home: Home, settings: Settings) -> bool:
     """Whether an unattended sync has something to ask of a service that has not failed within the last hour."""
-    services = {question.service for question in due_questions(home, settings)}
+    services = due_services(home, settings)
     failures = load_rechecks(home).failures if services else {}
     resting = {service for service, failure in failures.items() if time.time() - failure.at < FAILURE_PAUSE_SECONDS}
     return bool(services - resting)

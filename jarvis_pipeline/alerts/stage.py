@@ -7,7 +7,7 @@ from jarvis_core.model.alerts import HIGHLIGHT_CHANGED, KINDS, Alert, Alerts, Al
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.sources import choices_file
 from jarvis_pipeline.alerts.answers import Answers, HeldPaper, held_papers
-from jarvis_pipeline.alerts.coverage import coverage_of
+from jarvis_pipeline.alerts.coverage import coverage_of, oldest_answer
 from jarvis_pipeline.alerts.highlights import affected_documents, changed_highlights
 from jarvis_pipeline.alerts.news import News, new_versions, notices, publication
 from jarvis_pipeline.context import StageContext, StageReport
@@ -36,8 +36,14 @@ def raise_alerts(stage: StageContext) -> StageReport:
         found += [*new_versions(stage, paper, answers), *highlights.get(paper.doc_id, ())]
         news += [(paper, item) for item in found]
     alerts = _as_alerts(stage, news)
-    coverage = coverage_of(papers, answers)
-    store.save_table(AlertTable(basis=basis, version=signature_of(alerts), alerts=alerts, coverage=coverage))
+    table = AlertTable(
+        basis=basis,
+        version=signature_of(alerts),
+        alerts=alerts,
+        coverage=coverage_of(papers, answers),
+        oldest_answer=oldest_answer(papers, answers),
+    )
+    store.save_table(table)
     return StageReport(done=len({alert.id for alert in alerts} - {alert.id for alert in before.alerts}))
 
 

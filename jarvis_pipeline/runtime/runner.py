@@ -13,7 +13,7 @@ from jarvis_core.home.locks import try_lock
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
-from jarvis_pipeline.alerts.due import due_questions
+from jarvis_pipeline.alerts.due import due_services
 from jarvis_pipeline.context import Session
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.defs.alerts.jobs import recheck
@@ -53,7 +53,7 @@ class Runner:
     def drain(self, manifest: Manifest) -> Manifest:
         """Run slices until the backlog is empty, or until one changes nothing. A due check gets one slice."""
         lacks_models = model_failures(self._home) or (manifest.chunks and not self._has_models())
-        has_more = bool(manifest.backlog or lacks_models or due_questions(self._home, load_settings(self._home)))
+        has_more = bool(manifest.backlog or lacks_models or due_services(self._home, load_settings(self._home)))
         while has_more:
             before = manifest
             manifest = self.slice(sync.name)
@@ -84,7 +84,7 @@ class Runner:
     def digest(self, since: datetime.date | None) -> None:
         """It runs between two quick syncs: one for the latest notes and ratings, and one for what the digest adds."""
         self.quick()
-        if due_questions(self._home, load_settings(self._home)):
+        if due_services(self._home, load_settings(self._home)):
             self.slice(sync.name)
         run = digest_run(self._home, since)
         # A feed that failed makes the run fail once the digest, which names that feed, is written.
