@@ -97,7 +97,8 @@ def _add_paper(stage: StageContext, request: Request, paper: Paper) -> Outcome:
     held = "Only its abstract is held" if metadata.abstract else "Only its metadata is held"
     pdf = None
     remark = f"{held}. {_ATTACH}"
-    if request.origin != "digest" or "pdf" in request.fields:
+    is_wanted = request.origin != "digest" or "pdf" in request.fields
+    if is_wanted and not is_feed_id(paper.reference.key):
         try:
             pdf = _keep_pdf(stage, request, paper)
             remark = "" if pdf else f"{held}, because no open PDF was found. {_ATTACH}"

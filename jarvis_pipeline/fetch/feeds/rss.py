@@ -8,7 +8,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, with_retries
-from jarvis_pipeline.fetch.services.http import StatusError, download
+from jarvis_pipeline.fetch.services.http import StatusError, call_service
 from jarvis_pipeline.fetch.services.rss import parse_items
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.preprints import DayRange
@@ -37,7 +37,7 @@ class RssFeed(Feed):
 
     def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
         try:
-            yield with_retries(lambda: parse_items(download(self.url)))
+            yield with_retries(lambda: parse_items(call_service(stage.home, "rss", self.url, pause=0)))
         except StatusError as error:
             if error.status == 403:
                 raise JarvisError("the site refuses programs (403), so follow the journal by its ISSN.") from error

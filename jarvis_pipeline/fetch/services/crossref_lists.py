@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jarvis_core.model.identifiers import canonical_ids
+from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.crossref import work_metadata
 from jarvis_pipeline.fetch.services.http import call_service, reading_reply
@@ -67,11 +68,11 @@ def _works(stage: StageContext, parameters: dict[str, str]) -> bytes:
 def _paper(work: dict[str, Any]) -> Preprint:
     relations = work.get("relation") or {}
     updates = {update.get("type") for update in work.get("update-to") or []}
-    year, month, day = work["created"]["date-parts"][0]
+    (created,) = work.get("created", {}).get("date-parts", [None])
     return Preprint(
         id=work["DOI"].lower(),
         server="Crossref",
-        day=str(datetime.date(year, month, day)),
+        day=str(datetime.date(*created) if created else calendar_days.today_in_utc()),
         metadata=work_metadata(work, work["DOI"]),
         is_published=work.get("type") != "posted-content",
         is_notice=work.get("type") in _NOT_PAPERS or not work.get("title") or not _NOTICES.isdisjoint(updates),

@@ -14,12 +14,13 @@ from jarvis_core.model.identifiers import DOI, as_arxiv_id, as_doi, canonical_id
 from jarvis_core.text.names import split_names
 from jarvis_pipeline import calendar_days
 from jarvis_pipeline.fetch.services.biorxiv import PREFIXES
-from jarvis_pipeline.fetch.services.http import Reply
+from jarvis_pipeline.fetch.services.http import Reply, reading_reply
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.records import bibliography_of
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Preprint
 
+MAX_MB = 20
 MAX_ABSTRACT_CHARACTERS = 5_000
 _FEED_END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.I)
 _BREAK = re.compile(r"</?(?:p|br|div|li|h\d)\b[^<>]*>", re.I)
@@ -31,21 +32,25 @@ _AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf|fulltext|meta|html))+$|(
 
 
 def parse_items(reply: Reply) -> list[Preprint]:
-    # Given bytes, feedparser would try them as a file's name first.
-    parsed = feedparser.parse(io.BytesIO(reply.body), response_headers={"content-type": reply.content_type})
-    if not parsed.get("version"):
-        raise JarvisError("it sent a web page and no feed, perhaps a check for robots.")
-    # feedparser forgives the stray `&` of many feeds, and would forgive a missing half too.
-    if isinstance(parsed.get("bozo_exception"), SAXException) and not _FEED_END.search(reply.body):
-        raise JarvisError("the feed was cut short. Try again later.")
-    venue = _plain(parsed.feed.get("prism_publicationname") or parsed.feed.get("title"))
-    return [
-        _item(entry, reply.requested, venue.removeprefix("ScienceDirect Publication: ")) for entry in parsed.entries
-    ]
+    if len(reply.body) > MAX_MB * 2**20:
+        raise JarvisError(f"it is larger than {MAX_MB} MB.")
+    with reading_reply("The site"):
+        # Given bytes, feedparser would try them as a file's name first.
+        parsed = feedparser.parse(io.BytesIO(reply.body), response_headers={"content-type": reply.content_type})
+        if not parsed.get("version"):
+            raise JarvisError("it sent a web page and no feed, perhaps a check for robots.")
+        # feedparser forgives the stray `&` of many feeds, and would forgive a missing half too.
+        if isinstance(parsed.get("bozo_exception"), SAXException) and not _FEED_END.search(reply.body):
+            raise JarvisError("the feed was cut short. Try again later.")
+        title = _plain(parsed.feed.get("prism_publicationname") or parsed.feed.get("title"))
+        venue = title.removeprefix("ScienceDirect Publication: ")
+        return [_item(entry, reply.requested, venue) for entry in parsed.entries]
 
 
 def _item(entry: Any, feed_url: str, venue: str) -> Preprint:
-    link = _web_address(feed_url, entry.get("link", ""))
+    # The query can hold a token.
+    shown_url = feed_url.partition("?")[0]
+    link = _web_address(shown_url, entry.get("link", ""))
     doi = _doi(entry, link or "")
     arxiv_id = as_arxiv_id(link or "") or as_arxiv_id(doi or "")
     lines = [_plain(line) for line in _BREAK.split(entry.get("summary", ""))]
@@ -72,7 +77,7 @@ def _item(entry: Any, feed_url: str, venue: str) -> Preprint:
         metadata=metadata,
         is_published=not is_preprint,
         same_as=identifiers[1:],
-        link=link or (None if identifiers else feed_url.partition("?")[0]),
+        link=link or (None if identifiers else shown_url),
     )
 
 

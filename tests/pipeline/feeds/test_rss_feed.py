@@ -43,10 +43,11 @@ def items(body, url="https://journal.example/feed"):
     [
         ([Sent(CHALLENGE)] * 3, "a web page and no feed"),
         ([Sent(CHALLENGE, 403)], "refuses programs"),
+        ([Sent(CHALLENGE, 503)] * 4, "answered 503"),
         ([Sent(FEED[: FEED.index("Second")])] * 3, "cut short"),
         ([Sent("")] * 3, "no feed"),
     ],
-    ids=["a challenge under 200", "a challenge under 403", "cut short", "empty"],
+    ids=["a challenge under 200", "under 403", "under 503", "cut short", "empty"],
 )
 def test_what_is_no_whole_feed_is_a_failure_and_the_next_read_gets_every_item(reader, literature, faults, cause):
     literature.service_faults["page"] = faults
