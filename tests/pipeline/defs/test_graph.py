@@ -135,7 +135,7 @@ def test_a_changed_chunk_size_shows_as_stale_until_each_asset_has_caught_up(sync
     assert ui.stale() == {"chunks"}
     ui.materialise("chunks")
     assert ui.stale() == {"embeddings", "index"}
-    ui.materialise("embeddings", "index")
+    ui.materialise("embeddings", "index", "literature_notes")
     assert ui.stale() == set()
     assert synced.query("status", "--json").json["stale"] == {}
     assert not synced.manifest.backlog
@@ -144,7 +144,7 @@ def test_a_changed_chunk_size_shows_as_stale_until_each_asset_has_caught_up(sync
 def test_a_changed_model_shows_as_stale_until_it_is_backfilled(synced, ui):
     synced.set("embed_model", OTHER_MODEL)
     assert ui.stale() == {"encoders", "embeddings"}
-    ui.materialise("encoders", "embeddings", "index")
+    ui.materialise("encoders", "embeddings", "index", "literature_notes")
     assert ui.stale() == set()
     assert synced.manifest.encoder.model == OTHER_MODEL
 

@@ -153,7 +153,7 @@ def test_the_web_app_asks_for_the_notes_of_the_chosen_papers(otters):
     otters.quick()
     (note,) = otters.markdown_files()
     with client_of(otters.home) as web:
-        shown = web.get(f"reader/{otters.find(note).doc_id}/text").text
+        shown = web.post(f"documents/{otters.find(note).doc_id}/view", json={}).json()["html"]
     assert f"# {HOLTS}" in note.read_text()
     assert "jarvis:" not in shown
     assert "file:" not in shown
