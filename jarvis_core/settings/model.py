@@ -161,7 +161,8 @@ class Chat(Section):
 class Sync(Section):
     pdf_watch_dir: Folder = Field(default=None, description="A folder of papers that every sync reads.")
     lookup_metadata: bool = Field(
-        default=False, description="Send the DOIs and arXiv ids of public papers to Crossref and arXiv."
+        default=False,
+        description="Send public papers' identifiers to Crossref, arXiv and bioRxiv, for records and weekly alerts.",
     )
     workers: Number = Field(default=0, ge=0, description="Conversion processes. 0 is one per core, up to 8.")
     digest_day: Annotated[

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from jarvis_core.model.digests import Candidate
 from jarvis_pipeline import calendar_days
+from jarvis_pipeline.defs.alerts.assets import alerts
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, materialised
 from jarvis_pipeline.defs.search.assets import index
@@ -38,7 +39,7 @@ def scores(context: dg.AssetExecutionContext, config: ScoresConfig, library: Lib
 
 
 @dg.asset(
-    deps=[scores],
+    deps=[scores, alerts],
     group_name="digest",
     kinds={"markdown"},
     code_version="1",

@@ -24,9 +24,12 @@ OWN_FILES = {
     "descriptions": {"descriptions"},
     "citations": {"citations-1"},
     "annotations": {"annotations-1"},
+    "rechecks": set(),
+    "alerts": {"alerts.json"},
     "encoders": {"encoders.json"},
     "embeddings": {"embeddings"},
     "index": {"snapshots"},
+    "literature_notes": set(),
 }
 REFERENCE_LIST = "<h3>References</h3>" + "".join(f"<p>[{n}] {text}</p>" for n, text in enumerate(ENTRIES.values(), 1))
 

@@ -154,3 +154,14 @@ def test_openalex_gives_every_work_that_cites_yours_and_a_spent_quota_waits(shel
     assert {paper.id for paper in digest.papers if paper.cites} == {work.doi for work in citing}
     assert "100 papers cite yours" in digest.notices[-1]
     assert len(literature.calls_to("/works/doi:")) == 2
+
+
+def test_an_alert_is_in_one_digest_and_makes_it_as_private_as_its_paper(reader, literature):
+    retracted = literature.publish(NETS, ago=400, more={"updated-by": [{"type": "retraction"}]})
+    reader.request("add", retracted.doi, private=["true"])
+    digest = reader.digest(literature.today)
+    assert f"**Retracted:** {NETS}" in Path(digest.path).read_text()
+    assert "It was retracted" in Path(digest.path).with_suffix(".html").read_text()
+    assert "It was retracted" in reader.query("digest").out
+    assert digest.private
+    assert reader.digest(literature.today + WEEK).alerts == []
