@@ -14,9 +14,9 @@ from jarvis_core.encoders.inference import Embedder
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.context import Session, StageContext
-from jarvis_pipeline.score.scores import score_preprints
-from jarvis_pipeline.store.preprints import Preprints
-from jarvis_pipeline.store.records import Metadata, Preprint
+from jarvis_pipeline.score.scores import score_new_papers
+from jarvis_pipeline.store.feed_tables import FeedTable
+from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 
 def measure() -> Table:
@@ -24,12 +24,12 @@ def measure() -> Table:
     shutil.rmtree(root, ignore_errors=True)
     home = Home(shutil.copytree(large_library(50_000), root))
     day = datetime.date.today()
-    with Preprints(home).batches.adding() as stored:
+    with FeedTable(home).batches.adding() as stored:
         for number, row in enumerate(read_jsonl(shared("bench", "scifact", "corpus.jsonl"))[:3000]):
             name = f"2601.{number:05}"
             metadata = Metadata(title=row["title"], abstract=row["text"])
             stored.append(
-                Preprint(key=f"{name}v1", id=name, version=1, server="arXiv", day=str(day), metadata=metadata)
+                FeedPaper(key=f"{name}v1", id=name, version=1, server="arXiv", day=str(day), metadata=metadata)
             )
     return Table(
         [
@@ -56,7 +56,7 @@ def ranking_row(label: str, home: Home, day: datetime.date) -> list[str]:
 
     with mock.patch.object(Embedder, "embed", timed_embed):
         start = time.perf_counter()
-        score_preprints(StageContext(home, Settings(), Session()), day)
+        score_new_papers(StageContext(home, Settings(), Session()), day)
         seconds = time.perf_counter() - start
     ratio = f"{seconds / embedding_seconds:.2f}" if embedding_seconds else ""
     return [label, f"{seconds:.0f} s", f"{embedding_seconds:.0f} s", ratio, f"{embedded:,}"]

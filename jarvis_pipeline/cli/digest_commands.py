@@ -61,7 +61,7 @@ def rate(
 
 
 def _parse_since(typed: str) -> datetime.date:
-    from jarvis_pipeline.fetch.preprints import MAX_DAYS
+    from jarvis_pipeline.fetch.feeds.stage import MAX_DAYS
 
     today = calendar_days.today_in_utc()
     try:

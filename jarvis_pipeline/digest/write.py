@@ -20,7 +20,7 @@ from jarvis_pipeline.alerts.for_digest import alerts_since
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import is_edited
 from jarvis_pipeline.score.scores import scores_file
-from jarvis_pipeline.store.preprints import FEED_TABLES
+from jarvis_pipeline.store.feed_tables import FEED_TABLES
 
 MIN_SCORE_FOR_FULL_TEXT = 9
 MIN_SCORE_FOR_SUMMARY = 8

@@ -24,9 +24,9 @@ from jarvis_pipeline.catalog.note_ids import NoteIds
 from jarvis_pipeline.catalog.paper_ids import PaperIds
 from jarvis_pipeline.doctor.findings import Finding
 from jarvis_pipeline.store.descriptions import Descriptions
+from jarvis_pipeline.store.feed_tables import FeedTable
 from jarvis_pipeline.store.literature_notes import load_notes
 from jarvis_pipeline.store.merges import MergeStore
-from jarvis_pipeline.store.preprints import Preprints
 from jarvis_pipeline.store.rechecks import load_rechecks
 
 SUBJECT = "your data"
@@ -83,7 +83,7 @@ def _typed_readers(home: Home) -> Iterator[Callable[[], object]]:
     yield PrivacyStore(home).flags
     yield partial(PaperIds, home)
     yield partial(NoteIds, home)
-    yield Preprints(home).states
+    yield FeedTable(home).states
     yield partial(load_lookups, home)
     yield partial(load_rechecks, home)
     yield Alerts(home).raised

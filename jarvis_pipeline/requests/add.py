@@ -21,7 +21,7 @@ from jarvis_pipeline.requests.downloads import Download, keep_download
 from jarvis_pipeline.requests.open_pdfs import keep_open_pdf
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.store.choices import Addition
-from jarvis_pipeline.store.preprints import find_fetched
+from jarvis_pipeline.store.feed_tables import find_fetched
 
 _ATTACH = "When you have the PDF, add it or put it in a synced folder, and it joins this record."
 

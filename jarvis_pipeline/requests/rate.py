@@ -1,4 +1,4 @@
-"""Applying a rating of a preprint or of a document."""
+"""Applying a rating of a new paper or of a document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.requests.targets import find_entry
-from jarvis_pipeline.store.preprints import find_fetched
+from jarvis_pipeline.store.feed_tables import find_fetched
 
 
 @dataclass(frozen=True)
 class _Rated:
-    """A rating keeps a preprint's words, since the feeds' batches are pruned."""
+    """A rating keeps a new paper's words, since the feeds' batches are pruned."""
 
     key: str
     title: str
@@ -45,9 +45,9 @@ def rate(stage: StageContext, request: Request) -> Outcome:
 
 def _find(stage: StageContext, typed: str) -> _Rated:
     identifier = typed if is_feed_id(typed) else canonical_or_pmid(typed)
-    preprint = _find_preprint(stage.home, identifier) if identifier else None
-    if preprint:
-        return preprint
+    new_paper = _find_new_paper(stage.home, identifier) if identifier else None
+    if new_paper:
+        return new_paper
     try:
         document = find_document(Tables.current(stage.home), typed)
     except JarvisError as error:
@@ -59,7 +59,7 @@ def _find(stage: StageContext, typed: str) -> _Rated:
     return _Rated(document.doc_id, document.title, former_keys=document.former_ids, merged_keys=merged_keys)
 
 
-def _find_preprint(home: Home, identifier: str) -> _Rated | None:
+def _find_new_paper(home: Home, identifier: str) -> _Rated | None:
     """A work is rated under the id that its digest shows, by whichever of its identifiers it is named."""
     digests = Digests(home)
     considered = (paper for name in digests.names() for paper in digests.load(name).papers)

@@ -20,13 +20,13 @@ _MAX_QUOTE_CHARACTERS = 160
 
 @dataclass(frozen=True)
 class Anchor:
-    """One text that shows the reader's taste: a document's opening, a highlight, an interest or a rated preprint."""
+    """One text that shows the reader's taste: a document's opening, a highlight, an interest or a rated paper."""
 
     role: str
     """The field of `Taste` that it belongs in."""
     text: str
     closest: Closest
-    """How a digest names it, for a preprint that is closest to it."""
+    """How a digest names it, for a paper that is closest to it."""
     vector: NDArray[np.float32] | None = None
 
 

@@ -15,7 +15,7 @@ from jarvis_core.text.analyser import terms
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.score.ties import padded_terms
 from jarvis_pipeline.score.versions import Clues, NewWork, WorkIndex, first_surname, works_of
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 # Shorter titles, such as "Introduction", are shared by different works.
 _MIN_DISTINCTIVE_TITLE = 20
@@ -47,7 +47,7 @@ class Unconsidered:
 
 
 def unconsidered(
-    digests: Digests, digest: Digest, fetched: list[Preprint], since: datetime.date | None
+    digests: Digests, digest: Digest, fetched: list[FeedPaper], since: datetime.date | None
 ) -> Unconsidered:
     """The works that no other digest has considered, and those from `since` on that none has picked."""
     considered: WorkIndex[tuple[str, Candidate]] = WorkIndex()
@@ -114,14 +114,14 @@ class Exclusions:
     def is_in_library(self, title: str, *identifiers: str | None) -> bool:
         return not self._library_keys.isdisjoint([*canonical_ids(*identifiers), squash(title)])
 
-    def reason(self, preprint: Preprint) -> str | None:
-        if self.is_in_library(preprint.title, *preprint.identifiers):
+    def reason(self, paper: FeedPaper) -> str | None:
+        if self.is_in_library(paper.title, *paper.identifiers):
             return "It is already in your library."
-        if preprint.is_notice:
+        if paper.is_notice:
             return "It is a correction, a notice or a whole issue, and not a paper."
-        if preprint.metadata.retracted:
+        if paper.metadata.retracted:
             return "It has been retracted."
-        text = padded_terms(preprint.text) if self._muted else ""
+        text = padded_terms(paper.text) if self._muted else ""
         for phrase, stems in self._muted.items():
             if stems in text:
                 return f"It has the muted term “{phrase}”."

@@ -18,7 +18,7 @@ from jarvis_core.privacy.sources import Source
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 BATCH_SIZE = 5
 _MAX_FAILED_CALLS_IN_A_ROW = 8
@@ -61,7 +61,7 @@ class Judgement:
     problem: str | None = None
 
 
-def judge(stage: StageContext, shortlist: list[Preprint], day: datetime.date) -> Judgement:
+def judge(stage: StageContext, shortlist: list[FeedPaper], day: datetime.date) -> Judgement:
     spec = stage.settings.digest.judge_model
     try:
         model = None if spec.lower() == "none" else named_model(stage.settings, spec)
@@ -72,11 +72,11 @@ def judge(stage: StageContext, shortlist: list[Preprint], day: datetime.date) ->
         return Judgement()
     model_judge = _Judge(stage, model.spec, day)
     try:
-        model_judge.judge_all([preprint for preprint in shortlist if not model_judge.is_cached(preprint)])
+        model_judge.judge_all([paper for paper in shortlist if not model_judge.is_cached(paper)])
     except JarvisError as error:
         model_judge.result.problem = str(error)
-    for preprint in shortlist:
-        cached = model_judge.cache.get(model_judge.key(preprint))
+    for paper in shortlist:
+        cached = model_judge.cache.get(model_judge.key(paper))
         if cached and cached.verdict:
             model_judge.result.verdicts[cached.verdict.id] = cached.verdict
     return model_judge.result
@@ -96,33 +96,33 @@ class _Judge:
         stored = read_json(self._path, dict[str, CachedVerdict], {})
         self.cache = {key: cached for key, cached in stored.items() if cached.is_valid_on(day)}
 
-    def key(self, preprint: Preprint) -> str:
-        return key_of(self._spec, self._system, preprint.id, preprint.text)
+    def key(self, paper: FeedPaper) -> str:
+        return key_of(self._spec, self._system, paper.id, paper.text)
 
-    def is_cached(self, preprint: Preprint) -> bool:
-        return self.key(preprint) in self.cache
+    def is_cached(self, paper: FeedPaper) -> bool:
+        return self.key(paper) in self.cache
 
-    def judge_all(self, preprints: list[Preprint]) -> None:
+    def judge_all(self, papers: list[FeedPaper]) -> None:
         """Ask in batches, and then alone for each paper that its batch left without a valid verdict."""
-        if not preprints:
+        if not papers:
             return
         model = self._gateway.model(self._spec)
         failed_in_a_row = 0
-        batches = [preprints[start : start + BATCH_SIZE] for start in range(0, len(preprints), BATCH_SIZE)]
+        batches = [papers[start : start + BATCH_SIZE] for start in range(0, len(papers), BATCH_SIZE)]
         # This is lazy, so that it sees the cache as the batches have left it.
-        retries = ([preprint] for preprint in preprints if not self.is_cached(preprint))
+        retries = ([paper] for paper in papers if not self.is_cached(paper))
         for batch in chain(batches, retries):
             if failed_in_a_row == _MAX_FAILED_CALLS_IN_A_ROW:
                 break
             verdicts = self._ask(model, batch)
             failed_in_a_row = 0 if verdicts else failed_in_a_row + 1
             self._save({key: CachedVerdict(self._day, verdict) for key, verdict in verdicts.items()})
-            left = sum(not self.is_cached(preprint) for preprint in preprints)
+            left = sum(not self.is_cached(paper) for paper in papers)
             self._stage.session.progress("verdicts", len(verdicts), left)
-        unjudged = [preprint for preprint in preprints if not self.is_cached(preprint)]
-        self._save({self.key(preprint): CachedVerdict(self._day, None) for preprint in unjudged})
+        unjudged = [paper for paper in papers if not self.is_cached(paper)]
+        self._save({self.key(paper): CachedVerdict(self._day, None) for paper in unjudged})
 
-    def _ask(self, model: Model, batch: list[Preprint]) -> dict[str, Verdict]:
+    def _ask(self, model: Model, batch: list[FeedPaper]) -> dict[str, Verdict]:
         """Make one call, and return its valid verdicts by their keys in the cache."""
         text = "\n\n".join(
             f"id: {paper.id}\ntitle: {paper.title}\nabstract: {paper.metadata.abstract}" for paper in batch

@@ -12,14 +12,14 @@ from jarvis_pipeline.score.anchors import Anchor, library_anchors, stated_anchor
 from jarvis_pipeline.score.taste import Matrix, Taste, TextSpace, score_candidates
 from jarvis_pipeline.score.ties import TieFinder, Ties
 from jarvis_pipeline.score.vectors import taste_encoder, vectors_for
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 _NO_TASTE = "The library is empty and `digest.interests` is not set, so the papers are simply the newest."
 
 
 @dataclass(frozen=True)
 class Ranked:
-    preprint: Preprint
+    paper: FeedPaper
     closest: Closest | None
     ties: Ties
 
@@ -31,17 +31,17 @@ class Ranking:
     notices: list[str]
 
 
-def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprint]) -> Ranking:
-    """Order the preprints by the reader's taste, best first. Among equals, the newest is first."""
-    if not preprints:
+def rank(stage: StageContext, snapshot: Snapshot | None, papers: list[FeedPaper]) -> Ranking:
+    """Order the papers by the reader's taste, best first. Among equals, the newest is first."""
+    if not papers:
         return Ranking([], 0, [])
     settings = stage.settings.digest
     ratings = Digests(stage.home).ratings()
-    preprints = sorted(preprints, key=lambda preprint: (preprint.day, preprint.id), reverse=True)
+    papers = sorted(papers, key=lambda paper: (paper.day, paper.id), reverse=True)
     anchors = stated_anchors(settings.interests, settings.searches, ratings)
     if snapshot:
         anchors += library_anchors(snapshot, ratings)
-    texts = [anchor.text for anchor in anchors] + [preprint.text for preprint in preprints]
+    texts = [anchor.text for anchor in anchors] + [paper.text for paper in papers]
     notices = []
     vectors = np.zeros((len(texts), 1), np.float32)
     embedded = 0
@@ -52,16 +52,16 @@ def rank(stage: StageContext, snapshot: Snapshot | None, preprints: list[Preprin
             notices.append(f"Ranked by shared words alone. {error}")
     else:
         notices.append(_NO_TASTE)
-    preprint_rows = list(range(len(anchors), len(texts)))
-    scores, closest_rows = score_candidates(TextSpace.of(texts, vectors), _taste(anchors), preprint_rows)
+    paper_rows = list(range(len(anchors), len(texts)))
+    scores, closest_rows = score_candidates(TextSpace.of(texts, vectors), _taste(anchors), paper_rows)
     finder = TieFinder(settings, snapshot)
-    papers = [
-        Ranked(preprint, None if row is None else anchors[row].closest, finder.ties_of(preprint))
-        for preprint, row in zip(preprints, closest_rows, strict=True)
+    ranked = [
+        Ranked(paper, None if row is None else anchors[row].closest, finder.ties_of(paper))
+        for paper, row in zip(papers, closest_rows, strict=True)
     ]
-    bonuses = np.array([paper.ties.bonus for paper in papers])
+    bonuses = np.array([entry.ties.bonus for entry in ranked])
     order = np.argsort(-(scores + bonuses), kind="stable")
-    return Ranking([papers[index] for index in order], embedded, notices)
+    return Ranking([ranked[index] for index in order], embedded, notices)
 
 
 def _taste(anchors: list[Anchor]) -> Taste:

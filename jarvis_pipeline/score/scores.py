@@ -18,7 +18,7 @@ from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import Exclusions, candidate_of, open_digest, picks_acted_on, unconsidered
 from jarvis_pipeline.score.versions import NewWork
-from jarvis_pipeline.store.preprints import Preprints, all_fetched
+from jarvis_pipeline.store.feed_tables import FeedTable, all_fetched
 
 if TYPE_CHECKING:
     from jarvis_pipeline.score.judge import Judgement
@@ -42,7 +42,7 @@ def scores_file(home: Home) -> Path:
     return home.derived / "scores" / "latest.json"
 
 
-def score_preprints(stage: StageContext, day: datetime.date, since: datetime.date | None = None) -> ScoresReport:
+def score_new_papers(stage: StageContext, day: datetime.date, since: datetime.date | None = None) -> ScoresReport:
     # scikit-learn and the gateway would slow every sync's start.
     from jarvis_pipeline.score.judge import judge
     from jarvis_pipeline.score.ranking import rank
@@ -58,7 +58,7 @@ def score_preprints(stage: StageContext, day: datetime.date, since: datetime.dat
 
         ranking = rank(stage, snapshot, [work.paper for work in eligible.values()])
         shortlist = ranking.papers[: max(SHORTLIST_SIZE, 2 * settings.max_results)]
-        judgement = judge(stage, [ranked.preprint for ranked in shortlist], day)
+        judgement = judge(stage, [ranked.paper for ranked in shortlist], day)
         in_order = _ranked_candidates(ranking, eligible)
         judged = [_shortlisted(paper, ranked, judgement) for paper, ranked in zip(in_order, shortlist, strict=False)]
         papers = _choose_picks(judged, settings.max_results) + in_order[len(shortlist) :] + excluded
@@ -94,7 +94,7 @@ def _ranked_candidates(ranking: "Ranking", works: dict[str, NewWork]) -> list[Ca
     """The candidates in the order of the ranking, each as if it were below the shortlist."""
     return [
         replace(
-            candidate_of(works[ranked.preprint.id]),
+            candidate_of(works[ranked.paper.id]),
             rank=place,
             why=f"It ranked {place:,} of {len(ranking.papers):,} for your taste, too low for the shortlist.",
             followed=ranked.ties.followed,
@@ -106,7 +106,7 @@ def _ranked_candidates(ranking: "Ranking", works: dict[str, NewWork]) -> list[Ca
 
 
 def _shortlisted(candidate: Candidate, ranked: "Ranked", judgement: "Judgement") -> Candidate:
-    metadata = ranked.preprint.metadata
+    metadata = ranked.paper.metadata
     paper = replace(
         candidate, shortlisted=True, closest=ranked.closest, authors=metadata.authors, abstract=metadata.abstract
     )
@@ -197,7 +197,7 @@ def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
     # Its HTTP client would slow every sync's start.
     from jarvis_pipeline.fetch.feeds.registry import configured_feeds
 
-    states = Preprints(stage.home).states()
+    states = FeedTable(stage.home).states()
     feeds = configured_feeds(stage.settings)
     new = _count_by_server(papers)
     shortlisted = _count_by_server([paper for paper in papers if paper.shortlisted])
@@ -205,7 +205,7 @@ def _coverage(stage: StageContext, papers: list[Candidate]) -> list[Coverage]:
     lines = []
     for server in distinct(feed.server for feed in feeds):
         server_states = [states[feed.name] for feed in feeds if feed.server == server and feed.name in states]
-        fetched = {preprint_id for state in server_states for preprint_id in state.fetched}
+        fetched = {paper_id for state in server_states for paper_id in state.fetched}
         remarks = [state.remark for state in server_states if state.remark]
         failed = any(state.failed for state in server_states)
         lines.append(Coverage(server, len(fetched), new[server], shortlisted[server], picked[server], remarks, failed))

@@ -11,7 +11,7 @@ from jarvis_core.settings.model import Digest
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.analyser import content_terms, terms
 from jarvis_core.text.names import may_be_same_person
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 # In standard deviations. An average paper by a followed author ranks with the best few in a thousand.
 FOLLOWED_BONUS = 3
@@ -41,7 +41,7 @@ class TieFinder:
         self._searches = {search: required for search in settings.searches if (required := _required(search))}
         self._held = _held_papers(snapshot) if snapshot else {}
 
-    def ties_of(self, paper: Preprint) -> Ties:
+    def ties_of(self, paper: FeedPaper) -> Ties:
         text = padded_terms(paper.text) if self._searches else ""
         return Ties(
             followed=list(filter(self._is_followed, paper.metadata.authors)),

@@ -1,4 +1,4 @@
-"""Vectors for preprints and interests, each made once."""
+"""Vectors for papers and interests, each made once."""
 
 import numpy as np
 import pyarrow as pa

@@ -9,7 +9,7 @@ from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Candidate
 from jarvis_core.text.strings import squash
 from jarvis_pipeline.references.linking import DISTINCTIVE_TITLE, surname_of
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 T = TypeVar("T")
 # Where one of two papers names no author, the title alone must tell.
@@ -26,7 +26,7 @@ class Clues:
     server: str
 
     @classmethod
-    def of(cls, paper: Preprint | Candidate) -> "Clues":
+    def of(cls, paper: FeedPaper | Candidate) -> "Clues":
         surname = paper.surname if isinstance(paper, Candidate) else first_surname(paper)
         return cls(paper.identifiers, squash(paper.title), surname, paper.server)
 
@@ -51,11 +51,11 @@ class WorkIndex(Generic[T]):
 
 @dataclass(frozen=True)
 class NewWork:
-    versions: list[Preprint]
+    versions: list[FeedPaper]
     """The one that stands for the work comes first."""
 
     @property
-    def paper(self) -> Preprint:
+    def paper(self) -> FeedPaper:
         """The first version, with what only the others know."""
         first = self.versions[0]
         if len(self.versions) == 1:
@@ -76,7 +76,7 @@ class NewWork:
         )
 
 
-def works_of(papers: list[Preprint]) -> list[NewWork]:
+def works_of(papers: list[FeedPaper]) -> list[NewWork]:
     index: WorkIndex[int] = WorkIndex()
     group_of: dict[int, list[int]] = {}
     for position, paper in enumerate(papers):
@@ -88,11 +88,11 @@ def works_of(papers: list[Preprint]) -> list[NewWork]:
     return [NewWork(sorted((papers[position] for position in group), key=_precedence)) for group in groups]
 
 
-def first_surname(paper: Preprint) -> str:
+def first_surname(paper: FeedPaper) -> str:
     return surname_of(next(iter(paper.metadata.authors), None))
 
 
-def _precedence(paper: Preprint) -> tuple[bool, bool, bool]:
+def _precedence(paper: FeedPaper) -> tuple[bool, bool, bool]:
     """A sort key: the journal's version first, a service's record before an RSS item, and a DOI before a PMID."""
     return not paper.is_published, paper.link is not None, paper.id.startswith("pmid:")
 

@@ -127,7 +127,7 @@ class Reference:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Preprint:
+class FeedPaper:
     """One version of a paper, as a feed gives it."""
 
     key: str = ""
@@ -173,6 +173,6 @@ class Preprint:
 
 @dataclass(frozen=True)
 class FeedPage:
-    preprints: list[Preprint]
+    preprints: list[FeedPaper]
     total: int
     """How many preprints the service reports on all pages together."""

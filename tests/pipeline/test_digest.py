@@ -11,7 +11,7 @@ from jarvis_core.settings.loading import load_settings
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.defs.digest.schedules import missed_digest
 from jarvis_pipeline.digest.schedule import is_due
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.feeds import verdicts
 from tests.support.pdfs import FILLER, highlight, write_pdf
 from tests.support.providers import SPECS, Say, call
@@ -232,7 +232,7 @@ def test_the_schedule_follows_the_settings_and_past_days_can_be_backfilled(reade
     day = str(feeds.today - datetime.timedelta(days=100))
     job = definitions.resolve_implicit_global_asset_job_def()
     assert job.execute_in_process(partition_key=day, asset_selection=[dg.AssetKey("preprints")]).success
-    assert list(Preprints(reader.home).all()) == [old]
+    assert list(FeedTable(reader.home).all()) == [old]
 
 
 @pytest.mark.parametrize("spec", ["mystery:model", "openrouter", "ollama:absent"])

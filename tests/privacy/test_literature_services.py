@@ -5,7 +5,7 @@ from urllib.parse import unquote_plus
 
 import pytest
 
-from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from tests.support.citing_papers import DIET, HOLTS, LACKING, RARE, paper
 from tests.support.pdfs import FILLER
 from tests.support.works import rss
@@ -50,11 +50,11 @@ def test_a_digest_sends_nothing_of_a_private_paper_and_is_private_for_naming_it(
 
 
 def test_a_paper_that_turns_private_leaves_the_question_to_openalex_before_any_sync(follower, literature):
-    fetch_preprints(follower.stage(), table="citing_works")
+    fetch_feeds(follower.stage(), table="citing_works")
     assert "w2" in everything_sent(literature)
     literature.asked.clear()
     hide(follower)
-    fetch_preprints(follower.stage(), table="citing_works")
+    fetch_feeds(follower.stage(), table="citing_works")
     assert "cites:w1," in everything_sent(literature)
     assert "w2" not in everything_sent(literature)
 

@@ -15,7 +15,7 @@ from tests.support.providers import SPECS, call
 from tests.support.shelf import OTHER_MODEL
 
 
-def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path):
+def test_each_step_leaves_what_the_next_needs(shelf, literature, providers, tmp_path):
     seen = set()
 
     def query(*arguments, program="jarvis-query"):
@@ -48,7 +48,7 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
 
     for key, value in (("arxiv_categories", "cs.LG"), ("provider", SPECS[1])):
         do("config", "set", key, value)
-    good, dull = feeds.post("Lichen growth dates gravestones"), feeds.post("Income tax reform")
+    good, dull = literature.post("Lichen growth dates gravestones"), literature.post("Income tax reform")
     providers.expect(verdicts({good: 8}))
     digest = pipeline("digest", "--force")
     assert [(pick["id"], pick["picked"]) for pick in digest["papers"]] == [(good, True), (dull, False)]
@@ -109,5 +109,25 @@ def test_each_step_leaves_what_the_next_needs(shelf, feeds, providers, tmp_path)
     (row,) = query("table", "What was the yield of barley?", "--doc", "yields.pdf")
     assert "2.75" in row["cells"][0]["text"]
     assert query("suggest", "Barley yields 2.75 on the heath.")[0]["doc_id"] == row["doc_id"]
+
+    retracted = literature.publish("Otters avoid weirs", ago=400, more={"updated-by": [{"type": "retraction"}]})
+    literature.publish("Weirs and fish passes", cites=[retracted])
+    do("add", retracted.doi)
+    assert [alert["kind"] for alert in query("alerts")] == ["retracted"]
+    for key, value in (("journals", "2050-084X"), ("pubmed_queries", "malaria"), ("judge_model", "none")):
+        do("config", "set", key, value)
+    digest = pipeline("digest", "--force")
+    assert query("digest") == digest
+    assert [alert["title"] for alert in digest["alerts"]] == [retracted.title]
+    assert [cited["title"] for pick in digest["papers"] for cited in pick["cites"]] == [retracted.title]
+
+    do("config", "set", "notes.output_dir", shelf.folder / "Literature")
+    (note,) = pipeline("notes", "holts.pdf")
+    assert citing_papers.DIET in Path(note["path"]).read_text()
+    references.write_text(f"@article{{again, title = {{{citing_papers.DIET}}}, author = {{Berg, Anna}}}}")
+    pipeline("sync", "--quick")
+    (pair,) = query("duplicates")
+    assert pair["reason"] == "same title and same author"
+    Path("/tmp/seen.txt").write_text("\n".join(sorted(seen)))
     assert recorded(json=True) - seen == set(), "see tests/gates/surface.txt"
     assert seen - recorded(json=True) == set(), "see tests/gates/surface.txt"

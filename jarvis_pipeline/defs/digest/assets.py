@@ -12,9 +12,9 @@ from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import check, check_specs, materialised
 from jarvis_pipeline.defs.search.assets import index
 from jarvis_pipeline.digest.write import write_digest
-from jarvis_pipeline.score.scores import score_preprints
+from jarvis_pipeline.score.scores import score_new_papers
+from jarvis_pipeline.store.feed_tables import FEED_TABLES
 from jarvis_pipeline.store.keys import signature_of
-from jarvis_pipeline.store.preprints import FEED_TABLES
 from jarvis_pipeline.store.table_summary import TableSummary
 
 
@@ -32,7 +32,7 @@ class ScoresConfig(dg.Config):
 def scores(context: dg.AssetExecutionContext, config: ScoresConfig, library: LibraryResource) -> dg.MaterializeResult:
     """One row per new paper: its place for your taste and, on the shortlist, the judge's verdict."""
     since = datetime.date.fromisoformat(config.since) if config.since else None
-    report = score_preprints(library.stage(), calendar_days.today(), since)
+    report = score_new_papers(library.stage(), calendar_days.today(), since)
     contents = TableSummary(Candidate, len(report.candidates), signature_of(report.candidates))
     checks = [check("shortlist_is_judged", [{"notice": notice} for notice in report.notices])]
     return materialised(context, contents, {"embedded": report.embedded, "model calls": report.calls}, checks)

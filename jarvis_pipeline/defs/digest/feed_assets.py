@@ -11,10 +11,10 @@ from pydantic import Field
 from jarvis_pipeline.defs.resources import LibraryResource
 from jarvis_pipeline.defs.results import metadata_of
 from jarvis_pipeline.runtime.dagster_compat import output_without_materialisation, partition_materialisation
-from jarvis_pipeline.store.preprints import FEED_TABLES, DayRange, Preprints
+from jarvis_pipeline.store.feed_tables import FEED_TABLES, DayRange, FeedTable
 
 if TYPE_CHECKING:
-    from jarvis_pipeline.fetch.preprints import PreprintsReport
+    from jarvis_pipeline.fetch.feeds.stage import FetchReport
 
 # For `backfill_policy`. Without it, each day of a range would be a run of its own.
 warnings.filterwarnings("ignore", ".*backfill_policy", dg.BetaWarning)
@@ -25,7 +25,7 @@ _DAYS = dg.DailyPartitionsDefinition(start_date=str(_FIRST_DAY), end_offset=1)
 _READS = {"citing_works": ["index"]}
 
 
-class PreprintsConfig(dg.Config):
+class FeedConfig(dg.Config):
     catch_up: bool | None = Field(
         default=None,
         description="Read each feed from its watermark, whatever the partitions. By default `weekly_digest` does.",
@@ -45,7 +45,7 @@ def _feed_asset(table: str) -> dg.AssetsDefinition:
         dagster_type=cast(dg.DagsterType, dg.Nothing),
     )
     def feed_asset(
-        context: dg.AssetExecutionContext, config: PreprintsConfig, library: LibraryResource
+        context: dg.AssetExecutionContext, config: FeedConfig, library: LibraryResource
     ) -> Iterator[dg.AssetMaterialization | dg.Output[None]]:
         yield from _fetch(context, config, library, table)
 
@@ -53,21 +53,21 @@ def _feed_asset(table: str) -> dg.AssetsDefinition:
 
 
 def _fetch(
-    context: dg.AssetExecutionContext, config: PreprintsConfig, library: LibraryResource, table: str
+    context: dg.AssetExecutionContext, config: FeedConfig, library: LibraryResource, table: str
 ) -> Iterator[dg.AssetMaterialization | dg.Output[None]]:
     # Every sync loads these definitions, and has no use for an HTTP client.
     from jarvis_pipeline.fetch.feeds.registry import require_feeds
-    from jarvis_pipeline.fetch.preprints import fetch_preprints
+    from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 
     stage = library.stage()
     require_feeds(stage.settings)
     is_digest = context.job_name == DIGEST_JOB
     chosen = DayRange(*map(datetime.date.fromisoformat, context.partition_key_range))
     catches_up = is_digest if config.catch_up is None else config.catch_up
-    report = fetch_preprints(stage, None if catches_up else chosen, table)
+    report = fetch_feeds(stage, None if catches_up else chosen, table)
     facts = {"fetched": len(report.fetched), "new": report.new, "failed": len(report.failures)}
     context.log.info("; ".join(f"{label}: {count}" for label, count in facts.items()))
-    for day, contents in Preprints(stage.home, table).contents_by_day(_whole_days(context, report, chosen)).items():
+    for day, contents in FeedTable(stage.home, table).contents_by_day(_whole_days(context, report, chosen)).items():
         yield partition_materialisation(context, str(day), contents.version, metadata_of(contents) | facts)
     if report.failures and not is_digest:
         raise dg.Failure(" ".join(report.failures))
@@ -77,7 +77,7 @@ def _fetch(
     yield output_without_materialisation()
 
 
-def _whole_days(context: dg.AssetExecutionContext, report: "PreprintsReport", chosen: DayRange) -> list[datetime.date]:
+def _whole_days(context: dg.AssetExecutionContext, report: "FetchReport", chosen: DayRange) -> list[datetime.date]:
     """The days that were read whole, now or before.
 
     A run spans the days of the feed that is furthest behind, and its failure turns red each that is not reported.

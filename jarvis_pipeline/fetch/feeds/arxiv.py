@@ -8,7 +8,7 @@ from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.preprint_feed import PreprintFeed
 from jarvis_pipeline.fetch.services import arxiv
-from jarvis_pipeline.store.preprints import DayRange
+from jarvis_pipeline.store.feed_tables import DayRange
 from jarvis_pipeline.store.records import FeedPage
 
 _ARCHIVES_WITH_SUBJECTS = (

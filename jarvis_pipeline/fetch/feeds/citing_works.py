@@ -16,8 +16,8 @@ from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError, with_retries
 from jarvis_pipeline.fetch.services import openalex
-from jarvis_pipeline.store.preprints import DayRange
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.feed_tables import DayRange
+from jarvis_pipeline.store.records import FeedPaper
 
 MAX_CITATIONS = 2_000
 """Citing a paper that is cited more often than this, such as a standard method, says little of a work."""
@@ -50,7 +50,7 @@ class CitingWorksFeed(Feed):
     def name(self) -> str:
         return "the works that cite yours"
 
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         followed = list(self._openalex_ids(stage, _public_identifiers(stage)).items())
         for start in range(0, len(followed), openalex.IDS_PER_FILTER):
             yield from _citing(stage, dict(followed[start : start + openalex.IDS_PER_FILTER]), days.first - _LATENESS)
@@ -85,7 +85,7 @@ def _public_identifiers(stage: StageContext) -> list[str]:
     return canonical_ids(*(identifier for paper in public for identifier in (paper.doi, paper.arxiv_id)))
 
 
-def _citing(stage: StageContext, cited: dict[str, str], since: datetime.date) -> Iterator[list[Preprint]]:
+def _citing(stage: StageContext, cited: dict[str, str], since: datetime.date) -> Iterator[list[FeedPaper]]:
     cursor: str | None = "*"
     used_cursors = set()
     received = total = 0

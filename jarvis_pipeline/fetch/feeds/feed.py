@@ -13,8 +13,8 @@ from jarvis_core.settings.model import Digest
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services import http
 from jarvis_pipeline.fetch.services.records import as_record
-from jarvis_pipeline.store.preprints import DayRange, Preprints
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.feed_tables import DayRange, FeedTable
+from jarvis_pipeline.store.records import FeedPaper
 
 T = TypeVar("T")
 TRIES = 3
@@ -56,20 +56,20 @@ class Feed(ABC):
         """It is shown, and its state is stored, under this name."""
 
     @abstractmethod
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         """Raises, after the pages that did come, unless every paper that the service counted came."""
 
     @staticmethod
-    def paper(stage: StageContext, preprint: Preprint) -> http.Paper:
+    def paper(stage: StageContext, fetched: FeedPaper, /) -> http.Paper:
         """What is added to the library for a paper of this server."""
-        return as_record(preprint)
+        return as_record(fetched)
 
-    def wants(self, preprint: Preprint) -> bool:
+    def wants(self, paper: FeedPaper) -> bool:
         return True
 
-    def stored(self, stage: StageContext, ids: list[str]) -> dict[str, Preprint]:
+    def stored(self, stage: StageContext, ids: list[str]) -> dict[str, FeedPaper]:
         """Those of these papers that an earlier read has stored, by id."""
-        found = Preprints(stage.home, self.table).batches.stream([f"{paper_id}v1" for paper_id in ids])
+        found = FeedTable(stage.home, self.table).batches.stream([f"{paper_id}v1" for paper_id in ids])
         return {paper.id: paper for paper in found}
 
 

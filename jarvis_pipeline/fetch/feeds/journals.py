@@ -11,8 +11,8 @@ from jarvis_pipeline.fetch.feeds.feed import TRIES, Feed, IncompleteFeedError, i
 from jarvis_pipeline.fetch.services import crossref, europepmc
 from jarvis_pipeline.fetch.services.crossref_lists import JournalPage, journal_page
 from jarvis_pipeline.fetch.services.http import StatusError
-from jarvis_pipeline.store.preprints import DayRange
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.feed_tables import DayRange
+from jarvis_pipeline.store.records import FeedPaper
 
 _EXPIRED_CURSOR = 404
 
@@ -33,7 +33,7 @@ class JournalFeed(Feed):
     def name(self) -> str:
         return f"journal {self.issn}"
 
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         """Crossref's cursor can move on when a reply is lost, so days that come short are read from their start."""
         seen: set[str] = set()
         total = 0
@@ -71,7 +71,7 @@ class JournalFeed(Feed):
                 raise
             yield page
 
-    def _with_abstracts(self, stage: StageContext, papers: list[Preprint]) -> list[Preprint]:
+    def _with_abstracts(self, stage: StageContext, papers: list[FeedPaper]) -> list[FeedPaper]:
         """Many publishers give Crossref no abstract. Where Europe PMC has none either, the title is ranked."""
         stored = self.stored(stage, [paper.id for paper in papers])
         new = (paper for paper in papers if paper.id not in stored and not paper.is_notice)

@@ -8,8 +8,8 @@ from typing import ClassVar
 from jarvis_core.text.strings import words
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError, with_retries
-from jarvis_pipeline.store.preprints import DayRange
-from jarvis_pipeline.store.records import FeedPage, Preprint
+from jarvis_pipeline.store.feed_tables import DayRange
+from jarvis_pipeline.store.records import FeedPage, FeedPaper
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class PreprintFeed(Feed):
     def name(self) -> str:
         return f"{self.server} {self.category or 'keywords'}"
 
-    def wants(self, preprint: Preprint) -> bool:
+    def wants(self, paper: FeedPaper) -> bool:
         """A keyword matches at the start of a word."""
         if not self.keywords:
             return True
-        text = _spaced_words(preprint.text)
+        text = _spaced_words(paper.text)
         return any(_spaced_words(keyword) in text for keyword in self.keywords)
 
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         seen: set[str] = set()
         offset = total = received = 0
         while not offset or offset < total:

@@ -12,8 +12,8 @@ from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError, with_retries
 from jarvis_pipeline.fetch.services import pubmed
-from jarvis_pipeline.store.preprints import DayRange
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.feed_tables import DayRange
+from jarvis_pipeline.store.records import FeedPaper
 
 # A record that is entered over a year after its publication gets a backdated `edat`, and keeps its true `crdt`.
 _DATE_TYPES = ("edat", "crdt")
@@ -45,7 +45,7 @@ class PubmedFeed(Feed):
     def name(self) -> str:
         return f"PubMed “{self.query}”"
 
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         searches = (pubmed.Search(self.query, date_type, days.first, days.last) for date_type in _DATE_TYPES)
         windows = [hits for search in searches for hits in _hits(stage, search)]
         ids = distinct(f"pmid:{pmid}" for hits in windows for pmid in hits.pmids)
@@ -81,7 +81,7 @@ def _hits(stage: StageContext, search: pubmed.Search) -> Iterator[_Hits]:
     yield _Hits(search, distinct(pmids), total)
 
 
-def _records(stage: StageContext, pmids: list[str]) -> list[Preprint]:
+def _records(stage: StageContext, pmids: list[str]) -> list[FeedPaper]:
     return with_retries(partial(pubmed.records, stage, pmids), lambda records: len(records) < len(pmids))
 
 

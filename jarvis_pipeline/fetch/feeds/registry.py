@@ -7,7 +7,7 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds import arxiv, biorxiv, citing_works, journals, pubmed, rss
 from jarvis_pipeline.fetch.feeds.feed import Feed
 from jarvis_pipeline.fetch.services.http import Paper
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 FEED_TYPES: tuple[type[Feed], ...] = (
     arxiv.ArxivFeed,
@@ -30,6 +30,6 @@ def require_feeds(settings: Settings) -> list[Feed]:
     raise UsageError("The digest has no source. Name one, as in `jarvis-pipeline config set arxiv_categories cs.LG`.")
 
 
-def paper_of(stage: StageContext, preprint: Preprint) -> Paper:
-    feed_type = next(feed_type for feed_type in FEED_TYPES if feed_type.server == preprint.server)
-    return feed_type.paper(stage, preprint)
+def paper_of(stage: StageContext, paper: FeedPaper) -> Paper:
+    feed_type = next(feed_type for feed_type in FEED_TYPES if feed_type.server == paper.server)
+    return feed_type.paper(stage, paper)

@@ -10,9 +10,9 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, with_retries
 from jarvis_pipeline.fetch.services.http import StatusError, call_service
 from jarvis_pipeline.fetch.services.rss import parse_items
+from jarvis_pipeline.store.feed_tables import DayRange
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.preprints import DayRange
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class RssFeed(Feed):
         address, _, query = self.url.partition("://")[2].partition("?")
         return f"{address}?… ({key_of(query)[:6]})" if query else address
 
-    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[Preprint]]:
+    def pages(self, stage: StageContext, days: DayRange) -> Iterator[list[FeedPaper]]:
         try:
             yield with_retries(lambda: parse_items(call_service(stage.home, "rss", self.url, pause=0)))
         except StatusError as error:

@@ -18,7 +18,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service
 from jarvis_pipeline.fetch.services.markup import unmarked, without_tex
-from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference
+from jarvis_pipeline.store.records import FeedPage, FeedPaper, Metadata, Reference
 
 SERVICE = Service("arXiv", "arxiv_url", "/api/query?id_list=1706.03762")
 PAUSE_SECONDS = 3.0
@@ -63,7 +63,7 @@ def arxiv_page(stage: StageContext, category: str, first: datetime.date, last: d
     return _get(stage, client._format_url(search, offset, PAGE_SIZE))
 
 
-def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
+def as_paper(stage: StageContext, preprint: FeedPaper) -> Paper:
     versioned = preprint.metadata.arxiv_id
     reference = Reference(key=preprint.id, source=f"https://arxiv.org/abs/{versioned}", metadata=preprint.metadata)
     url = pdf_url(stage.settings.services, versioned or preprint.id)
@@ -108,7 +108,7 @@ def _get(stage: StageContext, url: str) -> FeedPage:
     return parse_feed(call_service(stage.home, "arxiv", url, pause=PAUSE_SECONDS).body)
 
 
-def _preprint(result: arxiv.Result) -> Preprint | None:
+def _preprint(result: arxiv.Result) -> FeedPaper | None:
     versioned = as_arxiv_id(one_line(result.entry_id))
     if not versioned:
         return None
@@ -125,7 +125,7 @@ def _preprint(result: arxiv.Result) -> Preprint | None:
         posted=result.updated.date().isoformat(),
         published_doi=doi,
     )
-    return Preprint(
+    return FeedPaper(
         id=unversioned(versioned),
         version=arxiv_version(versioned),
         server="arXiv",

@@ -16,7 +16,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Service, call_service, download
 from jarvis_pipeline.fetch.services.markup import plain_abstract
-from jarvis_pipeline.store.records import FeedPage, Metadata, Preprint, Reference, Update
+from jarvis_pipeline.store.records import FeedPage, FeedPaper, Metadata, Reference, Update
 
 SERVICE = Service("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json")
 PREFIXES = ("10.1101/", "10.64898/")
@@ -40,7 +40,7 @@ def biorxiv_page(
     return _details(stage, server, f"{first}/{last}/{offset}/json{query}")
 
 
-def as_paper(stage: StageContext, preprint: Preprint) -> Paper:
+def as_paper(stage: StageContext, preprint: FeedPaper) -> Paper:
     api = stage.settings.services.biorxiv_url.rstrip("/")
     host = f"https://www.{preprint.server.lower()}.org" if api == Services().biorxiv_url else api
     reference = Reference(key=preprint.id, source=preprint.url, metadata=preprint.metadata)
@@ -66,7 +66,7 @@ def _details(stage: StageContext, server: str, path: str) -> FeedPage:
     return parse_details(call_service(stage.home, "biorxiv", url, pause=PAUSE_SECONDS).body, server)
 
 
-def _preprint(row: dict[str, Any], server: str) -> Preprint:
+def _preprint(row: dict[str, Any], server: str) -> FeedPaper:
     doi = one_line(row["doi"])
     authors = [_person(name) for name in (row.get("authors") or "").split(";") if name.strip(", ")]
     day = row["date"][:10]
@@ -86,7 +86,7 @@ def _preprint(row: dict[str, Any], server: str) -> Preprint:
         posted=day,
         published_doi=published_doi,
     )
-    return Preprint(
+    return FeedPaper(
         id=doi.lower(),
         version=int(row["version"]),
         server=server,

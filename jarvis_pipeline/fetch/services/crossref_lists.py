@@ -11,7 +11,7 @@ from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.crossref import work_metadata
 from jarvis_pipeline.fetch.services.http import call_service, reading_reply
-from jarvis_pipeline.store.records import Metadata, Preprint
+from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 PAUSE_SECONDS = 1.0
 PAGE_SIZE = 200
@@ -27,7 +27,7 @@ _CANDIDATES = 3
 
 @dataclass(frozen=True)
 class JournalPage:
-    papers: list[Preprint]
+    papers: list[FeedPaper]
     total: int
     next_cursor: str | None
     issns: frozenset[str]
@@ -65,11 +65,11 @@ def _works(stage: StageContext, parameters: dict[str, str]) -> bytes:
     return call_service(stage.home, "crossref", url, pause=PAUSE_SECONDS).body
 
 
-def _paper(work: dict[str, Any]) -> Preprint:
+def _paper(work: dict[str, Any]) -> FeedPaper:
     relations = work.get("relation") or {}
     updates = {update.get("type") for update in work.get("update-to") or []}
     (created,) = work.get("created", {}).get("date-parts", [None])
-    return Preprint(
+    return FeedPaper(
         id=work["DOI"].lower(),
         server="Crossref",
         day=str(datetime.date(*created) if created else calendar_days.today_in_utc()),

@@ -15,7 +15,7 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Service, StatusError, call_service, reading_reply
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.records import bibliography_of
-from jarvis_pipeline.store.records import Metadata, Preprint
+from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 SERVICE = Service("OpenAlex", "openalex_url", "/works/doi:10.7554/eLife.00353")
 PAUSE_SECONDS = 0.1
@@ -33,7 +33,7 @@ class OpenAlexWork:
 
 @dataclass(frozen=True)
 class CitingPage:
-    papers: list[Preprint]
+    papers: list[FeedPaper]
     total: int
     next_cursor: str | None
 
@@ -62,7 +62,7 @@ def citing_page(stage: StageContext, cited: dict[str, str], since: datetime.date
         return CitingPage(papers, int(reply["meta"]["count"]), reply["meta"].get("next_cursor"))
 
 
-def parse_work(work: dict[str, Any], cited: dict[str, str]) -> Preprint:
+def parse_work(work: dict[str, Any], cited: dict[str, str]) -> FeedPaper:
     doi = as_doi(work.get("doi") or "")
     pmid = as_pmid((work.get("ids") or {}).get("pmid") or "")
     identifiers = canonical_ids(doi, f"pmid:{pmid}")
@@ -86,7 +86,7 @@ def parse_work(work: dict[str, Any], cited: dict[str, str]) -> Preprint:
     work_id = _short_id(work["id"])
     referenced = map(_short_id, work.get("referenced_works") or [])
     today = str(calendar_days.today_in_utc())
-    return Preprint(
+    return FeedPaper(
         id=identifiers[0] if identifiers else f"openalex:{work_id}",
         server=SERVICE.name,
         day=min(work.get("publication_date") or today, today),

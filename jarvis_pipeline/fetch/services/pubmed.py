@@ -12,7 +12,7 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.http import Paper, Service, call_service, reading_reply
 from jarvis_pipeline.fetch.services.pubmed_records import parse_records
 from jarvis_pipeline.fetch.services.records import as_record
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 
 SERVICE = Service("PubMed", "pubmed_url", "/entrez/eutils/esearch.fcgi?db=pubmed&term=malaria&retmode=json&retmax=1")
 PAUSE_SECONDS = 0.34
@@ -57,7 +57,7 @@ def search_page(stage: StageContext, search: Search, offset: int) -> SearchPage:
         return SearchPage([str(int(pmid)) for pmid in result["idlist"]], int(result["count"]))
 
 
-def records(stage: StageContext, pmids: list[str]) -> list[Preprint]:
+def records(stage: StageContext, pmids: list[str]) -> list[FeedPaper]:
     """The records that PubMed has among at most `RECORDS_PER_CALL` ids."""
     return parse_records(_get(stage, "efetch", {"retmode": "xml", "id": ",".join(pmids)}))
 

@@ -14,7 +14,7 @@ from jarvis_core.text.strings import one_line
 from jarvis_pipeline import calendar_days
 from jarvis_pipeline.fetch.services.http import reading_reply
 from jarvis_pipeline.fetch.services.records import bibliography_of, whole_range, without_full_stop
-from jarvis_pipeline.store.records import Metadata, Preprint
+from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 _NOTICES = {"Published Erratum", "Retraction of Publication", "Retraction Notice", "Expression of Concern"}
 _RELATED = "MedlineCitation/CommentsCorrectionsList/CommentsCorrections"
@@ -22,7 +22,7 @@ _RELATED = "MedlineCitation/CommentsCorrectionsList/CommentsCorrections"
 _PREPRINT_SERVER = re.compile(r"\w{2,8}Rxiv|ArXiv|Res Sq", re.I)
 
 
-def parse_records(body: bytes) -> list[Preprint]:
+def parse_records(body: bytes) -> list[FeedPaper]:
     with reading_reply("PubMed"):
         root = ElementTree.fromstring(body)
         if root.tag != "PubmedArticleSet" or root.find("ERROR") is not None:
@@ -30,7 +30,7 @@ def parse_records(body: bytes) -> list[Preprint]:
         return [*map(_article, root.iterfind("PubmedArticle")), *map(_book, root.iterfind("PubmedBookArticle"))]
 
 
-def _article(record: Element) -> Preprint:
+def _article(record: Element) -> FeedPaper:
     def text(path: str) -> str | None:
         return _text(record, f"MedlineCitation/Article/{path}")
 
@@ -67,7 +67,7 @@ def _article(record: Element) -> Preprint:
     )
 
 
-def _book(record: Element) -> Preprint:
+def _book(record: Element) -> FeedPaper:
     def text(path: str) -> str | None:
         return _text(record, f"BookDocument/{path}")
 
@@ -94,14 +94,14 @@ def _book(record: Element) -> Preprint:
     return _paper(record, metadata, "PubmedBookData")
 
 
-def _paper(record: Element, metadata: Metadata, data_tag: str) -> Preprint:
+def _paper(record: Element, metadata: Metadata, data_tag: str) -> FeedPaper:
     entered = record.find(f"{data_tag}/History/PubMedPubDate[@PubStatus='entrez']")
     if entered is None:
         day = calendar_days.today_in_utc()
     else:
         day = datetime.date(*(int(entered.findtext(part, "1")) for part in ("Year", "Month", "Day")))
     pmid = int(metadata.field_value("pmid") or "")
-    return Preprint(id=f"pmid:{pmid}", server="PubMed", day=str(day), metadata=metadata, is_published=True)
+    return FeedPaper(id=f"pmid:{pmid}", server="PubMed", day=str(day), metadata=metadata, is_published=True)
 
 
 def _other_versions(record: Element, *, is_preprint: bool) -> list[str]:

@@ -3,7 +3,7 @@
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import canonical_ids, url_of
 from jarvis_pipeline.fetch.services.http import Paper
-from jarvis_pipeline.store.records import Metadata, Preprint, Reference
+from jarvis_pipeline.store.records import FeedPaper, Metadata, Reference
 
 
 def bibliography_of(**fields: str | None) -> list[Pair]:
@@ -30,5 +30,5 @@ def record_only(metadata: Metadata, identifier: str, link: str | None = None) ->
     return Paper(Reference(key=key, source=link or url_of(key), metadata=metadata))
 
 
-def as_record(paper: Preprint) -> Paper:
+def as_record(paper: FeedPaper) -> Paper:
     return record_only(paper.metadata, paper.id, paper.link)

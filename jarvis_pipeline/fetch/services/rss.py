@@ -18,7 +18,7 @@ from jarvis_pipeline.fetch.services.http import Reply, reading_reply
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.records import bibliography_of
 from jarvis_pipeline.store.keys import key_of
-from jarvis_pipeline.store.records import Metadata, Preprint
+from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 MAX_MB = 20
 MAX_ABSTRACT_CHARACTERS = 5_000
@@ -31,7 +31,7 @@ _DETAILS_LINE = re.compile(r"(?:Publication date|Source|Author(?:s|\(s\))?):|Vol
 _AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf|fulltext|meta|html))+$|(?<=\d)v\d+$|/$")
 
 
-def parse_items(reply: Reply) -> list[Preprint]:
+def parse_items(reply: Reply) -> list[FeedPaper]:
     if len(reply.body) > MAX_MB * 2**20:
         raise JarvisError(f"it is larger than {MAX_MB} MB.")
     with reading_reply("The site"):
@@ -47,7 +47,7 @@ def parse_items(reply: Reply) -> list[Preprint]:
         return [_item(entry, reply.requested, venue) for entry in parsed.entries]
 
 
-def _item(entry: Any, feed_url: str, venue: str) -> Preprint:
+def _item(entry: Any, feed_url: str, venue: str) -> FeedPaper:
     # The query can hold a token.
     shown_url = feed_url.partition("?")[0]
     link = _web_address(shown_url, entry.get("link", ""))
@@ -70,7 +70,7 @@ def _item(entry: Any, feed_url: str, venue: str) -> Preprint:
         bibliography=[] if is_preprint else bibliography_of(type="article", journal=venue),
     )
     identifiers = canonical_ids(arxiv_id, doi, link)
-    return Preprint(
+    return FeedPaper(
         id=identifiers[0] if identifiers else _own_id(entry, feed_url),
         server="RSS",
         day=str(day),

@@ -7,7 +7,7 @@ import pytest
 
 from jarvis_core.model.digests import Digests
 from jarvis_pipeline.defs.digest.schedules import rss_feeds
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.works import rss
 
 DAY = datetime.timedelta(days=1)
@@ -82,4 +82,4 @@ def test_rss_feeds_are_polled_between_digests_once_the_digest_is_on(shelf, liter
     assert isinstance(rss_feeds(), dg.SkipReason)
     shelf.set("digest.enabled", "true")
     assert ui.launch("poll_rss", partition_key=rss_feeds().partition_key).success
-    assert [paper.title for paper in Preprints(shelf.home, "rss_items").all().values()] == ["News"]
+    assert [paper.title for paper in FeedTable(shelf.home, "rss_items").all().values()] == ["News"]

@@ -4,9 +4,9 @@ import pytest
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.loading import load_settings
-from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from jarvis_pipeline.fetch.services import crossref_lists, europepmc, openalex
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.literature import Sent
 
 
@@ -17,11 +17,11 @@ def reader(shelf):
 
 
 def fetch(reader):
-    return fetch_preprints(reader.stage(), table="journal_articles")
+    return fetch_feeds(reader.stage(), table="journal_articles")
 
 
 def stored(reader):
-    return Preprints(reader.home, "journal_articles").all()
+    return FeedTable(reader.home, "journal_articles").all()
 
 
 @pytest.mark.parametrize(

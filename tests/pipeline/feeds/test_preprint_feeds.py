@@ -6,11 +6,11 @@ import pytest
 
 from jarvis_core.errors import JarvisError
 from jarvis_pipeline.fetch.feeds.arxiv import ArxivFeed
-from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from jarvis_pipeline.fetch.services.arxiv import parse_feed
 from jarvis_pipeline.fetch.services.biorxiv import parse_details
 from jarvis_pipeline.fetch.services.markup import plain_abstract, without_tex
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.server import arxiv_feed
 
 DAY = datetime.timedelta(days=1)
@@ -59,7 +59,7 @@ def test_weeks_of_faults_and_sleep_miss_no_paper_and_repeat_none(reader, feeds):
     assert failed == [["arXiv"], ["bioRxiv"], ["arXiv", "medRxiv"], ["arXiv", "bioRxiv", "medRxiv"]]
     assert "Could not fetch arXiv cs.LG: the server answered 429" in str(coverage[0]["arXiv"])
     assert coverage[1]["bioRxiv"].fetched > 0
-    assert feeds.today - Preprints(reader.home).states()["bioRxiv cell biology"].watermark < 28 * DAY
+    assert feeds.today - FeedTable(reader.home).states()["bioRxiv cell biology"].watermark < 28 * DAY
 
 
 def test_nothing_announced_and_could_not_fetch_read_differently(reader, feeds):
@@ -74,8 +74,8 @@ def test_nothing_announced_and_could_not_fetch_read_differently(reader, feeds):
 def test_a_window_with_too_many_results_is_split(reader, feeds, monkeypatch):
     monkeypatch.setattr(ArxivFeed, "max_results", 4)
     posted = {feeds.post(f"Paper {ago}", ago=ago) for ago in range(14)}
-    assert fetch_preprints(reader.stage()).failures == []
-    assert set(Preprints(reader.home).all()) == posted
+    assert fetch_feeds(reader.stage()).failures == []
+    assert set(FeedTable(reader.home).all()) == posted
     assert len([address for address in feeds.asked if "cs.LG" in address]) > 4
 
 

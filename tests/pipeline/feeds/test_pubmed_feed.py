@@ -4,10 +4,10 @@ import json
 import pytest
 
 from jarvis_core.errors import JarvisError
-from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from jarvis_pipeline.fetch.services import pubmed
 from jarvis_pipeline.fetch.services.pubmed_records import parse_records
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.literature import Sent
 from tests.support.shelf import on_day
 
@@ -25,11 +25,11 @@ def reader(shelf):
 
 
 def fetch(reader):
-    return fetch_preprints(reader.stage(), table="pubmed_articles")
+    return fetch_feeds(reader.stage(), table="pubmed_articles")
 
 
 def stored(reader):
-    return Preprints(reader.home, "pubmed_articles").all()
+    return FeedTable(reader.home, "pubmed_articles").all()
 
 
 def test_twelve_thousand_records_arrive_whole_through_429s_and_errors_under_200(reader, literature):

@@ -4,10 +4,10 @@ import pytest
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.settings.loading import load_settings
-from jarvis_pipeline.fetch.preprints import fetch_preprints
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from jarvis_pipeline.fetch.services.http import Reply
 from jarvis_pipeline.fetch.services.rss import parse_items
-from jarvis_pipeline.store.preprints import Preprints
+from jarvis_pipeline.store.feed_tables import FeedTable
 from tests.support.literature import CHALLENGE, Sent
 from tests.support.shelf import on_day
 from tests.support.works import rss
@@ -27,11 +27,11 @@ def reader(shelf, literature):
 
 
 def fetch(reader):
-    return fetch_preprints(reader.stage(), table="rss_items")
+    return fetch_feeds(reader.stage(), table="rss_items")
 
 
 def titles(reader):
-    return {paper.title for paper in Preprints(reader.home, "rss_items").all().values()}
+    return {paper.title for paper in FeedTable(reader.home, "rss_items").all().values()}
 
 
 def items(body, url="https://journal.example/feed"):
@@ -71,7 +71,7 @@ def test_a_feed_that_turned_over_between_reads_days_apart_is_named(reader, liter
     literature.pages["/toc.xml"] = rss([{"title": "Item", "guid": guid} for guid in ("9", *kept)])
     with on_day(literature.today + datetime.timedelta(days=days)):
         fetch(reader)
-    (state,) = Preprints(reader.home).states().values()
+    (state,) = FeedTable(reader.home).states().values()
     assert ("may have dropped papers" in (state.remark or "")) == warns
 
 

@@ -9,8 +9,8 @@ from jarvis_pipeline import calendar_days
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.feeds.feed import Feed, IncompleteFeedError
 from jarvis_pipeline.fetch.feeds.registry import configured_feeds, require_feeds
-from jarvis_pipeline.store.preprints import DayRange, FeedState, Preprints
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.feed_tables import DayRange, FeedState, FeedTable
+from jarvis_pipeline.store.records import FeedPaper
 
 MAX_DAYS = 366
 # bioRxiv can overstate its total for good. Days that came short this often, on different days, count as read.
@@ -20,7 +20,7 @@ _AGAIN = "The next digest asks for these days again."
 
 
 @dataclass
-class PreprintsReport:
+class FetchReport:
     fetched: set[str] = field(default_factory=set)
     """The ids of the papers that the feeds gave."""
     new: int = 0
@@ -32,15 +32,15 @@ class PreprintsReport:
 
 def first_day(stage: StageContext, today: datetime.date) -> datetime.date:
     """The earliest day that catching up will read, apart from days that are owed."""
-    states = Preprints(stage.home).states()
+    states = FeedTable(stage.home).states()
     return min(_start(feed, states.get(feed.name, FeedState(today)), today) for feed in require_feeds(stage.settings))
 
 
-def fetch_preprints(stage: StageContext, days: DayRange | None = None, table: str = "preprints") -> PreprintsReport:
+def fetch_feeds(stage: StageContext, days: DayRange | None = None, table: str = "preprints") -> FetchReport:
     """Read these days from the table's feeds. With none, catch up: read from each watermark on, and what is owed."""
     feeds = [feed for feed in configured_feeds(stage.settings) if feed.table == table]
-    store = Preprints(stage.home, table)
-    report = PreprintsReport()
+    store = FeedTable(stage.home, table)
+    report = FetchReport()
     today = calendar_days.today_in_utc()
     with lock(stage.home, "preprints"):
         stored = store.batches.keys()
@@ -60,7 +60,7 @@ def _start(feed: Feed, state: FeedState, last: datetime.date) -> datetime.date:
 
 
 def _read_all(
-    stage: StageContext, feed: Feed, state: FeedState, wanted: list[DayRange], stored: set[str], report: PreprintsReport
+    stage: StageContext, feed: Feed, state: FeedState, wanted: list[DayRange], stored: set[str], report: FetchReport
 ) -> FeedState:
     """Adds to `stored` and `report`, and returns the feed's new state."""
     fetched = []
@@ -94,7 +94,7 @@ def _read(stage: StageContext, feed: Feed, old: FeedState, days: DayRange, store
     try:
         for page in filter(None, feed.pages(stage, days)):
             state.fetched += _store(stage, feed, page, stored)
-            state.latest = max(state.latest, *(preprint.day for preprint in page))
+            state.latest = max(state.latest, *(paper.day for paper in page))
             rows += len(page)
             stage.session.progress("feeds", len(page), 0)
     except JarvisError as error:
@@ -122,13 +122,13 @@ def _read(stage: StageContext, feed: Feed, old: FeedState, days: DayRange, store
     return state
 
 
-def _store(stage: StageContext, feed: Feed, page: list[Preprint], stored: set[str]) -> list[str]:
+def _store(stage: StageContext, feed: Feed, page: list[FeedPaper], stored: set[str]) -> list[str]:
     """Store the papers of a page that the feed wants and `stored` lacks. Returns the ids of all that it wants."""
-    wanted = {preprint.versioned_id: preprint for preprint in page if feed.wants(preprint)}
-    with Preprints(stage.home, feed.table).batches.adding() as new:
-        new += [replace(preprint, key=key) for key, preprint in wanted.items() if key not in stored]
+    wanted = {paper.versioned_id: paper for paper in page if feed.wants(paper)}
+    with FeedTable(stage.home, feed.table).batches.adding() as new:
+        new += [replace(paper, key=key) for key, paper in wanted.items() if key not in stored]
     stored.update(wanted)
-    return [preprint.id for preprint in wanted.values()]
+    return [paper.id for paper in wanted.values()]
 
 
 def _after_poll(feed: Feed, state: FeedState, *, has_turned_over: bool) -> FeedState:

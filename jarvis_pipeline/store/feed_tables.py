@@ -9,7 +9,7 @@ from jarvis_core.home.files import read_json, write_json
 from jarvis_core.home.paths import Home
 from jarvis_pipeline.store.batches import Records
 from jarvis_pipeline.store.keys import signature_of
-from jarvis_pipeline.store.records import Preprint
+from jarvis_pipeline.store.records import FeedPaper
 from jarvis_pipeline.store.table_summary import TableSummary
 
 FEED_TABLES = {
@@ -58,21 +58,21 @@ class FeedState:
     """For a feed with no history, the last day on which it had dropped every item that it was known to hold."""
 
 
-class Preprints:
+class FeedTable:
     """One of `FEED_TABLES`."""
 
     def __init__(self, home: Home, table: str = "preprints") -> None:
-        self.batches = Records(home.derived / table, Preprint, rows_per_group=1024)
+        self.batches = Records(home.derived / table, FeedPaper, rows_per_group=1024)
         self._states = home.user / "digests" / "feeds.json"
 
-    def all(self) -> dict[str, Preprint]:
-        """The latest version of each preprint, by its id."""
-        versions = sorted(self.batches.stream(self.batches.keys()), key=lambda preprint: preprint.version)
-        return {preprint.id: preprint for preprint in versions}
+    def all(self) -> dict[str, FeedPaper]:
+        """The latest version of each paper, by its id."""
+        versions = sorted(self.batches.stream(self.batches.keys()), key=lambda paper: paper.version)
+        return {paper.id: paper for paper in versions}
 
-    def find(self, preprint_id: str) -> Preprint | None:
-        keys = [key for key in self.batches.keys() if key.rpartition("v")[0] == preprint_id]  # noqa: SIM118
-        return max(self.batches.stream(keys), key=lambda preprint: preprint.version, default=None)
+    def find(self, paper_id: str) -> FeedPaper | None:
+        keys = [key for key in self.batches.keys() if key.rpartition("v")[0] == paper_id]  # noqa: SIM118
+        return max(self.batches.stream(keys), key=lambda paper: paper.version, default=None)
 
     def contents_by_day(self, days: Iterable[datetime.date]) -> dict[datetime.date, TableSummary]:
         keys_by_day = defaultdict(list)
@@ -81,7 +81,7 @@ class Preprints:
         contents = {}
         for day in days:
             keys = keys_by_day[str(day)]
-            contents[day] = TableSummary(Preprint, len(keys), signature_of(keys))
+            contents[day] = TableSummary(FeedPaper, len(keys), signature_of(keys))
         return contents
 
     def states(self) -> dict[str, FeedState]:
@@ -91,11 +91,11 @@ class Preprints:
         write_json(self._states, self.states() | {feed: state})
 
 
-def all_fetched(home: Home) -> list[Preprint]:
+def all_fetched(home: Home) -> list[FeedPaper]:
     """The latest version of each paper in each table. A work that several kinds of feed gave comes several times."""
-    return [paper for table in FEED_TABLES for paper in Preprints(home, table).all().values()]
+    return [paper for table in FEED_TABLES for paper in FeedTable(home, table).all().values()]
 
 
-def find_fetched(home: Home, paper_id: str) -> Preprint | None:
-    found = (Preprints(home, table).find(paper_id) for table in FEED_TABLES)
+def find_fetched(home: Home, paper_id: str) -> FeedPaper | None:
+    found = (FeedTable(home, table).find(paper_id) for table in FEED_TABLES)
     return next(filter(None, found), None)
