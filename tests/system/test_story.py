@@ -128,6 +128,5 @@ def test_each_step_leaves_what_the_next_needs(shelf, literature, providers, tmp_
     pipeline("sync", "--quick")
     (pair,) = query("duplicates")
     assert pair["reason"] == "same title and same author"
-    Path("/tmp/seen.txt").write_text("\n".join(sorted(seen)))
     assert recorded(json=True) - seen == set(), "see tests/gates/surface.txt"
     assert seen - recorded(json=True) == set(), "see tests/gates/surface.txt"
