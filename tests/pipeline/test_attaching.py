@@ -5,7 +5,7 @@ import pytest
 from jarvis_core.model.merges import unmerge_request
 from jarvis_core.model.requests import Request, Requests
 from tests.support.api import client_of
-from tests.support.organising import PEAT, done, named
+from tests.support.organising import PEAT, catalog_after, done, named
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.privacy import follow, move
 
@@ -57,7 +57,7 @@ def test_a_pdf_finds_its_record_by_identifier_or_by_title_and_author_however_it_
     for name in ("pmid:31234567", "PMID 31234567", "31234567", "https://pubmed.ncbi.nlm.nih.gov/31234567/"):
         assert records.query("show", name, "--json").json["doc_id"] == before["by_pmid"]
 
-    done(records, unmerge_request(before["by_title"]))
+    catalog_after(records, unmerge_request(before["by_title"]))
     records.quick()
     assert named(records, "by_title").holds == "metadata only"
 
@@ -65,7 +65,7 @@ def test_a_pdf_finds_its_record_by_identifier_or_by_title_and_author_however_it_
 def test_a_pdf_that_says_nothing_is_attached_by_command_and_stays_so_when_it_is_moved(records):
     record = named(records, "by_title")
     path = records.pdf("scan 01.pdf", [f"Bogs hold zqcarbon. {FILLER}"])
-    records.quick()
+    catalog_after(records)
     assert "Attached" in records.pipeline("attach", "by_title", path).out
     moved = move(path, records.folder / "bogs" / "peat.pdf")
     records.quick()

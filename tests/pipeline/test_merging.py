@@ -10,20 +10,13 @@ from jarvis_core.model.digests import Digests
 from jarvis_core.model.labels import label_request
 from jarvis_core.model.marks import Marks
 from jarvis_core.model.merges import merge_request, not_duplicates_request, unmerge_request
-from jarvis_core.model.requests import Request, Requests
-from jarvis_pipeline.catalog.update import update_documents
-from jarvis_pipeline.requests.apply import apply_requests
 from jarvis_pipeline.store.catalog import Catalog
 from jarvis_query import Library
 from tests.support.api import client_of
 from tests.support.marks import mark_in_app
-from tests.support.organising import MOSS, OTTERS, done, named, organised_library
+from tests.support.organising import MOSS, OTTERS, asked, catalog_after, done, named, organised_library
 from tests.support.pdfs import FILLER
 from tests.support.privacy import follow
-
-
-def asked(action, target, **fields):
-    return Request(action=action, target=target, origin="person", fields=fields)
 
 
 def highlights(shelf):
@@ -84,41 +77,33 @@ def test_merging_keeps_everything_of_both_and_parting_gives_it_back(twice):
 
 
 def test_any_order_of_merges_and_partings_loses_nothing_and_loosens_nothing(twice):
-    """It runs the catalog's stage alone, which takes a tenth of the time of a sync."""
     rng, catalog = random.Random(6), Catalog(twice.home)
     twice.pdf("private/review.pdf", [f"Secret. {FILLER}"], title="A Referee Report")
-
-    def entries_after(*requests):
-        for request in requests:
-            Requests(twice.home).submit(request)
-        apply_requests(twice.stage())
-        update_documents(twice.stage(quick=True))
-        return catalog.entries()
 
     def records(entries):
         return [replace(entry, visibility="", private_because=None, warning=None) for entry in entries]
 
-    before = entries_after()
+    before = catalog_after(twice)
     keys = {entry.doc_id: entry.citation_key for entry in before if entry.kind == "paper"}
     private = set()
     for _ in range(25):
         chosen = rng.sample(sorted(keys), 2)
-        entries_after(merge_request(chosen) if rng.random() < 0.5 else unmerge_request(chosen[0]))
+        catalog_after(twice, merge_request(chosen) if rng.random() < 0.5 else unmerge_request(chosen[0]))
         holders = catalog.entries_by_id(list(keys))
         assert [key for doc_id, key in keys.items() if key not in keys_of(holders[doc_id])] == []
         private_now = {doc_id for doc_id, holder in holders.items() if holder.visibility == "private"}
         assert private_now >= private
         private = private_now
     assert len(private) > 1
-    assert records(entries_after(*map(unmerge_request, keys))) == records(before)
+    assert records(catalog_after(twice, *map(unmerge_request, keys))) == records(before)
 
 
 def test_a_mark_goes_back_to_its_paper_though_the_pdf_has_changed_meanwhile(twice):
     journal, moss = named(twice, "journal.pdf").doc_id, named(twice, "moss.pdf").doc_id
     mark_in_app(twice, twice.folder / "moss.pdf", "Moss holds")
-    done(twice, merge_request([journal, moss]))
+    catalog_after(twice, merge_request([journal, moss]))
     twice.pdf("moss.pdf", [f"Moss holds much. {FILLER}"], title=MOSS, byline="Max Stone")
-    done(twice, unmerge_request(journal))
+    catalog_after(twice, unmerge_request(journal))
     assert Marks(twice.home).stored(journal) == []
     assert [mark.text for mark in Marks(twice.home).stored(moss)] == ["Moss holds"]
 
@@ -145,11 +130,10 @@ def test_one_part_is_taken_out_and_deleting_a_file_loses_no_id_key_or_tag(twice)
 
 def test_a_merged_document_is_removed_whole_and_comes_back_whole(twice):
     journal, preprint = named(twice, "journal.pdf").doc_id, named(twice, "preprint.pdf").doc_id
-    done(twice, merge_request([journal, preprint]), asked("remove", journal))
-    assert OTTERS not in [document.title for document in twice.documents()]
-    done(twice, asked("add", str(twice.folder / "preprint.pdf")))
-    done(twice, unmerge_request(journal))
-    assert [document.title for document in twice.documents()].count(OTTERS) == 2
+    removed = catalog_after(twice, merge_request([journal, preprint]), asked("remove", journal))
+    assert OTTERS not in [entry.title for entry in removed]
+    catalog_after(twice, asked("add", str(twice.folder / "preprint.pdf")))
+    assert [entry.title for entry in catalog_after(twice, unmerge_request(journal))].count(OTTERS) == 2
 
 
 def test_a_pair_is_taken_off_the_list_and_put_back_and_a_note_is_not_merged(twice):

@@ -2,9 +2,9 @@
 
 from jarvis_core.model.labels import label_request
 from jarvis_core.model.merges import attach_request, merge_request, unmerge_request
-from jarvis_core.model.requests import Request, Requests
+from jarvis_core.model.requests import Requests
 from jarvis_pipeline.requests.apply import apply_requests
-from tests.support.organising import done, named
+from tests.support.organising import asked, catalog_after, done, named
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.privacy import follow, move, review, set_private, visibilities
 
@@ -50,7 +50,7 @@ def test_a_merge_with_a_private_paper_is_private_and_parting_loosens_nothing(she
     public_paper(shelf)
     shelf.quick()
     kept = named(shelf, "open.pdf")
-    done(shelf, merge_request([kept.doc_id, named(shelf, "review.pdf").doc_id]))
+    catalog_after(shelf, merge_request([kept.doc_id, named(shelf, "review.pdf").doc_id]))
     set_private(shelf, kept, False)
     assert shelf.document().private_because.startswith("it is in")
     assert "zq" not in cloud.everything()
@@ -62,22 +62,20 @@ def test_a_merge_with_a_private_paper_is_private_and_parting_loosens_nothing(she
 
 
 def test_a_merged_paper_is_released_as_one_and_not_by_losing_its_private_part(shelf):
+    def visibility_after(*requests):
+        (merged,) = catalog_after(shelf, *requests)
+        return merged.visibility
+
     secret = review(shelf)
     public_paper(shelf)
-    shelf.quick()
-    kept, other = named(shelf, "open.pdf"), named(shelf, "review.pdf")
-    flagging = Request(action="set-meta", target=other.doc_id, origin="person", fields={"private": ["true"]})
-    done(shelf, flagging, merge_request([kept.doc_id, other.doc_id]))
-    assert shelf.document().visibility == "private"
-    set_private(shelf, kept, False)
-    assert shelf.document().visibility == "public"
+    kept, other = (entry.doc_id for entry in catalog_after(shelf))
+    assert visibility_after(asked("set-meta", other, private=["true"]), merge_request([kept, other])) == "private"
+    assert visibility_after(asked("set-meta", kept, private=["false"])) == "public"
     secret = move(secret, shelf.folder / "private" / "review.pdf")
-    shelf.quick()
+    assert visibility_after() == "private"
     secret.unlink()
-    shelf.quick()
-    assert shelf.document().visibility == "private"
-    set_private(shelf, kept, False)
-    assert shelf.document().visibility == "public"
+    assert visibility_after() == "private"
+    assert visibility_after(asked("set-meta", kept, private=["false"])) == "public"
 
 
 def test_a_pdf_that_is_attached_to_a_private_record_or_as_private_is_private(shelf, cloud, tmp_path):

@@ -1,6 +1,9 @@
 """A small library with a paper that is held twice, and a record that has no PDF."""
 
-from jarvis_core.model.requests import Requests
+from jarvis_core.model.requests import Request, Requests
+from jarvis_pipeline.catalog.update import update_documents
+from jarvis_pipeline.requests.apply import apply_requests
+from jarvis_pipeline.store.catalog import Catalog
 from jarvis_query import Library
 from tests.support.pdfs import FILLER, highlight
 from tests.support.privacy import follow
@@ -47,3 +50,16 @@ def done(shelf, *requests):
     outcomes = [store.outcome(request) for request in requests]
     assert [outcome.message for outcome in outcomes if outcome.state != "done"] == []
     return outcomes[-1].message
+
+
+def catalog_after(shelf, *requests):
+    """The catalog's entries once the requests are applied. That stage alone takes a tenth of the time of a sync."""
+    for request in requests:
+        Requests(shelf.home).submit(request)
+    apply_requests(shelf.stage())
+    update_documents(shelf.stage(quick=True))
+    return Catalog(shelf.home).entries()
+
+
+def asked(action, target, **fields):
+    return Request(action=action, target=target, origin="person", fields=fields)
