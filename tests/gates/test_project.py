@@ -40,7 +40,7 @@ def test_the_references_are_current():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_resolve_and_examples_name_what_exists(page):
     outside_code = re.sub(r"`[^`\n]*`", "", page.read_text())
-    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", outside_code):
+    for target, anchor in re.findall(r"\]\((?!<?\w+:)([^)#]*)#?([^)]*)\)", outside_code):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else [""]
