@@ -28,6 +28,12 @@ _PMCID = re.compile(
     r"pmc ?(\d{1,9})(?:\.\d+)?(?:[/?#]\S*)?",
     re.I | re.A,
 )
+_AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf|fulltext|meta|html))+$|\.pdf$|/$")
+# Oxford's addresses end in the number of the article.
+_OXFORD_NUMBER = re.compile(r"^(10\.1093/\w+/[^/]*[a-z][^/]*)/\d+$")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_AROUND_A_PASTE = re.compile(r"^<|>$|^doi:?\s*(?=https?://)|\s*\[[\w.-]+\]$|(?<=\d)[.,;]$", re.I)
+_AFTER_A_RESOLVERS_PATH = re.compile(r"(?<=doi\.org/)([^?#]+?)/?(?:[?#].*)?$", re.I)
 _ARXIV_DOI = "10.48550/arxiv."
 _OPENING_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
@@ -97,9 +103,26 @@ def canonical_ids(*identifiers: str | None) -> list[str]:
     return distinct(spelling for spelling in spellings if spelling)
 
 
+def doi_in_url(url: str) -> str | None:
+    """The DOI in the address of a publisher's page."""
+    in_path = re.search(DOI, unquote(url.partition("?")[0].partition("#")[0]))
+    if not in_path:
+        return None
+    if _PREPRINT_URL.fullmatch(url):
+        return as_doi(url)
+    return trim_doi(_OXFORD_NUMBER.sub(r"\1", _AFTER_DOI.sub("", in_path[0])))
+
+
+def as_pasted(typed: str) -> str:
+    """An identifier without what comes along from a mail or a web page. Any other text stays as it is."""
+    bare = _AFTER_A_RESOLVERS_PATH.sub(r"\1", _AROUND_A_PASTE.sub("", _INVISIBLE.sub("", typed).strip()))
+    return bare if canonical(bare) or bare.isdecimal() else typed
+
+
 def canonical_or_pmid(typed: str) -> str | None:
     """As `canonical`, for what a person typed to name a paper. There, a bare number is a PubMed id."""
-    return canonical(typed) or canonical(f"pmid:{typed.strip()}")
+    bare = as_pasted(typed)
+    return canonical(bare) or canonical(f"pmid:{bare.strip()}")
 
 
 def is_feed_id(text: str) -> bool:

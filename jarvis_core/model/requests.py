@@ -15,7 +15,7 @@ from jarvis_core.home.files import stored_files
 from jarvis_core.home.paths import Home, absolute
 from jarvis_core.home.portable import read_portable, write_portable
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical, canonical_or_pmid
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, as_pasted, canonical, canonical_or_pmid
 from jarvis_core.text.strings import one_line, printable
 
 MARK = "mark"
@@ -150,6 +150,7 @@ def target_to_add(typed: str) -> str:
         return unquote(urlsplit(typed).path)
     if os.path.exists(absolute(typed)):
         return str(absolute(typed))
+    typed = as_pasted(typed)
     if typed.isdecimal():
         return canonical_or_pmid(typed) or typed
     is_remote = canonical(typed) or "://" in typed

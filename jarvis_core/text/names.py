@@ -231,12 +231,15 @@ def _numerals(title_words: list[str]) -> list[str]:
     return [word for word in title_words if _NUMERAL.fullmatch(word)]
 
 
+_AS_IN_PUBMED = re.compile(r"^([^,]*[a-z][^,]*) ([A-Z])\.?(?:[A-Z]\.?){0,2}$")
+
+
 def may_be_same_person(followed: str, author: str) -> bool:
     """Whether an author may be a followed one, by family name and first given name.
 
-    An initial agrees with any name that it begins.
+    An initial agrees with any name that it begins. The followed name may be in PubMed's form, `Osei AB`.
     """
-    wanted = words(given_family(followed))
+    wanted = words(given_family(_AS_IN_PUBMED.sub(r"\1, \2", followed)))
     found = words(author)
     if not (wanted and found) or wanted[-1] != found[-1]:
         return False

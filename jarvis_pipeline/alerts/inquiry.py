@@ -10,10 +10,12 @@ from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.arxiv import arxiv_paper, arxiv_records
 from jarvis_pipeline.fetch.services.biorxiv import biorxiv_paper
 from jarvis_pipeline.fetch.services.crossref import crossref_paper
+from jarvis_pipeline.fetch.services.http import GarbledReplyError
 from jarvis_pipeline.store.rechecks import Recheck
 from jarvis_pipeline.store.records import Metadata
 
 _ARXIV_IDS_AT_ONCE = 50
+_GARBLED_FORGIVEN = 3
 _FETCH = {ARXIV: arxiv_paper, BIORXIV: biorxiv_paper, CROSSREF: crossref_paper}
 
 
@@ -27,6 +29,7 @@ class Inquiry(threading.Thread):
         self.error: Exception | None = None
         self.under_way: list[str] = []
         """The identifiers of the request that has failed, or has not been answered yet."""
+        self.garbled: list[str] = []
         self._stage = stage
         self._identifiers = identifiers
         self._deadline = deadline
@@ -37,9 +40,19 @@ class Inquiry(threading.Thread):
             for start in range(0, len(self._identifiers), size):
                 if self.answers and self._is_late():
                     return
-                self._ask(self._identifiers[start : start + size])
+                self._ask_unless_garbled(self._identifiers[start : start + size])
         except (JarvisError, OSError) as error:
             self.error = error
+
+    def _ask_unless_garbled(self, identifiers: list[str]) -> None:
+        """A few records that cannot be read hold up no others. More than that is the service's fault."""
+        try:
+            self._ask(identifiers)
+        except GarbledReplyError as error:
+            self.error = error
+            self.garbled += self.under_way
+            if len(self.garbled) > _GARBLED_FORGIVEN:
+                raise
 
     def _ask(self, identifiers: list[str]) -> None:
         self.under_way = identifiers

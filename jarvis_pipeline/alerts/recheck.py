@@ -102,7 +102,7 @@ def _store(stage: StageContext, inquiries: "list[Inquiry]", *, blames_silence: b
             known[question] = _merged(known.get(question), answer)
             rechecks.stumbles.pop(answer.identifier, None)
         count += len(answers)
-        rechecks.stumbles |= dict.fromkeys(inquiry.under_way, time.time())
+        rechecks.stumbles |= dict.fromkeys([*inquiry.garbled, *inquiry.under_way], time.time())
         if inquiry.error or (blames_silence and not answers):
             cause = inquiry.error or "it did not answer in time."
             reason = f"{POSTPONED} {inquiry.service} will be tried again later: {cause}"

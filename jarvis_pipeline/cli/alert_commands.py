@@ -30,9 +30,11 @@ def recheck() -> None:
     coverage = store.table().coverage
     new = sum(alert.id not in known for alert in store.all())
     say(coverage.summary())
-    say(f"{counted(new, 'new alert')}: see `jarvis-query alerts`." if new else "No new alerts.")
+    none_new = "No new alerts among the papers that could be checked." if coverage.problems else "No new alerts."
+    say(f"{counted(new, 'new alert')}: see `jarvis-query alerts`." if new else none_new)
     for problem in coverage.problems:
         warn(problem)
+    raise typer.Exit(1 if coverage.problems else 0)
 
 
 def dismiss(

@@ -9,6 +9,8 @@ from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.identifiers import canonical, is_feed_id
 from jarvis_core.model.requests import Request
+from jarvis_core.snapshot.manifest import current_folder
+from jarvis_core.snapshot.tables import Tables
 from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.convert.quick_read import read_one
@@ -23,6 +25,7 @@ from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.store.choices import Addition
 from jarvis_pipeline.store.feed_tables import find_fetched
 
+_KEPT = "The PDF that the library already had is kept."
 _ATTACH = "When you have the PDF, add it or put it in a synced folder, and it joins this record."
 
 
@@ -94,21 +97,38 @@ def _add_cited_work(stage: StageContext, request: Request) -> Outcome:
 
 def _add_paper(stage: StageContext, request: Request, paper: Paper) -> Outcome:
     metadata = paper.reference.metadata
-    held = "Only its abstract is held" if metadata.abstract else "Only its metadata is held"
-    pdf = None
-    remark = f"{held}. {_ATTACH}"
-    is_wanted = request.origin != "digest" or "pdf" in request.fields
-    if is_wanted and not is_feed_id(paper.reference.key):
-        try:
-            pdf = _keep_pdf(stage, request, paper)
-            remark = "" if pdf else f"{held}, because no open PDF was found. {_ATTACH}"
-        except JarvisError as error:
-            remark = f"{held}, because its PDF could not be had: {error} {_ATTACH}"
+    pdf, remark = _fetch_pdf(stage, request, paper)
     addition = replace(_addition(request), reference=paper.reference, file=pdf.file_name if pdf else None)
     recorded = record_addition(stage, paper.reference.key, addition)
     if recorded.file and not pdf:
-        remark = "The PDF that the library already had is kept."
+        remark = _KEPT
     return Outcome(f"Added {metadata.title}. {remark}".strip(), paper.reference.key)
+
+
+def _fetch_pdf(stage: StageContext, request: Request, paper: Paper) -> tuple[Download | None, str]:
+    """The paper's PDF if it is wanted and can be had, and what the person should know of that."""
+    metadata = paper.reference.metadata
+    held = "Only its abstract is held" if metadata.abstract else "Only its metadata is held"
+    is_wanted = request.origin != "digest" or "pdf" in request.fields
+    if not is_wanted or is_feed_id(paper.reference.key):
+        return None, f"{held}. {_ATTACH}"
+    if not (paper.download_pdf or request.private) and _has_public_pdf(stage, paper.reference.key):
+        return None, _KEPT
+    try:
+        pdf = _keep_pdf(stage, request, paper)
+    except JarvisError as error:
+        return None, f"{held}, because its PDF could not be had: {error} {_ATTACH}"
+    if pdf is None:
+        return None, f"{held}, because no open PDF was found. {_ATTACH}"
+    return pdf, "The PDF that was found does not show that title, so look at it." if pdf.is_doubtful else ""
+
+
+def _has_public_pdf(stage: StageContext, identifier: str) -> bool:
+    """Whether the record will join a paper that has its text. A private file and a public record stay apart."""
+    if not current_folder(stage.home):
+        return False
+    papers = Tables.current(stage.home).documents("list_contains(identifiers, ?) AND kind = 'paper'", [identifier])
+    return any(paper.page_count and paper.visibility == "public" and not paper.error for paper in papers)
 
 
 def _keep_pdf(stage: StageContext, request: Request, paper: Paper) -> Download | None:

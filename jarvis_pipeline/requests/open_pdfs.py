@@ -38,7 +38,7 @@ def keep_open_pdf(stage: StageContext, metadata: Metadata, *, for_model: bool) -
             reply = download(url, guarded=for_model or not is_mirror)
             if b"%PDF-" not in reply.body[:1024]:
                 raise JarvisError("a web page came instead, probably a login or a check for robots.")
-            return keep_download(stage, reply, only_pdf=True)
+            return keep_download(stage, reply, only_pdf=True, expected=metadata)
         except JarvisError as error:
             problems.append(f"{url}: {error}")
     if problems:

@@ -13,7 +13,8 @@ from jarvis_core.model.requests import Requests
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.analyser import terms
 from jarvis_core.text.strings import squash
-from jarvis_pipeline.score.ties import padded_terms
+from jarvis_pipeline.score.notices import is_notice, is_retracted
+from jarvis_pipeline.score.ties import TieFinder, padded_terms
 from jarvis_pipeline.score.versions import Clues, NewWork, WorkIndex, first_surname, works_of
 from jarvis_pipeline.store.records import FeedPaper
 
@@ -47,24 +48,31 @@ class Unconsidered:
 
 
 def unconsidered(
-    digests: Digests, digest: Digest, fetched: list[FeedPaper], since: datetime.date | None
+    digests: Digests, digest: Digest, fetched: list[FeedPaper], since: datetime.date | None, finder: TieFinder
 ) -> Unconsidered:
-    """The works that no other digest has considered, and those from `since` on that none has picked."""
+    """The works that no other digest has considered, and those that none has picked and that get another chance.
+
+    That goes to each from `since` on, and to one whose new version shows a tie that was not known.
+    """
     considered: WorkIndex[tuple[str, Candidate]] = WorkIndex()
-    known_ids: set[str] = set()
+    known: set[tuple[str, str]] = set()
     for other in (digests.load(name) for name in digests.names() if name != digest.name):
         for paper in (*other.papers, *other.repeats):
-            known_ids.update(version.id for version in paper.all_versions)
+            known.update((version.server, version.id) for version in paper.all_versions)
         for paper in other.papers:
             considered.add(Clues.of(paper), (other.name, paper))
     found = Unconsidered([], [])
     for work in works_of(fetched):
-        earlier = [match for version in work.versions for match in considered.find(Clues.of(version))]
-        is_reconsidered = since and work.paper.day >= str(since) and not any(paper.picked for _, paper in earlier)
-        if not earlier or is_reconsidered:
+        matches = [match for version in work.versions for match in considered.find(Clues.of(version))]
+        earlier = [paper for _, paper in matches]
+        later = [version for version in work.versions if (version.server, version.id) not in known]
+        is_asked_for = since and work.paper.day >= str(since)
+        was_untied = earlier and not any(paper.ties for paper in earlier)
+        has_new_tie = later and was_untied and finder.ties_of(work.paper).bonus
+        if not earlier or ((is_asked_for or has_new_tie) and not any(paper.picked for paper in earlier)):
             found.works.append(work)
-        elif later := [version for version in work.versions if version.id not in known_ids]:
-            found.repeats.append(_repeat(NewWork(later), *earlier[0]))
+        elif later:
+            found.repeats.append(_repeat(NewWork(later), *matches[0]))
     return found
 
 
@@ -117,10 +125,10 @@ class Exclusions:
     def reason(self, paper: FeedPaper) -> str | None:
         if self.is_in_library(paper.title, *paper.identifiers):
             return "It is already in your library."
-        if paper.is_notice:
-            return "It is a correction, a notice or a whole issue, and not a paper."
-        if paper.metadata.retracted:
-            return "It has been retracted."
+        if is_notice(paper):
+            return "It is a correction, a notice or a journal's front matter, and not a paper."
+        if is_retracted(paper):
+            return "It has been retracted or withdrawn."
         text = padded_terms(paper.text) if self._muted else ""
         for phrase, stems in self._muted.items():
             if stems in text:

@@ -31,7 +31,7 @@ class Ranking:
     notices: list[str]
 
 
-def rank(stage: StageContext, snapshot: Snapshot | None, papers: list[FeedPaper]) -> Ranking:
+def rank(stage: StageContext, snapshot: Snapshot | None, papers: list[FeedPaper], finder: TieFinder) -> Ranking:
     """Order the papers by the reader's taste, best first. Among equals, the newest is first."""
     if not papers:
         return Ranking([], 0, [])
@@ -54,7 +54,6 @@ def rank(stage: StageContext, snapshot: Snapshot | None, papers: list[FeedPaper]
         notices.append(_NO_TASTE)
     paper_rows = list(range(len(anchors), len(texts)))
     scores, closest_rows = score_candidates(TextSpace.of(texts, vectors), _taste(anchors), paper_rows)
-    finder = TieFinder(settings, snapshot)
     ranked = [
         Ranked(paper, None if row is None else anchors[row].closest, finder.ties_of(paper))
         for paper, row in zip(papers, closest_rows, strict=True)

@@ -17,6 +17,7 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import Exclusions, candidate_of, open_digest, picks_acted_on, unconsidered
+from jarvis_pipeline.score.ties import TieFinder
 from jarvis_pipeline.score.versions import NewWork
 from jarvis_pipeline.store.feed_tables import FeedTable, all_fetched
 
@@ -52,11 +53,12 @@ def score_new_papers(stage: StageContext, day: datetime.date, since: datetime.da
     with lock(home, "digest"):
         snapshot = Snapshot.current(home) if current_folder(home) else None
         digest = open_digest(Digests(home), day)
-        new = unconsidered(Digests(home), digest, all_fetched(home), since)
+        finder = TieFinder(settings, snapshot)
+        new = unconsidered(Digests(home), digest, all_fetched(home), since, finder)
         exclusions = Exclusions(snapshot, digest, settings.muted)
         eligible, excluded = _apply_exclusions(new.works, exclusions)
 
-        ranking = rank(stage, snapshot, [work.paper for work in eligible.values()])
+        ranking = rank(stage, snapshot, [work.paper for work in eligible.values()], finder)
         shortlist = ranking.papers[: max(SHORTLIST_SIZE, 2 * settings.max_results)]
         judgement = judge(stage, [ranked.paper for ranked in shortlist], day)
         in_order = _ranked_candidates(ranking, eligible)

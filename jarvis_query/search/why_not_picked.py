@@ -7,7 +7,7 @@ from dataclasses import replace
 from jarvis_core.home.paths import Home, absolute
 from jarvis_core.model.digests import Candidate, Digests
 from jarvis_core.model.formats import SUFFIXES
-from jarvis_core.model.identifiers import canonical_or_pmid, is_feed_id
+from jarvis_core.model.identifiers import canonical, canonical_or_pmid, doi_in_url, is_feed_id
 from jarvis_core.snapshot.lookup import matching_documents
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import squash, words
@@ -51,7 +51,8 @@ def _matcher(name: str) -> Callable[[Candidate], bool] | None:
     if is_feed_id(name):
         return lambda paper: name in paper.identifiers
     if name.startswith(("http://", "https://")):
-        return lambda paper: any(_is_same_page(name, version.url) for version in paper.all_versions)
+        doi = canonical(doi_in_url(name) or "")
+        return lambda paper: doi in paper.identifiers or any(_is_same_page(name, own.url) for own in paper.all_versions)
     is_path = name.startswith(("/", "~", ".")) or name.lower().endswith(SUFFIXES) or os.path.lexists(absolute(name))
     if is_path or len(words(name)) < _FEWEST_WORDS_IN_A_TITLE:
         return None
@@ -65,6 +66,7 @@ def _is_same_page(typed: str, given: str) -> bool:
 
 
 def _in_digests(digests: Digests, is_meant: Callable[[Candidate], bool]) -> Trace | None:
+    repeat = None
     for digest in map(digests.load, digests.names()):
         for paper in filter(is_meant, digest.papers):
             state = "picked" if paper.picked else "passed over"
@@ -75,5 +77,5 @@ def _in_digests(digests: Digests, is_meant: Callable[[Candidate], bool]) -> Trac
                 reasons.append(f"{versions} are one work, and were one candidate.")
             return Trace(state, reasons)
         for paper in filter(is_meant, digest.repeats):
-            return Trace("passed over", [f"{paper.title} was left out of the digest of {digest.name}.", paper.why])
-    return None
+            repeat = Trace("passed over", [f"{paper.title} was left out of the digest of {digest.name}.", paper.why])
+    return repeat

@@ -169,3 +169,14 @@ def test_a_record_that_always_fails_does_not_keep_the_others_from_being_checked(
 def test_a_recorded_reply_of_crossref_names_the_published_paper(corpus):
     work = json.loads((corpus / "feeds" / "crossref" / "work-preprint-published.json").read_text())["message"]
     assert work_metadata(work, work["DOI"]).published_doi == "10.1016/j.xgen.2025.100814"
+
+
+def test_a_garbled_record_holds_up_no_other_and_fails_the_command(shelf, publishers):
+    bibliography(shelf, (DOUGH, "doi = {10.1234/dough}"), (LICHENS, "doi = {10.1234/lichen}"))
+    publishers.register("10.1234/lichen", LICHENS, notice("retraction", "10.1234/r"))
+    publishers.faults = {"/works/10.1234/dough": 200}
+    shelf.set("lookup_metadata", "true")
+    result = shelf.pipeline("recheck")
+    assert result.code == 1
+    assert "could not be read" in result.err
+    assert listed(shelf) == [("retracted", LICHENS)]

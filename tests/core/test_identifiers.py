@@ -1,6 +1,6 @@
 import pytest
 
-from jarvis_core.model.identifiers import canonical
+from jarvis_core.model.identifiers import canonical, canonical_or_pmid, doi_in_url
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,24 @@ def test_one_spelling_for_each_identifier(typed, expected):
 )
 def test_pubmeds_ids_are_read_as_people_paste_them(typed, expected):
     assert canonical(typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("pasted", "identifier"),
+    [
+        ("https://doi.org/10.5555/ab.1?utm_source=mail", "10.5555/ab.1"),
+        ("https://doi.org/10.5555/ab.1/#abstract", "10.5555/ab.1"),
+        ("DOI: https://doi.org/10.5555/ab.1", "10.5555/ab.1"),
+        ("<https://doi.org/10.5555/ab.1>", "10.5555/ab.1"),
+        ("10.5555/ab.1\u200b", "10.5555/ab.1"),
+        ("10.1002/(sici)1097-4636<1::aid-jbm1>3.0.co;2-#", "10.1002/(sici)1097-4636<1::aid-jbm1>3.0.co;2-#"),
+        ("PMID: 40004.", "pmid:40004"),
+        ("arXiv:2612.00001v1 [cs.LG]", "2612.00001"),
+    ],
+)
+def test_what_comes_along_with_a_pasted_identifier_is_dropped(pasted, identifier):
+    assert canonical_or_pmid(pasted) == identifier
+
+
+def test_the_number_that_oxford_puts_after_a_doi_is_no_part_of_it():
+    assert doi_in_url("https://academic.example/nar/article/doi/10.1093/nar/gkaf123/8012345") == "10.1093/nar/gkaf123"

@@ -47,6 +47,28 @@ def test_every_open_location_is_tried_and_a_web_page_is_no_pdf(shelf, literature
     assert literature.calls_to("europepmc") == []
 
 
+def test_a_link_to_another_papers_pdf_is_passed_over(shelf, literature, pdf):
+    other = shelf.pdf("../other.pdf", [f"doi: 10.5555/other.7. {FILLER}"], title="Teaching with Notebooks")
+    links = [literature.host(f"/{path.name}", path.read_bytes()) for path in (other, pdf)]
+    add(shelf, literature.publish(TITLE, pdf_urls={"openalex": links}).doi)
+    assert len(shelf.search("zqopen")) == 1
+    assert len(list((shelf.home.user / "downloads").iterdir())) == 1
+
+
+def test_a_pdf_that_shows_neither_title_nor_doi_is_kept_with_a_warning(shelf, literature, pdf):
+    links = {"openalex": [literature.host("/open.pdf", pdf.read_bytes())]}
+    assert "does not show that title" in add(shelf, literature.publish("Quinine in Peru", pdf_urls=links).doi).message
+
+
+def test_the_doi_of_a_pdf_that_is_held_fetches_only_the_record(shelf, literature):
+    work = literature.publish(TITLE)
+    shelf.pdf("mine.pdf", [f"doi: {work.doi}. {FILLER}"], title=TITLE)
+    shelf.quick()
+    assert add(shelf, work.doi).message == f"Added {TITLE}. The PDF that the library already had is kept."
+    assert shelf.document().venue == "Field Letters"
+    assert len(literature.asked) == 1
+
+
 def test_with_no_open_pdf_the_record_is_kept_and_takes_the_pdf_that_is_dropped_in(shelf, literature, pdf):
     work = literature.publish(TITLE, "Nets help.")
     assert "Only its abstract is held, because no open PDF was found." in add(shelf, work.pmid).message

@@ -15,7 +15,7 @@ CHALLENGE = "<!DOCTYPE html><html><head><title>Just a moment...</title></head><b
 _CURSOR = "DnF1+ZXJ5/VGhlbg=="
 _SELECTABLE = {
     "DOI", "ISSN", "abstract", "article-number", "author", "container-title", "created", "editor", "issue", "issued",
-    "page", "publisher", "reference", "relation", "subtitle", "title", "type", "update-to", "volume",
+    "page", "publisher", "reference", "relation", "subtitle", "title", "type", "update-to", "updated-by", "volume",
 }  # fmt: skip
 _ROUTES = {
     "/entrez/eutils/esearch.fcgi": "esearch",

@@ -4,14 +4,13 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.people import Person, names_of
 from jarvis_core.text.names import parse_person, person_from_parts
 from jarvis_core.text.strings import one_line
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.fetch.services.crossref_updates import published_doi_of, updates_of
-from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service
+from jarvis_pipeline.fetch.services.http import Paper, Service, StatusError, call_service, reading_reply
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.theses import thesis_type
 from jarvis_pipeline.store.records import Metadata, Reference
@@ -39,13 +38,13 @@ _INSTITUTION_FIELDS = {
 def crossref_paper(stage: StageContext, doi: str) -> Paper | None:
     url = f"{stage.settings.services.crossref_url.rstrip('/')}/works/{quote(doi)}"
     try:
-        metadata = work_metadata(json.loads(call_service(stage.home, "crossref", url, pause=0.2).body)["message"], doi)
+        with reading_reply(SERVICE.name):
+            reply = call_service(stage.home, "crossref", url, pause=0.2)
+            metadata = work_metadata(json.loads(reply.body)["message"], doi)
     except StatusError as error:
         if error.status in (400, 404):
             return None
         raise
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise JarvisError("Crossref's reply could not be read. Try again later.") from error
     return Paper(Reference(key=doi.lower(), source=f"https://doi.org/{doi}", metadata=metadata))
 
 

@@ -17,7 +17,7 @@ PAUSE_SECONDS = 1.0
 PAGE_SIZE = 200
 _FIELDS = (
     "DOI,ISSN,type,title,subtitle,author,editor,abstract,container-title,volume,issue,page,article-number,publisher,"
-    "issued,created,relation,reference,update-to"
+    "issued,created,relation,reference,update-to,updated-by"
 )
 _NOTICES = {"correction", "corrigendum", "erratum", "expression_of_concern", "retraction", "withdrawal"}
 _NOT_PAPERS = ("journal", "journal-issue", "journal-volume", "component", "peer-review")

@@ -49,6 +49,11 @@ class BrokenDownloadError(JarvisError):
         super().__init__("the download broke off before its end. Try again later.")
 
 
+class GarbledReplyError(JarvisError):
+    def __init__(self, service: str) -> None:
+        super().__init__(f"{service}'s reply could not be read. Try again later.")
+
+
 RETRIED = (StatusError, BrokenDownloadError)
 """The errors that come only after this module has made every try that is worth making."""
 
@@ -114,7 +119,7 @@ def reading_reply(service: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError) as error:
-        raise JarvisError(f"{service}'s reply could not be read. Try again later.") from error
+        raise GarbledReplyError(service) from error
 
 
 def _with_retries(attempt: Callable[[], Reply], *, retry_any_busy: bool) -> Reply:

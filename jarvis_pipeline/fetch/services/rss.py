@@ -4,13 +4,13 @@ import datetime
 import io
 import re
 from typing import Any
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 from xml.sax import SAXException
 
 import feedparser
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.model.identifiers import DOI, as_arxiv_id, as_doi, canonical_ids, trim_doi
+from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical_ids, doi_in_url
 from jarvis_core.text.names import split_names
 from jarvis_pipeline import calendar_days
 from jarvis_pipeline.fetch.services.biorxiv import PREFIXES
@@ -21,6 +21,8 @@ from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import FeedPaper, Metadata
 
 MAX_MB = 20
+# Some sites write a missing date as zeros, or as the start of 1970.
+_EARLIEST_YEAR = 1971
 MAX_ABSTRACT_CHARACTERS = 5_000
 _FEED_END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.I)
 _BREAK = re.compile(r"</?(?:p|br|div|li|h\d)\b[^<>]*>", re.I)
@@ -28,7 +30,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
 _AUTHORS_LINE = re.compile(r"Author(?:s|\(s\))?: (.+)")
 # What publishers put in a description beside the abstract, or in place of one.
 _DETAILS_LINE = re.compile(r"(?:Publication date|Source|Author(?:s|\(s\))?):|Volume \d+, |\W*$")
-_AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf|fulltext|meta|html))+$|(?<=\d)v\d+$|/$")
+_TRACKING = re.compile(r"[?&](?:utm_\w+|dgcid|af|rss|rss_ref|ref)=[^&#]*")
 
 
 def parse_items(reply: Reply) -> list[FeedPaper]:
@@ -56,14 +58,13 @@ def _item(entry: Any, feed_url: str, venue: str) -> FeedPaper:
     lines = [_plain(line) for line in _BREAK.split(entry.get("summary", ""))]
     abstract = " ".join(line for line in lines if not _DETAILS_LINE.match(line))
     today = calendar_days.today_in_utc()
-    dated = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
-    day = min(datetime.date(*dated[:3]), today) if dated else today
+    dated = _date(entry)
     is_preprint = bool(arxiv_id) or (doi or "").startswith(PREFIXES)
     metadata = Metadata(
         origin="rss",
-        title=_plain(entry.get("title")) or None,
+        title=_title(entry),
         authors=_authors(entry, lines),
-        year=day.year,
+        year=dated.year if dated else None,
         abstract=abstract[:MAX_ABSTRACT_CHARACTERS] or None,
         doi=doi,
         arxiv_id=arxiv_id,
@@ -73,12 +74,25 @@ def _item(entry: Any, feed_url: str, venue: str) -> FeedPaper:
     return FeedPaper(
         id=identifiers[0] if identifiers else _own_id(entry, feed_url),
         server="RSS",
-        day=str(day),
+        day=str(min(dated or today, today)),
         metadata=metadata,
         is_published=not is_preprint,
         same_as=identifiers[1:],
         link=link or (None if identifiers else shown_url),
     )
+
+
+def _title(entry: Any) -> str | None:
+    """Atom says which titles are plain text, in which `<` opens no tag."""
+    title = entry.get("title", "")
+    is_plain = entry.get("title_detail", {}).get("type") == "text/plain"
+    return unmarked(title) if is_plain else _plain(title) or None
+
+
+def _date(entry: Any) -> datetime.date | None:
+    # Asked for a missing `updated_parsed`, feedparser's own `get` warns.
+    parts = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    return datetime.date(*parts[:3]) if parts and parts[0] >= _EARLIEST_YEAR else None
 
 
 def _web_address(feed_url: str, link: str) -> str | None:
@@ -94,15 +108,14 @@ def _doi(entry: Any, link: str) -> str | None:
     for name in ("prism_doi", "dc_identifier", "id"):
         if doi := as_doi(entry.get(name, "").removeprefix("info:doi/").partition("?")[0]):
             return doi
-    in_link = re.search(DOI, unquote(urlsplit(link).path))
-    return trim_doi(_AFTER_DOI.sub("", in_link[0])) if in_link else None
+    return doi_in_url(link)
 
 
 def _own_id(entry: Any, feed_url: str) -> str:
     """An entry's id that is no URL, such as `17`, means something only in its feed."""
     entry_id = entry.get("id") or entry.get("link") or entry.get("title", "")
     scope = "" if "://" in entry_id else feed_url
-    return f"rss:{key_of(scope, entry_id)[:12]}"
+    return f"rss:{key_of(scope, _TRACKING.sub('', entry_id))[:12]}"
 
 
 def _authors(entry: Any, description_lines: list[str]) -> list[str]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from jarvis_core.settings.loading import load_settings
+from jarvis_core.text.names import may_be_same_person
 from tests.support.feeds import verdicts
 from tests.support.literature import CHALLENGE, Sent
 from tests.support.pdfs import FILLER
@@ -165,3 +167,26 @@ def test_an_alert_is_in_one_digest_and_makes_it_as_private_as_its_paper(reader, 
     assert "It was retracted" in reader.query("digest").out
     assert digest.private
     assert reader.digest(literature.today + WEEK).alerts == []
+
+
+def test_a_paper_that_was_passed_over_returns_once_when_it_proves_to_cite_yours(reader, literature):
+    mine = literature.publish("My old paper", ago=400)
+    reader.request("add", mine.doi)
+    reader.set("max_results", 1)
+    reader.set("citing_works", "true")
+    literature.post("My old paper, revisited", server="biorxiv")
+    preprint = literature.post("Tax law", server="biorxiv")
+    assert [paper.id for paper in reader.digest(literature.today).papers if not paper.picked] == [preprint]
+    literature.publish("Tax law", known_to=["openalex"], cites=[mine]).doi = preprint
+    (paper,) = reader.digest(literature.today + WEEK).papers
+    assert paper.id == preprint
+    assert [cited.title for cited in paper.cites] == [mine.title]
+    assert reader.digest(literature.today + 2 * WEEK).papers == []
+
+
+@pytest.mark.parametrize("typed", ["Osei A", "Osei AB", "Osei, Ama", "A. Osei"])
+def test_an_author_is_followed_in_each_usual_form(shelf, typed):
+    shelf.set("authors", typed)
+    (followed,) = load_settings(shelf.home).digest.authors
+    assert may_be_same_person(followed, "Ama Osei")
+    assert not may_be_same_person(followed, "Kofi Osei")

@@ -82,6 +82,7 @@ def test_a_feed_that_turned_over_between_reads_days_apart_is_named(reader, liter
         {"dc:identifier": "doi:10.5555/ab.1"},
         {"link": "https://journal.example/doi/full/10.5555/ab.1?af=R"},
         {"link": "https://journal.example/articles/10.5555%2Fab.1/full"},
+        {"link": "https://journal.example/content/pdf/10.5555/ab.1.pdf"},
         {"guid": "info:doi/10.5555/ab.1"},
     ],
 )
@@ -97,6 +98,18 @@ def test_an_item_that_links_to_arxiv_or_pubmed_has_that_id():
 
 def test_two_feeds_that_number_their_items_alike_stay_apart():
     assert items(FEED, "https://one.example/")[0].id != items(FEED, "https://two.example/")[0].id
+
+
+def test_one_page_with_two_tracking_codes_is_one_item():
+    one, other = items(rss([{"title": "T", "link": f"https://journal.example/pii/S1?dgcid={code}"} for code in "ab"]))
+    assert one.id == other.id
+
+
+def test_a_plain_title_keeps_its_signs_and_a_date_of_zeros_is_no_date():
+    entry = ATOM.replace('"html">On &lt;i&gt;E. coli&lt;/i&gt;', '"text">x&lt;y and z&gt;0')
+    (paper,) = items(entry.replace("2026-03-04T10", "0000-00-00T00"))
+    assert paper.title == "x<y and z>0"
+    assert paper.metadata.year is None
 
 
 def test_an_atom_entry_is_read_as_text():
