@@ -29,6 +29,9 @@ _PAPER_IN_LINK = re.compile(rf"\^jarvis-({_ID})")
 # A formatter changes a list's bullets, and Obsidian puts a folder into a link when its note is moved.
 _BULLET = re.compile(r"^\s*[*+] ")
 _FOLDER_IN_LINK = re.compile(r"(?<=\[\[)[^\[\]|]*/")
+# A formatter also drops the escapes, and the brackets around an address, that it finds needless.
+_OPTIONAL_SYNTAX = re.compile(r"(?<=\]\()<|>(?=\))|\\(?=\W|_)")
+_BLOCK_ID = re.compile(r"(?:^|\s)\^(?!jarvis-)[A-Za-z0-9-]+(?=\s*$)")
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,20 @@ def without_markers(body: str) -> str:
 
 
 def line_key(line: str) -> str:
-    """A checksum of what a line says, which its spacing and its line ending do not change."""
-    plain = _FOLDER_IN_LINK.sub("", _BULLET.sub("- ", composed(line)))
-    return checksum_of("".join(plain.split()).encode())
+    """A checksum of what a line says, which its spacing, its line ending and a block id do not change."""
+    plain = _FOLDER_IN_LINK.sub("", _BULLET.sub("- ", composed(_BLOCK_ID.sub("", line))))
+    return checksum_of("".join(_OPTIONAL_SYNTAX.sub("", plain).split()).encode())
+
+
+def line_keys(lines: Iterable[str]) -> list[str]:
+    """The `line_key` of each line that says something."""
+    return [line_key(line) for line in lines if _BLOCK_ID.sub("", line).strip()]
+
+
+def block_id_of(line: str) -> str:
+    """The `^id` that Obsidian puts at the end of a line, or on the next, when another note links to it. Or nothing."""
+    found = _BLOCK_ID.search(line)
+    return found[0].strip() if found else ""
 
 
 def link_label(doc_id: str) -> str:
@@ -105,7 +119,7 @@ def papers_in_links(text: str) -> list[str]:
 
 
 def _block_checksum(lines: list[str]) -> str:
-    return checksum_of("".join(line_key(line) for line in lines if line.strip()).encode())
+    return checksum_of("".join(line_keys(lines)).encode())
 
 
 def _damaged() -> UnreadableError:

@@ -12,7 +12,7 @@ from jarvis_core.text.names import parse_person, person_from_parts
 from jarvis_core.text.strings import one_line
 
 _SEPARATOR = re.compile(r"(?<!,),(?!,)")
-_WITH_INITIALS_LAST = re.compile(r"(.*[a-z].*) ((?:[A-Z]\.?-?){1,3})")
+_WITH_INITIALS_LAST = re.compile(r"(.*[a-z].*|[A-Z-]{2,}) ((?:[A-Z]\.?-?){1,3})")
 
 
 def ris_name(person: Person) -> str:

@@ -227,6 +227,7 @@ def _identity(work: Work) -> Identity:
     hints = []
     for item in items:
         hints += item.identifiers + version_hints(item)
+        hints += [hint for reference in item.references for hint in reference.hints]
         if item.file:
             hints.append(item.source)
     titles = [title for item in items for title in item.titles] or [items[0].file_name]

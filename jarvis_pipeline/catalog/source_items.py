@@ -198,7 +198,7 @@ def _attach(by_path: dict[str, SourceItem], record: SourceItem, paths: list[str]
         if held.reading and is_free and not described:
             described = True
         else:
-            own = replace(own, key="", citation_key=None, metadata=Metadata(origin=reference.metadata.origin))
+            own = replace(own, key="", hints=[], citation_key=None, metadata=Metadata(origin=reference.metadata.origin))
         by_path[path] = replace(
             held,
             references=[*held.references, own],

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from jarvis_core.text.note_blocks import NotePart, as_block, line_key, split_parts
+from jarvis_core.text.note_blocks import NotePart, as_block, block_id_of, line_key, line_keys, split_parts
 from jarvis_pipeline.notes.content import NoteContent
 
 # Where one of our lines can end, if words were typed after it: a link, a link's label or a word.
@@ -24,13 +24,20 @@ class _SortedLines:
     """The `line_key` of each of our lines."""
     theirs: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     """The person's lines, by how many of ours come before them."""
+    block_ids: dict[str, str] = field(default_factory=dict)
+    """What labels one of our lines for links from other notes, by the line's key. A label on its own line has `\\n`."""
 
     def add_theirs(self, line: str) -> None:
         self.theirs[len(self.ours)].append(line)
 
-
-def line_keys(lines: list[str]) -> list[str]:
-    return [line_key(line) for line in lines if line.strip()]
+    def add_ours(self, line: str) -> None:
+        """`line` may also be blank, or only the label of the line before."""
+        self.ours += line_keys([line])
+        label = block_id_of(line)
+        if label and self.ours and self.ours[-1] not in self.block_ids:
+            self.block_ids[self.ours[-1]] = f" {label}" if line_keys([line]) else f"\n\n{label}"
+        elif label:
+            self.add_theirs(label)
 
 
 def merged_body(lines: list[str], content: NoteContent, written: list[str], newline: str) -> list[str]:
@@ -43,7 +50,9 @@ def merged_body(lines: list[str], content: NoteContent, written: list[str], newl
     found = _sorted(middle, Counter(written) | Counter(wanted + line_keys(content.withheld)))
     if found.ours == wanted and all(part.is_untouched_block for part in middle if part.is_block):
         return lines
-    return [*before.lines, *_interleaved(content, _placed(found, wanted), newline), *after.lines]
+    for key in found.block_ids.keys() - set(wanted):
+        found.theirs[found.ours.index(key) + 1].append(found.block_ids[key].strip())
+    return [*before.lines, *_interleaved(content, _placed(found, wanted), found.block_ids, newline), *after.lines]
 
 
 def _sorted(parts: list[NotePart], known: Counter[str]) -> _SortedLines:
@@ -53,13 +62,13 @@ def _sorted(parts: list[NotePart], known: Counter[str]) -> _SortedLines:
         if part.is_untouched_block:
             known -= Counter(line_keys(part.lines))
     for part in parts:
-        if part.is_untouched_block:
-            found.ours += line_keys(part.lines)
-            continue
         for line in part.lines:
+            if part.is_untouched_block or (part.is_block and line.strip() and line.strip() == block_id_of(line)):
+                found.add_ours(line)
+                continue
             length = _length_of_ours(line, known) if part.is_block else 0
             if length:
-                found.ours.append(line_key(line[:length]))
+                found.add_ours(line[:length])
                 known[found.ours[-1]] -= 1
             if not length:
                 found.add_theirs(line)
@@ -87,12 +96,15 @@ def _placed(found: _SortedLines, wanted: list[str]) -> dict[int, list[str]]:
     return placed
 
 
-def _interleaved(content: NoteContent, theirs: dict[int, list[str]], newline: str) -> list[str]:
+def _interleaved(
+    content: NoteContent, theirs: dict[int, list[str]], block_ids: dict[str, str], newline: str
+) -> list[str]:
+    unused_ids = dict(block_ids)
     pieces = [theirs[0]] if 0 in theirs else []
     block: list[str] = []
     count = 0
     for line in content.lines:
-        block.append(line)
+        block += (line + unused_ids.pop(line_key(line), "")).split("\n")
         count += bool(line)
         if line and count in theirs:
             pieces += [as_block(content.doc_id, _without_blank_ends(block)), theirs[count]]

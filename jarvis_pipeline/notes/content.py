@@ -33,6 +33,8 @@ class NoteContent:
     doc_id: str
     fields: dict[str, FieldValue]
     lines: list[str]
+    links: int
+    """How many papers it cites or is cited by, withheld ones too."""
     withheld: list[str]
     """The lines that would link to private papers. They are not written, but are known as ours where they are found."""
 
@@ -65,6 +67,7 @@ def note_content(
         doc_id=doc_id,
         fields=_fields(doc_id, paper),
         lines=text.split("\n"),
+        links=len(cites) + len(cited_by),
         withheld=[_link_line(link) for link in (*cites, *cited_by) if not is_shown(link)],
     )
 

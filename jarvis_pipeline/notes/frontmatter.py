@@ -1,5 +1,6 @@
 """Keeping our keys of a note's frontmatter current. Every other line stays as the person typed it."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -44,7 +45,8 @@ def merged_frontmatter(
     merged: list[str] = []
     for entry in entries:
         key = entry.key or ""
-        is_outdated = written.get(key) == _checksum(entry.lines) != wanted.get(key) and key != "private"
+        is_ours = key in written and key != "private" and written[key] == _checksum(entry.lines)
+        is_outdated = is_ours and written[key] != wanted.get(key)
         if not is_outdated:
             merged += entry.lines
         elif key in fields:
@@ -92,4 +94,7 @@ def _dumped(key: str, value: FieldValue, newline: str) -> list[str]:
 
 
 def _checksum(lines: list[str]) -> str:
-    return checksum_of(_YAML_SYNTAX.sub("", composed("".join(lines))).encode())
+    """It covers the values as they are read, and the words around them, such as a comment."""
+    text = composed("".join(lines))
+    values = list(_parsed(text.splitlines()).values())
+    return checksum_of(json.dumps([values, _YAML_SYNTAX.sub("", text)]).encode())

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from jarvis_core.model.documents import Document
 from jarvis_core.snapshot import queries
+from jarvis_core.snapshot.manifest import Manifest
 from jarvis_core.snapshot.records import Highlight
 from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.note_blocks import PAPER_KEY
@@ -14,9 +15,16 @@ _NAMES_A_PAPER = "len(list_filter(properties, lambda p: p.key = $1 AND list_cont
 _CITATIONS = "SELECT DISTINCT doc_id, cited_doc_id FROM citations WHERE doc_id <> cited_doc_id"
 
 
+def are_links_pending(manifest: Manifest) -> bool:
+    """Whether some citations may not be known yet, as while `derived/` is rebuilt."""
+    backlog = manifest.backlog
+    return bool(backlog.files or backlog.structures or backlog.links)
+
+
 class NotedPapers:
     def __init__(self, snapshot: Snapshot, doc_ids: list[str]) -> None:
         self._snapshot = snapshot
+        self.links_pending = are_links_pending(snapshot.manifest)
         papers = snapshot.tables.documents(_HAS_ID, [doc_ids])
         self.by_id = {doc_id: paper for paper in papers for doc_id in paper.former_ids}
         """Each paper by its present id and by its former ones."""

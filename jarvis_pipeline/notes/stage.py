@@ -8,15 +8,15 @@ from pathlib import Path
 from jarvis_core.errors import UnreadableError
 from jarvis_core.home.files import stamp_of, write_json
 from jarvis_core.model.literature_notes import NotesSummary, notes_summary, summary_file
-from jarvis_core.snapshot.manifest import intact_manifest
+from jarvis_core.snapshot.manifest import Manifest, intact_manifest
 from jarvis_core.snapshot.snapshot import Snapshot
+from jarvis_core.text.note_blocks import line_keys
 from jarvis_pipeline.context import StageContext, StageReport
-from jarvis_pipeline.notes.body import line_keys
 from jarvis_pipeline.notes.content import NoteContent
 from jarvis_pipeline.notes.files import create_file, recover, replace_file
 from jarvis_pipeline.notes.frontmatter import field_keys
 from jarvis_pipeline.notes.merging import is_note_of, new_note, updated_note
-from jarvis_pipeline.notes.papers import NotedPapers
+from jarvis_pipeline.notes.papers import NotedPapers, are_links_pending
 from jarvis_pipeline.notes.places import NotePlaces
 from jarvis_pipeline.store.keys import signature_of
 from jarvis_pipeline.store.literature_notes import LiteratureNote, changing_notes, notes_file
@@ -36,22 +36,22 @@ def write_notes(stage: StageContext) -> StageReport:
         return StageReport(done=0)
     with changing_notes(home) as notes:
         summary = notes_summary(home)
-        if summary.basis == _basis(manifest.data_version, notes) and not summary.problems:
+        if summary.basis == _basis(manifest, notes) and not summary.problems:
             return StageReport(done=0)
         snapshot = Snapshot.current(home)
         writer = _Writer(stage, NotedPapers(snapshot, list(notes)), notes)
         writer.write_all()
         present = {doc_id: note.content for doc_id, note in notes.items() if note.path and not note.gone}
-        basis = _basis(snapshot.manifest.data_version, notes, writer.stamps)
+        basis = _basis(snapshot.manifest, notes, writer.stamps)
         write_json(summary_file(home), NotesSummary(basis, signature_of(present), len(present), writer.problems))
     return StageReport(done=writer.written)
 
 
-def _basis(data_version: str, notes: dict[str, LiteratureNote], stamps: dict[str, str] | None = None) -> str:
+def _basis(manifest: Manifest, notes: dict[str, LiteratureNote], stamps: dict[str, str] | None = None) -> str:
     """`stamps` are those of the files as a pass saw them. Without them, the files are looked at now."""
     stamps = stamps or {doc_id: _stamp(note.path) for doc_id, note in notes.items()}
     states = [(doc_id, note.asked, note.content, stamps[doc_id]) for doc_id, note in notes.items()]
-    return signature_of(VERSION, data_version, states)
+    return signature_of(VERSION, manifest.data_version, are_links_pending(manifest), states)
 
 
 def _stamp(path: str | None) -> str:
@@ -108,6 +108,10 @@ class _Writer:
         if note.content == checksum and note.stamp and note.stamp == self.stamps[doc_id]:
             self._notes[doc_id] = replace(note, asked=False)
             return
+        if self._papers.links_pending and not note.gone and note.links > content.links:
+            # The links will come back, and what the person wrote under each must then still be there.
+            self._notes[doc_id] = replace(note, asked=False)
+            return
         # A link to a note stays a link.
         real_path = path.resolve()
         if real_path.parent not in self._recovered:
@@ -127,6 +131,7 @@ class _Writer:
             path=str(path),
             stamp=self.stamps[doc_id],
             content=checksum,
+            links=content.links,
             lines=line_keys(content.lines),
             fields=field_keys(content.fields),
         )

@@ -25,6 +25,8 @@ class LiteratureNote:
     """The file's size and times when it was last up to date."""
     content: str = ""
     """A checksum of our whole part."""
+    links: int = 0
+    """How many papers it cited or was cited by."""
     lines: list[str] = field(default_factory=list)
     """A checksum of each of our lines, by which the person's lines among them are told apart."""
     fields: dict[str, str] = field(default_factory=dict)

@@ -105,6 +105,8 @@ class Reference:
     source: str
     metadata: Metadata
     citation_key: str | None = None
+    hints: list[str] = field(default_factory=list)
+    """Keys by which it is known again after `key` has changed, if its title still agrees."""
     tags: list[str] = field(default_factory=list)
     part_tags: list[str] = field(default_factory=list)
     """The tags of its attachments and of their annotations, in lower case."""

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jarvis_core.errors import JarvisError
-from jarvis_core.model.documents import Document
+from jarvis_core.model.documents import Document, Pair
 from jarvis_core.model.people import OTHERS, Person, names_of
 from jarvis_core.model.sources import Source
 from jarvis_core.privacy.gate import Gate
@@ -259,3 +259,58 @@ def test_the_web_app_imports_an_upload_once_and_exports_what_it_lists(shelf):
         assert [item["id"] for item in web.post("exports/csl-json?tag=peat", json={}).json()] == ["meer2020"]
         assert "TI  - Camels" in web.post("exports/ris", json={"doc_ids": [camels.doc_id]}).text
         assert web.post("exports/ris?tag=none", json={}).status_code == 400
+
+
+def ris_record(**lines):
+    tags = {"TY": "JOUR", "TI": "Confidential survey of upland bogs", "AU": "Lee, Min", "PY": "2017"} | lines
+    return "".join(f"{tag}  - {value}\n" for tag, value in tags.items()) + "ER  - \n"
+
+
+def test_a_corrected_ris_record_stays_the_same_private_document(shelf, tmp_path):
+    path = written(tmp_path, "refs.ris", ris_record(TI="Confidential survey of uplnad bogs in the far north"))
+    shelf.pipeline("import", path)
+    doc_id = shelf.document().doc_id
+    shelf.request("set-meta", doc_id, private=["true"])
+    corrections = {}
+    for tag, value in (
+        ("TI", "Confidential survey of upland bogs in the far north"),
+        ("PY", 2018),
+        ("DO", "10.1234/b"),
+    ):
+        corrections[tag] = value
+        written(tmp_path, "refs.ris", ris_record(**corrections))
+        shelf.quick()
+        assert shelf.document().doc_id == doc_id
+        assert shelf.document().visibility == "private"
+
+
+def test_another_record_with_the_same_id_takes_nothing_from_the_first(shelf, tmp_path):
+    first = ris_record(ID="Lee2017", DO="10.1234/a")
+    other = ris_record(ID="Lee2017", DO="10.1234/b", TI="Camels of the Gobi")
+    shelf.pipeline("import", written(tmp_path, "refs.ris", first))
+    before = shelf.document()
+    written(tmp_path, "refs.ris", other + first)
+    shelf.quick()
+    (now,) = (document for document in shelf.documents() if document.doi == "10.1234/a")
+    assert now.doc_id == before.doc_id
+    assert now.citation_key == "Lee2017"
+    written(tmp_path, "refs.ris", other)
+    shelf.quick()
+    assert shelf.document().doc_id != before.doc_id
+
+
+@pytest.mark.parametrize(
+    ("lines", "field", "expected"),
+    [
+        ({"C7": "e0207"}, "page_range", "e0207"),
+        ({"DB": "Scopus", "C2": "31234567"}, "pmid", "31234567"),
+        ({"DB": "Embase, Medline", "AN": "2011223344"}, "pmid", None),
+        ({"TY": "CONF", "T2": "The meeting", "C3": "Proceedings"}, "venue", "Proceedings"),
+        ({"ET": "2018/06/08"}, "bibliography", [Pair("type", "article")]),
+        ({"AU": "WANG Y"}, "people", [Person(family="WANG", given="Y")]),
+        ({"AB": "We took\nT1 - weighted scans."}, "abstract", "We took T1 - weighted scans."),
+    ],
+)
+def test_ris_is_read_as_databases_write_it(tmp_path, lines, field, expected):
+    (document,) = documents_in(written(tmp_path, "refs.ris", ris_record(**lines)))
+    assert getattr(document, field) == expected

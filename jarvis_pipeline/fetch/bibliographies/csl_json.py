@@ -123,6 +123,9 @@ def _person(name: Item) -> Person:
     particle = one_line(f"{_text(name.get('dropping-particle'))} {_text(name.get('non-dropping-particle'))}")
     if family and (particle or name.get("parse-names") in (False, "false")):
         return Person(family=family, given=given, particle=particle, suffix=suffix)
+    # Some programs put an organisation's whole name in `family`.
+    if not (given or suffix) and parse_person(family).organisation:
+        return Person(organisation=family)
     return person_from_parts(family, given, suffix)
 
 

@@ -15,7 +15,7 @@ from jarvis_pipeline.fetch.bibliographies.fields import CUT_SHORT
 from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 
-_IMPORTER_VERSION = 4
+_IMPORTER_VERSION = 5
 """Raise it when the importers give other output, and the next sync reads every bibliography again."""
 
 

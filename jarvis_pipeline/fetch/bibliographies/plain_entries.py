@@ -1,11 +1,12 @@
 """What RIS and CSL-JSON have in common: entries in plain text, which become references in the same way."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from jarvis_core.lists import distinct
-from jarvis_core.model.bibliography_formats import LASTING_ID, THESIS_GENRES, container_field, is_made_by_a_program
+from jarvis_core.model.bibliography_formats import LASTING_ID, RIS, THESIS_GENRES, container_field, is_made_by_a_program
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.people import Person, names_of
 from jarvis_core.privacy.marks import is_private_label
@@ -66,9 +67,12 @@ def split_list(text: str) -> list[str]:
 
 
 def references_of(entries: list[PlainEntry], path: Path, origin: str) -> list[Reference]:
+    """A citation key or a DOI that several entries have identifies none of them, since their order can change."""
+    counts = Counter(name for entry in entries for name in (_citation_key(entry), entry.doi.lower()))
+    repeated = {name for name, count in counts.items() if name and count > 1}
     references: dict[str, Reference] = {}
     for entry in entries:
-        reference = _reference(entry, path, origin)
+        reference = _reference(entry, path, origin, repeated)
         key = reference.key
         while key in references:
             key += "+"
@@ -76,13 +80,31 @@ def references_of(entries: list[PlainEntry], path: Path, origin: str) -> list[Re
     return list(references.values())
 
 
-def _reference(entry: PlainEntry, path: Path, origin: str) -> Reference:
+def _lasting_name(entry: PlainEntry, metadata: Metadata, citation_key: str | None, repeated: set[str]) -> str:
+    """What identifies the entry in its file. Publishers give many RIS records one `ID`, such as `Zhang2020`."""
+    if citation_key and (entry.citation_key or metadata.origin != RIS.name):
+        return citation_key
+    if LASTING_ID.fullmatch(entry.id):
+        return key_of(entry.id)[:12]
+    has_own_doi = metadata.doi and entry.doi.lower() not in repeated
+    return key_of(entry.doi.lower() if has_own_doi else (squash(entry.title), metadata.year))[:12]
+
+
+def _hints(entry: PlainEntry, path: Path) -> list[str]:
+    """What a correction of its title, year or DOI leaves as it was."""
+    author = next((squash(person.family or person.name) for person in entry.authors or entry.editors), "")
+    title = squash(entry.title)
+    clues = (f"id {entry.id}" if entry.id else "", f"by {author}" if author else "", f"title {title}")
+    return [f"{path}#{key_of(clue)[:12]}" for clue in clues if clue]
+
+
+def _reference(entry: PlainEntry, path: Path, origin: str, repeated: set[str]) -> Reference:
     metadata = _metadata(entry, origin)
-    citation_key = _citation_key(entry)
-    lasting = entry.id if LASTING_ID.fullmatch(entry.id) else (squash(entry.title), metadata.year, metadata.doi)
+    citation_key = None if _citation_key(entry) in repeated else _citation_key(entry)
     tags = distinct(filter(None, (one_line(tag).lower() for tag in entry.tags)))
     return Reference(
-        key=f"{path}#{citation_key or key_of(lasting)[:12]}",
+        key=f"{path}#{_lasting_name(entry, metadata, citation_key, repeated)}",
+        hints=_hints(entry, path),
         source=address(metadata, entry.fields.get("url", ""), str(path)),
         metadata=metadata,
         citation_key=citation_key,

@@ -41,8 +41,10 @@ _OTHER_TYPES = {
 _OTHER_TAGS = {"journal": ("JF", "JO", "JA", "J1", "J2"), "booktitle": ("BT", "C3", "JF", "JO"), "number": ("CP",)}
 # The format wants two spaces and a hyphen. A web page drops a space, and a word processor makes the hyphen a dash.
 _TAG_LINE = re.compile(r"^[ \t]*([A-Z][A-Z0-9])(?:[ \t]{2,}[-–—]|[ \t][-–—](?!\S))[ \t]*", re.M)
+_STRICT_TAG_LINE = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t]{2,}[-–—][ \t]*", re.M)
 _END = re.compile(r"^[ \t]*ER[ \t]*[-–—]?[ \t]*$", re.M)
 _ISSN = re.compile(r"\d{4}-?\d{3}[\dX](?![\dX-])", re.I)
+_PMID = re.compile(r"\d{1,8}")
 _PUBMED = re.compile(r"pubmed|medline|\bnlm\b", re.I)
 
 
@@ -50,8 +52,10 @@ class _Record:
     """A record's lines by tag. A line without a tag is a further one of the tag before it."""
 
     def __init__(self, text: str) -> None:
-        regular = _TAG_LINE.sub(r"\1  - ", _END.split(text)[0])
-        tags = {tag: tag for tag in _TAG_LINE.findall(regular)} | {"TY": "TY", "UK": "UK"}
+        # In a record whose tags are in due form, a line such as `T1 - weighted scans` goes on with an abstract.
+        tag_line = _STRICT_TAG_LINE if _STRICT_TAG_LINE.match(text.lstrip()) else _TAG_LINE
+        regular = tag_line.sub(r"\1  - ", _END.split(text)[0])
+        tags = {tag: tag for tag in _STRICT_TAG_LINE.findall(regular)} | {"TY": "TY", "UK": "UK"}
         # rispy fails on a line that continues the first, so a tag of no meaning is put after that.
         first, _, rest = regular.partition("\n")
         options = {"mapping": tags, "list_tags": list(tags.keys() - {"TY"}), "delimiter_tags_mapping": {}}
@@ -95,7 +99,13 @@ def _entry(record: _Record, path: Path, checksum: str) -> PlainEntry:
     fields = {name: record.text(tag, *_OTHER_TAGS.get(name, ())) for name, tag in tags.items()}
     urls = [url for line in record.lines("UR", "LK") for url in re.split(r";\s*(?=https?://)", line)]
     fields["url"] = next(filter(web_url, urls), "")
-    fields["pages"] = "-".join(filter(None, (record.text("SP"), record.text("EP"))))
+    fields["pages"] = "-".join(filter(None, (record.text("SP"), record.text("EP")))) or record.text("C7")
+    if entry_type == "article" and re.fullmatch(r"\d{4}[/-]?\d\d[/-]?\d\d", fields["edition"]):
+        # EndNote keeps the date on which an article came online there.
+        del fields["edition"]
+    if entry_type == "inproceedings" and record.text("C3"):
+        # Zotero's `T2` is then the conference's name.
+        fields["booktitle"] = record.text("C3")
     if is_book and fields["pages"].isdigit():
         # EndNote and Zotero put a book's number of pages there.
         fields["pagetotal"] = fields.pop("pages")
@@ -152,7 +162,8 @@ def _accession(record: _Record) -> dict[str, str]:
     """The record's number in the database that it came from, where that is PubMed or arXiv."""
     number = record.text("AN")
     database = " ".join(record.lines("DB", "DP"))
-    if _PUBMED.search(database):
-        record_id = record.text("ID")
-        return {"pmid": number or (record_id if record_id.isdigit() else "")}
+    if _PUBMED.search(database) and "embase" not in database.lower():
+        return {"pmid": next(filter(_PMID.fullmatch, (number, record.text("ID"))), "")}
+    if database.lower() == "scopus" and _PMID.fullmatch(record.text("C2")):
+        return {"pmid": record.text("C2")}
     return {"eprint": number, "eprinttype": "arXiv"} if database.lower() == "arxiv" else {}

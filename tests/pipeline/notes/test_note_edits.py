@@ -14,10 +14,9 @@ from hypothesis import strategies as st
 from jarvis_core.errors import UnreadableError
 from jarvis_core.model.documents import Document
 from jarvis_core.snapshot.records import Highlight
-from jarvis_core.text.note_blocks import BEGIN, END
+from jarvis_core.text.note_blocks import BEGIN, END, line_keys
 from jarvis_core.text.notes import parse_note
 from jarvis_pipeline.notes import files
-from jarvis_pipeline.notes.body import line_keys
 from jarvis_pipeline.notes.content import LinkedPaper, note_content, note_name
 from jarvis_pipeline.notes.frontmatter import field_keys
 from jarvis_pipeline.notes.merging import new_note, updated_note
@@ -58,6 +57,26 @@ def test_words_after_one_of_our_lines_are_kept_without_it():
     text = synced(f"^jarvis-{CITING.doc_id}", f"^jarvis-{CITING.doc_id} read next", content(citing=private))
     assert parse_note(text.encode()).body == "read next"
     assert CITING.title not in text
+
+
+@pytest.mark.parametrize("label", [" ^a1b2c3", "\n\n^a1b2c3"], ids=["on its line", "below it"])
+def test_a_block_id_stays_with_its_highlight_and_outlasts_it(label):
+    (line,) = (line for line in content().lines if "crabs" in line)
+    text = synced(line, line + label, content(["fish all year", *QUOTES]))
+    assert line + label in text
+    assert parse_note(text.encode()).body == ""
+    assert "^a1b2c3" in synced(line, line + label, content(QUOTES[:1]))
+
+
+def test_a_line_whose_link_a_formatter_has_rewritten_is_still_ours():
+    text = re.sub(r"\]\(<(.*?)>\)", r"](\1)", new_note(content()).decode())
+    updated = updated_note(text.encode(), content(["fish all year", *QUOTES]), record(content()))
+    assert updated.count(b"crabs") == 1
+    assert parse_note(text.encode()).body == ""
+
+
+def test_a_change_of_only_a_hyphen_makes_a_key_the_persons():
+    assert "title: Otter-diets" in synced("title: Otter diets", "title: Otter-diets", content(title="Otter food"))
 
 
 def test_a_link_that_obsidian_has_renamed_is_still_ours():

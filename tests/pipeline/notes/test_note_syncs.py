@@ -1,5 +1,6 @@
 """Literature notes through the real commands and syncs."""
 
+import shutil
 from pathlib import Path
 
 import yaml
@@ -168,3 +169,12 @@ def test_the_notes_of_merged_papers_both_follow_the_paper_that_stays(otters):
     assert otters.find(diet).visibility == "private"
     assert otters.find(holts).visibility == "private"
     assert "private: true" in holts.read_text()
+
+
+def test_a_note_keeps_its_links_while_the_citations_are_read_again(otters):
+    (note,) = otters.ask(DIET)
+    before = note.read_text()
+    shutil.rmtree(otters.home.derived)
+    otters.quick()
+    assert HOLTS in before
+    assert note.read_text() == before
