@@ -8,7 +8,7 @@ from tests.support.processes import eventually, graphql, processes_of, require, 
 
 RUNS = "{ runsOrError { ... on Runs { results { id status jobName } } } }"
 STALE = "{ assetNodes { assetKey { path } staleStatus } }"
-WIDE = {"width": 1900, "height": 1300}
+WIDE = {"width": 1900, "height": 2000}
 BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 

@@ -163,7 +163,8 @@ def _accession(record: _Record) -> dict[str, str]:
     number = record.text("AN")
     database = " ".join(record.lines("DB", "DP"))
     if _PUBMED.search(database) and "embase" not in database.lower():
-        return {"pmid": next(filter(_PMID.fullmatch, (number, record.text("ID"))), "")}
+        record_id = record.text("ID")
+        return {"pmid": number or (record_id if _PMID.fullmatch(record_id) else "")}
     if database.lower() == "scopus" and _PMID.fullmatch(record.text("C2")):
         return {"pmid": record.text("C2")}
     return {"eprint": number, "eprinttype": "arXiv"} if database.lower() == "arxiv" else {}
