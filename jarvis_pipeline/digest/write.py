@@ -1,5 +1,6 @@
 """The `digest` stage: write the files, and ask for the best picks to be added to the library."""
 
+import datetime
 import os
 import time
 from itertools import count
@@ -15,7 +16,6 @@ from jarvis_core.privacy.gate import Gate
 from jarvis_core.privacy.sources import Source
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
-from jarvis_pipeline import calendar_days
 from jarvis_pipeline.alerts.for_digest import alerts_since
 from jarvis_pipeline.context import StageContext
 from jarvis_pipeline.score.candidates import is_edited
@@ -35,7 +35,7 @@ def write_digest(stage: StageContext) -> Digest:
         digest = read_cached(scores_file(stage.home), Digest, Digest(name=""))
         if not digest.name:
             raise JarvisError("Nothing has been scored yet. Run `jarvis-pipeline digest`.")
-        digest.at = calendar_days.now_in_utc()
+        digest.at = datetime.datetime.now(datetime.UTC).isoformat()
         digest.alerts = alerts_since(stage, _time_of_previous(digests, digest))
         stored = digests.load(digest.name)
         latest = digests.latest()

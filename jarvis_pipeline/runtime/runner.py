@@ -83,8 +83,8 @@ class Runner:
 
     def digest(self, since: datetime.date | None) -> None:
         """It runs between two quick syncs: one for the latest notes and ratings, and one for what the digest adds."""
-        self.quick()
-        if due_services(self._home, load_settings(self._home)):
+        manifest = self.quick()
+        if manifest.backlog.lookups or due_services(self._home, load_settings(self._home)):
             self.slice(sync.name)
         run = digest_run(self._home, since)
         # A feed that failed makes the run fail once the digest, which names that feed, is written.

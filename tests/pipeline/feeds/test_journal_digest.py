@@ -190,3 +190,10 @@ def test_an_author_is_followed_in_each_usual_form(shelf, typed):
     (followed,) = load_settings(shelf.home).digest.authors
     assert may_be_same_person(followed, "Ama Osei")
     assert not may_be_same_person(followed, "Kofi Osei")
+
+
+def test_the_first_digest_after_look_ups_are_turned_on_has_their_alerts(reader, literature):
+    retracted = literature.publish(NETS, ago=400, more={"updated-by": [{"type": "retraction"}]})
+    reader.pdf("nets.pdf", [f"doi: {retracted.doi}. {FILLER}"], title=NETS)
+    reader.set("lookup_metadata", "true")
+    assert [alert.kind for alert in reader.digest(literature.today).alerts] == ["retracted"]
