@@ -78,7 +78,7 @@ _RECORD_NUMBER = re.compile(r"(item-?)?\d+|\d+/\w{8}", re.I)
 _BOOKS = ("book", "proceedings", "manual")
 _CONTAINERS = {"article": "journal"} | dict.fromkeys(("incollection", "inbook", "inproceedings"), "booktitle")
 _PUBLISHERS = {"techreport": "institution", "manual": "organization"} | dict.fromkeys(THESIS_GENRES, "school")
-_TYPES_WITH_OWN_NUMBER = ("patent", "techreport", "standard")
+TYPES_WITH_OWN_NUMBER = ("patent", "techreport", "standard")
 _CSL_VARIABLES = {
     "series": "collection-title",
     "volume": "volume",
@@ -139,7 +139,7 @@ def csl_variables(entry_type: str) -> dict[str, str]:
     """The CSL variable of each BibTeX field that has one, in an entry of this type."""
     return {
         container_field(entry_type): "container-title",
-        "number": "number" if entry_type in _TYPES_WITH_OWN_NUMBER else "issue",
+        "number": "number" if entry_type in TYPES_WITH_OWN_NUMBER else "issue",
         _PUBLISHERS.get(entry_type, "publisher"): "publisher",
         **_CSL_VARIABLES,
     }

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from jarvis_core.model.documents import REMOVED
-from jarvis_core.model.labels import LabelStore, labels_of
+from jarvis_core.model.labels import Labels, LabelStore, labels_of
 from jarvis_core.privacy.decision import PrivacyReason, decide, is_plainly_public
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.catalog.departed_highlights import carry_highlights
@@ -38,10 +38,11 @@ def write_catalog(stage: StageContext, inputs: CatalogInputs, files: list[Scanne
 
     works = _identify_works(stage, inputs, files, paper_ids, note_ids)
     merges = link_merged(stage, works, paper_ids, inputs.choices)
-    decision = decide(subjects_of(stage.home, inputs, works), remembered, sources_of(inputs))
-    entries, removed = _build_entries(stage, inputs.choices, works, decision.private)
+    labels = LabelStore(stage.home).load()
+    decision = decide(subjects_of(stage.home, inputs, labels, works), remembered, sources_of(inputs))
+    entries, removed = _build_entries(stage, inputs.choices, labels, works, decision.private)
     entries = _with_citation_keys(with_supplements_linked(entries, works), works, paper_ids)
-    entries = with_merges(entries, works, merges, paper_ids, LabelStore(stage.home).load())
+    entries = with_merges(entries, works, merges, paper_ids, labels)
 
     # Privacy reaches the disk first, and then the ids, before anything that uses them.
     if decision.records != records:
@@ -66,11 +67,12 @@ def patch_catalog(
     note_ids = NoteIds(stage.home)
     ids_before = {doc_id for doc_id, known in note_ids.known.items() if known.present and known.path in paths}
     note_ids.identify(works, PaperIds(stage.home).ids(), among=paths)
-    subjects = subjects_of(stage.home, inputs, works)
+    labels = LabelStore(stage.home).load()
+    subjects = subjects_of(stage.home, inputs, labels, works)
     vanished = ids_before - {work.doc_id for work in works}
     if vanished or not is_plainly_public(subjects, PrivacyStore(stage.home).records()):
         return None
-    entries, removed = _build_entries(stage, inputs.choices, works, {})
+    entries, removed = _build_entries(stage, inputs.choices, labels, works, {})
     note_ids.save()
     Catalog(stage.home).replace_entries(paths, entries)
     return removed
@@ -105,11 +107,14 @@ def _link_to_entries(damaged: list[Work], papers: list[Work]) -> None:
 
 
 def _build_entries(
-    stage: StageContext, choices: Choices, works: list[Work], private: dict[str, PrivacyReason]
+    stage: StageContext,
+    choices: Choices,
+    labels: dict[str, Labels],
+    works: list[Work],
+    private: dict[str, PrivacyReason],
 ) -> tuple[list[CatalogEntry], list[SkippedPath]]:
     """Returns an entry for each work that stays, and the files of the works that the user has removed."""
     lookups = load_lookups(stage.home)
-    labels = LabelStore(stage.home).load()
     has_ocr = stage.has_ocr
     present = {work.doc_id for work in works}
     entries = []

@@ -7,7 +7,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.lists import distinct
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.documents import DIGEST_MARK
-from jarvis_core.model.labels import LabelStore, labels_of
+from jarvis_core.model.labels import Labels, labels_of
 from jarvis_core.model.literature_notes import papers_behind
 from jarvis_core.privacy.marks import is_private_label
 from jarvis_core.privacy.store import Flag, Mark, latest_flag
@@ -17,12 +17,13 @@ from jarvis_pipeline.catalog.source_items import SourceItem, is_marked
 from jarvis_pipeline.catalog.works import Work
 
 
-def subjects_of(home: Home, inputs: CatalogInputs, works: list[Work]) -> list[Subject]:
+def subjects_of(
+    home: Home, inputs: CatalogInputs, stored_labels: dict[str, Labels], works: list[Work]
+) -> list[Subject]:
     present = {work.doc_id for work in works}
     missing = {path for work in works for item in work.items for path in item.missing_files}
     # Many attachments are called `fulltext.pdf`, and such a name points to no file in particular.
     unique_names = {name for name, uses in Counter(map(os.path.basename, missing)).items() if uses == 1}
-    stored_labels = LabelStore(home).load()
     heirs = {doc_id: work.doc_id for work in works for doc_id in work.former_ids}
     subjects = []
     for work in works:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from jarvis_core.model.bibliography_formats import TYPES_WITH_OWN_NUMBER
 from jarvis_core.model.documents import Pair
 from jarvis_core.text.strings import squash, words
 from jarvis_pipeline.store.choices import CLEARED
@@ -22,7 +23,6 @@ _VENUE_FIELD_OF_TYPE = {
     "proceedings": "publisher",
     "manual": "organization",
 }
-_TYPES_WITH_OWN_NUMBER = ("patent", "techreport", "standard")
 _MEETING = re.compile(r"\b(?:conference|workshop|symposium|congress|meeting)\b", re.I)
 _SMALL_WORDS = {"of", "the", "and", "on", "in", "for"}
 
@@ -111,7 +111,7 @@ def _document_fields(values: dict[str, _Value]) -> dict[str, _Value]:
     shown = {name: values[bibtex_name] for name, bibtex_name in _BIBTEX_NAMES.items() if bibtex_name in values}
     if venue_field := _venue_field(values):
         shown["venue"] = values[venue_field]
-    if "issue" in shown and shown["issue"].origin != "user" and _type_of(values) in _TYPES_WITH_OWN_NUMBER:
+    if "issue" in shown and shown["issue"].origin != "user" and _type_of(values) in TYPES_WITH_OWN_NUMBER:
         del shown["issue"]
     if pages := shown.get("page_range"):
         shown["page_range"] = _Value(re.sub(" ?[-–—]+ ?", "-", pages.text), pages.origin)

@@ -12,7 +12,7 @@ from jarvis_core.process.commands import Doc, say, warn
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import require_folder
 from jarvis_core.text.strings import counted
-from jarvis_pipeline.cli.request_commands import apply_now
+from jarvis_pipeline.cli.request_commands import apply_now, document_named
 
 
 def recheck() -> None:
@@ -63,8 +63,4 @@ def dismiss(
 
 def fetch_latest(doc: Doc) -> None:
     """Download the latest version of a preprint. Its highlights carry over, and your files stay as they are."""
-    from jarvis_core.snapshot.lookup import find_document
-    from jarvis_core.snapshot.tables import Tables
-
-    document = find_document(Tables.current(Home.locate()), doc)
-    apply_now([Request(action=FETCH_LATEST, target=document.doc_id, origin="person")])
+    apply_now([Request(action=FETCH_LATEST, target=document_named(doc).doc_id, origin="person")])

@@ -31,7 +31,7 @@ def add(
 
 def remove(doc: Doc, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Drop a document from the library for good. Its files are never touched; `add` brings it back."""
-    document = _find(doc)
+    document = document_named(doc)
     warn(f"This drops {document.title} ({document.doc_id}) and its highlights from the library.")
     for path in document.files:
         warn(f"  Left as it is: {path}")
@@ -93,14 +93,14 @@ def set_meta(
 
 
 def _apply_edit(doc: str, fields: dict[str, list[str]]) -> None:
-    doc_id = _find(doc).doc_id
+    doc_id = document_named(doc).doc_id
     request = Request(action="set-meta", target=doc_id, origin="person", fields=fields)
     apply_now([request])
-    if request.private is False and (reason := _find(doc_id).private_because):
+    if request.private is False and (reason := document_named(doc_id).private_because):
         warn(f"It is still private, because {reason}.")
 
 
-def _find(doc: str) -> Document:
+def document_named(doc: str) -> Document:
     from jarvis_core.snapshot.lookup import find_document
     from jarvis_core.snapshot.tables import Tables
 

@@ -4,22 +4,21 @@ import os
 import re
 from dataclasses import replace
 
-from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.errors import JarvisError
 from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.formats import SUFFIXES
 from jarvis_core.model.identifiers import canonical, is_feed_id
 from jarvis_core.model.requests import Request
 from jarvis_core.snapshot.manifest import current_folder
 from jarvis_core.snapshot.tables import Tables
-from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.convert.quick_read import read_one
 from jarvis_pipeline.fetch.feeds.registry import paper_of
 from jarvis_pipeline.fetch.services.by_identifier import find_paper
 from jarvis_pipeline.fetch.services.http import Paper, download
 from jarvis_pipeline.requests.additions import record_addition
 from jarvis_pipeline.requests.cited_works import find_cited
 from jarvis_pipeline.requests.downloads import Download, keep_download
+from jarvis_pipeline.requests.named_files import read_named_file
 from jarvis_pipeline.requests.open_pdfs import keep_open_pdf
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.store.choices import Addition
@@ -64,10 +63,7 @@ def _add_file(stage: StageContext, request: Request) -> Outcome:
     if not path.lower().endswith(SUFFIXES):
         hint = " For a bibliography, run `jarvis-pipeline import`." if format_of_bibliography(path) else ""
         raise JarvisError(f"Jarvis reads {', '.join(SUFFIXES)}.{hint}")
-    reading = read_one(stage, path)
-    printed_pages = [key for key in reading.page_keys if key]
-    if not stage.has_ocr and reading.scanned and len(reading.scanned) == len(printed_pages):
-        raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", "add it"))
+    reading = read_named_file(stage, path, command="add")
     record_addition(stage, path, replace(_addition(request), file=path))
     return Outcome(f"Added {reading.title or path}.", path)
 

@@ -3,16 +3,15 @@
 import os
 from dataclasses import replace
 
-from jarvis_core.errors import JarvisError, UnreadableError
+from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import writing
 from jarvis_core.model.requests import Request
 from jarvis_core.privacy.store import Flag, PrivacyStore
-from jarvis_pipeline.catalog.source_items import NO_TEXT_LAYER
 from jarvis_pipeline.catalog.update import update_catalog
 from jarvis_pipeline.context import StageContext
-from jarvis_pipeline.convert.quick_read import read_one
 from jarvis_pipeline.requests.additions import record_addition
 from jarvis_pipeline.requests.merge import store_merge
+from jarvis_pipeline.requests.named_files import read_named_file
 from jarvis_pipeline.requests.outcome import Outcome
 from jarvis_pipeline.requests.targets import target_entry
 from jarvis_pipeline.store.catalog import Catalog
@@ -60,7 +59,4 @@ def _check(stage: StageContext, record: CatalogEntry, path: str) -> None:
         raise JarvisError("no such file.")
     if not path.lower().endswith(".pdf"):
         raise JarvisError("its name does not end in .pdf. Choose a PDF.")
-    reading = read_one(stage, path)
-    printed_pages = [key for key in reading.page_keys if key]
-    if not stage.has_ocr and reading.scanned and len(reading.scanned) == len(printed_pages):
-        raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", "attach it"))
+    read_named_file(stage, path, command="attach")

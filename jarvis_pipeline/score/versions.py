@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from jarvis_core.lists import distinct
@@ -54,7 +55,7 @@ class NewWork:
     versions: list[FeedPaper]
     """The one that stands for the work comes first."""
 
-    @property
+    @cached_property
     def paper(self) -> FeedPaper:
         """The first version, with what only the others know."""
         first = self.versions[0]

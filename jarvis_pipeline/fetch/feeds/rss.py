@@ -21,7 +21,6 @@ class RssFeed(Feed):
     table = "rss_items"
     service = None
     has_history = False
-    may_be_empty = True
 
     url: str
 

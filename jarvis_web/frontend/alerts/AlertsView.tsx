@@ -1,9 +1,9 @@
 import "./alerts.css";
 import { Bell, BellOff, RefreshCw } from "lucide";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api } from "../lib/api";
 import { counted } from "../lib/format";
-import { useLoad } from "../lib/hooks";
+import { useLoad, useReloadWhile } from "../lib/hooks";
 import { href, useRoute } from "../lib/router";
 import { refreshStatus, useStatus } from "../lib/status";
 import { toast } from "../lib/toasts";
@@ -12,7 +12,6 @@ import { Empty, ErrorState, Notice, Working } from "../ui/States";
 import { AlertCard } from "./AlertCard";
 import type { Alert, AlertList } from "./types";
 
-const RUNNING_MILLISECONDS = 1500;
 const SHOWN_AT_ONCE = 100;
 const IS_OFF =
   "Checking is off, so a retraction can go unnoticed. “Look up records online” turns it on, and sends the DOIs and " +
@@ -25,12 +24,7 @@ export function AlertsView() {
   const [showsDismissed, setShowsDismissed] = useState(false);
   const { data, error, reload } = useLoad((signal) => api.get<AlertList>("alerts", {}, signal), [active && status]);
 
-  const isRunning = active && data?.running;
-  useEffect(() => {
-    if (!isRunning) return;
-    const timer = setInterval(reload, RUNNING_MILLISECONDS);
-    return () => clearInterval(timer);
-  }, [isRunning, reload]);
+  useReloadWhile(active && data?.running, reload);
 
   async function check() {
     await api.post("alerts/check");

@@ -1,9 +1,8 @@
 import "./digest.css";
 import { Lock, Newspaper, SlidersHorizontal } from "lucide";
-import { useEffect } from "preact/hooks";
 import { api } from "../lib/api";
 import { counted } from "../lib/format";
-import { useLoad } from "../lib/hooks";
+import { useLoad, useReloadWhile } from "../lib/hooks";
 import { href, readerHref, useRoute } from "../lib/router";
 import { useStatus } from "../lib/status";
 import { Badge } from "../ui/Badge";
@@ -15,7 +14,6 @@ import { PickCard } from "./PickCard";
 import type { Digest, Overview } from "./types";
 import { WhyNot } from "./WhyNot";
 
-const RUNNING_MILLISECONDS = 1500;
 const SETTINGS = href("settings", ["digest"]);
 const NO_FEEDS = "Choose what to follow. Jarvis reads every new paper there, and picks those closest to your library.";
 const NO_TASTE = "The library is empty and you have named no interests, so there is nothing to rank papers by.";
@@ -30,12 +28,7 @@ export function DigestView() {
     [name, active && status],
   );
 
-  const isRunning = active && data?.running;
-  useEffect(() => {
-    if (!isRunning) return;
-    const timer = setInterval(reload, RUNNING_MILLISECONDS);
-    return () => clearInterval(timer);
-  }, [isRunning, reload]);
+  useReloadWhile(active && data?.running, reload);
 
   async function write() {
     await api.post("digest");

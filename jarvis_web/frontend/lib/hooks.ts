@@ -2,6 +2,8 @@ import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preac
 import { ApiError, connection, messageOf } from "./api";
 import { useLibraryVersion } from "./status";
 
+const RUNNING_MILLISECONDS = 1500;
+
 export interface Loaded<T> {
   /** The latest result. It stays while a newer one loads, so that the screen does not flash. */
   data: T | undefined;
@@ -51,6 +53,15 @@ export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: re
 /** Like `useLoad`, and loads again whenever the library changes. */
 export function useLibraryLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: readonly unknown[]): Loaded<T> {
   return useLoad(load, [useLibraryVersion(), ...inputs]);
+}
+
+/** Loads again and again while the server is at work on what a view shows. */
+export function useReloadWhile(isRunning: boolean | undefined, reload: () => void): void {
+  useEffect(() => {
+    if (!isRunning) return;
+    const timer = setInterval(reload, RUNNING_MILLISECONDS);
+    return () => clearInterval(timer);
+  }, [isRunning, reload]);
 }
 
 /** The value, once it has stayed the same for this long. */
