@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NPM_PACKAGES := node_modules/.package-lock.json
-PACKAGES := jarvis_core jarvis_pipeline jarvis_query jarvis_web
+PACKAGES := jarvis_cli jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
 .PHONY: demo test lint web docs bench soak sequences lock
 
 demo: export JARVIS_HOME := $(CURDIR)/data/demo
 demo: .venv/installed
-	$(BIN)/jarvis-pipeline sync data/sample
-	$(BIN)/jarvis-query search "why does dough rise faster when it is warm" -n 3
-	@echo 'Try your own: JARVIS_HOME=data/demo $(BIN)/jarvis-query search "..."'
+	$(BIN)/jarvis sync data/sample
+	$(BIN)/jarvis search "why does dough rise faster when it is warm" -n 3
+	@echo 'Try your own: JARVIS_HOME=data/demo $(BIN)/jarvis search "..."'
 
 # Three workers keep two cores busy, since tests also wait for sensors and browsers.
 test: .venv/installed $(if $(shell command -v npm),$(NPM_PACKAGES))

@@ -32,5 +32,5 @@ def check_status(home: Home, snapshot: Snapshot) -> CheckStatus:
         summary = f"{CHECKING_IS_OFF} {coverage.summary()}" if coverage.checked else CHECKING_IS_OFF
         return CheckStatus(enabled=False, summary=summary, coverage=replace(coverage, problems=[]))
     is_worked_out = table.basis or not snapshot.manifest.documents
-    summary = coverage.summary() if is_worked_out else "No paper has been checked yet. Run `jarvis-pipeline sync`."
+    summary = coverage.summary() if is_worked_out else "No paper has been checked yet. Run `jarvis sync`."
     return CheckStatus(enabled=True, summary=summary, coverage=coverage)

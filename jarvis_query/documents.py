@@ -93,7 +93,7 @@ def text_chunks(snapshot: Snapshot, document: Document, pages: range | None, aro
     wanted = ANALYSER.squash(around)
     offset = "".join(squashed).find(wanted) if wanted else -1
     if offset < 0:
-        hint = "`jarvis-query search --doc` finds near matches."
+        hint = "`jarvis search --doc` finds near matches."
         raise JarvisError(f"{document.title} does not contain `{around}`. {hint}")
     ends = list(accumulate(map(len, squashed)))
     index = bisect_right(ends, offset)

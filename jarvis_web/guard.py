@@ -68,7 +68,7 @@ class Guard:
         if origin != own_origin or fetch_site not in ("same-origin", "none"):
             return _Refusal(403, "Other sites may not call Jarvis.")
         if not secrets.compare_digest(headers.get("authorization", "").encode(), self._authorization):
-            return _Refusal(401, "Open the link that `jarvis-web` printed.")
+            return _Refusal(401, "Open the link that `jarvis web` printed.")
         limit = MAX_UPLOAD_MB if _UPLOAD_PATH.fullmatch(path) else MAX_BODY_MB
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit * 2**20:
             return _Refusal(413, f"That is larger than {limit} MB, or does not state its size.")

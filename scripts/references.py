@@ -5,6 +5,7 @@ from pathlib import Path
 
 import typer
 
+from jarvis_cli.app import PANELS, whole_app
 from jarvis_core.settings.model import ENVIRONMENT, KEYS, Settings, meaning_of
 from jarvis_pipeline.cli.app import app as pipeline
 from jarvis_query.cli.app import app as query
@@ -15,21 +16,29 @@ MARK = "<!-- generated -->\n"
 
 
 def commands():
-    """Yield the full name and the Click object of every command and subcommand."""
-
-    def walk(name, command):
-        yield name, command
-        for word, inner in getattr(command, "commands", {}).items():
-            yield from walk(f"{name} {word}", inner)
-
+    """Yield the full name and the Click object of every command and subcommand, of every program."""
+    yield from _walk("jarvis", typer.main.get_command(whole_app()))
     for name, app in (("jarvis-pipeline", pipeline), ("jarvis-query", query), ("jarvis-web", web)):
-        yield from walk(name, typer.main.get_command(app))
+        yield from _walk(name, typer.main.get_command(app))
+
+
+def _walk(name, command):
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _walk(f"{name} {word}", inner)
 
 
 def command_reference():
     blocks = ["Written by `make docs`. [Commands](commands.md) has the conventions and the JSON."]
+    program = typer.main.get_command(whole_app())
+    listed = [("jarvis", program)]
+    for names in PANELS.values():
+        for name in filter(program.commands.__contains__, names):
+            listed += _walk(f"jarvis {name}", program.commands[name])
     filter_lines = {}
-    for name, command in commands():
+    for name, command in listed:
+        if command.rich_help_panel in PANELS and f"## {command.rich_help_panel}" not in blocks:
+            blocks.append(f"## {command.rich_help_panel}")
         options = [param for param in command.params if param.param_type_name == "option"]
         filter_lines |= {option.name: _option_line(option) for option in options if _is_filter(option)}
         option_lines = [_option_line(option) for option in options if not _is_filter(option)]

@@ -10,6 +10,7 @@ from jarvis_core.home.files import read_cached, read_json, write_json
 from jarvis_core.home.migrations import USER_FORMAT, migrate, needs_migration
 
 DERIVED_FORMAT = 1
+DEFAULT_HOME = "~/.jarvis"
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:
@@ -24,7 +25,7 @@ class Home:
     @classmethod
     def locate(cls, root: str | os.PathLike[str] | None = None) -> "Home":
         """The library at `root`, JARVIS_HOME or ~/.jarvis. One in a newer format is refused, and an older upgraded."""
-        home = cls(absolute(root or os.environ.get("JARVIS_HOME") or "~/.jarvis"))
+        home = cls(absolute(root or os.environ.get("JARVIS_HOME") or DEFAULT_HOME))
         home.check_format()
         # A library that cannot be written to can still be searched.
         if needs_migration(home.user) and os.access(home.user, os.W_OK):

@@ -20,7 +20,7 @@ KINDS = (RETRACTED, CONCERN, CORRECTED, HIGHLIGHT_CHANGED, NEW_VERSION, PUBLISHE
 DISMISS = "dismiss-alerts"
 FETCH_LATEST = "fetch-latest"
 CHECKING_IS_OFF = (
-    "Checking for retractions and new versions is off. `jarvis-pipeline config set sync.lookup_metadata true` turns it "
+    "Checking for retractions and new versions is off. `jarvis config set sync.lookup_metadata true` turns it "
     "on, and sends the DOIs and arXiv ids of public papers to Crossref, arXiv and bioRxiv."
 )
 # Cold Spring Harbor's journals share the first prefix, and have letters after it.

@@ -10,7 +10,7 @@ VISIBILITIES = ("public", "private")
 STATES = ("keyword", "complete", "failed")
 UNREAD = "unread"
 READ_STATUSES = (UNREAD, "reading", "read")
-REMOVED = "you removed it; `jarvis-pipeline add` brings it back"
+REMOVED = "you removed it; `jarvis add` brings it back"
 
 
 class Role(IntEnum):

@@ -41,9 +41,7 @@ def notes_request(doc_ids: list[str]) -> Request:
 
 def notes_folder(settings: Settings) -> Path:
     if not settings.notes.output_dir:
-        raise UsageError(
-            "No folder is set for literature notes. Run `jarvis-pipeline config set notes.output_dir FOLDER`."
-        )
+        raise UsageError("No folder is set for literature notes. Run `jarvis config set notes.output_dir FOLDER`.")
     return settings.notes.output_dir
 
 

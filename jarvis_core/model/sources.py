@@ -22,7 +22,7 @@ class Source:
 
 @dataclass(frozen=True)
 class ListedSource:
-    """One row of `jarvis-pipeline sources`."""
+    """One row of `jarvis sources`."""
 
     kind: str
     path: str

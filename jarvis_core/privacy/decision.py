@@ -13,7 +13,7 @@ from jarvis_core.privacy.store import Mark, PrivacyRecord, private_contents
 from jarvis_core.privacy.subjects import MarkSources, Subject
 from jarvis_core.privacy.unmarking import was_taken_off
 
-_HOW_TO_RELEASE = "If it need not be, run `jarvis-pipeline set-meta {doc_id} --no-private`."
+_HOW_TO_RELEASE = "If it need not be, run `jarvis set-meta {doc_id} --no-private`."
 MERGED_REASON = "it is merged with a private paper"
 _REASONS = {
     "flag": "you made it private",

@@ -53,7 +53,7 @@ def start_job(home: Home, job: Job) -> None:
         # The supervisor inherits this lock, and several can hold it.
         fcntl.flock(running, fcntl.LOCK_SH)
         # Written first, since a full disk or a power cut leaves no chance to write it afterwards.
-        _record_failure(home, job, _INTERRUPTED_MESSAGE)
+        record_failure(home, job, _INTERRUPTED_MESSAGE)
         supervisor = subprocess.Popen(
             [sys.executable, "-P", "-m", "jarvis_core.process.background", job.name],
             env=os.environ | {"JARVIS_HOME": str(home.root)},
@@ -70,8 +70,13 @@ def is_running(home: Home, job: Job) -> bool:
     return is_held(home, _running_lock(job))
 
 
+def is_attended(home: Home) -> bool:
+    """Whether `up` or `watch` is running, and so takes up changes, requests and the digest by itself."""
+    return is_held(home, "up") or is_held(home, "watch")
+
+
 def is_syncing(home: Home) -> bool:
-    """Whether a command or a background job is syncing. `up` does not count."""
+    """Whether a command or a background job is syncing. `up` and `watch` do not count."""
     return is_held(home, "command") or any(is_running(home, job) for job in SYNCS)
 
 
@@ -96,7 +101,7 @@ def resume_requests(home: Home) -> None:
 
     After a failed sync they wait for the person, since trying again at once would go on for ever.
     """
-    if not Requests(home).pending_files() or is_held(home, "up") or is_syncing(home):
+    if not Requests(home).pending_files() or is_attended(home) or is_syncing(home):
         return
     if not _stored_failure(home, APPLY_REQUESTS):
         start_job(home, APPLY_REQUESTS)
@@ -107,11 +112,11 @@ def _supervise(home: Home, job: Job) -> None:
         # Many requests at once need only one sync, which another supervisor may have just run.
         if job == APPLY_REQUESTS and not Requests(home).pending_files() and not _stored_failure(home, job):
             return
-        _record_failure(home, job, _INTERRUPTED_MESSAGE)
+        record_failure(home, job, _INTERRUPTED_MESSAGE)
         command = [sys.executable, "-P", "-m", "jarvis_pipeline", *job.arguments]
         run = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace", check=False)
         if run.returncode:
-            _record_failure(home, job, _cause(home, run))
+            record_failure(home, job, _cause(home, run))
         else:
             forget_failures(home, job)
 
@@ -127,7 +132,7 @@ def _cause(home: Home, run: "subprocess.CompletedProcess[str]") -> str:
     return redactor.error(one_line(lines[-1]))
 
 
-def _record_failure(home: Home, job: Job, cause: str) -> None:
+def record_failure(home: Home, job: Job, cause: str) -> None:
     message = f"The {job.label} failed at {time.strftime('%H:%M on %F')}. {cause}"
     write_json(_failure_file(home, job), Failure(job.name, message))
 

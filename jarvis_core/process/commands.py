@@ -10,6 +10,7 @@ import sys
 from typing import Annotated, Any
 
 import typer
+from typer.models import CommandInfo
 
 from jarvis_core.errors import JarvisError, UsageError
 from jarvis_core.text.strings import printable
@@ -25,6 +26,11 @@ Doc = Annotated[
 
 def new_app(description: str) -> typer.Typer:
     return typer.Typer(help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def name_of(command: CommandInfo) -> str:
+    assert command.callback
+    return command.name or command.callback.__name__
 
 
 def say(text: str = "") -> None:
@@ -73,7 +79,7 @@ def _with_only_the_named_command(app: typer.Typer) -> typer.Typer:
     if len(app.registered_commands) < 2:
         return app
     for command in app.registered_commands:
-        if command.callback and sys.argv[1:2] == [command.name or command.callback.__name__]:
+        if sys.argv[1:2] == [name_of(command)]:
             single = new_app("")
             # With no callback, Typer would take the command's name for its first argument.
             single.callback()(lambda: None)

@@ -25,6 +25,6 @@ def record_up(home: Home, port: int) -> None:
 
 
 def up_url(home: Home) -> str | None:
-    """Where the Dagster UI is, while `jarvis-pipeline up` runs."""
+    """Where the Dagster UI is, while `jarvis up` runs."""
     port = read_cached(home.locks / _PORT_FILE, int, 0)
     return f"http://{HOST}:{port}" if port and is_held(home, "up") else None

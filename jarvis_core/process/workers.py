@@ -1,11 +1,9 @@
 """Worker processes for everything that opens a user's document, since ordinary PDFs can hang or crash PyMuPDF."""
 
-import ctypes
 import errno
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -19,10 +17,10 @@ from pebble import ProcessExpired, ProcessPool
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.privacy.redaction import Redactor
+from jarvis_core.process.interrupts import signal_when_orphaned
 
 J = TypeVar("J")
 R = TypeVar("R")
-_PR_SET_PDEATHSIG = 1
 
 
 @dataclass(frozen=True)
@@ -93,12 +91,6 @@ def time_limit(seconds: int) -> Iterator[None]:
         yield
     finally:
         signal.alarm(0)
-
-
-def signal_when_orphaned(number: int) -> None:
-    """On Linux, have the kernel send this process the signal `number` when its parent dies."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
 
 
 def _die_with_parent() -> None:

@@ -62,7 +62,7 @@ def only_match(found: list[Document], name: str) -> Document:
     if len(found) == 1:
         return found[0]
     if not found:
-        raise JarvisError(f"No document matches `{name}`. `jarvis-query list` shows what the library holds.")
+        raise JarvisError(f"No document matches `{name}`. `jarvis list` shows what the library holds.")
     lines = "".join(f"\n  {document.doc_id}  {document.title}" for document in found[:_MATCHES_SHOWN])
     raise JarvisError(f"`{name}` matches {len(found)} documents. Give one's id or more of its title:{lines}")
 

@@ -140,7 +140,7 @@ def current_folder(home: Home) -> Path | None:
 def require_folder(home: Home) -> Path:
     if folder := current_folder(home):
         return folder
-    raise JarvisError(f"There is no library in {home.root} yet. Run `jarvis-pipeline sync FOLDER` to make one.")
+    raise JarvisError(f"There is no library in {home.root} yet. Run `jarvis sync FOLDER` to make one.")
 
 
 def on_current_snapshot(home: Home, opener: Callable[[Path], T]) -> T:
@@ -181,4 +181,4 @@ def intact_manifest(home: Home) -> Manifest | None:
 
 
 def damaged(what: str) -> DamagedError:
-    return DamagedError(f"The search index is damaged: {what}. Run `jarvis-pipeline doctor --repair` to rebuild it.")
+    return DamagedError(f"The search index is damaged: {what}. Run `jarvis doctor --repair` to rebuild it.")

@@ -108,7 +108,7 @@ def why_unread(snapshot: Snapshot, document: Document, part: str) -> str | None:
     query = "SELECT error FROM structure.parts WHERE content_hash = ? AND part = ?"
     rows = snapshot.tables.rows(query, [document.content_hash, part])
     if not rows:
-        return f"Its {part} have not been read yet. Run `jarvis-pipeline sync`."
+        return f"Its {part} have not been read yet. Run `jarvis sync`."
     error = rows[0][0]
     return f"Its {part} could not be read: {error}." if error else None
 

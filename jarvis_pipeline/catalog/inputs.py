@@ -76,7 +76,7 @@ def _lost_copies(home: Home, choices: Choices) -> list[str]:
     own_folders = tuple(f"{home.user / folder}/" for folder in ("downloads", "uploads"))
     paths = filter(None, (added_file(home, addition) for addition in choices.additions.values()))
     return [
-        f"{path} is missing. Restore it from a backup, or drop it with `jarvis-pipeline sources forget`."
+        f"{path} is missing. Restore it from a backup, or drop it with `jarvis sources forget`."
         for path in paths
         if path.startswith(own_folders) and not os.path.exists(path)
     ]

@@ -22,7 +22,7 @@ from jarvis_pipeline.store.keys import key_of
 from jarvis_pipeline.store.records import Metadata, Reference
 from jarvis_pipeline.store.tables.readings import READINGS, Reading
 
-NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis-pipeline sync` again."
+NO_TEXT_LAYER = "it has no text layer. Install the `ocr` extra and run `jarvis sync` again."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,7 +31,7 @@ def recheck() -> None:
     new = sum(alert.id not in known for alert in store.all())
     say(coverage.summary())
     none_new = "No new alerts among the papers that could be checked." if coverage.problems else "No new alerts."
-    say(f"{counted(new, 'new alert')}: see `jarvis-query alerts`." if new else none_new)
+    say(f"{counted(new, 'new alert')}: see `jarvis alerts`." if new else none_new)
     for problem in coverage.problems:
         warn(problem)
     raise typer.Exit(1 if coverage.problems else 0)
@@ -44,14 +44,14 @@ def dismiss(
 ) -> None:
     """Take alerts off the list. A retracted paper stays marked wherever it shows."""
     if bool(ids) == everything:
-        raise UsageError("Give the ids that `jarvis-query alerts` shows, or --all.")
+        raise UsageError("Give the ids that `jarvis alerts` shows, or --all.")
     home = Home.locate()
     require_folder(home)
     alerts = {alert.id: alert for alert in Alerts(home).all()}
     chosen = [typed.strip().lower() for typed in ids or ()]
     for alert_id in chosen:
         if alert_id not in alerts:
-            raise UsageError(f"There is no alert `{alert_id}`. `jarvis-query alerts --all` shows their ids.")
+            raise UsageError(f"There is no alert `{alert_id}`. `jarvis alerts --all` shows their ids.")
     chosen = chosen or [alert.id for alert in alerts.values() if alert.dismissed == undo]
     if not chosen:
         say("There are no such alerts.")

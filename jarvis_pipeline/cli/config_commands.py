@@ -46,7 +46,7 @@ def set_config(key: Annotated[str, typer.Argument(help="Such as rag.chunk_size."
     if os.environ.get(ENVIRONMENT.get(key, "")):
         warn(f"{ENVIRONMENT[key]} is set in the environment, and overrides it.")
     if key in ("rag.embed_model", "rag.query_prompt", "rag.document_prompt", "rag.chunk_size", "rag.chunk_overlap"):
-        say("`jarvis-pipeline backfill --dry-run` shows what that makes stale.")
+        say("`jarvis backfill --dry-run` shows what that makes stale.")
 
 
 @sources.callback(invoke_without_command=True)
@@ -67,7 +67,7 @@ def list_sources(context: typer.Context, as_json: AsJson = False) -> None:
             line += " (not there)"
         say(line)
     if not listed:
-        warn("There are no sources yet. Run `jarvis-pipeline sync FOLDER`.")
+        warn("There are no sources yet. Run `jarvis sync FOLDER`.")
 
 
 @sources.command()
@@ -89,7 +89,7 @@ def forget(path: Annotated[Path, typer.Argument(readable=False)]) -> None:
         forgotten = [source for source in choices.sources if os.path.realpath(source.path) in real_paths]
         added = [key for key, addition in choices.additions.items() if added_file(home, addition) == str(given)]
         if not (forgotten or added):
-            raise JarvisError(f"{given} is not a source. `jarvis-pipeline sources` lists them.")
+            raise JarvisError(f"{given} is not a source. `jarvis sources` lists them.")
         choices.sources = [source for source in choices.sources if source not in forgotten]
         choices.additions = {key: addition for key, addition in choices.additions.items() if key not in added}
     for source in forgotten:

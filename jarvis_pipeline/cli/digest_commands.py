@@ -32,7 +32,7 @@ def digest(
     settings = load_settings(home)
     first_day = _parse_since(since) if since else None
     if not (settings.digest.enabled or force):
-        warn("The digest is off. Run `jarvis-pipeline config set digest.enabled true`, or add --force.")
+        warn("The digest is off. Run `jarvis config set digest.enabled true`, or add --force.")
         if as_json:
             print_json({"path": None, "papers": []})
         return

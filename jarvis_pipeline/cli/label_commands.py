@@ -65,7 +65,7 @@ def _chosen_ids(docs: list[str], filters: Filters) -> list[str]:
     named = [find_document(snapshot.tables, doc).doc_id for doc in docs]
     chosen = [doc_id for doc_id in named if doc_id in passing] if docs else passing
     if not chosen:
-        raise JarvisError("No document passes the filters, so nothing was changed. Try them on `jarvis-query list`.")
+        raise JarvisError("No document passes the filters, so nothing was changed. Try them on `jarvis list`.")
     return chosen
 
 

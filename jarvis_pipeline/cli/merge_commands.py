@@ -18,7 +18,7 @@ def merge(docs: Papers) -> None:
     """Make papers one document. The first keeps its id, key and record, and the others' ids and keys still find it."""
     request = merge_request([document_named(doc).doc_id for doc in docs])
     apply_now([request])
-    say(f"To undo it, run `jarvis-pipeline unmerge {request.target}`.")
+    say(f"To undo it, run `jarvis unmerge {request.target}`.")
 
 
 def unmerge(doc: Doc) -> None:
@@ -29,7 +29,7 @@ def unmerge(doc: Doc) -> None:
 
 
 def not_duplicates(docs: Papers, undo: Undo = False) -> None:
-    """Say that papers are different works, so that `jarvis-query duplicates` no longer lists them."""
+    """Say that papers are different works, so that `jarvis duplicates` no longer lists them."""
     apply_now([not_duplicates_request([document_named(doc).doc_id for doc in docs], undo=undo)])
 
 

@@ -57,7 +57,7 @@ def _papers(home: Home, names: list[str]) -> list[Document]:
     if not names:
         papers = tables.documents("kind = 'paper' AND supplement_to IS NULL AND citation_key NOT NULL")
         if not papers:
-            raise JarvisError("The library has no papers yet. Run `jarvis-pipeline sync FOLDER`.")
+            raise JarvisError("The library has no papers yet. Run `jarvis sync FOLDER`.")
         return papers
     found = [find_document(tables, name) for name in names]
     for document in found:

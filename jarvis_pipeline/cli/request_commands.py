@@ -123,6 +123,6 @@ def apply_now(made: list[Request], *, complete: bool = False) -> None:
     for outcome in outcomes:
         (say if outcome.state == "done" else warn)(outcome.message)
     if manifest.backlog and any(outcome.action == "add" and outcome.state == "done" for outcome in outcomes):
-        say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
+        say(f"Keyword search is ready. `jarvis sync` does the rest: {manifest.backlog}.")
     if any(outcome.state != "done" for outcome in outcomes):
         raise typer.Exit(1)

@@ -146,10 +146,10 @@ def print_summary(manifest: Manifest, *, as_json: bool = False) -> None:
         names = ("documents", "failed", "chunks", "vectors", "backlog", "problems", "notices")
         print_json({name: getattr(manifest, name) for name in names})
         return
-    failed = f" {manifest.failed:,} failed: see `jarvis-query list --state failed`." if manifest.failed else ""
+    failed = f" {manifest.failed:,} failed: see `jarvis list --state failed`." if manifest.failed else ""
     say(f"The library has {counted(manifest.documents, 'document')} in {counted(manifest.chunks, 'chunk')}.{failed}")
     if manifest.backlog:
-        say(f"Keyword search is ready. `jarvis-pipeline sync` does the rest: {manifest.backlog}.")
+        say(f"Keyword search is ready. `jarvis sync` does the rest: {manifest.backlog}.")
 
 
 def _remember_folders(home: Home, folders: list[Path]) -> None:
@@ -161,11 +161,11 @@ def _remember_folders(home: Home, folders: list[Path]) -> None:
     new = [source for source in given if source not in known]
     for source in new:
         if not os.path.isdir(source.path):
-            hint = "For one file, run `jarvis-pipeline add`." if os.path.exists(source.path) else "Check the path."
+            hint = "For one file, run `jarvis add`." if os.path.exists(source.path) else "Check the path."
             raise UsageError(f"{source.path} is not a folder. {hint}")
     if new:
         with changing_choices(home) as choices:
             for source in new:
                 choices.remember(source)
     elif not (known or current_folder(home) or (home.user / "requests").exists()):
-        raise UsageError("There are no folders to read yet. Run `jarvis-pipeline sync FOLDER`.")
+        raise UsageError("There are no folders to read yet. Run `jarvis sync FOLDER`.")

@@ -8,12 +8,13 @@ from contextlib import closing, contextmanager, redirect_stderr
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from jarvis_core.errors import DamagedError, JarvisError
-from jarvis_core.home.locks import writing
+from jarvis_core.home.locks import try_lock, writing
 from jarvis_core.home.paths import Home
 from jarvis_core.model.alerts import Alerts
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.background import SYNCS, forget_failures
 from jarvis_core.process.commands import DISK_FULL, causes_of, explain, warn
+from jarvis_core.process.interrupts import failures_after_ctrl_c_as_interrupts
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, current_folder, intact_manifest
 from jarvis_core.snapshot.tables import Tables
@@ -53,7 +54,7 @@ class Notices:
         new = [alert for alert in Alerts(self._home).table().alerts if alert.id not in self._alert_ids]
         self._alert_ids.update(alert.id for alert in new)
         if len(new) > _ALERTS_SHOWN:
-            return [f"{len(new):,} new alerts: see `jarvis-query alerts`."]
+            return [f"{len(new):,} new alerts: see `jarvis alerts`."]
         return [one_line(f"Alert on “{alert.title}”: {alert.message}") for alert in new]
 
     def _document_notices(self) -> list[str]:
@@ -75,7 +76,12 @@ def runner_with_progress(home: Home, *, repeat_failures: bool = False, embeds: b
 
     bars = ProgressBars()
     try:
-        with bars.display, _without_event_log_errors(), closing(Session(progress=bars.advance)) as session:
+        with (
+            failures_after_ctrl_c_as_interrupts(),
+            bars.display,
+            _without_event_log_errors(),
+            closing(Session(progress=bars.advance)) as session,
+        ):
             if not current_folder(home):
                 _read_while_dagster_loads(home, session)
             # Opening DuckDB and a model is native code, which runs on another core while Dagster is imported.
@@ -85,16 +91,17 @@ def runner_with_progress(home: Home, *, repeat_failures: bool = False, embeds: b
                     background.submit(_preload_embedder, home, session)
                 from jarvis_pipeline.runtime.runner import open_runner
 
-            with open_runner(home, session, notices.result().show_new) as runner:
+            # The lock only tells the sensors to stand back. A second command goes ahead without it.
+            with try_lock(home, "command"), open_runner(home, session, notices.result().show_new) as runner:
                 yield runner
         forget_failures(home, *SYNCS)
     except KeyboardInterrupt:
-        warn("Stopped. What is done is kept; `jarvis-pipeline sync` goes on from there.")
+        warn("Stopped. What is done is kept; `jarvis sync` goes on from there.")
         raise
     except JarvisError:
         raise
     except Exception as error:
-        raise _as_user_error(home, error) from error
+        raise as_user_error(home, error) from error
 
 
 class _FilteredStream:
@@ -145,12 +152,14 @@ def _preload_embedder(home: Home, session: "Session") -> None:
         session.preloaded[manifest.encoder] = Embedder(manifest.encoder, "document")
 
 
-def _as_user_error(home: Home, error: Exception) -> JarvisError:
+def as_user_error(home: Home, error: Exception) -> JarvisError:
     """Turn any error into one for the user. A full disk is known by the words of each storage library."""
+    if isinstance(error, JarvisError):
+        return error
     text = " ".join(map(str, causes_of(error)))
     if any(words in text for words in _DISK_FULL_PHRASES) or shutil.disk_usage(home.root).free < 2**20:
         return JarvisError(DISK_FULL)
     redactor = Redactor.for_errors(home)
     if isinstance(error, OSError):
-        return JarvisError(f"The sync failed. {redactor.error(explain(error))} Run `jarvis-pipeline doctor`.")
-    return JarvisError(f"{redactor.log('The sync', error)} Run `jarvis-pipeline doctor`.")
+        return JarvisError(f"The sync failed. {redactor.error(explain(error))} Run `jarvis doctor`.")
+    return JarvisError(f"{redactor.log('The sync', error)} Run `jarvis doctor`.")

@@ -121,4 +121,4 @@ def _without_bad_pages(stage: StageContext, job: ReadJob, crash: Crash) -> Readi
             return outcome
         crash = outcome
     reason = crash.logged(stage.home)
-    return Reading(key=job.key, error=f"{reason}. Save a new copy, or run `jarvis-pipeline sync --retry`.")
+    return Reading(key=job.key, error=f"{reason}. Save a new copy, or run `jarvis sync --retry`.")

@@ -56,6 +56,6 @@ def description_problems(stage: StageContext) -> list[str]:
     reasons = [reason for stored in Descriptions(stage.home).all().values() for reason in stored.failed.values()]
     if reasons:
         failed = counted(len(reasons), "description")
-        advice = "`jarvis-pipeline sync --retry` tries again"
+        advice = "`jarvis sync --retry` tries again"
         problems.append(f"{failed} by a model failed; {advice}. The first: {reasons[0]}")
     return problems

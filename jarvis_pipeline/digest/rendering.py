@@ -26,7 +26,7 @@ def as_markdown(digest: Digest) -> str:
         blocks.append(f"## {section}")
         for pick in picks:
             blocks += _pick_blocks(pick)
-    blocks += ["---", "Steer the next digest with `jarvis-pipeline rate ID up` or `down`."]
+    blocks += ["---", "Steer the next digest with `jarvis rate ID up` or `down`."]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -34,7 +34,7 @@ def write_digest(stage: StageContext) -> Digest:
     with lock(stage.home, "digest"):
         digest = read_cached(scores_file(stage.home), Digest, Digest(name=""))
         if not digest.name:
-            raise JarvisError("Nothing has been scored yet. Run `jarvis-pipeline digest`.")
+            raise JarvisError("Nothing has been scored yet. Run `jarvis digest`.")
         digest.at = datetime.datetime.now(datetime.UTC).isoformat()
         digest.alerts = alerts_since(stage, _time_of_previous(digests, digest))
         stored = digests.load(digest.name)

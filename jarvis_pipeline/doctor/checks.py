@@ -22,7 +22,7 @@ from jarvis_pipeline.doctor.user_data import check_user_data
 from jarvis_pipeline.store.encoders import model_failures
 
 MIN_FREE_MB = 200
-_REPAIR = "Run `jarvis-pipeline doctor --repair`."
+_REPAIR = "Run `jarvis doctor --repair`."
 
 
 def examine(home: Home, *, online: bool) -> list[Finding]:
@@ -62,7 +62,7 @@ def _check_folders(home: Home, settings: Settings) -> Iterator[Finding]:
     for problem in unmatched_private_dirs(inputs):
         yield Finding("fault", "privacy", problem)
     if not sources:
-        yield Finding("note", "folders", "There are none yet. Run `jarvis-pipeline sync FOLDER`.")
+        yield Finding("note", "folders", "There are none yet. Run `jarvis sync FOLDER`.")
     elif not (inputs.scan.problems or gone):
         files = counted(len(inputs.scan.files), "file")
         yield Finding("ok", "folders", f"{files} in {counted(len(sources), 'source')}.")
@@ -77,7 +77,7 @@ def _check_models(home: Home, settings: Settings) -> Iterator[Finding]:
         elif model.startswith(("/", "~", ".")) and not os.path.isdir(os.path.expanduser(model)):
             yield Finding("fault", "models", f"There is no model folder {model}. Correct the setting.")
         else:
-            yield Finding("note", "models", f"{model} is not fetched yet. `jarvis-pipeline sync` fetches it.")
+            yield Finding("note", "models", f"{model} is not fetched yet. `jarvis sync` fetches it.")
 
 
 def _check_disk(home: Home) -> Iterator[Finding]:
@@ -100,10 +100,10 @@ def _check_stored_data(home: Home, settings: Settings) -> Iterator[Finding]:
         for damage in found:
             yield Finding("fault", damage.subject, f"{damage.description} {_REPAIR}")
     elif not current_folder(home):
-        yield Finding("note", "snapshot", "There is none yet. Run `jarvis-pipeline sync FOLDER`.")
+        yield Finding("note", "snapshot", "There is none yet. Run `jarvis sync FOLDER`.")
     elif manifest := intact_manifest(home):
         yield Finding("ok", "snapshot", f"{counted(manifest.chunks, 'chunk')}; every file matches its checksum.")
         if stale := stale_stages(manifest, settings):
-            yield Finding("note", "snapshot", f"Stale: {', '.join(stale)}. Run `jarvis-pipeline backfill`.")
+            yield Finding("note", "snapshot", f"Stale: {', '.join(stale)}. Run `jarvis backfill`.")
         if manifest.failed:
-            yield Finding("note", "snapshot", f"{manifest.failed:,} failed. See `jarvis-query list --state failed`.")
+            yield Finding("note", "snapshot", f"{manifest.failed:,} failed. See `jarvis list --state failed`.")

@@ -3,10 +3,9 @@
 import time
 from collections.abc import Iterator
 
-from jarvis_core.home.locks import is_held
 from jarvis_core.home.paths import Home
 from jarvis_core.model.requests import Requests
-from jarvis_core.process.background import JOBS, is_syncing, last_failures
+from jarvis_core.process.background import JOBS, is_attended, is_syncing, last_failures
 from jarvis_core.text.strings import counted
 from jarvis_pipeline.doctor.findings import Finding
 
@@ -17,13 +16,13 @@ STUCK_SECONDS = 15 * 60
 def check_stuck_work(home: Home) -> Iterator[Finding]:
     commands = {job.name: " ".join(job.arguments) for job in JOBS}
     for failure in last_failures(home):
-        retry = f"Run `jarvis-pipeline {commands[failure.job]}` to try again."
+        retry = f"Run `jarvis {commands[failure.job]}` to try again."
         yield Finding("fault", "last run", f"{failure.message} {retry}")
     yield from _pending_requests(home)
 
 
 def _pending_requests(home: Home) -> Iterator[Finding]:
-    is_attended = is_syncing(home) or is_held(home, "up")
+    is_under_way = is_syncing(home) or is_attended(home)
     pending = Requests(home).pending()
     if not pending:
         return
@@ -31,7 +30,7 @@ def _pending_requests(home: Home) -> Iterator[Finding]:
     since = time.strftime("%H:%M on %F", time.localtime(oldest.made))
     asked = f"`{oldest.action} {oldest.target}`"
     waiting = f"{counted(len(pending), 'request')} pending. The oldest is {asked}, from {since}."
-    if is_attended and time.time() - oldest.made < STUCK_SECONDS:
+    if is_under_way and time.time() - oldest.made < STUCK_SECONDS:
         yield Finding("note", "requests", f"{waiting} A sync is under way.")
     else:
-        yield Finding("fault", "requests", f"{waiting} Run `jarvis-pipeline sync --quick`.")
+        yield Finding("fault", "requests", f"{waiting} Run `jarvis sync --quick`.")

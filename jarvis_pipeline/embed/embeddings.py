@@ -75,7 +75,7 @@ def _load_or_explain(stage: StageContext, encoder: Encoder, waiting: int) -> dic
     try:
         warm_embedder(stage, encoder, waiting)
     except JarvisError as error:
-        return {encoder.model: f"{error} Keyword search works. Run `jarvis-pipeline doctor --repair`."}
+        return {encoder.model: f"{error} Keyword search works. Run `jarvis doctor --repair`."}
     return {}
 
 

@@ -80,6 +80,6 @@ def _failure_message(job: ExportJob, crash: Crash) -> str:
     consequence = "`--rerank` does nothing" if job.reranker else "no vectors are made"
     return (
         f"The model {job.model} is not available, so {consequence}. Keyword search works. "
-        f"Check `rag.{key}` and the network, then run `jarvis-pipeline sync`. "
+        f"Check `rag.{key}` and the network, then run `jarvis sync`. "
         f"({crash.error or crash.reason})"
     )

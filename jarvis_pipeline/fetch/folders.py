@@ -25,6 +25,8 @@ class Scan:
         self.folders: dict[str, tuple[int, int]] = {}
         self.skipped: list[SkippedPath] = []
         self.problems: list[str] = []
+        self.is_waiting = False
+        """Whether a file was left alone, because it may still be being written."""
         self._before = {file.path: file for file in previous.files}
         self._folders_before = previous.folders
         self._own_folder = os.path.realpath(own_folder)
@@ -116,8 +118,10 @@ class Scan:
             self.files[path] = before if same else file(stamp=stamp, key=before.key)
         elif abs(time.time() - status.st_ctime) >= self._settle or stamp.rpartition(" ")[0] in self._finished:
             self.files[path] = file(stamp=stamp)
-        elif before:
-            self.files[path] = before
+        else:
+            self.is_waiting = True
+            if before:
+                self.files[path] = before
 
     @cached_property
     def _sorted_files(self) -> list[str]:
@@ -137,7 +141,7 @@ class Scan:
         folders = (name for name in (path, *_inside(self._sorted_folders, path)) if name in self._folders_before)
         self.folders |= {name: self._folders_before[name] for name in folders}
         held = " What it held stays in the library, unless it is found in another place." if kept else ""
-        self.problems.append(f"Could not read {path}: {reason}.{held} `jarvis-pipeline sources forget` drops a folder.")
+        self.problems.append(f"Could not read {path}: {reason}.{held} `jarvis sources forget` drops a folder.")
 
 
 def _inside(sorted_paths: list[str], folder: str) -> list[str]:

@@ -57,11 +57,11 @@ def _addition(request: Request) -> Addition:
 def _add_file(stage: StageContext, request: Request) -> Outcome:
     path = request.target
     if os.path.isdir(path):
-        raise JarvisError("it is a folder. Run `jarvis-pipeline sync` on it.")
+        raise JarvisError("it is a folder. Run `jarvis sync` on it.")
     if not os.path.isfile(path):
         raise JarvisError("no such file.")
     if not path.lower().endswith(SUFFIXES):
-        hint = " For a bibliography, run `jarvis-pipeline import`." if format_of_bibliography(path) else ""
+        hint = " For a bibliography, run `jarvis import`." if format_of_bibliography(path) else ""
         raise JarvisError(f"Jarvis reads {', '.join(SUFFIXES)}.{hint}")
     reading = read_named_file(stage, path, command="add")
     record_addition(stage, path, replace(_addition(request), file=path))
@@ -81,7 +81,7 @@ def _add_cited_work(stage: StageContext, request: Request) -> Outcome:
     if cited is None:
         raise JarvisError(
             "it is not an arXiv id, a DOI, a PMID, a PMCID, an http(s) URL, a file that exists, "
-            "or a title that `jarvis-query missing` lists."
+            "or a title that `jarvis missing` lists."
         )
     if not cited.unverified_because:
         return _add_paper(stage, request, cited.paper)

@@ -26,7 +26,7 @@ def fetch_latest(stage: StageContext, request: Request) -> Outcome:
     if verdict == Verdict.PRIVATE:
         raise JarvisError(f"{entry.title} is private, so no service is told of it. Replace its PDF yourself.")
     if verdict == Verdict.UNSURE:
-        raise JarvisError(f"The files of {entry.title} have changed. Run `jarvis-pipeline sync`, and ask again.")
+        raise JarvisError(f"The files of {entry.title} have changed. Run `jarvis sync`, and ask again.")
     own = filter(is_preprint_id, canonical_ids(entry.arxiv_id, entry.doi))
     identifier = next(iter(canonical_ids(*request.fields.get("identifier", own))), None)
     if identifier is None:

@@ -12,5 +12,5 @@ def read_named_file(stage: StageContext, path: str, *, command: str) -> Reading:
     reading = read_one(stage, path)
     printed_pages = [key for key in reading.page_keys if key]
     if not stage.has_ocr and reading.scanned and len(reading.scanned) == len(printed_pages):
-        raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis-pipeline sync`", f"{command} it"))
+        raise UnreadableError(NO_TEXT_LAYER.replace("run `jarvis sync`", f"{command} it"))
     return reading

@@ -68,6 +68,12 @@ def fail_dead_runs(home: Home, instance: dg.DagsterInstance) -> None:
             instance.report_run_failed(run, "Its process ended before the run did. What it had finished is kept.")
 
 
+def cancel_queued_runs(instance: dg.DagsterInstance) -> None:
+    """Only `up` starts queued runs. Without it they would keep the sensors waiting for ever."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED])):
+        instance.report_run_canceled(run, "`up` stopped before this run began. `watch` does what is still needed.")
+
+
 def prune_history(home: Home, instance: dg.DagsterInstance) -> None:
     if instance.get_runs_count() > RUNS_KEPT + 10:
         # The UI reads an asset's counts and staleness from the run that last made it.

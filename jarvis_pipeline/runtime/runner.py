@@ -9,7 +9,6 @@ from typing import Any
 import dagster as dg
 
 from jarvis_core.encoders.cache import find_encoder
-from jarvis_core.home.locks import try_lock
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.manifest import Manifest, on_current_snapshot, read_manifest
@@ -38,7 +37,7 @@ class Runner:
         on_published: Callable[[Manifest], None],
     ) -> None:
         self._home = home
-        self._instance = instance
+        self.instance = instance
         self._definitions = definitions
         self._on_published = on_published
 
@@ -92,18 +91,30 @@ class Runner:
             self.execute(weekly_digest.name, run.run_config, run.tags, run.asset_selection)
         self.quick()
 
+    def launch(self, job: str, request: dg.RunRequest) -> None:
+        """Run what a sensor asks for, as Dagster's daemon would."""
+        tags = {**request.tags, **self.key_tag(request)}
+        self.execute(job, request.run_config, tags, request.asset_selection, request.partition_key)
+
+    @staticmethod
+    def key_tag(request: dg.RunRequest) -> dict[str, str]:
+        """The tag by which a request with a run key is known to have been run."""
+        return {"dagster/run_key": request.run_key} if request.run_key else {}
+
     def execute(
         self,
         job: str,
         config: Mapping[str, Any],
         tags: Mapping[str, str] | None = None,
         assets: Sequence[dg.AssetKey] | None = None,
+        partition: str | None = None,
     ) -> dg.ExecuteInProcessResult:
         run_id = str(uuid.uuid4())
         return self._definitions.resolve_job_def(job).execute_in_process(
-            instance=self._instance,
+            instance=self.instance,
             run_id=run_id,
             asset_selection=assets,
+            partition_key=partition,
             tags={**process_tags(self._home, run_id), **(tags or {})},
             run_config={**config, **_QUIET},
         )
@@ -117,8 +128,7 @@ class Runner:
 def open_runner(home: Home, session: Session, on_published: Callable[[Manifest], None]) -> Iterator[Runner]:
     try:
         reuse_migrations()
-        # The lock only tells the sensors to stand back. A second command goes ahead without it.
-        with try_lock(home, "command"), open_instance(home) as instance, using_session(session):
+        with open_instance(home) as instance, using_session(session):
             reuse_connections()
             fail_dead_runs(home, instance)
             yield Runner(home, instance, defs(), on_published)

@@ -12,8 +12,8 @@ from pathlib import Path
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.locks import try_lock
 from jarvis_core.home.paths import Home
+from jarvis_core.process.interrupts import stop_with_parent
 from jarvis_core.process.loopback import HOST, listen, record_up, up_url
-from jarvis_core.process.workers import signal_when_orphaned
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
 from jarvis_pipeline.runtime.graphql import ask
@@ -27,7 +27,7 @@ def serve(home: Home, port: int, tell: Callable[[str], None]) -> None:
     """Until interrupted."""
     with try_lock(home, "up") as taken:
         if not taken:
-            raise JarvisError(f"`jarvis-pipeline up` is already running, at {up_url(home)}.")
+            raise JarvisError(f"`jarvis up` is already running, at {up_url(home)}.")
         listen(port).close()
         with open_instance(home) as instance:
             fail_dead_runs(home, instance)
@@ -50,7 +50,7 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
             stdout=output,
             stderr=output,
             start_new_session=True,
-            preexec_fn=_stop_with_parent,
+            preexec_fn=lambda: stop_with_parent(signal.SIGTERM),
         )
     try:
         _watch(server, home, f"http://{HOST}:{port}", tell)
@@ -63,12 +63,6 @@ def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
             server.wait(_STOP_SECONDS)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(server.pid, signal.SIGKILL)
-
-
-def _stop_with_parent() -> None:
-    # A shell starts `up &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal_when_orphaned(signal.SIGTERM)
 
 
 def _watch(server: "subprocess.Popen[bytes]", home: Home, url: str, tell: Callable[[str], None]) -> None:

@@ -33,7 +33,7 @@ def run_shards(home: Home, tell: Callable[[str], None]) -> None:
     """Launch every partition of `backfill_shards` through the running `up`, and wait for them."""
     url = up_url(home)
     if not url:
-        raise JarvisError("`--shards` needs `jarvis-pipeline up` running on this machine. Start it first.")
+        raise JarvisError("`--shards` needs `jarvis up` running on this machine. Start it first.")
     launched = ask(url, _LAUNCH, **_partition_set(url))["launchPartitionBackfill"]
     if "backfillId" not in launched:
         raise JarvisError(f"Dagster did not start the backfill: {launched.get('message', launched)}")

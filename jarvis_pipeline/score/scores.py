@@ -178,7 +178,7 @@ def _mention(papers: list[Candidate], works: dict[str, NewWork]) -> list[str]:
         return []
     return [
         f"Beside the picks, {len(tied):,} papers cite yours or match a search or an author that you follow. The best "
-        f"{MAX_MENTIONED} are listed, and `jarvis-query digest --json` has them all."
+        f"{MAX_MENTIONED} are listed, and `jarvis show-digest --json` has them all."
     ]
 
 

@@ -151,4 +151,4 @@ def reading_batch(path: Path) -> Iterator[None]:
     except (pa.ArrowInvalid, OSError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
-        raise DamagedError(f"{path} is damaged. Run `jarvis-pipeline doctor --repair`.") from error
+        raise DamagedError(f"{path} is damaged. Run `jarvis doctor --repair`.") from error

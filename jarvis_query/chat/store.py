@@ -62,7 +62,7 @@ class Conversations:
         found = _matching(self.all(), name)
         if len(found) != 1:
             problem = f"{len(found)} conversations match" if found else "No conversation matches"
-            raise JarvisError(f"{problem} `{name}`. `jarvis-query conversations` lists their ids.")
+            raise JarvisError(f"{problem} `{name}`. `jarvis conversations` lists their ids.")
         return self.load(found[0].id)
 
     @contextmanager

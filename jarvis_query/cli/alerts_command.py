@@ -26,7 +26,7 @@ def alerts(
     else:
         for alert in found:
             _print_alert(alert)
-        warn("`jarvis-pipeline dismiss ID` takes an alert off this list." if found else "No alerts.")
+        warn("`jarvis dismiss ID` takes an alert off this list." if found else "No alerts.")
     status = library.check_status()
     for line in (status.summary, *status.coverage.problems):
         warn(line)
@@ -43,5 +43,5 @@ def _print_alert(alert: "Alert") -> None:
     if alert.identifier and alert.visibility == "public":
         is_version = is_preprint_id(alert.identifier)
         command = f"fetch-latest {alert.doc_id}" if is_version else f"add {shlex.quote(alert.identifier)}"
-        say(f"    To get it: jarvis-pipeline {command}")
+        say(f"    To get it: jarvis {command}")
     say()

@@ -35,7 +35,7 @@ def cite(
     else:
         entries = [exported_entry(paper, with_files=with_files) for paper in citable(library.documents(filters))]
     if not entries:
-        raise JarvisError("No paper matches. `jarvis-query list` shows what the library holds.")
+        raise JarvisError("No paper matches. `jarvis list` shows what the library holds.")
     if docs and wanted == BIBTEX and not with_files:
         # These are pasted into a manuscript, which has no use for abstracts and tags.
         say("\n\n".join(dict.fromkeys(bibtex_entry(entry.document, entry.key) for entry in entries)))

@@ -85,7 +85,7 @@ def digest(as_json: AsJson = False) -> None:
 
     latest = Digests(Home.locate()).latest()
     if not latest:
-        raise JarvisError("There is no digest yet. Run `jarvis-pipeline digest`.")
+        raise JarvisError("There is no digest yet. Run `jarvis digest`.")
     if as_json:
         return print_json(latest.as_json())
     for line in (latest.path, *latest.coverage, *latest.notices):

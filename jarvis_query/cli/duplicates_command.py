@@ -11,8 +11,8 @@ from jarvis_query.cli.styles import bold, byline, dim, flags
 from jarvis_query.library import Library
 
 _NEXT_STEPS = (
-    "`jarvis-pipeline merge ID ID` makes one document of two, under the first id. "
-    "`jarvis-pipeline not-duplicates ID ID` takes a pair off this list."
+    "`jarvis merge ID ID` makes one document of two, under the first id. "
+    "`jarvis not-duplicates ID ID` takes a pair off this list."
 )
 
 

@@ -88,7 +88,7 @@ def _print_summary(status: "Status") -> None:
     for stage, reason in status.stale.items():
         _say_row("Stale", f"{stage}: {reason}")
     if status.stale:
-        _say_row("", "Run `jarvis-pipeline backfill`.")
+        _say_row("", "Run `jarvis backfill`.")
     for problem in status.problems:
         _say_row("Problem", problem)
     for notice in status.notices:

@@ -77,7 +77,7 @@ def missing(
         details = (first_author, work.year, work.doi or work.arxiv_id)
         print(f"{'':>10}  {dim(' · '.join(str(detail) for detail in details if detail))}")
     if works:
-        warn("`jarvis-pipeline add` takes any of these, by its identifier or its title in quotes.")
+        warn("`jarvis add` takes any of these, by its identifier or its title in quotes.")
     return None
 
 
@@ -106,4 +106,4 @@ def _print_mentions(mentions: list[Mention]) -> None:
 
 def _warn_of_unread_lists(library: Library) -> None:
     if unread := library.count_unread_lists():
-        warn(f"The references of {counted(unread, 'paper')} have not been read yet. Run `jarvis-pipeline sync`.")
+        warn(f"The references of {counted(unread, 'paper')} have not been read yet. Run `jarvis sync`.")

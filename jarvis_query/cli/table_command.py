@@ -50,7 +50,7 @@ def table(
     library = Library.open().pinned()
     documents = chosen_documents(library, filters, [library.find(name) for name in document or ()])
     if not documents:
-        warn("No papers match. `jarvis-query list` shows what the library holds.")
+        warn("No papers match. `jarvis list` shows what the library holds.")
     run = TableRun(library, documents, questions)
     run.fill(model, calls_allowed=None if yes else CALLS_WITHOUT_ASKING)
     print_table(questions, run.rows, documents, formats[0] if formats else "text")

@@ -107,5 +107,5 @@ def _failure(home: Home, call: ToolCall, error: Exception, summary: str, *, loca
     if local and isinstance(error, JarvisError):
         text = f"Error: {summary}. {redactor.error(str(error))}"
     else:
-        text = f"Error: {summary}. Run `jarvis-pipeline doctor`. errors.log in the library's folder has the cause."
+        text = f"Error: {summary}. Run `jarvis doctor`. errors.log in the library's folder has the cause."
     return Message(role="tool", text=text, failed=True)

@@ -72,7 +72,7 @@ class Engine:
         if lacking := snapshot.manifest.chunks_without_vectors:
             self._warn_once(
                 f"Vectors are incomplete: {counted(lacking, 'chunk')} of {snapshot.manifest.chunks:,} can be found "
-                "by keyword only. `jarvis-pipeline sync` completes them."
+                "by keyword only. `jarvis sync` completes them."
             )
         loaded = self._load_embedder(snapshot) if query.terms and not query.only_identifiers else None
         vector, unrelated = (loaded.vector_of(query.text), loaded.unrelated) if loaded else (None, None)
@@ -115,7 +115,7 @@ class Engine:
                 loaded = _LoadedEmbedder(encoder, Embedder(encoder, "query"))
                 self._embedder = loaded
             except JarvisError as error:
-                self._warn_once(f"{error} Searching by keyword only; `jarvis-pipeline doctor --repair` restores it.")
+                self._warn_once(f"{error} Searching by keyword only; `jarvis doctor --repair` restores it.")
                 return None
             if encoder.notice:
                 self._warn_once(encoder.notice)
@@ -134,7 +134,7 @@ class Engine:
                     )
                 self._reranker = Reranker(encoder)
         except JarvisError as error:
-            self._warn_once(f"{error} The results are not reranked; `jarvis-pipeline sync` fetches the model.")
+            self._warn_once(f"{error} The results are not reranked; `jarvis sync` fetches the model.")
         return self._reranker
 
     def _warn_once(self, message: str) -> None:

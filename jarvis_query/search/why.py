@@ -73,15 +73,13 @@ def _trace_path(snapshot: Snapshot, path: str) -> Trace:
     if not os.path.lexists(path):
         raise JarvisError(f"There is no file at {path}, and no document in the library came from there.")
     if not any(_is_inside(path, source) for source in snapshot.manifest.sources):
-        return Trace(
-            "unseen", [f"{path} is not in any synced folder. Run `jarvis-pipeline add` on it, or sync its folder."]
-        )
+        return Trace("unseen", [f"{path} is not in any synced folder. Run `jarvis add` on it, or sync its folder."])
     if os.path.isdir(path):
         return Trace("unseen", [f"{path} is a folder that is synced. Ask about a file in it."])
     if not path.lower().endswith(FOLDER_SUFFIXES):
         taken = ", ".join(FOLDER_SUFFIXES)
-        return Trace("skipped", [f"{path} is skipped: a sync takes only {taken} files. Try `jarvis-pipeline add`."])
-    return Trace("unseen", [f"{path} has not been read yet. Run `jarvis-pipeline sync`.", *snapshot.manifest.problems])
+        return Trace("skipped", [f"{path} is skipped: a sync takes only {taken} files. Try `jarvis add`."])
+    return Trace("unseen", [f"{path} has not been read yet. Run `jarvis sync`.", *snapshot.manifest.problems])
 
 
 def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[str]:
@@ -95,7 +93,7 @@ def _trace_document(snapshot: Snapshot, document: Document, asked: str) -> list[
     if document.error:
         reasons.append(f"It failed: {document.error}")
     elif document.waiting:
-        reasons.append(f"It is searchable by keyword, and waiting for {document.waiting}. Run `jarvis-pipeline sync`.")
+        reasons.append(f"It is searchable by keyword, and waiting for {document.waiting}. Run `jarvis sync`.")
         reasons += snapshot.manifest.problems
     else:
         reasons.append(f"It is complete, in {counted(len(snapshot.rows_of(document)), 'chunk')}.")

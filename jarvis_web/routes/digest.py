@@ -10,7 +10,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Candidate, Digest, Digests
 from jarvis_core.model.identifiers import is_feed_id
 from jarvis_core.model.requests import Request, Requests
-from jarvis_core.process.background import DIGEST, is_running, last_failures, start_job
+from jarvis_core.process.background import DIGEST, is_attended, is_running, last_failures, start_job
 from jarvis_core.settings.editing import add_to_list
 from jarvis_core.text.strings import one_line
 from jarvis_query.library import Library
@@ -34,7 +34,7 @@ def digest(workspace: WorkspaceDep, library: LibraryDep, name: str = "") -> Any:
         "enabled": settings.enabled,
         "running": _is_running(workspace),
         "failure": _failure(workspace.home),
-        "scheduled": settings.enabled and is_held(workspace.home, "up"),
+        "scheduled": settings.enabled and is_attended(workspace.home),
         "has_interests": bool(settings.interests),
     }
     if not names:

@@ -64,7 +64,7 @@ def export(
     questions: Questions,
     rows: Annotated[list[Row], Body()],
 ) -> Response:
-    """The page's table, as `jarvis-query table` prints it."""
+    """The page's table, as `jarvis table` prints it."""
     if any(len(row.cells) != len(questions) for row in rows):
         raise UsageError("Each row needs one cell for each question.")
     if form == "csv":

@@ -178,4 +178,4 @@ def _listed(found: Document | Hit) -> dict[str, Any]:
 
 def _why_unread(reason: str | None) -> str | None:
     """The reason, with the advice that suits someone who has no shell at hand."""
-    return reason and reason.replace("Run `jarvis-pipeline sync`.", "They appear after the next sync.")
+    return reason and reason.replace("Run `jarvis sync`.", "They appear after the next sync.")

@@ -26,10 +26,10 @@ from jarvis_core.settings.loading import (
     settings_with,
 )
 from jarvis_core.settings.model import ENVIRONMENT, KEYS, Settings, value_of
+from jarvis_core.settings.typed_paths import typed_path
 from jarvis_core.text.names import split_names
 from jarvis_core.text.strings import one_line, printable
 from jarvis_web.settings.consequences import consequences
-from jarvis_web.settings.folders import typed_path
 from jarvis_web.settings.form import SET_ELSEWHERE, kind_of
 
 SYNCED_SETTINGS = frozenset(

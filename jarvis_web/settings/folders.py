@@ -2,15 +2,11 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-from jarvis_core.errors import UsageError
-from jarvis_core.home.paths import absolute
 from jarvis_core.model.bibliography_formats import BIBLIOGRAPHY_SUFFIXES
-from jarvis_core.text.strings import composed, fold, printable
+from jarvis_core.settings.typed_paths import existing_path
+from jarvis_core.text.strings import fold, printable
 
-ZOTERO_DATABASE = "zotero.sqlite"
 MAX_ENTRIES = 2000
 
 
@@ -28,26 +24,6 @@ class Listing:
     entries: list[Entry]
     """Its folders and then its bibliographies, without hidden ones."""
     left_out: int
-
-
-def typed_path(typed: str) -> str:
-    """A path as a file manager or a shell copies it: perhaps in quotes, as a `file:` link, or with escaped spaces."""
-    path = printable(typed).strip().strip("\"'“”‘’")
-    if path.startswith("file://"):
-        return unquote(urlsplit(path).path)
-    forms = (path, composed(path), path.replace("\\ ", " "), path.replace("\u00a0", " "))
-    return next((form for form in forms if os.path.exists(absolute(form))), path)
-
-
-def existing_path(typed: str) -> Path:
-    path = typed_path(typed)
-    if not path.startswith(("/", "~")):
-        raise UsageError("Give the full path, starting with / or ~.")
-    if not os.path.exists(absolute(path)):
-        raise UsageError(f"There is nothing at {absolute(path)}. Check the path.")
-    if not os.access(absolute(path), os.R_OK):
-        raise UsageError(f"Jarvis may not read {absolute(path)}. Check its permissions.")
-    return absolute(path)
 
 
 def list_folder(typed: str) -> Listing:

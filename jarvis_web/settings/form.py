@@ -80,7 +80,7 @@ GROUPS = (
     Group(
         "digest",
         "Writing",
-        "“Write one now” always works. The weekly digest is written while `jarvis-pipeline up` runs.",
+        "“Write one now” always works. The weekly digest is written while `jarvis watch` runs.",
         {
             "digest.enabled": "Weekly digest",
             "sync.digest_day": "Day",

@@ -2,20 +2,18 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 from jarvis_core.errors import JarvisError, UsageError
-from jarvis_core.home.locks import is_held, lock
+from jarvis_core.home.locks import lock
 from jarvis_core.home.paths import Home
-from jarvis_core.model.bibliography_formats import format_of_bibliography
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.model.sources import DEFAULT_ZOTERO, Source, listed_sources, sources_in_settings
 from jarvis_core.privacy.folders import in_private_folder
-from jarvis_core.process.background import SYNC, start_job
+from jarvis_core.process.background import SYNC, is_attended, start_job
 from jarvis_core.settings.editing import set_setting, write_settings
 from jarvis_core.settings.loading import load_settings, settings_with
 from jarvis_core.settings.model import ENVIRONMENT
-from jarvis_web.settings.folders import ZOTERO_DATABASE, existing_path
+from jarvis_core.settings.typed_paths import existing_path, source_at
 
 _PRIVATE_FOLDERS = "chat.private_vault_dirs"
 
@@ -57,7 +55,7 @@ def shown_sources(home: Home) -> list[ShownSource]:
 
 def add_source(home: Home, typed: str, *, private: bool) -> Request:
     """Ask for a path to be read from now on. What is there decides what kind of source it is."""
-    source = Source("zotero", DEFAULT_ZOTERO) if typed == DEFAULT_ZOTERO else _source_at(home, existing_path(typed))
+    source = Source("zotero", DEFAULT_ZOTERO) if typed == DEFAULT_ZOTERO else source_at(home, existing_path(typed))
     if source.path in [shown.path for shown in shown_sources(home) if shown.state != "dropping"]:
         raise UsageError("That is a source already.")
     if private and source.path == DEFAULT_ZOTERO:
@@ -83,25 +81,9 @@ def drop_source(home: Home, path: str) -> Request:
 
 
 def start_sync(home: Home) -> None:
-    """Start a whole sync, which waits for one that is running. `up` has sensors that do it instead."""
-    if not is_held(home, "up"):
+    """Start a whole sync, which waits for one that is running. Under `up` or `watch`, sensors do it instead."""
+    if not is_attended(home):
         start_job(home, SYNC)
-
-
-def _source_at(home: Home, path: Path) -> Source:
-    if path.resolve().is_relative_to(home.root.resolve()):
-        raise UsageError("That is in the library's own folder. Choose one that holds your papers or notes.")
-    if path.parent == path:
-        raise UsageError("That is the whole disk. Choose a folder that holds your papers or notes.")
-    if path.name == ZOTERO_DATABASE or (path / ZOTERO_DATABASE).is_file():
-        return Source("zotero", str(path if path.is_file() else path / ZOTERO_DATABASE))
-    if path.is_dir():
-        return Source("folder", str(path))
-    if file_format := format_of_bibliography(path.name):
-        return Source(file_format.name, str(path))
-    raise UsageError(
-        f"{path.name} is neither a folder nor a .bib, .ris or .json file. To add one document, upload it in Library."
-    )
 
 
 def keep_private(home: Home, path: str) -> None:

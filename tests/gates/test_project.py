@@ -48,13 +48,16 @@ def test_links_resolve_and_examples_name_what_exists(page):
     for example in blocks(page, "toml"):
         assert validate(parse_config(example, page.name), page.name)
         assert tomllib.loads(example)
-    assert set(re.findall(r"jarvis-(?:query|pipeline|web) [a-z][a-z-]+", page.read_text())) <= set(dict(commands()))
+    named = re.findall(r"\bjarvis(?:-query|-pipeline|-web)? [a-z][a-z-]+", page.read_text())
+    assert set(named) <= set(dict(commands()))
 
 
 def test_the_readmes_commands_and_program_run(shelf, tmp_path, monkeypatch):
     for source, target in (("papers", "Papers"), ("vault", "vault")):
         shutil.copytree(ROOT / "data" / "sample" / source, tmp_path / target)
-    lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if re.match("jarvis-[pq]", line)]
+    lines = [
+        line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if re.match("jarvis (?!web)", line)
+    ]
     for program, *arguments in (shlex.split(line.replace("~", str(tmp_path)), comments=True) for line in lines):
         result = shelf.installed(*arguments, program=program)
         assert result.code == 0, result.err

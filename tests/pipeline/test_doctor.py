@@ -84,7 +84,7 @@ def test_a_torn_batch_is_computed_again(stocked):
 def test_damaged_run_history_is_named_and_replaced(stocked):
     stocked.pipeline("sync", "--quick")
     (stocked.home.dagster / "history/runs.db").write_bytes(b"x" * 5000)
-    assert "jarvis-pipeline doctor" in stocked.start("sync").communicate()[1]
+    assert "jarvis doctor" in stocked.start("sync").communicate()[1]
     assert stocked.start("doctor", "--repair").wait() == 0
 
 

@@ -8,7 +8,7 @@ from jarvis_query import JarvisError, Library
 
 
 def test_a_search_with_no_library_says_what_to_run(tmp_path):
-    with pytest.raises(JarvisError, match="jarvis-pipeline sync FOLDER"):
+    with pytest.raises(JarvisError, match="jarvis sync FOLDER"):
         Library.open(tmp_path / "nothing")
     assert not (tmp_path / "nothing").exists()
 

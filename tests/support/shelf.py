@@ -17,6 +17,7 @@ from unittest import mock
 import dagster as dg
 from dagster._core.test_utils import freeze_time
 
+from jarvis_cli.app import app_for
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
 from jarvis_core.model.requests import Request, Requests
@@ -145,7 +146,7 @@ class Shelf:
         return requests.outcome(made)
 
     def digest(self, day, since=None):
-        """What `jarvis-pipeline digest` does on this day."""
+        """What `jarvis digest` does on this day."""
         with self.runner() as runner, on_day(day):
             runner.digest(since)
         return Digests(self.home).latest()
@@ -172,6 +173,9 @@ class Shelf:
 
     def pipeline(self, *arguments, typed=""):
         return self._in_process(pipeline_app, arguments, typed)
+
+    def jarvis(self, *arguments, typed=""):
+        return self._in_process(app_for(arguments[0] if arguments else ""), arguments, typed)
 
     def installed(self, *arguments, typed="", program="jarvis-query"):
         process = self.start(*arguments, program=program, stdin=subprocess.PIPE)

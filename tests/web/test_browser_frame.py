@@ -64,7 +64,7 @@ def test_a_visitor_without_the_link_pastes_it_and_arrives_where_they_were_going(
     with open_page(browser, origin + "#/search?q=rye", refusals=[401]) as page:
         expect(page.get_by_role("heading", name="Not signed in")).to_be_visible()
         assert serious_findings(page) == []
-        page.get_by_label("The link that jarvis-web printed").fill(bakery_link)
+        page.get_by_label("The link that jarvis web printed").fill(bakery_link)
         expect(page.get_by_role("link", name="absorbs more water")).to_be_visible()
 
 

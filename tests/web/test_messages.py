@@ -25,7 +25,7 @@ HOME = Home(Path("/home/me/My library"))
         ("`main.md` is missing.", "`main.md` is missing."),
         ("Look in {}.", "Look in the library's folder."),
         ("Skipped /home/me/My library2/a.pdf.", "Skipped /home/me/My library2/a.pdf."),
-        ("If so, run `jarvis-pipeline set-meta c7f7e4b4ff2b --no-private`.", "If so, make it public in its record."),
+        ("If so, run `jarvis set-meta c7f7e4b4ff2b --no-private`.", "If so, make it public in its record."),
     ],
 )
 def test_a_message_is_reworded_for_the_screen(message, shown):

@@ -28,7 +28,7 @@ def digest_schedule(settings: Settings) -> dg.ScheduleDefinition:
     )
     def weekly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Writes the digest at `sync.digest_day` and `sync.digest_hour`, if `digest.enabled`."""
-        return _if_due(context.instance, Home.locate().create())
+        return digest_if_due(context.instance, Home.locate().create())
 
     return weekly
 
@@ -42,7 +42,7 @@ def missed_digest(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Ski
         return dg.SkipReason("The first digest waits for its slot.")
     if now - last_slot(load_settings(home), now) < _SCHEDULE_GOES_FIRST:
         return dg.SkipReason("The schedule has this slot.")
-    return _if_due(context.instance, home)
+    return digest_if_due(context.instance, home)
 
 
 @dg.sensor(job=poll_rss, minimum_interval_seconds=600, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -55,7 +55,7 @@ def rss_feeds() -> dg.RunRequest | dg.SkipReason:
     return dg.RunRequest(run_key=str(period), partition_key=str(calendar_days.today_in_utc()))
 
 
-def _if_due(instance: dg.DagsterInstance, home: Home) -> dg.RunRequest | dg.SkipReason:
+def digest_if_due(instance: dg.DagsterInstance, home: Home) -> dg.RunRequest | dg.SkipReason:
     if not is_due(home, load_settings(home), datetime.datetime.now()):
         return dg.SkipReason("No digest is due. The digest needs `digest.enabled` and a source.")
     fail_dead_runs(home, instance)

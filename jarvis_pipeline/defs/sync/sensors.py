@@ -41,7 +41,7 @@ def folders(context: dg.SensorEvaluationContext) -> Decision:
     summary = Catalog(home).summary()
     manifest = intact_manifest(home)
     if not (current_folder(home) or inputs.scan.files or inputs.imports):
-        return dg.SkipReason("There is nothing to read yet. Run `jarvis-pipeline sync FOLDER`.")
+        return dg.SkipReason("There is nothing to read yet. Run `jarvis sync FOLDER`.")
     if inputs.signature == summary.seen and manifest and manifest.catalog == summary.catalog:
         return dg.SkipReason("Nothing has changed, apart from any file that is still being written.")
     return _reason_to_wait(context, home, quick_sync.name) or _sync_request(quick_sync.name)

@@ -18,7 +18,7 @@ def find_database(given: Path | None) -> Path:
     database = place if place.is_file() else place / "zotero.sqlite"
     if not database.is_file():
         raise JarvisError(
-            f"There is no Zotero database at {database}. Run `jarvis-pipeline import zotero FOLDER` "
+            f"There is no Zotero database at {database}. Run `jarvis import zotero FOLDER` "
             "with the data directory shown in Zotero under Settings > Advanced."
         )
     return database

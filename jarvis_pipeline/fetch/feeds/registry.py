@@ -27,7 +27,7 @@ def configured_feeds(settings: Settings) -> list[Feed]:
 def require_feeds(settings: Settings) -> list[Feed]:
     if feeds := configured_feeds(settings):
         return feeds
-    raise UsageError("The digest has no source. Name one, as in `jarvis-pipeline config set arxiv_categories cs.LG`.")
+    raise UsageError("The digest has no source. Name one, as in `jarvis config set arxiv_categories cs.LG`.")
 
 
 def paper_of(stage: StageContext, paper: FeedPaper) -> Paper:

@@ -7,14 +7,14 @@ import { useStore } from "../lib/store";
 import { takeToken } from "../lib/token";
 import { Empty, Notice } from "../ui/States";
 
-const DOWN = "Jarvis does not answer. Is `jarvis-web` still running?";
+const DOWN = "Jarvis does not answer. Is `jarvis web` still running?";
 
 function LinkField() {
   const [isWrong, setWrong] = useState(false);
   return (
     <>
       <input
-        aria-label="The link that jarvis-web printed"
+        aria-label="The link that jarvis web printed"
         placeholder="Or paste the link here"
         autocomplete="off"
         aria-invalid={isWrong}
@@ -34,7 +34,7 @@ export function ConnectionBanner() {
       {state === "down" ? (
         <Notice tone="warn" text={`${DOWN} Keep this tab open, and it will carry on where it is.`} />
       ) : (
-        <Notice tone="warn" text="Jarvis has restarted. Open the new link that `jarvis-web` printed, in any tab.">
+        <Notice tone="warn" text="Jarvis has restarted. Open the new link that `jarvis web` printed, in any tab.">
           <LinkField />
         </Notice>
       )}
@@ -48,7 +48,7 @@ export function StartScreen({ state, failure }: { state: typeof connection.value
     <main class="view">
       <h1 class="unseen">Jarvis</h1>
       {state === "signed out" ? (
-        <Empty icon={Lock} title="Not signed in" text="Open the link that `jarvis-web` printed.">
+        <Empty icon={Lock} title="Not signed in" text="Open the link that `jarvis web` printed.">
           <LinkField />
         </Empty>
       ) : (

@@ -17,7 +17,7 @@ import { WhyNot } from "./WhyNot";
 const SETTINGS = href("settings", ["digest"]);
 const NO_FEEDS = "Choose what to follow. Jarvis reads every new paper there, and picks those closest to your library.";
 const NO_TASTE = "The library is empty and you have named no interests, so there is nothing to rank papers by.";
-const NOT_SCHEDULED = "The weekly digest is written only while `jarvis-pipeline up` runs, and it is not running.";
+const NOT_SCHEDULED = "The weekly digest is written only while `jarvis watch` runs, and it is not running.";
 
 export function DigestView() {
   const { parts, active, go } = useRoute();

@@ -27,7 +27,7 @@ export function FillingTable({ papers, total, questions, answering, onChange }: 
   const [compact, setCompact] = useStored("evidence-compact", false);
   const [edited, setEdited] = useState<string | null>(null);
   const error = filling.error || answering.error;
-  const tooMany = `This table has the first ${MAX_PAPERS} of ${total.toLocaleString()} papers. Choose fewer, or use \`jarvis-query table\`, which takes any number.`;
+  const tooMany = `This table has the first ${MAX_PAPERS} of ${total.toLocaleString()} papers. Choose fewer, or use \`jarvis table\`, which takes any number.`;
   return (
     <>
       <div class="row soft evidence-status">

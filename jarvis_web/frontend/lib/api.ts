@@ -42,7 +42,7 @@ export async function send(method: Method, path: string, body?: unknown, signal?
     reply = await fetch(apiUrl(path), { method, headers, body: isRaw ? body : JSON.stringify(body), signal });
   } catch (error) {
     if (signal?.aborted) throw error;
-    throw new ApiError("Jarvis does not answer. Is `jarvis-web` still running?", 0);
+    throw new ApiError("Jarvis does not answer. Is `jarvis web` still running?", 0);
   }
   if (reply.status === 401 && sentToken !== token.value) return send(method, path, body, signal);
   connection.set(reply.status === 401 ? "signed out" : "open");

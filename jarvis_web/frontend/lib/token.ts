@@ -1,4 +1,4 @@
-// The token comes once, in the fragment of the link that `jarvis-web` prints. Every tab of this origin shares it.
+// The token comes once, in the fragment of the link that `jarvis web` prints. Every tab of this origin shares it.
 import { Store } from "./store";
 
 const KEY = "token";

@@ -52,7 +52,7 @@ export function AttachDialog({ paper, dropped, onClose }: AttachDialogProps) {
     const file = picker.current?.files?.[0];
     if (!file) throw new ApiError("Choose the PDF.", 400);
     if (file.size > max_upload_mb * 2 ** 20) {
-      throw new ApiError(`It is larger than ${max_upload_mb} MB. Use \`jarvis-pipeline attach\` instead.`, 400);
+      throw new ApiError(`It is larger than ${max_upload_mb} MB. Use \`jarvis attach\` instead.`, 400);
     }
     const query = { name: file.name, attach_to: paper.doc_id, private: isPrivate };
     follow(await api.put<ChangeRequest>(`uploads${queryString(query)}`, file));

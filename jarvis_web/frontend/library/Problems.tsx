@@ -136,7 +136,7 @@ export function Problems({ showRecord }: { showRecord: (docId: string) => void }
               <Notice key={problem} tone="warn" text={problem} />
             ))}
             {unlisted > 0 && (
-              <Notice text={`And ${counted(unlisted, "other")}. \`jarvis-query status\` lists them all.`} />
+              <Notice text={`And ${counted(unlisted, "other")}. \`jarvis status\` lists them all.`} />
             )}
           </section>
         )}

@@ -1,0 +1,1 @@
+"""The `jarvis` command. Internal: it offers no Python API."""

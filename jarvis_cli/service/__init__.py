@@ -1,0 +1,1 @@
+"""`jarvis service`: having the system start `jarvis watch` at login."""
