@@ -34,8 +34,7 @@ def app_for(first_argument: str) -> typer.Typer:
     """An app that can run this command line. For a command, it leaves the other programs unimported."""
     for name, entry in _entries():
         if name == first_argument:
-            app = commands.new_app("")
-            app.callback()(lambda: None)
+            app = commands.app_for_one_command()
             _register(app, name, entry)
             return app
     return whole_app()

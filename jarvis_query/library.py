@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 from jarvis_core.errors import UsageError
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document, Role
-from jarvis_core.model.figures import Figure
 from jarvis_core.settings.loading import load_settings
 from jarvis_core.settings.model import Settings
-from jarvis_core.snapshot import queries, structure
+from jarvis_core.snapshot import queries
 from jarvis_core.snapshot.filters import Filters
 from jarvis_core.snapshot.lookup import matching_documents, only_match
 from jarvis_core.snapshot.manifest import Manifest
 from jarvis_core.snapshot.records import Counts, DocumentList, Highlight, Page
 from jarvis_core.snapshot.source import LatestSnapshot, PinnedSnapshot, SnapshotSource
-from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
 from jarvis_query import documents
 from jarvis_query.documents import Excerpt
 from jarvis_query.search.engine import Engine
 from jarvis_query.search.extracts import CELL_LENGTH, SNIPPET_LENGTH, extract
 from jarvis_query.search.hits import Hit, as_hit
+from jarvis_query.search.query_embedder import HeadStart
 from jarvis_query.search.ranking import Ranker, Scored
 from jarvis_query.search.selection import select
 from jarvis_query.search.spelling import corrected
@@ -30,9 +29,11 @@ from jarvis_query.search.spelling import corrected
 # What a search does not need is imported by the method that uses it, to keep a cold search fast.
 if TYPE_CHECKING:
     from jarvis_core.model.alerts import Alert
+    from jarvis_core.model.figures import Figure
     from jarvis_core.privacy.sources import Source
     from jarvis_core.snapshot.duplicates import DuplicatePair
     from jarvis_core.snapshot.listing import Listing
+    from jarvis_core.snapshot.structure import CitingPaper, MissingWork, Reference
     from jarvis_query.alerts import CheckStatus
     from jarvis_query.chat.recall import Exchange
     from jarvis_query.evidence.draft_check import CheckedSentence, OnProgress
@@ -50,11 +51,21 @@ class Library:
     constructor and every other member are internal, and can change or go in any release.
     """
 
-    def __init__(self, home: Home, settings: Settings | None = None) -> None:
-        """The library need not exist yet. Without `settings`, they are read when a search first needs them."""
+    def __init__(
+        self,
+        home: Home,
+        settings: Settings | None = None,
+        *,
+        is_brief: bool = False,
+        head_start: HeadStart | None = None,
+    ) -> None:
+        """The library need not exist yet. Without `settings`, they are read when a search first needs them.
+
+        One that `is_brief` serves a single search, and leaves out the preparations that pay only over many.
+        """
         self.home = home
-        self._engine = Engine(home, settings)
-        self._snapshots: SnapshotSource = LatestSnapshot(home)
+        self._engine = Engine(home, settings, is_brief=is_brief, head_start=head_start)
+        self._snapshots: SnapshotSource = LatestSnapshot(home, is_brief=is_brief)
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
@@ -203,36 +214,48 @@ class Library:
 
     # References, citations and figures. A document is given by its id, path, identifier, citation key or title.
 
-    def references(self, document: str | Document) -> list[Reference]:
+    def references(self, document: str | Document) -> "list[Reference]":
         """The entries of a paper's reference list, in order."""
+        from jarvis_core.snapshot import structure
+
         library = self.pinned()
         return structure.references(library._snapshots.get(), library._document(document))
 
-    def cited_by(self, document: str | Document) -> list[CitingPaper]:
+    def cited_by(self, document: str | Document) -> "list[CitingPaper]":
         """The papers in the library that cite this one, by title."""
+        from jarvis_core.snapshot import structure
+
         library = self.pinned()
         return structure.citing_papers(library._snapshots.get(), library._document(document))
 
-    def missing(self, limit: int | None = None, **filters: Any) -> list[MissingWork]:
+    def missing(self, limit: int | None = None, **filters: Any) -> "list[MissingWork]":
         """The works that the library lacks, most cited first. The filters of `search` choose the citing papers."""
         if limit is not None and limit < 0:
             raise UsageError("The limit must be 0 or more.")
         return self.missing_works(Filters.of(filters), limit)
 
-    def missing_works(self, filters: Filters, limit: int | None) -> list[MissingWork]:
+    def missing_works(self, filters: Filters, limit: int | None) -> "list[MissingWork]":
+        from jarvis_core.snapshot import structure
+
         snapshot = self._snapshots.get()
         return structure.missing_works(snapshot, queries.filtered_ids(snapshot, filters), [], limit)
 
-    def figures(self, document: str | Document) -> list[Figure]:
+    def figures(self, document: str | Document) -> "list[Figure]":
         """A paper's figures and tables, in the order of its pages."""
+        from jarvis_core.snapshot import structure
+
         library = self.pinned()
         return structure.figures(library._snapshots.get(), library._document(document))
 
     def why_unread(self, document: Document, asset: str) -> str | None:
         """`asset` is `references` or `figures`."""
+        from jarvis_core.snapshot import structure
+
         return structure.why_unread(self._snapshots.get(), document, asset)
 
     def count_unread_lists(self) -> int:
+        from jarvis_core.snapshot import structure
+
         return structure.count_unread_lists(self._snapshots.get())
 
     # Passages to quote. A row is a chunk's number in one snapshot, so these are for a pinned library.

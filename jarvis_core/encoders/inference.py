@@ -28,9 +28,9 @@ def normalised(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 class Embedder:
-    def __init__(self, encoder: Encoder, task: str, device: str = "cpu") -> None:
-        """`task` is `query` or `document`."""
-        self._model = _load(encoder, task, device)
+    def __init__(self, encoder: Encoder, task: str, device: str = "cpu", *, is_brief: bool = False) -> None:
+        """`task` is `query` or `document`. One that `is_brief` loads sooner, and runs more slowly."""
+        self._model = _load(encoder, task, device, is_brief=is_brief)
         self.device = device
         # An export is given its prompt as text. A GPU must do the same, or the two would make different vectors.
         self._prompt = "" if encoder.not_exported else encoder.prompt(task)
@@ -49,7 +49,7 @@ class Reranker:
         return [float(row[-1]) for row in self._model.run(pairs)]
 
 
-def _load(encoder: Encoder, task: str, device: str) -> Model:
+def _load(encoder: Encoder, task: str, device: str, *, is_brief: bool = False) -> Model:
     if not encoder.is_cached():
         raise JarvisError(f"The model {encoder.model} is missing from {encoder.folder.parent}.")
     try:
@@ -57,6 +57,6 @@ def _load(encoder: Encoder, task: str, device: str) -> Model:
             from jarvis_core.encoders.original import OriginalModel
 
             return OriginalModel(encoder, task, device)
-        return OnnxModel(encoder.folder / GRAPH, cores())
+        return OnnxModel(encoder.folder / GRAPH, cores(), is_brief=is_brief)
     except Exception as error:  # The runtimes share no narrower base class.
         raise JarvisError(f"The model {encoder.model} in {encoder.folder} did not load: {error}") from error

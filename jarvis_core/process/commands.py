@@ -28,6 +28,13 @@ def new_app(description: str) -> typer.Typer:
     return typer.Typer(help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
+def app_for_one_command() -> typer.Typer:
+    app = new_app("")
+    # With no callback, Typer would take the command's name for its first argument.
+    app.callback()(lambda: None)
+    return app
+
+
 def name_of(command: CommandInfo) -> str:
     assert command.callback
     return command.name or command.callback.__name__
@@ -80,9 +87,7 @@ def _with_only_the_named_command(app: typer.Typer) -> typer.Typer:
         return app
     for command in app.registered_commands:
         if sys.argv[1:2] == [name_of(command)]:
-            single = new_app("")
-            # With no callback, Typer would take the command's name for its first argument.
-            single.callback()(lambda: None)
+            single = app_for_one_command()
             single.registered_commands = [command]
             return single
     return app

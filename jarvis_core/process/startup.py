@@ -12,6 +12,8 @@ def tune_process() -> None:
     gc.set_threshold(500_000, 20, 20)
     # NumPy's BLAS starts a spinning thread per core, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would read the metadata of every installed package, in search of plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # A title must not crash a command under cron's ASCII locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -1,6 +1,7 @@
 """Worker processes for everything that opens a user's document, since ordinary PDFs can hang or crash PyMuPDF."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -118,6 +119,8 @@ def _exit_after(parent: multiprocessing.process.BaseProcess) -> None:
 def _start_worker() -> None:
     _die_with_parent()
     _silence_output()
+    # A page is tens of thousands of small objects, and the collector would sweep them every 700.
+    gc.set_threshold(50_000, 20, 20)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 

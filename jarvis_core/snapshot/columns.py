@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import MISSING, Field, asdict, dataclass, field, fields, is_dataclass
 from types import UnionType
-from typing import Any, get_args, get_origin
-
-import duckdb
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from jarvis_core.model.documents import Chunk, Document
+
+if TYPE_CHECKING:
+    import duckdb
 
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
 
@@ -28,7 +29,7 @@ DOCUMENT_FIELDS = [*fields(Document), *fields(LookupFields)]
 CHUNK_FIELDS = [column for column in fields(Chunk) if column.name != "context"]
 
 
-def upgrades(table: duckdb.DuckDBPyRelation, wanted: Sequence[Field[Any]]) -> dict[str, str]:
+def upgrades(table: "duckdb.DuckDBPyRelation", wanted: Sequence[Field[Any]]) -> dict[str, str]:
     """An expression for each wanted column that the table lacks, or holds with too few nested fields.
 
     A field with no default is left out, since no value can stand in for it.

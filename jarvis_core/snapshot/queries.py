@@ -2,8 +2,6 @@
 
 from typing import Any, Literal
 
-import duckdb
-
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.documents import Document, Role
 from jarvis_core.snapshot.conditions import document_condition
@@ -120,6 +118,8 @@ def skipped_paths(snapshot: Snapshot) -> dict[str, str]:
 
 def user_query(snapshot: Snapshot, query: str) -> list[dict[str, Any]]:
     """Run a SELECT that the user wrote. The connection reaches no other file, and its databases are read-only."""
+    import duckdb
+
     try:
         with snapshot.tables.cursor() as cursor:
             statements = cursor.extract_statements(query)

@@ -15,7 +15,8 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document, Role
 from jarvis_core.snapshot import manifest
 from jarvis_core.snapshot.keywords import open_searcher, schema
-from jarvis_core.snapshot.tables import Tables, by_title
+from jarvis_core.snapshot.stored_records import RECORDS, StoredRecords
+from jarvis_core.snapshot.tables import Tables, by_title, document_of
 from jarvis_core.text.analyser import Analyser
 
 _PASSAGES_KEPT = 1000
@@ -31,11 +32,12 @@ class Passage:
 
 
 class Snapshot:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_brief: bool = False) -> None:
+        """A snapshot that `is_brief` serves one search, and opens its tables only if that needs them."""
         self.folder = folder
         self.manifest = manifest.read_manifest(folder)
         self.analyser = Analyser(self.manifest.analyser)
-        self.tables = Tables(folder)
+        self._tables = None if is_brief else Tables(folder)
         self._decoded: dict[str, Document] = {}
         self._by_first_row: dict[int, Document] = {}
         self._passages: dict[int, Passage] = {}
@@ -43,13 +45,20 @@ class Snapshot:
             self.rows: NDArray[Any] = np.asarray(np.load(folder / manifest.ROWS, mmap_mode="r"))
             self.base = np.load(folder / manifest.BASE_VECTORS, mmap_mode="r")
             self.delta = np.load(folder / manifest.DELTA_VECTORS, mmap_mode="r")
+            self._records = StoredRecords(folder) if RECORDS in self.manifest.files else None
             self.searcher = open_searcher(folder / manifest.KEYWORDS)
         except (ValueError, FileNotFoundError, EOFError) as error:
             raise manifest.damaged(f"{folder} does not open ({error})") from error
 
     @classmethod
-    def current(cls, home: Home) -> "Snapshot":
-        return manifest.on_current_snapshot(home, cls)
+    def current(cls, home: Home, *, is_brief: bool = False) -> "Snapshot":
+        return manifest.on_current_snapshot(home, lambda folder: cls(folder, is_brief=is_brief))
+
+    @property
+    def tables(self) -> Tables:
+        if self._tables is None:
+            self._tables = Tables(self.folder)
+        return self._tables
 
     @cached_property
     def live(self) -> NDArray[np.bool_]:
@@ -90,7 +99,11 @@ class Snapshot:
 
     def documents_at(self, first_rows: list[int]) -> dict[int, Document]:
         """The documents that begin at these rows, by first row."""
-        if missing := set(first_rows) - self._by_first_row.keys():
+        missing = set(first_rows) - self._by_first_row.keys()
+        if self._records:
+            self._by_first_row.update({row: document_of(record) for row, record in self._records.at(missing)})
+        elif missing:
+            # An older snapshot has its records only in the tables.
             listed = ", ".join(map(str, missing))
             self._by_first_row.update(self.tables.documents_with_first_rows(f"first_row IN ({listed})"))
         return {row: self._by_first_row[row] for row in first_rows if row in self._by_first_row}

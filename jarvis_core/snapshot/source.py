@@ -18,8 +18,9 @@ class SnapshotSource(Protocol):
 class LatestSnapshot:
     """Keeps the current snapshot open, and opens the next when a sync has published one."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, *, is_brief: bool = False) -> None:
         self._home = home
+        self._is_brief = is_brief
         self._open: Snapshot | None = None
 
     def exists(self) -> bool:
@@ -29,7 +30,7 @@ class LatestSnapshot:
         snapshot = self._open
         if snapshot is None or snapshot.folder != current_folder(self._home):
             self._home.check_format()
-            snapshot = Snapshot.current(self._home)
+            snapshot = Snapshot.current(self._home, is_brief=self._is_brief)
             self._open = snapshot
         return snapshot
 

@@ -5,14 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args, get_origin
-
-import duckdb
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import Document, Role
-from jarvis_core.model.figures import Figure
-from jarvis_core.model.references import Link, ReferenceEntry
 from jarvis_core.snapshot.columns import (
     CHUNK_FIELDS,
     DOCUMENT_COLUMNS,
@@ -22,6 +18,10 @@ from jarvis_core.snapshot.columns import (
     without_none,
 )
 from jarvis_core.snapshot.manifest import BASE_TABLES, DELTA_TABLES, STRUCTURE_TABLES, damaged, on_current_snapshot
+
+# DuckDB is imported where it is used, since a search without filters does without it.
+if TYPE_CHECKING:
+    import duckdb
 
 _FILES = {"base": BASE_TABLES, "delta": DELTA_TABLES}
 _FIELDS = {"delta.documents": DOCUMENT_FIELDS, "delta.chunks": CHUNK_FIELDS, "base.chunks": CHUNK_FIELDS}
@@ -52,8 +52,10 @@ CREATE VIEW figures AS
 """
 
 
-def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+def connect(threads: int | None = None) -> "duckdb.DuckDBPyConnection":
     """An in-memory DuckDB that downloads nothing and spills nowhere."""
+    import duckdb
+
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": ""}
     if threads:
         config["threads"] = threads
@@ -71,8 +73,15 @@ def by_title(documents: Iterable[Document]) -> list[Document]:
     return sorted(documents, key=lambda document: (document.title.casefold(), document.source))
 
 
+def document_of(record: str | bytes) -> Document:
+    document: Document = _from_json(Document, json.loads(record))
+    return document
+
+
 class Tables:
     def __init__(self, folder: Path) -> None:
+        import duckdb
+
         self._folder = folder
         self._connection = connect()
         try:
@@ -88,11 +97,13 @@ class Tables:
     def current(cls, home: Home) -> "Tables":
         return on_current_snapshot(home, cls)
 
-    def cursor(self) -> duckdb.DuckDBPyConnection:
+    def cursor(self) -> "duckdb.DuckDBPyConnection":
         """A connection for one thread."""
         return self._connection.cursor()
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        import duckdb
+
         try:
             with self.cursor() as cursor:
                 return cursor.execute(query, parameters).fetchall()
@@ -107,7 +118,7 @@ class Tables:
         """The first row and the record of each document that meets an SQL condition."""
         query = f"SELECT first_row, record FROM delta.documents WHERE {where}"
         found = self.rows(query, parameters)
-        return [(first_row, _from_json(Document, json.loads(record))) for first_row, record in found]
+        return [(first_row, document_of(record)) for first_row, record in found]
 
     def _attach(self, prefix: str = "") -> None:
         for name, file in _FILES.items():
@@ -119,6 +130,9 @@ class Tables:
         if path.exists():
             self._connection.execute(f"ATTACH {literal(path)} AS structure (READ_ONLY)")
             return
+        from jarvis_core.model.figures import Figure
+        from jarvis_core.model.references import Link, ReferenceEntry
+
         self._connection.execute(f"""
             CREATE SCHEMA structure;
             CREATE VIEW structure.entries AS SELECT '' AS content_hash, * FROM ({no_rows(ReferenceEntry)});

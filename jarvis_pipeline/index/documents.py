@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from jarvis_core.snapshot.columns import DOCUMENT_COLUMNS, DOCUMENT_FIELDS
 from jarvis_core.snapshot.manifest import DELTA_TABLES
+from jarvis_core.snapshot.stored_records import write_records
 from jarvis_core.snapshot.tables import literal
 from jarvis_pipeline.index.rows import NO_LOG, Rows
 from jarvis_pipeline.store.arrow import to_table
@@ -33,6 +34,7 @@ WITH progress AS (
 )
 SELECT *, to_json(struct_pack({DOCUMENT_COLUMNS}))::VARCHAR AS record FROM with_state
 """
+_RECORDS = "SELECT first_row, record FROM delta.documents WHERE first_row NOT NULL ORDER BY first_row"
 _PLACES = """
 SELECT doc_id, content_key, body_key, annotations_key, fingerprint, is_plain, coalesce(first_row, -1) AS first_row,
     row_count, coalesce(embedded > 0, false) AS has_vectors
@@ -41,7 +43,7 @@ FROM chosen LEFT JOIN placed USING (doc_id)
 
 
 def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], retracted_ids: list[str], folder: Path) -> int:
-    """Write the tables `documents` and `skipped`, and the places file. Returns how many documents have failed."""
+    """Write the tables `documents` and `skipped`, the places and the records. Returns how many documents failed."""
     first_rows = np.fromiter(rows.first_rows.values(), np.int32)
     live = rows.array[rows.array["document"] >= 0]
 
@@ -62,6 +64,7 @@ def write_documents(plan: Plan, rows: Rows, skipped: list[SkippedPath], retracte
         {_DOCUMENTS}; CREATE TABLE delta.skipped AS FROM skipped;
         COPY ({_PLACES}) TO {literal(folder / PLACES)} (FORMAT parquet)
     """)
+    write_records(folder, plan.rows(_RECORDS))
     failed = plan.count("FROM delta.documents WHERE state = 'failed'")
     plan.db.execute("CHECKPOINT delta; DETACH delta")
     return failed

@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ __all__ = ["DagsterAssetCheckFailedError", "NoOpComputeLogManager"]
 DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
 """The SQLite files of an instance, apart from each run's own."""
 _BUSY_SECONDS = 60
+_POLL_SECONDS = 5
+"""A code server ends itself after 30 s without a heartbeat."""
 
 
 def reuse_connections() -> None:
@@ -35,6 +38,35 @@ def reuse_connections() -> None:
     process only.
     """
     sqlite_event_log.create_engine = lambda url, **_: _engine(url)  # type: ignore[attr-defined]
+
+
+def reuse_instance_connections() -> None:
+    """The same for the runs and the sensors' ticks, of which each takes a dozen engines."""
+    from dagster._core.storage.runs.sqlite import sqlite_run_storage
+    from dagster._core.storage.schedules.sqlite import sqlite_schedule_storage
+
+    for storage in (sqlite_run_storage, sqlite_schedule_storage):
+        storage.create_engine = lambda url, **_: _instance_engine(url)  # type: ignore[attr-defined]
+
+
+def poll_code_servers_rarely() -> None:
+    """Four of Dagster's threads each ask a code server every second whether it is still there, and still the same."""
+    from dagster._grpc import client, server_watcher
+
+    client.CLIENT_HEARTBEAT_INTERVAL = server_watcher.WATCH_INTERVAL = _POLL_SECONDS
+
+
+def start_programs_through(wrapper: str) -> None:
+    """Have Dagster start its webserver, daemon and code servers as `python -m WRAPPER MODULE`, to patch them too."""
+    from dagster._cli import dev
+    from dagster._grpc import server
+    from dagster_shared.ipc import open_ipc_subprocess
+
+    def start(parts: Sequence[str], **options: Any) -> Any:
+        python, flag, *rest = parts
+        return open_ipc_subprocess([python, flag, wrapper, *rest] if flag == "-m" else parts, **options)
+
+    dev.open_ipc_subprocess = server.open_ipc_subprocess = start  # type: ignore[attr-defined]
 
 
 def reuse_migrations() -> None:
@@ -77,12 +109,16 @@ def _script_directory(config: Config) -> ScriptDirectory:
     return _script_directories[location]
 
 
-@lru_cache(maxsize=2)
-def _engine(url: str) -> Any:
+def _lasting_engine(url: str) -> Any:
     engine = sqlalchemy.create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
     sqlalchemy.event.listen(engine, "connect", _flush_at_checkpoints)
     engine.dispose = lambda close=True: None  # type: ignore[method-assign]
     return engine
+
+
+# Each run has an event log of its own, so only the latest are kept open.
+_engine = lru_cache(maxsize=2)(_lasting_engine)
+_instance_engine = cache(_lasting_engine)
 
 
 def _flush_at_checkpoints(connection: sqlite3.Connection, _record: object) -> None:

@@ -38,12 +38,12 @@ def serve(home: Home, port: int, tell: Callable[[str], None]) -> None:
 def _supervise(home: Home, port: int, tell: Callable[[str], None]) -> None:
     log = _log(home)
     workspace = Path(__file__).with_name("workspace.yaml")
-    command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), "-h", HOST, "-p", str(port)]
+    command = [sys.executable, "-m", "jarvis_pipeline.runtime.frugal", "dagster", "dev", "-w", str(workspace)]
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with log.open("ab") as output:
         server = subprocess.Popen(
-            [*command, "--log-level", "warning"],
+            [*command, "-h", HOST, "-p", str(port), "--log-level", "warning"],
             env=os.environ | {"DAGSTER_HOME": str(home.dagster), "JARVIS_HOME": str(home.root)},
             cwd=home.dagster,
             stdin=subprocess.DEVNULL,

@@ -10,6 +10,7 @@ from jarvis_core.home.paths import Home
 from jarvis_core.model.documents import STATES, Document
 from jarvis_core.process.commands import AsJson, Doc, print_json, warn
 from jarvis_core.process.filter_options import with_filters
+from jarvis_core.settings.loading import load_settings
 from jarvis_core.snapshot.filters import Filters, one_of
 from jarvis_query.cli.styles import bold, byline, dim, flags, print_hit
 from jarvis_query.library import MAX_HITS, Library
@@ -35,6 +36,7 @@ class SearchCommand(TyperCommand):
 
 @with_filters
 def search(
+    context: typer.Context,
     query: Annotated[
         list[str], typer.Argument(metavar="QUERY", help='Words, a sentence, a DOI, or a "quoted phrase".')
     ],
@@ -46,7 +48,8 @@ def search(
 ) -> None:
     """Find passages, down to the page."""
     typed = " ".join(query)
-    library = Library.open().pinned()
+    home = Home.locate()
+    library = Library(home, load_settings(home), is_brief=True, head_start=context.obj).pinned()
     hits = library.search(typed, limit, rerank, **vars(filters))
     corrected = None if "conversation" in filters.kinds else library.corrected(typed)
     if corrected:

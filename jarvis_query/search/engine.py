@@ -1,13 +1,9 @@
 """Running a search, with the models and the graph kept loaded between searches."""
 
 import logging
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from jarvis_core.encoders.cache import Encoder, find_encoder
+from jarvis_core.encoders.cache import find_encoder
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.settings.loading import load_settings
@@ -16,45 +12,33 @@ from jarvis_core.snapshot.snapshot import Snapshot
 from jarvis_core.text.strings import counted
 from jarvis_query.search.diversity import diverse_hits
 from jarvis_query.search.query import MAX_CHARACTERS, parse_query
+from jarvis_query.search.query_embedder import HeadStart, QueryEmbedder
 from jarvis_query.search.ranking import Ranker, Scored, reranked
 from jarvis_query.search.selection import Selection
 from jarvis_query.search.vectors import Graph, Vector
-from jarvis_query.search.weakness import UNRELATED_QUERIES
 
 if TYPE_CHECKING:
-    from jarvis_core.encoders.inference import Embedder, Reranker
+    from jarvis_core.encoders.inference import Reranker
 
 RERANKED = 10
-_VECTORS_KEPT = 64
 log = logging.getLogger("jarvis")
 
 
-@dataclass(frozen=True)
-class _LoadedEmbedder:
-    encoder: Encoder
-    embedder: "Embedder"
-    recent: dict[str, Vector] = field(default_factory=dict)
-    """The vectors of the latest queries. A table puts each question to every paper."""
-
-    @cached_property
-    def unrelated(self) -> Vector:
-        return np.asarray(self.embedder.embed(UNRELATED_QUERIES).mean(axis=0))
-
-    def vector_of(self, query: str) -> Vector:
-        vector = self.recent.get(query)
-        if vector is None:
-            if len(self.recent) >= _VECTORS_KEPT:
-                self.recent.clear()
-            vector = self.recent[query] = self.embedder.embed([query])[0]
-        return vector
-
-
 class Engine:
-    def __init__(self, home: Home, settings: Settings | None = None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        settings: Settings | None = None,
+        *,
+        is_brief: bool = False,
+        head_start: HeadStart | None = None,
+    ) -> None:
         self._home = home
+        self._is_brief = is_brief
+        self._head_start = head_start
         self._settings = settings
         self._graph: Graph | None = None
-        self._embedder: _LoadedEmbedder | None = None
+        self._embedder: QueryEmbedder | None = None
         self._reranker: Reranker | None = None
         self._warnings: set[str] = set()
 
@@ -74,8 +58,8 @@ class Engine:
                 f"Vectors are incomplete: {counted(lacking, 'chunk')} of {snapshot.manifest.chunks:,} can be found "
                 "by keyword only. `jarvis sync` completes them."
             )
-        loaded = self._load_embedder(snapshot) if query.terms and not query.only_identifiers else None
-        vector, unrelated = (loaded.vector_of(query.text), loaded.unrelated) if loaded else (None, None)
+        vectors = self._vectors_for(snapshot, query.text) if query.terms and not query.only_identifiers else None
+        vector, unrelated = vectors or (None, None)
         # Loading the graph costs more than one scan, so it waits until this process proves to be long-lived.
         graph = self._graph
         if graph is None:
@@ -101,18 +85,26 @@ class Engine:
     def embed(self, snapshot: Snapshot, texts: list[str]) -> Vector | None:
         """A query's vector for each text, or None if the library has no vectors or their model does not load."""
         loaded = self._load_embedder(snapshot)
-        return loaded.embedder.embed(texts) if loaded else None
+        return loaded.embed(texts) if loaded else None
 
-    def _load_embedder(self, snapshot: Snapshot) -> _LoadedEmbedder | None:
+    def _vectors_for(self, snapshot: Snapshot, query: str) -> tuple[Vector, Vector] | None:
+        head_start = self._head_start
+        vectors = (
+            head_start.vectors_for(query) if head_start and head_start.encoder == snapshot.manifest.encoder else None
+        )
+        if vectors:
+            return vectors
+        loaded = self._load_embedder(snapshot)
+        return loaded.vectors_for(query) if loaded else None
+
+    def _load_embedder(self, snapshot: Snapshot) -> QueryEmbedder | None:
         encoder = snapshot.manifest.encoder
         if not (encoder and snapshot.manifest.vectors):
             return None
         loaded = self._embedder
         if loaded is None or loaded.encoder != encoder:
-            from jarvis_core.encoders.inference import Embedder
-
             try:
-                loaded = _LoadedEmbedder(encoder, Embedder(encoder, "query"))
+                loaded = QueryEmbedder(encoder, is_brief=self._is_brief)
                 self._embedder = loaded
             except JarvisError as error:
                 self._warn_once(f"{error} Searching by keyword only; `jarvis doctor --repair` restores it.")

@@ -12,8 +12,6 @@ import numpy as np
 from jarvis_query.search.ranking import SAME_STEMS, Ranker, Scored
 from jarvis_query.search.reading import read, share
 
-UNRELATED_QUERIES = ["Where can I buy a cheap umbrella?", "Who won the football match?", "When is the rent due?"]
-"""Some models give any two texts a cosine of 0.7, and others one of 0. These show which, for the model in use."""
 _WORDING_WEIGHT = 0.5
 # The more chunks a library has, the closer the nearest one comes by chance.
 _CHUNKS = (20, 2000)

@@ -8,17 +8,9 @@ import pytest
 
 from jarvis_cli.app import PANELS
 from scripts.references import commands
+from tests.support.processes import imported_by
 
 JARVIS = Path(sys.executable).with_name("jarvis")
-
-
-def imported_by(shelf, program, *arguments):
-    command = [sys.executable, "-X", "importtime", JARVIS.with_name(program), *arguments]
-    done = subprocess.run(
-        command, env=os.environ | {"JARVIS_HOME": str(shelf.home.root)}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines() if line.startswith("import time")}
 
 
 def test_it_has_every_command_and_option_of_the_three_programs():
@@ -30,14 +22,11 @@ def test_it_has_every_command_and_option_of_the_three_programs():
 
 def test_the_help_lists_each_command_under_its_heading(shelf):
     text = shelf.jarvis("--help").out
-    places = [
-        text.index(f"{before} {name} ") for panel, names in PANELS.items() for before, name in _rows(panel, names)
-    ]
+    rows = []
+    for panel, names in PANELS.items():
+        rows += [f"─ {panel} ", *(f"│ {name} " for name in names)]
+    places = [text.index(row) for row in rows]
     assert places == sorted(places)
-
-
-def _rows(panel, names):
-    return [("─", panel), *(("│", name) for name in names)]
 
 
 def test_version(shelf):

@@ -1,5 +1,8 @@
 """One test for each use of Dagster's internals, so that an upgrade that breaks one says which."""
 
+import subprocess
+import sys
+
 import alembic.util
 import dagster as dg
 import pytest
@@ -87,3 +90,26 @@ def test_an_output_without_a_materialisation_lets_the_next_step_run():
 def test_a_blocking_check_raises_the_error_that_the_runner_expects():
     with pytest.raises(dagster_compat.DagsterAssetCheckFailedError):
         dg.materialize([blocked])
+
+
+def test_a_frugal_program_keeps_its_engines_polls_rarely_and_starts_the_others_likewise(shelf, instance, tmp_path):
+    (tmp_path / "probe.py").write_text(
+        """
+import sys, dagster, sqlalchemy
+from dagster._cli import dev
+from dagster._grpc import client, server, server_watcher
+
+if sys.argv[1:] == ["child"]:
+    sys.exit(server_watcher.WATCH_INTERVAL)
+instance = dagster.DagsterInstance.from_config(sys.argv[1])
+engines = []
+sqlalchemy.event.listen(sqlalchemy.Engine, "engine_connect", lambda connection: engines.append(connection.engine))
+for _ in range(3):
+    instance.get_runs(), instance.all_instigator_state()
+child = [sys.executable, "-m", "probe", "child"]
+intervals = [module.open_ipc_subprocess(child).wait() for module in (dev, server)]
+print(len(set(engines)), client.CLIENT_HEARTBEAT_INTERVAL, *intervals)
+"""
+    )
+    command = [sys.executable, "-m", "jarvis_pipeline.runtime.frugal", "probe", shelf.home.dagster]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == ["2", "5", "5", "5"]

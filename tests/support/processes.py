@@ -5,8 +5,10 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -68,3 +70,13 @@ def running_up(shelf):
     finally:
         up.send_signal(signal.SIGINT)
         up.wait(90)
+
+
+def imported_by(shelf, program, *arguments):
+    """The modules that an installed command imports."""
+    command = [sys.executable, "-X", "importtime", Path(sys.executable).with_name(program), *arguments]
+    done = subprocess.run(
+        command, env=os.environ | {"JARVIS_HOME": str(shelf.home.root)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines() if line.startswith("import time")}

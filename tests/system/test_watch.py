@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import dagster as dg
 import psutil
 import pytest
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 
 from jarvis_core.home.locks import lock
 from jarvis_core.model.digests import Digests
@@ -16,6 +17,7 @@ from jarvis_pipeline.watch.watcher import PERIOD_SECONDS, Watcher
 from jarvis_query.requests import file_request
 from tests.support.pdfs import FILLER
 from tests.support.processes import eventually, processes_of
+from tests.support.works import rss
 
 
 @contextmanager
@@ -116,27 +118,35 @@ def test_a_missed_digest_is_written_once_and_can_be_searched(shelf, polled, feed
     assert "digest" in {document.kind for document in shelf.documents()}
 
 
-def test_rss_is_read_once_in_a_quarter_of_a_day(shelf, polled, server):
-    shelf.sync()
-    raise NotImplementedError
+def test_rss_feeds_are_read_once_in_a_quarter_of_a_day(shelf, polled, literature):
+    shelf.set("feeds", literature.host("/toc.xml", rss([{"title": "News", "guid": "1"}])))
+    shelf.digest(literature.today)
+    shelf.set("digest.enabled", "true")
+    for _ in range(2):
+        polled.now += PERIOD_SECONDS
+        polled.rest()
+    polls = [run for run in runs(shelf) if run.job_name == "poll_rss"]
+    assert {run.is_success for run in polls} == {True}
+    # The real clock may have entered the next quarter meanwhile.
+    assert len(polls) == len({run.tags["dagster/run_key"] for run in polls})
 
 
 def test_it_stands_by_while_up_runs_and_then_takes_over_what_up_left_queued(shelf, polled):
     shelf.note("a.md", "Bread needs yeast.")
     with lock(shelf.home, "up"), open_instance(shelf.home) as instance:
-        origin = create_run_for_queue(instance)
+        queued = queue_a_run(instance)
         assert polled.rest() == 0
         assert current_folder(shelf.home) is None
     polled.rest()
     assert shelf.found("yeast") == ["a.md"]
-    assert next(run for run in runs(shelf) if run.run_id == origin).status == dg.DagsterRunStatus.CANCELED
+    assert next(run for run in runs(shelf) if run.run_id == queued.run_id).status == dg.DagsterRunStatus.CANCELED
     assert polled.told == ["`jarvis up` is running, and does this work until it stops.", "Watching again."]
 
 
-def create_run_for_queue(instance):
-    run = instance.add_run(dg.DagsterRun("quick_sync"))
-    instance.report_dagster_event(dg.DagsterEvent("PIPELINE_ENQUEUED", run.job_name), run.run_id)
-    return run.run_id
+def queue_a_run(instance):
+    location = RegisteredCodeLocationOrigin("jarvis")
+    origin = RemoteJobOrigin(RemoteRepositoryOrigin(location, "repository"), "quick_sync")
+    return instance.add_run(dg.DagsterRun("quick_sync", status=dg.DagsterRunStatus.QUEUED, remote_job_origin=origin))
 
 
 def test_broken_settings_are_reported_once_and_mending_them_resumes(shelf, polled):

@@ -60,16 +60,21 @@ def requests(context: dg.SensorEvaluationContext) -> Decision:
 def backlog(context: dg.SensorEvaluationContext) -> Decision:
     """Starts the next slice while pages wait for conversion or chunks for vectors, and compaction when it is due."""
     home = Home.locate().create()
-    fail_dead_runs(home, context.instance)
-    prune_history(home, context.instance)
+    # Opening the instance is most of an idle tick, so the history is tidied only once a minute.
+    if (context.last_tick_completion_time or 0) // 60 != time.time() // 60:
+        fail_dead_runs(home, context.instance)
+        prune_history(home, context.instance)
     manifest = intact_manifest(home)
     wants_compaction = manifest and is_due(home) and has_published_since_last(home)
     if wants_compaction and not _reason_to_wait(context, home, compaction.name, sync.name):
         return dg.RunRequest(job_name=compaction.name)
+    no_backlog = dg.SkipReason("The published snapshot has no backlog.")
+    if not manifest or not (manifest.backlog or model_failures(home)):
+        return no_backlog
     last = next(iter(context.instance.get_run_records(dg.RunsFilter(job_name=sync.name), limit=1)), None)
     has_rested = not last or _age(last) > MODEL_RETRY_SECONDS
-    if not manifest or not (manifest.backlog or (model_failures(home) and has_rested)):
-        return dg.SkipReason("The published snapshot has no backlog.")
+    if not (manifest.backlog or has_rested):
+        return no_backlog
     is_stuck = last and last.dagster_run.is_success and last.dagster_run.tags.get(_SNAPSHOT_TAG) == manifest.fingerprint
     if is_stuck and not has_rested:
         return dg.SkipReason("The last slice could not get any further.")
