@@ -3,7 +3,7 @@ BIN := .venv/bin
 NPM_PACKAGES := node_modules/.package-lock.json
 PACKAGES := jarvis_cli jarvis_core jarvis_pipeline jarvis_query jarvis_web
 
-.PHONY: demo test lint web docs bench soak sequences lock
+.PHONY: demo test lint web docs bench soak sequences wheels lock
 
 demo: export JARVIS_HOME := $(CURDIR)/data/demo
 demo: .venv/installed
@@ -38,6 +38,11 @@ soak: .venv/installed
 
 sequences: .venv/installed
 	$(BIN)/python -m tests.system.sequences
+
+# Only uv can resolve for another system than this one.
+wheels:
+	$(PYTHON) -m venv build/wheels && build/wheels/bin/pip install --quiet uv
+	$(PYTHON) -m scripts.check_wheels build/wheels/bin/uv
 
 # Pins the newest versions that pyproject.toml allows. torch stays at a release that has a CPU build to hand.
 lock:

@@ -1,32 +1,27 @@
 """The working tree beside an earlier revision: syncs and searches, taken in turns."""
 
-import compileall
-import io
 import json
-import os
 import shutil
-import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 from benchmarks.common import ROOT, Table, read_jsonl, shared
+from benchmarks.idle import idle_rows
+from benchmarks.sides import Side, unpack
 
 DEFAULT_REVISION = "1bfcdb2"
-PACKAGES = ("jarvis_core", "jarvis_pipeline", "jarvis_query")
 CONFIG = '[rag]\nembed_model = "sentence-transformers/all-MiniLM-L6-v2"\nrerank_model = ""\n'
 PAPERS = ("wiley-ece3-71422.pdf", "jose-00013.pdf", "plosbio-0040140.pdf")
 FEW_NOTES = 10
 MANY_NOTES = 2000
 NOTE_CHARACTERS = 200
-SYNC_ROUNDS = 3
+SYNC_ROUNDS = 5
 SEARCH_ROUNDS = 5
+COLD_ROUNDS = 21
 WARM_SEARCHES = """
 import statistics, sys, time
 from jarvis_query import Library
@@ -40,59 +35,8 @@ print(statistics.median(seconds[5:]))
 """
 
 
-@dataclass(frozen=True)
-class Side:
-    """One version of the code, with a scratch folder for its own libraries and its own copies of their files."""
-
-    name: str
-    code: Path
-    scratch: Path
-
-    def prepare(self) -> None:
-        """Check that this side imports its own code, and compile it, so that no timed run has to."""
-        program = "import sys\nfor name in sys.argv[1:]: print(__import__(name).__file__)"
-        for file in self.python(program, *PACKAGES).splitlines():
-            if not Path(file).resolve().is_relative_to(self.code.resolve()):
-                sys.exit(f"{self.name} imports {file}, which is not in {self.code}.")
-        for package in PACKAGES:
-            compileall.compile_dir(self.code / package, quiet=1)
-
-    def run(self, library: str, script: str, *arguments: str) -> str:
-        """Run one of this side's console scripts on a library, and return what it prints."""
-        scripts = tomllib.loads((self.code / "pyproject.toml").read_text())["project"]["scripts"]
-        module, function = scripts[script].split(":")
-        return self.python(f"from {module} import {function}; {function}()", *arguments, library=library)
-
-    def home(self, library: str) -> Path:
-        return self.scratch / library / "home"
-
-    def files(self, library: str) -> Path:
-        return self.scratch / library / "files"
-
-    def python(self, program: str, *arguments: str, library: str = "none") -> str:
-        environment = os.environ | {"PYTHONPATH": str(self.code), "JARVIS_HOME": str(self.home(library))}
-        # These would add the person's own folders to every sync.
-        for name in ("VAULT_PATH", "PDF_WATCH_DIR"):
-            environment.pop(name, None)
-        # Without -P, the working directory would come before PYTHONPATH.
-        command = [sys.executable, "-P", "-c", program, *arguments]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"`{' '.join(arguments)}` failed in {self.name}:\n{done.stderr}")
-        return done.stdout
-
-
 Step = Callable[[Side, str, int], float]
 """Takes a side, a library's name and the round's number, and returns the seconds that the timed part took."""
-
-
-def unpack(revision: str, target: Path) -> Path:
-    archived = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True)
-    if archived.returncode:
-        sys.exit(f"git cannot archive {revision}: {archived.stderr.decode().strip()}")
-    with tarfile.open(fileobj=io.BytesIO(archived.stdout)) as archive:
-        archive.extractall(target, filter="data")
-    return target
 
 
 def write_files(folder: Path, notes: int, papers: tuple[str, ...] = ()) -> None:
@@ -176,7 +120,7 @@ def compare_daily_use(sides: list[Side], library: str, label: str) -> list[list[
     return [
         compare(f"Idle sync, {label}", idle_sync, sides, library),
         compare(f"Sync of one edited note, {label}", edited_note_sync, sides, library),
-        compare(f"Cold search, {label}", cold_search, sides, library, SEARCH_ROUNDS),
+        compare(f"Cold search, {label}", cold_search, sides, library, COLD_ROUNDS),
     ]
 
 
@@ -200,10 +144,11 @@ def measure(revision: str = DEFAULT_REVISION) -> Table:
         small = f"{len(PAPERS)} papers and {FEW_NOTES} notes"
         rows = [["Median", *(side.name for side in sides), "Ratio"]]
         rows.append(compare(f"First `sync --quick`, {len(corpus)} papers", first_quick_sync, sides, "papers"))
-        rows.append(compare(f"First complete sync, {len(corpus)} papers", first_sync, sides, "papers", rounds=1))
+        rows.append(compare(f"First complete sync, {len(corpus)} papers", first_sync, sides, "papers", rounds=2))
         rows.append(compare(f"Warm search, {len(corpus)} papers", warm_search, sides, "papers", SEARCH_ROUNDS))
-        rows.append(compare(f"First complete sync, {small}", first_sync, sides, "small"))
+        rows.append(compare(f"First complete sync, {small}", first_sync, sides, "small", rounds=2))
         rows += compare_daily_use(sides, "small", small)
         rows += compare_daily_use(sides, "large", f"{MANY_NOTES:,} notes")
         rows.append(compare(f"Warm search, {MANY_NOTES:,} notes", warm_search, sides, "large", SEARCH_ROUNDS))
+        rows += idle_rows(sides, "large", f"{MANY_NOTES:,} notes")
     return Table(rows)

@@ -12,7 +12,11 @@ from fastapi.testclient import TestClient
 from jarvis_core.home.locks import lock
 from jarvis_core.home.migrations import USER_FORMAT
 from jarvis_core.llm.prompts.files import Prompts
+from jarvis_core.model.labels import LABEL
+from jarvis_core.model.literature_notes import notes_request
+from jarvis_core.model.merges import merge_request
 from jarvis_pipeline.context import Session
+from jarvis_pipeline.fetch.feeds.stage import fetch_feeds
 from jarvis_query import Library
 from jarvis_query.chat.answer_loop import Watcher
 from jarvis_query.chat.assistant import Assistant
@@ -20,11 +24,16 @@ from jarvis_query.chat.conversation import Conversation
 from jarvis_web.app import create_app
 from jarvis_web.drafts.store import Drafts
 from jarvis_web.workspace import WEB_TOOLS, Workspace
-from tests.support.feeds import Feeds, verdicts
+from tests.support.feeds import verdicts
+from tests.support.literature import Literature, services_at
+from tests.support.literature_notes import append
 from tests.support.marks import mark_in_app
+from tests.support.organising import asked, done
+from tests.support.paper_news import notice
 from tests.support.pdfs import FILLER, write_pdf
 from tests.support.providers import SPECS, Providers, call
 from tests.support.shelf import Shelf
+from tests.support.works import rss
 
 PROJECT = Path(__file__).parent.parent
 ROOT = Path("/tmp/jarvis-stored")
@@ -75,6 +84,27 @@ def add_format_2(shelf):
     shelf.sync()
 
 
+def add_literature(shelf, literature):
+    """Add tags, a read status, a merge, a literature note, a dismissed retraction, and what the later feeds keep."""
+    for name, food in (("otters.pdf", "trout"), ("otters-preprint.pdf", "frogs")):
+        shelf.pdf(name, [f"Otters eat mostly {food}. {FILLER}"], title=f"Otters and Their Diet of {food.title()}")
+    retracted = literature.publish("Weirs and Fish", more={"updated-by": [notice("retraction", "10.5555/notice")]})
+    shelf.set("notes.output_dir", shelf.folder / "vault" / "Papers")
+    shelf.request("add", retracted.doi)
+    kept, other = (Library(shelf.home).find(name).doc_id for name in ("otters.pdf", "otters-preprint.pdf"))
+    done(shelf, merge_request([kept, other]), asked(LABEL, kept, add=["rivers"], status=["read"]))
+    done(shelf, notes_request([kept]))
+    (note,) = (shelf.folder / "vault" / "Papers").glob("*.md")
+    append(note, "\nAsk Berg about the spraints.\n")
+    (alert,) = Library(shelf.home).alerts()
+    assert shelf.pipeline("dismiss", alert.id).code == 0
+    shelf.set("pubmed_queries", "malaria")
+    shelf.set("feeds", literature.host("/toc.xml", rss([{"title": "Lab news", "guid": "1"}])))
+    for table in ("pubmed_articles", "rss_items"):
+        assert not fetch_feeds(shelf.stage(), table=table).failures
+    shelf.sync()
+
+
 def upload_privately(shelf, title):
     with tempfile.TemporaryDirectory() as scratch:
         content = write_pdf(Path(scratch, "report.pdf"), [FILLER], title=title).read_bytes()
@@ -87,11 +117,12 @@ def upload_privately(shelf, title):
 
 def main():
     shutil.rmtree(ROOT, ignore_errors=True)
-    with closing(Session()) as session, closing(Providers()) as providers, closing(Feeds()) as feeds:
-        os.environ.update(providers.environment, JARVIS_ARXIV_URL=feeds.url)
+    with closing(Session()) as session, closing(Providers()) as providers, closing(Literature()) as feeds:
+        os.environ.update(providers.environment | services_at(feeds.url))
         shelf = Shelf(ROOT, session)
         add_format_1(shelf, providers, feeds)
         add_format_2(shelf)
+        add_literature(shelf, feeds)
     with tarfile.open(PROJECT / "tests" / "gates" / f"format-{USER_FORMAT}.tar.xz", "x:xz") as archive:
         archive.add(ROOT, ".", filter=lambda member: None if "/locks" in member.name else member)
     # The tests take the library to have moved, so nothing may stay at its old path.

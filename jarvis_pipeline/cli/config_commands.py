@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +13,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home, absolute
 from jarvis_core.model.sources import listed_sources
 from jarvis_core.process.commands import AsJson, print_json, say, warn
-from jarvis_core.settings.loading import describe_settings, load_settings
+from jarvis_core.settings.loading import HIDDEN, ResolvedSetting, describe_settings, load_settings
 from jarvis_core.settings.model import ENVIRONMENT
 
 config = typer.Typer()
@@ -24,7 +26,7 @@ def show_config(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     home = Home.locate()
-    settings = describe_settings(home)
+    settings = [_without_feed_tokens(setting) for setting in describe_settings(home)]
     if as_json:
         print_json(settings)
         return
@@ -33,6 +35,13 @@ def show_config(context: typer.Context, as_json: AsJson = False) -> None:
         value = "(not set)" if setting.value is None else json.dumps(setting.value, ensure_ascii=False)
         assignment = f"{setting.key} = {value}"
         say(f"{assignment:<72} # {setting.origin}")
+
+
+def _without_feed_tokens(setting: ResolvedSetting) -> ResolvedSetting:
+    """A personal feed's query holds a token."""
+    if setting.key != "digest.feeds" or not isinstance(setting.value, list):
+        return setting
+    return replace(setting, value=[re.sub(r"\?.+", f"?{HIDDEN}", url) for url in setting.value])
 
 
 @config.command("set")

@@ -11,9 +11,12 @@ from jarvis_query.evidence.wording import QUOTATION
 
 _BLOCK_START = r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\\item\b)"
 _BLOCK_END = re.compile(rf"\n[ \t>]*\n\s*|\n(?={_BLOCK_START})|(?:(?<=\|)|(?<=\\\\))\n|^(?:#{{1,6}} .*)\n", re.M)
+_FOOTNOTE = r"\[\^[^\]\s]{1,100}\]"
 # A citation that lower case follows is the subject of the next sentence.
 # The repeats are possessive: one that gave characters back would try every way to split a run of stand-ins.
-_STOP = re.compile(r"[.!?][\"”’')*_]*+(?:[ ,;~]*+\0++\.?){0,100}\s++(?=[^a-z\s\0]|\0++ [a-z])|[。！？]\0*")
+_STOP = re.compile(
+    rf"[.!?][\"”’')*_]*+(?:{_FOOTNOTE})*+(?:[ ,;~]*+\0++\.?){{0,100}}\s++(?=[^a-z\s\0]|\0++ [a-z])|[。！？]\0*"
+)
 _ABBREVIATION = re.compile(r"(?:\b(?:al|e\.g|i\.e|cf|vs|figs?|eqs?|refs?|no|pp?|approx|ca|dr|prof|sp|spp))\.$", re.I)
 _INITIAL = re.compile(r"(?<![°\d] )(?<![^\s.(])[A-Z]\.$")
 _LIST_NUMBER = re.compile(r"^[ \t>#]*\d{1,3}[.)] ")

@@ -11,7 +11,6 @@ import pytest
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home import paths
-from jarvis_core.home.files import UNFINISHED
 from jarvis_core.home.migrations import USER_FORMAT, stored_format
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
@@ -20,7 +19,7 @@ from jarvis_core.process.commands import DISK_FULL
 from jarvis_pipeline.store.choices import changing_choices
 from jarvis_web.drafts.store import Drafts
 from tests.support.processes import require
-from tests.support.stored import unpack
+from tests.support.stored import files_in, records_in, unpack
 
 PROJECT = Path(__file__).parents[2]
 DIGEST = "2026-12-26"
@@ -42,17 +41,6 @@ def old(shelf, tmp_path):
     shutil.rmtree(shelf.home.root)
     unpack(1, tmp_path)
     return shelf.home
-
-
-def files_in(folder):
-    found = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in found.items() if not name.startswith("backups/")}
-
-
-def records_in(folder):
-    """The files without those that only tell how far an upgrade has come."""
-    bookkeeping = ("format", "migration.json")
-    return {name: data for name, data in files_in(folder).items() if name not in bookkeeping and UNFINISHED not in name}
 
 
 def backups_of(home):

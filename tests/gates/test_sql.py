@@ -23,6 +23,7 @@ from jarvis_query.search.selection import select
 from jarvis_web.app import create_app
 from jarvis_web.workspace import Workspace
 from tests.support.providers import SPECS, call
+from tests.support.stored import unpack
 
 ROOT = Path(__file__).parents[2]
 FILTERS = {
@@ -93,6 +94,8 @@ def test_every_statement_of_the_read_side_runs(sample, shelf, providers, monkeyp
         assert Library(shelf.home).linked_document("lichens.pdf", workspace.library.find("Baking log"))
     literature_note = replace(Library(shelf.home).find("Baking log"), properties=[Pair(PAPER_KEY, paper["doc_id"])])
     Gate(shelf.home, load_settings(shelf.home)).verdict(literature_note)
+    unpack(1, tmp_path / "older")
+    assert Library.open(tmp_path / "older" / "home").search("lichens")
     found = set(statements())
     assert len(found) > 20
     assert sorted(found - ran) == []

@@ -1,5 +1,6 @@
 """Every stored library opens whole. It is unpacked at a new path, and none of its files is adjusted to that."""
 
+import re
 import shutil
 from collections import Counter
 from dataclasses import dataclass
@@ -10,17 +11,18 @@ import pytest
 
 from jarvis_core.home.paths import Home
 from jarvis_core.model.digests import Digests
-from jarvis_core.model.marks import Marks
 from jarvis_core.model.sources import Source
 from jarvis_core.privacy.store import PrivacyStore
 from jarvis_pipeline.convert.pages import begin_backfill
 from jarvis_pipeline.store.choices import changing_choices
+from jarvis_pipeline.store.feed_tables import FeedTable
 from jarvis_web.drafts.proposals import Proposals
 from jarvis_web.drafts.store import Drafts
 from tests.support.shelf import Shelf
 from tests.support.stored import FORMATS, unpack
 
 LICHENS = "Dating Stone Surfaces by the Growth of Lichens"
+OTTERS = "Otters and Their Diet of Trout"
 UNTOUCHED, SYNCED, BACKFILLED, REBUILT = "untouched", "synced", "backfilled", "rebuilt"
 
 
@@ -80,8 +82,8 @@ def stored(request, _opened):
     return _opened(*request.param)
 
 
-def libraries(*states, first_format=1):
-    cases = [(number, since) for number in FORMATS if number >= first_format for since in states]
+def libraries(*states, first_format=1, last_format=FORMATS[-1]):
+    cases = [(number, since) for number in FORMATS if first_format <= number <= last_format for since in states]
     return pytest.mark.parametrize("stored", cases, indirect=True, ids=lambda case: f"format-{case[0]}-{case[1]}")
 
 
@@ -119,7 +121,7 @@ def test_conversations_prompts_and_the_ledger_are_read(stored):
     conversations = query("conversations", "--json").json
     is_private = {conversation["title"]: conversation["private"] for conversation in conversations}
     assert is_private == {"How long do lichens live?": False, "What are my plans?": True}
-    assert "They live for centuries [P2]." in query("conversations", "export", "lichens").out
+    assert re.search(r"They live for centuries \\?\[P2", query("conversations", "export", "lichens").out)
     assert query("prompts", "show", "system").out == "Be brief.\n"
     assert len(query("ledger", "--json").json) == 6
 
@@ -152,16 +154,15 @@ def test_every_file_is_read_from_its_new_place(stored):
 @libraries(SYNCED)
 def test_the_next_sync_converts_and_embeds_nothing_again(stored):
     assert stored.work["converted"] == 0
-    # Format 2 has a mark that was stored after its last snapshot.
-    assert stored.work["embedded"] == stored.unembedded + len(Marks(stored.shelf.home).doc_ids())
+    assert stored.work["embedded"] == stored.unembedded
 
 
-@libraries(SYNCED)
+@libraries(SYNCED, last_format=1)
 def test_the_papers_of_an_earlier_conversion_are_shown_as_stale(stored):
     assert "pages" in stored.shelf.query("status", "--json").json["stale"]
 
 
-@libraries(BACKFILLED)
+@libraries(BACKFILLED, last_format=1)
 def test_a_backfill_converts_every_paper_again_and_leaves_nothing_stale(stored):
     assert stored.work["converted"] > 0
     assert stored.shelf.query("status", "--json").json["stale"] == {}
@@ -204,3 +205,32 @@ def test_a_mark_made_in_the_app_is_found_and_private(stored):
 @from_format_2
 def test_a_renamed_note_still_has_its_edit(stored):
     assert Path(stored.document("Three ridges").source).name == "Ridges.md"
+
+
+@from_format_2
+def test_a_merged_paper_has_both_files_its_tag_and_its_status(stored):
+    otters = stored.document(OTTERS)
+    assert sorted(Path(path).name for path in otters.files) == ["otters-preprint.pdf", "otters.pdf"]
+    assert otters.own_tags == ["rivers"]
+    assert otters.read_status == "read"
+
+
+@from_format_2
+def test_a_dismissed_retraction_stays_dismissed_and_still_marks_its_paper(stored):
+    assert stored.shelf.query("alerts", "--json").json == []
+    assert stored.document("Weirs and Fish").retracted
+
+
+def test_a_literature_note_is_kept_current_in_its_new_place_with_the_persons_words(tmp_path, session):
+    stored = opened(2, SYNCED, tmp_path, session)
+    stored.shelf.set("notes.output_dir", stored.shelf.folder / "vault" / "Papers")
+    stored.shelf.request("set-meta", stored.document(OTTERS).doc_id, year=["1987"])
+    (note,) = (stored.shelf.folder / "vault" / "Papers").glob("*.md")
+    assert "1987" in note.read_text()
+    assert "Ask Berg about the spraints." in note.read_text()
+
+
+@libraries(UNTOUCHED, SYNCED, first_format=2)
+def test_what_the_feeds_have_fetched_is_still_there(stored):
+    assert [paper.title for paper in FeedTable(stored.shelf.home, "rss_items").all().values()] == ["Lab news"]
+    assert len(FeedTable(stored.shelf.home, "pubmed_articles").all()) == 1

@@ -15,12 +15,16 @@ from jarvis_core.home.paths import Home
 _CHANGES = ("os.chmod", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.utime")
 
 
+def is_change(event, arguments):
+    """Whether an audit event is about to change a file."""
+    return event in _CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+
+
 def die_before_change(number):
     changes = count(1)
 
     def watch(event, arguments):
-        is_change = event in _CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
-        if is_change and next(changes) == number:
+        if is_change(event, arguments) and next(changes) == number:
             os.kill(os.getpid(), signal.SIGKILL)
 
     sys.addaudithook(watch)

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from jarvis_core.settings.model import ENVIRONMENT
 from tests.support.feeds import Feeds
 from tests.support.loopback import send
 from tests.support.works import Work
@@ -43,6 +44,11 @@ class Call:
     path: str
     query: dict
     accept: str
+
+
+def services_at(url):
+    """The environment that points every literature service at one address."""
+    return {name: url for name in ENVIRONMENT.values() if name.startswith("JARVIS_")}
 
 
 def _require(condition):

@@ -12,7 +12,8 @@ from tests.support.contents import contents
 from tests.support.pdfs import FILLER
 from tests.support.processes import eventually, processes_of, require
 from tests.support.shelf import Shelf
-from tests.system.soak import MOMENTS, soak
+from tests.system.soak.killer import Killer
+from tests.system.soak.syncs import MOMENTS, soak_syncs
 
 
 def equals_a_clean_build(shelf, root):
@@ -23,7 +24,9 @@ def equals_a_clean_build(shelf, root):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it finds its moments in /proc")
 def test_a_kill_at_each_kind_of_moment_loses_nothing(tmp_path, session):
-    assert soak(tmp_path, session, len(MOMENTS), seed=1) == dict.fromkeys(MOMENTS, 1)
+    killer, moments = Killer(seed=1), (*MOMENTS, "literature_notes")
+    soak_syncs(tmp_path, session, killer, moments)
+    assert killer.killed == dict.fromkeys(moments, 1)
 
 
 def test_two_first_syncs_at_once_give_one_right_library(shelf, tmp_path):

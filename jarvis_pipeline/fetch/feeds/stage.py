@@ -140,6 +140,6 @@ def _after_poll(feed: Feed, state: FeedState, *, has_turned_over: bool) -> FeedS
     if gap_until and today - gap_until < _GAP_SHOWN:
         remark = (
             f"{feed.name} may have dropped papers unseen: on {gap_until} it had none of the items of the read before. "
-            "A journal that is followed by its ISSN misses none."
+            "A journal that is followed by its ISSN is asked for every day that was missed."
         )
     return replace(state, watermark=today, gap_until=gap_until, remark=remark)

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jarvis_core.errors import JarvisError
+from jarvis_core.model.alerts import is_preprint_id
 from jarvis_core.model.documents import Pair
 from jarvis_core.model.identifiers import as_doi
 from jarvis_core.model.people import Person, names_of
@@ -19,10 +20,15 @@ from jarvis_pipeline.fetch.services.markup import plain_abstract
 from jarvis_pipeline.store.records import FeedPage, FeedPaper, Metadata, Reference, Update
 
 SERVICE = Service("bioRxiv", "biorxiv_url", "/details/biorxiv/10.1101/172627/na/json")
-PREFIXES = ("10.1101/", "10.64898/")
 SERVERS = ("bioRxiv", "medRxiv")
 PAUSE_SECONDS = 0.2
 _NOTHING = re.compile(r"no \w+ found|not recognizable", re.I)
+
+
+def unversioned_doi(doi: str) -> str | None:
+    """The DOI without a `v2`, if it is bioRxiv's or medRxiv's. Cold Spring Harbor's journals share their prefix."""
+    plain = re.sub(r"v\d+$", "", doi)
+    return plain if plain.startswith("10.") and is_preprint_id(plain) else None
 
 
 def biorxiv_paper(stage: StageContext, doi: str) -> Paper | None:

@@ -1,7 +1,5 @@
 """Which service is asked for the record of an identifier."""
 
-import re
-
 from jarvis_core.errors import JarvisError
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi, as_pmcid, as_pmid
 from jarvis_pipeline.context import StageContext
@@ -21,8 +19,8 @@ def find_paper(stage: StageContext, identifier: str) -> Paper:
         paper = pubmed_paper(stage, pmid)
     elif pmcid := as_pmcid(identifier):
         paper = europepmc_paper(stage, pmcid)
-    elif doi.startswith(biorxiv.PREFIXES) and re.fullmatch(r"[^/]+/[\d.]+(v\d+)?", doi):
-        paper = biorxiv.biorxiv_paper(stage, re.sub(r"v\d+$", "", doi))
+    elif preprint_doi := biorxiv.unversioned_doi(doi):
+        paper = biorxiv.biorxiv_paper(stage, preprint_doi)
     else:
         paper = crossref_paper(stage, doi) or doi_paper(stage, doi)
     if paper is None:

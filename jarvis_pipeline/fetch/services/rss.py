@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urljoin, urlsplit
 from xml.sax import SAXException
 
 import feedparser
@@ -13,7 +13,7 @@ from jarvis_core.errors import JarvisError
 from jarvis_core.model.identifiers import as_arxiv_id, as_doi, canonical_ids, doi_in_url
 from jarvis_core.text.names import split_names
 from jarvis_pipeline import calendar_days
-from jarvis_pipeline.fetch.services.biorxiv import PREFIXES
+from jarvis_pipeline.fetch.services.biorxiv import unversioned_doi
 from jarvis_pipeline.fetch.services.http import Reply, reading_reply
 from jarvis_pipeline.fetch.services.markup import unmarked
 from jarvis_pipeline.fetch.services.records import bibliography_of
@@ -24,6 +24,7 @@ MAX_MB = 20
 # Some sites write a missing date as zeros, or as the start of 1970.
 _EARLIEST_YEAR = 1971
 MAX_ABSTRACT_CHARACTERS = 5_000
+_SHORTEST_TOKEN = 8
 _FEED_END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.I)
 _BREAK = re.compile(r"</?(?:p|br|div|li|h\d)\b[^<>]*>", re.I)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
@@ -52,14 +53,14 @@ def parse_items(reply: Reply) -> list[FeedPaper]:
 def _item(entry: Any, feed_url: str, venue: str) -> FeedPaper:
     # The query can hold a token.
     shown_url = feed_url.partition("?")[0]
-    link = _web_address(shown_url, entry.get("link", ""))
+    link = _web_address(shown_url, _without_tokens(entry.get("link", ""), feed_url))
     doi = _doi(entry, link or "")
     arxiv_id = as_arxiv_id(link or "") or as_arxiv_id(doi or "")
     lines = [_plain(line) for line in _BREAK.split(entry.get("summary", ""))]
     abstract = " ".join(line for line in lines if not _DETAILS_LINE.match(line))
     today = calendar_days.today_in_utc()
     dated = _date(entry)
-    is_preprint = bool(arxiv_id) or (doi or "").startswith(PREFIXES)
+    is_preprint = bool(arxiv_id) or bool(doi and unversioned_doi(doi))
     metadata = Metadata(
         origin="rss",
         title=_title(entry),
@@ -93,6 +94,15 @@ def _date(entry: Any) -> datetime.date | None:
     # Asked for a missing `updated_parsed`, feedparser's own `get` warns.
     parts = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
     return datetime.date(*parts[:3]) if parts and parts[0] >= _EARLIEST_YEAR else None
+
+
+def _without_tokens(link: str, feed_url: str) -> str:
+    """The link without the parameters that repeat a long value of the feed's own address."""
+    tokens = {value for _, value in parse_qsl(feed_url.partition("?")[2]) if len(value) >= _SHORTEST_TOKEN}
+    page, hash_sign, fragment = link.partition("#")
+    address, _, query = page.partition("?")
+    kept = [pair for pair in query.split("&") if unquote_plus(pair.partition("=")[2]) not in tokens]
+    return f"{address}?{'&'.join(kept)}".removesuffix("?") + hash_sign + fragment
 
 
 def _web_address(feed_url: str, link: str) -> str | None:

@@ -162,3 +162,20 @@ def test_an_address_that_is_no_plain_web_address_is_refused(shelf, typed):
     with pytest.raises(JarvisError, match="address") as refusal:
         shelf.set("feeds", typed)
     assert "zqword" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("doi", "is_published"),
+    [("10.1101/gr.279001.124", True), ("10.1101/2026.01.05.570001", False), ("10.64898/2026.01.05.570001v2", False)],
+)
+def test_a_journal_that_shares_biorxivs_prefix_is_no_preprint_server(doi, is_published):
+    (item,) = items(rss([{"title": "Genomes", "link": f"https://doi.org/{doi}"}]))
+    assert item.is_published == is_published
+
+
+def test_a_feeds_token_is_left_out_of_its_links_and_of_config(reader):
+    body = rss([{"title": "News", "link": "https://journal.example/view?p=7&key=zqsecret#top"}])
+    (item,) = items(body, "https://journal.example/feed?type=7&token=zqsecret")
+    assert item.link == "https://journal.example/view?p=7#top"
+    assert "/toc.xml?(hidden)" in reader.pipeline("config").out
+    assert "zqsecret" not in str(reader.pipeline("config", "--json").json)
