@@ -3,11 +3,14 @@ import os
 import shutil
 from pathlib import Path
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
+from jarvis_core.home.paths import Home
 from jarvis_core.llm import gateway
 from jarvis_core.process.startup import tune_process
+from jarvis_core.settings.editing import set_setting
 from jarvis_core.settings.model import ENVIRONMENT
 from jarvis_pipeline.context import Session
 from jarvis_pipeline.fetch.services import arxiv, biorxiv, crossref_lists, doi, europepmc, http, openalex, pubmed
@@ -19,7 +22,7 @@ from tests.support.pdfs import FILLER, highlight
 from tests.support.processes import skip_outside_ci
 from tests.support.providers import Providers
 from tests.support.server import Server
-from tests.support.shelf import Shelf
+from tests.support.shelf import SMALL_MODEL, Shelf
 
 tune_process()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -59,6 +62,25 @@ def session():
 def shelf(tmp_path, session):
     session.failures.clear()
     return Shelf(tmp_path, session)
+
+
+@pytest.fixture
+def user_home(tmp_path, monkeypatch):
+    """An empty home folder, so that no test finds the developer's Zotero, vaults or services. The models stay."""
+    monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface")))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "me"))
+    (tmp_path / "me").mkdir()
+    return tmp_path / "me"
+
+
+@pytest.fixture
+def newcomer(shelf, user_home):
+    """A shelf whose library has no source yet."""
+    shelf.home = Home(user_home / ".jarvis")
+    set_setting(shelf.home, "embed_model", SMALL_MODEL)
+    return shelf
 
 
 def _as_the_paper_services(running, monkeypatch):

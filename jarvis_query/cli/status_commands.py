@@ -42,7 +42,7 @@ def why(
 
 
 def sql(query: str, as_json: AsJson = False) -> None:
-    """Run one SELECT on the snapshot's tables: documents, pages, chunks and highlights."""
+    """Run one SELECT on the snapshot's tables: documents, pages, chunks, highlights, references and more."""
     rows = Library(Home.locate()).sql(query)
     if as_json:
         return print_json(rows)

@@ -1,36 +1,11 @@
 import json
-import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 import pytest
 
-from jarvis_core.home.paths import Home
-from jarvis_core.settings.editing import set_setting
-from tests.support.shelf import SMALL_MODEL
-
 FAKE_MANAGER = Path(__file__).parents[1] / "support" / "service_manager.py"
-
-
-@pytest.fixture
-def user_home(tmp_path, monkeypatch):
-    """An empty home folder, so that no test finds the developer's Zotero, vaults or services. The models stay."""
-    monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface")))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path / "me"))
-    (tmp_path / "me").mkdir()
-    return tmp_path / "me"
-
-
-@pytest.fixture
-def newcomer(shelf, user_home):
-    """A shelf whose library has no source yet."""
-    shelf.home = Home(user_home / ".jarvis")
-    set_setting(shelf.home, "embed_model", SMALL_MODEL)
-    return shelf
 
 
 @dataclass

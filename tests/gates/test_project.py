@@ -52,18 +52,22 @@ def test_links_resolve_and_examples_name_what_exists(page):
     assert set(named) <= set(dict(commands()))
 
 
-def test_the_readmes_commands_and_program_run(shelf, tmp_path, monkeypatch):
-    for source, target in (("papers", "Papers"), ("vault", "vault")):
-        shutil.copytree(ROOT / "data" / "sample" / source, tmp_path / target)
-    lines = [
-        line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if re.match("jarvis (?!web)", line)
-    ]
-    for program, *arguments in (shlex.split(line.replace("~", str(tmp_path)), comments=True) for line in lines):
-        result = shelf.installed(*arguments, program=program)
-        assert result.code == 0, result.err
-    assert len(lines) == 3
-    assert "Temperature and Time" in result.out
-    monkeypatch.setenv("JARVIS_HOME", str(shelf.home.root))
+def test_the_readmes_commands_and_program_run(newcomer, user_home, feeds, monkeypatch):
+    shutil.copytree(ROOT / "data" / "sample" / "papers", user_home / "Papers")
+    feeds.post("Yeast in warm dough")
+    lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines()]
+    printed = {}
+    for program, command, *arguments in (shlex.split(line, comments=True) for line in lines if line[:7] == "jarvis "):
+        # These stand for the answers that a person gives at a terminal.
+        answers = [user_home / "Papers", "--arxiv", "cs.LG"] if command == "setup" else []
+        if command != "web":
+            result = newcomer.installed(command, *arguments, *answers, program=program)
+            assert result.code == 0, result.err
+            printed[command] = result.out
+    assert "Temperature and Time" in printed["search"]
+    assert "Temperature and Time" in printed["ask"]
+    assert "Yeast in warm dough" in printed["show-digest"]
+    monkeypatch.setenv("JARVIS_HOME", str(newcomer.home.root))
     subprocess.run([sys.executable, "-c", *blocks(PAGES[0], "python")], check=True)
 
 

@@ -72,7 +72,7 @@ def test_an_installed_copy_syncs_searches_and_serves_the_app_without_node(tmp_pa
         assert (installed.site / f"jarvis_{packed}").is_file()
 
     installed.run("jarvis-pipeline", "sync", "--quick", shutil.copytree(ROOT / "data/sample", tmp_path / "sample"))
-    hit = json.loads(installed.run("jarvis-query", "search", "calibrated on gravestones", "--json"))[0]
+    hit = json.loads(installed.run("jarvis", "search", "calibrated on gravestones", "--json"))[0]
     assert hit["title"] == "Dating Stone Surfaces by the Growth of Lichens"
     assert hit["page"] == 2
     assert hit["section"] == "2 Methods"
