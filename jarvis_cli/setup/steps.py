@@ -63,7 +63,7 @@ def set_up(flags: Flags) -> None:
     is_installed = bool(installs) and _install_service(is_required=not is_asking)
     _print_next_steps(home)
     if flags.sync and not (flags.quick or is_installed or is_attended(home)):
-        warn("You can search now, in another terminal. Ctrl-C keeps what is done, and `jarvis sync` goes on.")
+        warn("The sync goes on. You can search meanwhile, in another terminal, and Ctrl-C keeps what is done.")
         sync_commands.sync()
 
 
