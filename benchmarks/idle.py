@@ -1,7 +1,7 @@
 """What `up` and `watch` cost while nothing happens, and how soon they find a new note. `release` prints these rows."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 import psutil
@@ -41,24 +41,34 @@ def seconds_to_find_a_note(side: Side, library: str) -> float:
     return time.monotonic() - start
 
 
-def measure_cost(side: Side, library: str, script: str, *arguments: str) -> Cost:
-    with side.running(library, script, *arguments) as process:
+def measure_costs(sides: list[Side], library: str, script: str, command: str) -> list[Cost]:
+    """The sides idle at the same time, and get their new notes in turn."""
+    with ExitStack() as running:
+        processes = []
+        for side in sides:
+            options = ("--port", str(free_port())) if command == "up" else ()
+            processes.append(running.enter_context(side.running(library, script, command, *options)))
         time.sleep(STARTING_SECONDS)
-        at_start = cpu_seconds(process)
+        at_start = [cpu_seconds(process) for process in processes]
         time.sleep(IDLE_SECONDS)
-        share = (cpu_seconds(process) - at_start) / IDLE_SECONDS
-        if arguments == ("watch",):
-            # Its start was one round with nothing to do, and every period has such a round.
-            share += at_start / PERIOD_SECONDS
-            eventually(lambda: not process.children())
-        memory = sum(member.memory_info().rss for member in (process, *process.children(recursive=True)))
-        return Cost(share, memory / 1e6, seconds_to_find_a_note(side, library))
+        # The start of `watch` is one round with nothing to do, and it has such a round in every period.
+        shares = [
+            (cpu_seconds(process) - start) / IDLE_SECONDS + (start / PERIOD_SECONDS if command == "watch" else 0)
+            for process, start in zip(processes, at_start, strict=True)
+        ]
+        sizes = [resting_megabytes(process, command) for process in processes]
+        return list(map(Cost, shares, sizes, [seconds_to_find_a_note(side, library) for side in sides]))
+
+
+def resting_megabytes(process: psutil.Process, command: str) -> float:
+    eventually(lambda: command != "watch" or not process.children())
+    return sum(member.memory_info().rss for member in (process, *process.children(recursive=True))) / 1e6
 
 
 def idle_rows(sides: list[Side], library: str, label: str) -> list[list[str]]:
-    before, now = (measure_cost(side, library, "jarvis-pipeline", "up", "--port", str(free_port())) for side in sides)
+    before, now = measure_costs(sides, library, "jarvis-pipeline", "up")
     sides[1].run(library, "jarvis-pipeline", "sync")
-    watch = measure_cost(sides[1], library, "jarvis", "watch")
+    (watch,) = measure_costs(sides[1:], library, "jarvis", "watch")
     measures = (
         ("idle, share of a core", "core_share", "{:.1%}"),
         ("idle, memory", "megabytes", "{:.0f} MB"),

@@ -29,6 +29,7 @@ from jarvis_pipeline.watch.stamps import Stamps, library_paths
 
 _SENSORS = (sensors.requests, sensors.folders, sensors.backlog, sensors.rechecks_due)
 """The most urgent first."""
+_WAIT_SECONDS = 3
 
 
 def run_round(subject: str) -> int:
@@ -64,7 +65,7 @@ def _run_library(home: Home, runner: Runner, notices: Notices) -> Report:
             if manifest := intact_manifest(home):
                 notices.show_new(manifest)
         elif inputs.scan.is_waiting:
-            time.sleep(1)
+            time.sleep(_WAIT_SECONDS)
         elif paths == stamps.by_path.keys():
             return Report(stamps, is_digest_due=bool(_digest_requests(home, runner.instance)))
     return Report(Stamps())

@@ -27,6 +27,7 @@ class Watcher:
         self._stamps = Stamps.of(library_paths(home))
         self._period: int | None = None
         self._is_standing_by = False
+        self.seconds_between_polls: float = POLL_SECONDS
 
     def poll(self) -> None:
         """Start a round, if there may be work and nothing else is doing it."""
@@ -37,18 +38,21 @@ class Watcher:
             if report.is_digest_due and not self._digest.is_running():
                 self._digest.start()
         period = int(self._clock() // PERIOD_SECONDS)
-        if (period != self._period or self._stamps.have_changed()) and not is_held(self._home, "command"):
+        if (period != self._period or self._have_files_changed()) and not is_held(self._home, "command"):
             self._period = period
             # These stand if the round fails, so that it is not started again at once.
             self._stamps = Stamps.of(self._stamps.by_path)
             self._library.start()
 
-    def is_busy(self) -> bool:
-        return self._library.is_running() or self._digest.is_running()
-
     def stop(self) -> None:
         self._library.stop()
         self._digest.stop()
+
+    def _have_files_changed(self) -> bool:
+        before = time.process_time()
+        have_changed = self._stamps.have_changed()
+        self.seconds_between_polls = max(POLL_SECONDS, (time.process_time() - before) / MAX_CPU_SHARE)
+        return have_changed
 
     def _stands_by_for_up(self) -> bool:
         is_up = is_held(self._home, "up")
@@ -69,10 +73,8 @@ def watch(home: Home, tell: Callable[[str], None]) -> None:
         try:
             tell("Watching your folders. Ctrl-C stops.")
             while True:
-                before = time.process_time()
                 watcher.poll()
-                cost = time.process_time() - before
-                time.sleep(POLL_SECONDS if watcher.is_busy() else max(POLL_SECONDS, cost / MAX_CPU_SHARE))
+                time.sleep(watcher.seconds_between_polls)
         except KeyboardInterrupt:
             tell("Stopping.")
         finally:

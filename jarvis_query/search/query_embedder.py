@@ -70,8 +70,10 @@ class HeadStart:
         return None
 
     def close(self) -> None:
-        os.kill(self._child, signal.SIGKILL)
-        os.waitpid(self._child, 0)
+        # It is gone already if our own parent had us ignore SIGCHLD.
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._child, signal.SIGKILL)
+            os.waitpid(self._child, 0)
 
 
 def _serve(encoder: Encoder, queries: BinaryIO, vectors: BinaryIO) -> None:

@@ -43,24 +43,27 @@ class Polled:
     """A watcher whose clock and polls are the test's, and whose rounds are real."""
 
     def __init__(self, shelf, monkeypatch):
-        self.now, self.told, self.rounds = 0, [], 0
+        self.now, self.told, self.rounds = 0, [], []
         self.watcher = Watcher(shelf.home, self.told.append, lambda: self.now)
         start = Round.start
 
         def counted_start(started):
-            self.rounds += 1
+            self.rounds.append(started)
             start(started)
 
         monkeypatch.setattr(Round, "start", counted_start)
 
     def rest(self):
         """Poll until nothing is left to do, and return how many rounds that took."""
-        before = self.rounds
+        before = len(self.rounds)
         self.watcher.poll()
-        while self.watcher.is_busy():
-            eventually(lambda: not self.watcher.is_busy())
+        while self._is_busy():
+            eventually(lambda: not self._is_busy())
             self.watcher.poll()
-        return self.rounds - before
+        return len(self.rounds) - before
+
+    def _is_busy(self):
+        return any(started.is_running() for started in self.rounds)
 
 
 @pytest.fixture
