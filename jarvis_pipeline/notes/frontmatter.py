@@ -33,9 +33,9 @@ def field_keys(fields: dict[str, FieldValue]) -> dict[str, str]:
 
 
 def merged_frontmatter(
-    lines: list[str], fields: dict[str, FieldValue], written: dict[str, str], newline: str
+    lines: list[str], fields: dict[str, FieldValue], ours: dict[str, list[str]], newline: str
 ) -> list[str]:
-    """The lines between the two `---`, with our keys brought up to date. `written` is from `field_keys`.
+    """The lines between the two `---`, with our keys brought up to date. `ours` has checksums from `field_keys`.
 
     A key whose value the person has changed is theirs. `private` is never taken out, since their words may rely on it.
     """
@@ -43,20 +43,21 @@ def merged_frontmatter(
     wanted = field_keys(fields)
     entries = _entries(lines)
     merged: list[str] = []
+    outdated = set()
     for entry in entries:
         key = entry.key or ""
-        is_ours = key in written and key != "private" and written[key] == _checksum(entry.lines)
-        is_outdated = is_ours and written[key] != wanted.get(key)
-        if not is_outdated:
+        checksum = _checksum(entry.lines) if key in ours and key != "private" else None
+        if checksum not in ours.get(key, ()) or checksum == wanted.get(key):
             merged += entry.lines
-        elif key in fields:
-            merged += _dumped(key, fields[key], newline)
+        else:
+            outdated.add(key)
+            merged += _dumped(key, fields[key], newline) if key in fields else []
     present = {entry.key for entry in entries} | before.keys()
     for key, value in fields.items():
         if key not in present:
             merged += _dumped(key, value, newline)
     after = _parsed(merged)
-    if any(after.get(key) != values for key, values in before.items() if key not in written):
+    if any(after.get(key) != values for key, values in before.items() if key not in outdated):
         raise UnreadableError("its frontmatter is in a form that Jarvis cannot add to. Put each key on its own line.")
     return merged
 

@@ -44,7 +44,7 @@ def updated_note(data: bytes, content: NoteContent, last: LiteratureNote) -> byt
         lines = [f"---{newline}", f"---{newline}", *lines]
         opening, closing = 0, 1
     body = merged_body(lines[closing + 1 :], content, last.lines, newline)
-    frontmatter = merged_frontmatter(lines[opening + 1 : closing], content.fields, last.fields, newline)
+    frontmatter = merged_frontmatter(lines[opening + 1 : closing], content.fields, last.own_fields(), newline)
     return bom + "".join([*lines[: opening + 1], *frontmatter, lines[closing], *body]).encode(_ENCODINGS[bom])
 
 

@@ -19,7 +19,7 @@ from jarvis_pipeline.notes.merging import is_note_of, new_note, updated_note
 from jarvis_pipeline.notes.papers import NotedPapers, are_links_pending
 from jarvis_pipeline.notes.places import NotePlaces
 from jarvis_pipeline.store.keys import signature_of
-from jarvis_pipeline.store.literature_notes import LiteratureNote, changing_notes, notes_file
+from jarvis_pipeline.store.literature_notes import LiteratureNote, changing_notes, notes_file, save_notes
 
 VERSION = 1
 """Raise it when notes are to read otherwise, and the next sync brings them all up to date."""
@@ -54,6 +54,10 @@ def _basis(manifest: Manifest, notes: dict[str, LiteratureNote], stamps: dict[st
     return signature_of(VERSION, manifest.data_version, are_links_pending(manifest), states)
 
 
+def _checksum_of(content: NoteContent) -> str:
+    return signature_of(VERSION, content.fields, content.lines)
+
+
 def _stamp(path: str | None) -> str:
     if path:
         with suppress(OSError):
@@ -77,15 +81,28 @@ class _Writer:
         """Every note is found or given its name first, since notes link to each other by name."""
         paths = self._paths()
         names = {self._papers.by_id[doc_id].doc_id: Path(path).stem for doc_id, path in paths.items()}
+        contents = {doc_id: self._papers.content(doc_id, names) for doc_id in paths}
+        self._announce(contents)
         for done, (doc_id, path) in enumerate(paths.items(), 1):
             try:
-                self._write(Path(path), self._papers.content(doc_id, names))
+                self._write(Path(path), contents[doc_id])
             except UnreadableError as error:
                 self.problems[doc_id] = f"Left {path} as it is: {error}"
             except OSError as error:
                 self.problems[doc_id] = f"Could not write {path}: {error.strerror}. The next sync tries again."
             if self.written:
                 self._stage.session.progress("notes", 1, len(paths) - done)
+
+    def _announce(self, contents: dict[str, NoteContent]) -> None:
+        """Record the new keys before any file has them, or a crash in between would make them seem the person's."""
+        announced = {
+            doc_id: self._notes[doc_id].announcing(field_keys(content.fields))
+            for doc_id, content in contents.items()
+            if self._notes[doc_id].content != _checksum_of(content)
+        }
+        if announced:
+            self._notes.update(announced)
+            save_notes(self._stage.home, self._notes)
 
     def _paths(self) -> dict[str, str]:
         """Where each note is or will be. The note of a paper that has left the library is left alone."""
@@ -104,7 +121,7 @@ class _Writer:
     def _write(self, path: Path, content: NoteContent) -> None:
         doc_id = content.doc_id
         note = self._notes[doc_id]
-        checksum = signature_of(VERSION, content.fields, content.lines)
+        checksum = _checksum_of(content)
         if note.content == checksum and note.stamp and note.stamp == self.stamps[doc_id]:
             self._notes[doc_id] = replace(note, asked=False)
             return

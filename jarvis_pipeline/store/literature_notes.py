@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from jarvis_core.home.locks import lock
@@ -31,6 +31,19 @@ class LiteratureNote:
     """A checksum of each of our lines, by which the person's lines among them are told apart."""
     fields: dict[str, str] = field(default_factory=dict)
     """A checksum of each frontmatter key as we wrote it. A key that reads otherwise is the person's."""
+    announced: dict[str, list[str]] = field(default_factory=dict)
+    """The checksums of the keys that we were about to write. After a crash, the file may have them."""
+
+    def own_fields(self) -> dict[str, list[str]]:
+        """Every checksum that shows a key to be ours."""
+        own = {key: [checksum] for key, checksum in self.fields.items()}
+        return own | {key: [*own.get(key, ()), *checksums] for key, checksums in self.announced.items()}
+
+    def announcing(self, fields: dict[str, str]) -> "LiteratureNote":
+        own = self.own_fields()
+        new = {key: checksum for key, checksum in fields.items() if checksum not in own.get(key, ())}
+        announced = {key: [*self.announced.get(key, ()), checksum] for key, checksum in new.items()}
+        return replace(self, announced=self.announced | announced)
 
 
 def notes_file(home: Home) -> Path:
@@ -40,6 +53,10 @@ def notes_file(home: Home) -> Path:
 def load_notes(home: Home) -> dict[str, LiteratureNote]:
     """By the `doc_id` that the paper had when its note was asked for."""
     return read_portable(home.root, notes_file(home), dict[str, LiteratureNote], {})
+
+
+def save_notes(home: Home, notes: dict[str, LiteratureNote]) -> None:
+    write_portable(home.root, notes_file(home), notes)
 
 
 def recorded_id(notes: dict[str, LiteratureNote], paper: Document) -> str:
@@ -57,4 +74,4 @@ def changing_notes(home: Home) -> Iterator[dict[str, LiteratureNote]]:
             yield notes
         finally:
             if notes != before:
-                write_portable(home.root, notes_file(home), notes)
+                save_notes(home, notes)

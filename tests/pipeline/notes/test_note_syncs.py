@@ -7,6 +7,8 @@ import yaml
 
 from jarvis_core.model.requests import Request, Requests
 from jarvis_core.text.note_blocks import END
+from jarvis_pipeline.notes import stage
+from jarvis_pipeline.store.literature_notes import notes_file
 from tests.support.api import client_of
 from tests.support.citing_papers import COUNTS, DIET, HOLTS
 from tests.support.literature_notes import QUOTE, append, edit
@@ -178,3 +180,20 @@ def test_a_note_keeps_its_links_while_the_citations_are_read_again(otters):
     otters.quick()
     assert HOLTS in before
     assert note.read_text() == before
+
+
+def test_a_kill_between_a_note_and_its_record_does_not_make_our_keys_the_persons(otters, monkeypatch):
+    (path,) = otters.ask(DIET)
+    record, swap = notes_file(otters.home), stage.replace_file
+    at_the_swap = []
+    monkeypatch.setattr(stage, "replace_file", lambda *file: at_the_swap.append(record.read_bytes()) or swap(*file))
+    edit(path, "citekey: ", "citekey: my")
+    for year, venue in (("1999", "Mire Letters"), ("2001", "Bog Notes")):
+        otters.set_meta(DIET, year=year, venue=venue)
+        record.write_bytes(at_the_swap[-1])
+    otters.set_meta(DIET, year="2003", venue="Fen Reports")
+    frontmatter = yaml.safe_load(path.read_text().split("---\n")[1])
+
+    assert frontmatter["year"] == 2003
+    assert frontmatter["venue"] == "Fen Reports"
+    assert frontmatter["citekey"].startswith("my")
