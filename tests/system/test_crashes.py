@@ -48,7 +48,8 @@ def test_ctrl_c_keeps_what_is_done(shelf):
     # A terminal sends the signal to the whole process group.
     sync = shelf.start("sync", start_new_session=True)
     process = eventually(lambda: processes_of(shelf.home))[0]
-    eventually(lambda: any(mapped.path.endswith("model.onnx.data") for mapped in process.memory_maps()))
+    # By then Dagster and the model are loaded, and nearly all that follows is embedding.
+    assert any("Searchable by keyword now" in line for line in sync.stderr)
     spent = process.cpu_times().user
     eventually(lambda: process.cpu_times().user > spent + 3)
     os.killpg(sync.pid, signal.SIGINT)
