@@ -135,9 +135,7 @@ export function Problems({ showRecord }: { showRecord: (docId: string) => void }
             {problems.map((problem) => (
               <Notice key={problem} tone="warn" text={problem} />
             ))}
-            {unlisted > 0 && (
-              <Notice text={`And ${counted(unlisted, "other")}. \`jarvis status\` lists them all.`} />
-            )}
+            {unlisted > 0 && <Notice text={`And ${counted(unlisted, "other")}. \`jarvis status\` lists them all.`} />}
           </section>
         )}
       </div>
