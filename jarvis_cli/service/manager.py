@@ -68,7 +68,8 @@ class ServiceManager(ABC):
 
 def service_environment(home: Home) -> dict[str, str]:
     """A service has none of the shell's variables, and without these it would read other folders than a `sync` does."""
-    names = [name for name in (*ENVIRONMENT.values(), *_CACHE_VARIABLES) if name not in secret_variables()]
+    withheld = secret_variables()
+    names = [name for name in (*ENVIRONMENT.values(), *_CACHE_VARIABLES) if name not in withheld]
     values = {name: os.environ[name] for name in names if os.environ.get(name)}
     folders = [ENVIRONMENT["chat.vault_path"], ENVIRONMENT["sync.pdf_watch_dir"], *_CACHE_VARIABLES]
     values |= {name: str(absolute(values[name])) for name in folders if name in values}

@@ -49,6 +49,14 @@ def stamp_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ino} {status.st_ctime_ns}"
 
 
+def stamp_at(path: str | None) -> str:
+    """The stamp of the file or folder at this path, which is empty if there is none or it cannot be reached."""
+    try:
+        return stamp_of(os.stat(path)) if path else ""
+    except OSError:
+        return ""
+
+
 def dated_name() -> str:
     return f"{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
 

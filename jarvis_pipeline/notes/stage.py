@@ -1,12 +1,11 @@
 """The `literature_notes` stage: write the notes that were asked for, and keep our part of the others current."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from jarvis_core.errors import UnreadableError
-from jarvis_core.home.files import stamp_of, write_json
+from jarvis_core.home.files import stamp_at, write_json
 from jarvis_core.model.literature_notes import NotesSummary, notes_summary, summary_file
 from jarvis_core.snapshot.manifest import Manifest, intact_manifest
 from jarvis_core.snapshot.snapshot import Snapshot
@@ -49,20 +48,13 @@ def write_notes(stage: StageContext) -> StageReport:
 
 def _basis(manifest: Manifest, notes: dict[str, LiteratureNote], stamps: dict[str, str] | None = None) -> str:
     """`stamps` are those of the files as a pass saw them. Without them, the files are looked at now."""
-    stamps = stamps or {doc_id: _stamp(note.path) for doc_id, note in notes.items()}
+    stamps = stamps or {doc_id: stamp_at(note.path) for doc_id, note in notes.items()}
     states = [(doc_id, note.asked, note.content, stamps[doc_id]) for doc_id, note in notes.items()]
     return signature_of(VERSION, manifest.data_version, are_links_pending(manifest), states)
 
 
 def _checksum_of(content: NoteContent) -> str:
     return signature_of(VERSION, content.fields, content.lines)
-
-
-def _stamp(path: str | None) -> str:
-    if path:
-        with suppress(OSError):
-            return stamp_of(os.stat(path))
-    return ""
 
 
 class _Writer:
@@ -73,7 +65,7 @@ class _Writer:
         self._papers = papers
         self._notes = notes
         self._recovered: set[Path] = set()
-        self.stamps = {doc_id: _stamp(note.path) for doc_id, note in notes.items()}
+        self.stamps = {doc_id: stamp_at(note.path) for doc_id, note in notes.items()}
         self.problems: dict[str, str] = {}
         self.written = 0
 
@@ -142,7 +134,7 @@ class _Writer:
             self._notes[doc_id] = replace(note, asked=False)
             data = self._update(real_path, content, note)
         # The stamp is taken first, so that it is never that of a later edit than the one that is checked.
-        stamp = _stamp(str(path))
+        stamp = stamp_at(str(path))
         self.stamps[doc_id] = stamp if path.read_bytes() == data else ""
         self._notes[doc_id] = LiteratureNote(
             path=str(path),

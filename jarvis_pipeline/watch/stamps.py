@@ -3,11 +3,10 @@
 Polling also works where change notifications do not: on network drives, and on Windows's drives under WSL.
 """
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from jarvis_core.home.files import stamp_of
+from jarvis_core.home.files import stamp_at
 from jarvis_core.home.paths import Home
 
 
@@ -18,20 +17,13 @@ class Stamps:
 
     @classmethod
     def of(cls, paths: Iterable[str]) -> "Stamps":
-        return cls({path: _stamp(path) for path in paths})
+        return cls({path: stamp_at(path) for path in paths})
 
     def have_changed(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self.by_path.items())
+        return any(stamp_at(path) != stamp for path, stamp in self.by_path.items())
 
 
 def library_paths(home: Home) -> set[str]:
     """What changes when the person edits the settings, files a request or makes a choice, or a command publishes."""
     folders = (home.user, home.user / "requests" / "pending", home.user / "marks", home.user / "privacy")
     return {str(path) for path in (home.config, home.snapshots, *folders)}
-
-
-def _stamp(path: str) -> str:
-    try:
-        return stamp_of(os.stat(path))
-    except OSError:
-        return ""
