@@ -10,7 +10,7 @@ from jarvis_core.text.analyser import CJK
 from jarvis_pipeline.convert.printed.page import Line
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION
 
-_FIGURE_CAPTION = re.compile(r"(?:\w+ ){0,2}(?:fig(?:ure|ura)?|abb(?:ildung)?|f i g u r e)\.?[ -]*S?\d", re.I)
+FIGURE_CAPTION = re.compile(r"(?:\w+ ){0,2}(?:fig(?:ure|ura)?|abb(?:ildung)?|f i g u r e)\.?[ -]*S?\d", re.I)
 _TICK = re.compile(r"[-−–+]?[0-9][0-9,]{0,11}(?:\.[0-9]{1,9})? ?%?")
 _ROW_OF_TICKS = re.compile(r"0(?: +[0-9.]+){4,}")
 _WORD = re.compile(rf"[{CJK}]{{2}}|[^\W\d_]{{2,}}")
@@ -28,7 +28,7 @@ class _Tick:
 
 
 def has_figure_caption(lines: list[Line]) -> bool:
-    return any(_FIGURE_CAPTION.match(line.text) for line in lines)
+    return any(FIGURE_CAPTION.match(line.text) for line in lines)
 
 
 def worth_keeping(lines: list[Line], *, is_figure: bool) -> list[Line]:

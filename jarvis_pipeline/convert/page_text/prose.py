@@ -7,35 +7,53 @@ import pymupdf
 
 from jarvis_pipeline.convert.page_text.heading_rows import LONGEST_HEADING, BodyType, is_heading, is_heading_edge
 from jarvis_pipeline.convert.page_text.passages import BULLET, Passage, Typist, as_list_item
+from jarvis_pipeline.convert.page_text.pictures import FIGURE_CAPTION
 from jarvis_pipeline.convert.printed.orientation import by_direction
-from jarvis_pipeline.convert.printed.page import PrintedPage
+from jarvis_pipeline.convert.printed.page import Box, PrintedPage
 from jarvis_pipeline.convert.printed.paragraphs import CAPTION, is_finished, same_size, usual_leading
 from jarvis_pipeline.convert.printed.rows import Row, rows_in_order
 
 _TOP_MARGIN = 0.046
 _MOST_RULES = 2
+_LONGEST_LABEL = 7
+_BITMAPS = ("fill-image", "fill-imgmask")
 _MOST_ROWS_WITH_GAPS = 2
 _LABEL = re.compile(r"\[\d{1,4}\] |\(?\d{1,3}[.)] |\([a-z]\) ")
 
 
 def has_graphics(page: pymupdf.Page, printed: PrintedPage) -> bool:
-    """Whether a picture or more than a few rules lie among the lines. Underlines and logos do not count."""
+    """Whether a picture or more than a few rules lie among the lines.
+
+    Underlines and logos do not count. Nor does a bitmap with no text on or beside it, since it has no labels to drop.
+    """
     top = min(line.box.top for line in printed.lines)
     bottom = max(line.box.bottom for line in printed.lines)
     rules = 0
     marks = 0
-    for kind, (left, upper, right, lower) in page.get_bboxlog():
-        if "text" in kind or lower < top or upper > bottom:
+    for kind, corners in page.get_bboxlog():
+        box = Box(*corners)
+        if "text" in kind or box.bottom < top or box.top > bottom:
             continue
-        width = right - left
-        height = lower - upper
-        if width > 0.9 * printed.width and height > 0.8 * printed.height and "path" in kind:
+        if box.width > 0.9 * printed.width and box.height > 0.8 * printed.height and "path" in kind:
             continue
-        if min(width, height) > 30:
+        if kind in _BITMAPS and not _has_labels(box, printed):
+            continue
+        if min(box.width, box.height) > 30:
             return True
-        rules += max(width, height) > 100 and not _underlines(printed, left, upper, right)
+        rules += max(box.width, box.height) > 100 and not _underlines(printed, box.left, box.top, box.right)
         marks += 1
     return rules > _MOST_RULES or marks > 2 * len(printed.lines)
+
+
+def _has_labels(image: Box, printed: PrintedPage) -> bool:
+    """Whether text lies on the image, or a scrap of text beside it."""
+    for line in printed.lines:
+        across = max(line.box.left - image.right, image.left - line.box.right)
+        down = max(line.box.top - image.bottom, image.top - line.box.bottom)
+        distance = max(across, down)
+        if distance < -2 or (distance < 3 * line.size and len(line.text) <= _LONGEST_LABEL):
+            return True
+    return False
 
 
 def _underlines(printed: PrintedPage, left: float, height: float, right: float) -> bool:
@@ -46,13 +64,13 @@ def _underlines(printed: PrintedPage, left: float, height: float, right: float) 
 
 
 def prose_passages(page: PrintedPage, typist: Typist) -> list[Passage] | None:
-    """The page's headings and paragraphs, or None if it may have a table or a figure."""
+    """The page's headings and paragraphs, or None if it may have a table or a figure's labels."""
     main, *stamps = by_direction(page)
     rows = rows_in_order([main])
     if not rows or sum(len(stamp.lines) for stamp in stamps) > 2 or not _is_prose(rows):
         return None
     passages = flowed(rows, typist, top=_TOP_MARGIN * main.height)
-    if any(CAPTION.match(passage.text) and not _is_sentence_about(passage.text) for passage in passages):
+    if _has_doubtful_caption(passages):
         return None
     return passages + [Passage("text", typist.rows(rows_in_order([stamp]))) for stamp in stamps]
 
@@ -64,6 +82,14 @@ def _is_prose(rows: list[Row]) -> bool:
     columns = [list(column) for _, column in groupby(rows, key=lambda row: row.column)]
     narrow = [column for column in columns if max(len(row.text) for row in column) < 25]
     return sum(map(len, narrow)) <= 2 and len(columns) <= 8
+
+
+def _has_doubtful_caption(passages: list[Passage]) -> bool:
+    """Whether one is not a figure's, or is on a page with a heading, which may be a bold line of the legend."""
+    texts = [passage.text for passage in passages]
+    captions = [text for text in texts if CAPTION.match(text) and not _is_sentence_about(text)]
+    has_heading = any(passage.kind == "section-header" for passage in passages)
+    return any(has_heading or not FIGURE_CAPTION.match(caption) for caption in captions)
 
 
 def _is_sentence_about(text: str) -> bool:

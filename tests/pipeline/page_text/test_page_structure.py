@@ -103,6 +103,45 @@ def test_a_table_without_rules_goes_to_the_model(modelled):
     assert modelled == [1, 2]
 
 
+def with_bitmap(setter):
+    setter.place(60, 430, CAPTION)
+    document = setter.document()
+    image = pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, 8, 8), False)
+    document[1].insert_image((120, 230, 400, 405), pixmap=image, keep_proportion=False)
+    return document
+
+
+def test_a_bitmap_and_its_caption_are_read_without_the_model(modelled):
+    setter = after_first_page()
+    setter.paragraph(PARAGRAPH)
+
+    text = converted(with_bitmap(setter))[1]
+
+    assert modelled == [1]
+    assert text.split("\n\n") == [PARAGRAPH, CAPTION]
+
+
+@pytest.mark.parametrize(("x", "y", "label"), [(200, 300, "North side of the roof"), (105, 240, "(a)")])
+def test_a_bitmap_with_a_label_on_or_beside_it_goes_to_the_model(modelled, x, y, label):
+    setter = after_first_page()
+    setter.paragraph(PARAGRAPH)
+    setter.place(x, y, label)
+
+    converted(with_bitmap(setter))
+
+    assert modelled == [1, 2]
+
+
+def test_a_caption_on_a_page_with_a_bold_line_goes_to_the_model(modelled):
+    setter = after_first_page()
+    setter.heading("Source data")
+    setter.paragraph(PARAGRAPH)
+
+    converted(with_bitmap(setter))
+
+    assert modelled == [1, 2]
+
+
 def test_a_table_stays_pipe_rows_with_its_exponents_and_a_caption_of_its_own():
     setter = after_first_page()
     setter.paragraph(FILLER * 2)
