@@ -13,7 +13,7 @@ from jarvis_pipeline.watch.stamps import Stamps, library_paths
 POLL_SECONDS = 2
 MAX_CPU_SHARE = 0.004
 """A library too large to poll within this share of a core is polled less often."""
-PERIOD_SECONDS = 15 * 60
+PERIOD_SECONDS = 30 * 60
 """A round also starts each time the clock enters a new period, and so at a digest's hour and on waking from sleep."""
 
 
