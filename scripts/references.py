@@ -69,9 +69,15 @@ def pages():
     return texts
 
 
+def _argument_usage(argument):
+    name = argument.metavar or argument.name.upper()
+    usage = name if argument.required else f"[{name}]"
+    return usage if argument.nargs == 1 else f"{usage}..."
+
+
 def _heading(name, command):
     arguments = [param for param in command.params if param.param_type_name == "argument"]
-    usage = [name, *(argument.metavar or argument.name.upper() for argument in arguments)]
+    usage = [name, *map(_argument_usage, arguments)]
     if any(_is_filter(param) for param in command.params):
         usage.append("[filters]")
     is_subcommand = " " in name

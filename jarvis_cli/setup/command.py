@@ -9,7 +9,7 @@ Texts = list[str] | None
 
 def setup(
     sources: Annotated[
-        Texts, Argument(metavar="[SOURCE]...", help="Folders, Zotero's data directory, or .bib, .ris or .json exports.")
+        Texts, Argument(metavar="SOURCE", help="Folders, Zotero's data directory, or .bib, .ris or .json exports.")
     ] = None,
     vault: Annotated[Texts, Option(metavar="FOLDER", help="An Obsidian vault. Repeat it for several.")] = None,
     zotero: Annotated[bool | None, Option(help="Read the library that Zotero's own settings name.")] = None,

@@ -38,7 +38,7 @@ def recheck() -> None:
 
 
 def dismiss(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ALERT]...", help="Ids from `alerts`.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ALERT", help="Ids from `alerts`.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every alert.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Bring dismissed alerts back.")] = False,
 ) -> None:

@@ -14,7 +14,7 @@ from jarvis_core.snapshot.filters import Filters
 from jarvis_pipeline.cli.request_commands import apply_now
 
 Docs = Annotated[
-    list[str] | None, typer.Argument(metavar="[DOC]...", help="The documents. Leave them out to choose by filters.")
+    list[str] | None, typer.Argument(metavar="DOC", help="The documents. Leave them out to choose by filters.")
 ]
 _STILL_PRIVATE_SHOWN = 10
 

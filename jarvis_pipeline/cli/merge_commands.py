@@ -10,7 +10,7 @@ from jarvis_core.model.requests import target_to_add
 from jarvis_core.process.commands import Doc, say
 from jarvis_pipeline.cli.request_commands import apply_now, document_named
 
-Papers = Annotated[list[str], typer.Argument(metavar="DOC DOC...", help="Two or more papers.")]
+Papers = Annotated[list[str], typer.Argument(metavar="DOC DOC", help="Two or more papers.")]
 Undo = Annotated[bool, typer.Option("--undo", help="List them again.")]
 
 

@@ -20,7 +20,7 @@ _PATHS_SHOWN = 10
 
 
 def notes(
-    docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC]...", help="Without one, every paper.")] = None,
+    docs: Annotated[list[str] | None, typer.Argument(metavar="DOC", help="Without one, every paper.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a Markdown note for each paper into `notes.output_dir`. Later syncs keep our part of it current."""

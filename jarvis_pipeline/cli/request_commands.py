@@ -18,7 +18,7 @@ _NAMES_HELP = "Repeat it, or separate by `;`. Write `Family, Given` or `{An Orga
 
 
 def add(
-    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE...", help=f"Files: {', '.join(SUFFIXES)}.")],
+    targets: Annotated[list[str], typer.Argument(metavar="ID|URL|FILE", help=f"Files: {', '.join(SUFFIXES)}.")],
     figures: Annotated[bool, typer.Option("--figures", help="Have a vision model describe its figures.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it from cloud models.")] = False,
 ) -> None:

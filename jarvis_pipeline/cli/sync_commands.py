@@ -25,7 +25,7 @@ _MISSING_SHOWN = 20
 
 def sync(
     folders: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FOLDER]...", help="Folders to read from now on.", readable=False)
+        list[Path] | None, typer.Argument(metavar="FOLDER", help="Folders to read from now on.", readable=False)
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Stop once everything is searchable by keyword.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Try failed files and pages again.")] = False,

@@ -16,7 +16,7 @@ from jarvis_query.library import Library
 @with_filters
 def cite(
     filters: Filters,
-    docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC]...", show_default=False)] = None,
+    docs: Annotated[list[str] | None, typer.Argument(metavar="DOC", show_default=False)] = None,
     format_name: Annotated[str, typer.Option("--format", help="bibtex, csl-json or ris.")] = BIBTEX.name,
     everything: Annotated[bool, typer.Option("--all", help="Every paper in the library.")] = False,
     with_files: Annotated[bool, typer.Option("--files", help="Name each paper's files, as attachments.")] = False,

@@ -54,7 +54,7 @@ def show(
 
 
 def highlights(
-    doc: Annotated[str | None, typer.Argument(metavar="[DOC]", help="One document. Leave it out for all.")] = None,
+    doc: Annotated[str | None, typer.Argument(metavar="DOC", help="One document. Leave it out for all.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown note.")] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -13,7 +13,7 @@ from jarvis_query.library import Library
 CALLS_WITHOUT_ASKING = 25
 _INTERRUPTED = 130
 
-Questions = Annotated[list[str], typer.Argument(metavar="QUESTION...", help="One for each column, each in quotes.")]
+Questions = Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each column, each in quotes.")]
 Names = Annotated[
     list[str] | None,
     typer.Option("--document", "--doc", help="A paper, given as DOC. Repeat it for several.", show_default=False),
