@@ -39,6 +39,7 @@ from jarvis_pipeline.runtime.sessions import using_session
 from jarvis_pipeline.store.choices import changing_choices
 from jarvis_query import Library
 from jarvis_query.cli.app import app as query_app
+from tests.support.history import brief_history
 from tests.support.pdfs import write_pdf
 
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -111,7 +112,7 @@ class Shelf:
 
     @cached_property
     def instance(self):
-        return dg.DagsterInstance.ephemeral()
+        return brief_history()
 
     def slice(self, *, quick=False, retry=False, settle=0, seconds=SLICE_SECONDS):
         """One run of `sync` or `quick_sync`. Counts the work done."""

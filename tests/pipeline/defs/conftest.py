@@ -3,13 +3,15 @@ import pytest
 
 from jarvis_pipeline.definitions import defs
 from jarvis_pipeline.runtime.sessions import using_session
+from tests.support.history import whole_history
 
 
 class Ui:
     """What a person can do and see in the Dagster UI, on a shelf's instance."""
 
     def __init__(self, shelf):
-        self.shelf, self.instance = shelf, shelf.instance
+        self.shelf = shelf
+        self.instance = shelf.instance = whole_history()
 
     def materialise(self, *assets, **options):
         job = defs().resolve_implicit_global_asset_job_def()
