@@ -10,8 +10,7 @@ class Ui:
     """What a person can do and see in the Dagster UI, on a shelf's instance."""
 
     def __init__(self, shelf):
-        self.shelf = shelf
-        self.instance = shelf.instance = whole_history()
+        self.shelf, self.instance = shelf, shelf.instance
 
     def materialise(self, *assets, **options):
         job = defs().resolve_implicit_global_asset_job_def()
@@ -45,6 +44,12 @@ class Ui:
     def _run(self, job, **options):
         with using_session(self.shelf.session):
             return job.execute_in_process(instance=self.instance, raise_on_error=False, **options)
+
+
+@pytest.fixture
+def shelf(shelf):
+    shelf.instance = whole_history()
+    return shelf
 
 
 @pytest.fixture
