@@ -1,6 +1,7 @@
 import logging
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import platformdirs
@@ -25,6 +26,8 @@ from tests.support.server import Server
 from tests.support.shelf import SMALL_MODEL, Shelf
 
 tune_process()
+# A shell starts a background job with SIGINT ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -13,12 +13,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
 
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.privacy.redaction import Redactor
 from jarvis_core.process.interrupts import signal_when_orphaned
+from jarvis_core.process.pool import Pool
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -45,8 +46,7 @@ class Workers:
         self._count = count
         # Python's resource tracker cleans up after a killed worker, and would tell the user about it.
         os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-        context: Any = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(count, initializer=_start_worker, context=context)
+        self._pool = Pool(count, _start_worker)
 
     def run(self, task: Callable[[J], R], jobs: Iterable[J]) -> Iterator[tuple[J, R | Crash]]:
         """Run `task` on each job, and yield the job with its result as each finishes.
@@ -77,11 +77,7 @@ class Workers:
         return result
 
     def close(self) -> None:
-        self._pool.stop()
-        # A worker stuck in C code never gets to handle pebble's SIGTERM.
-        for worker in list(self._pool._pool_manager.worker_manager.workers.values()):
-            worker.kill()
-        self._pool.join()
+        self._pool.kill()
 
 
 @contextmanager

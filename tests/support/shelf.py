@@ -5,7 +5,6 @@ import datetime
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 from collections import Counter
@@ -187,8 +186,6 @@ class Shelf:
         """An installed command, as a process of its own."""
         command = [Path(sys.executable).with_name(program), *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        # A shell starts a background job with SIGINT ignored, and children inherit that.
-        pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         return subprocess.Popen(command, env=os.environ | {"JARVIS_HOME": str(self.home.root)}, **pipes | options)
 
     def _in_process(self, app, arguments, typed=""):
