@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from jarvis_core.errors import JarvisError
 from jarvis_core.home.paths import Home
 from jarvis_core.process.startup import exit_at_once
+from jarvis_core.snapshot.manifest import intact_manifest
 from jarvis_query.search.query_embedder import HeadStart
 
 
@@ -31,15 +32,15 @@ def run_search() -> None:
 @contextmanager
 def _head_start() -> Iterator[HeadStart | None]:
     """There is one only with a second core, and on Linux, since macOS's libraries are not safe to fork."""
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or "--help" in sys.argv:
-        yield None
-        return
-    with closing(HeadStart()) as head_start:
-        from jarvis_core.snapshot.manifest import intact_manifest
-
+    head_start = None
+    if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1 and "--help" not in sys.argv:
         # The search itself meets the same fault, and explains it.
         with suppress(JarvisError, OSError):
             manifest = intact_manifest(Home.locate())
             if manifest and manifest.vectors and manifest.encoder and not manifest.encoder.not_exported:
-                head_start.load(manifest.encoder)
+                head_start = HeadStart(manifest.encoder)
+    if head_start is None:
+        yield None
+        return
+    with closing(head_start):
         yield head_start

@@ -4,7 +4,6 @@ import os
 import pickle
 import signal
 from contextlib import suppress
-from importlib import import_module
 from typing import TYPE_CHECKING, BinaryIO
 
 from jarvis_core.encoders.cache import Encoder
@@ -46,30 +45,24 @@ class HeadStart:
     A thread would not do, since imports and the tokenizer hold the interpreter's lock. Make it before any thread.
     """
 
-    def __init__(self) -> None:
-        self.encoder: Encoder | None = None
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
         child_reads, self._queries = _pipe()
         self._vectors, child_writes = _pipe()
         self._child = os.fork()
         if not self._child:
             try:
                 self._queries.close()
-                _serve(child_reads, child_writes)
+                _serve(encoder, child_reads, child_writes)
             finally:
                 os._exit(0)
         child_reads.close()
         child_writes.close()
 
-    def load(self, encoder: Encoder) -> None:
-        """Name the model. Until then the process imports the runtime."""
-        self.encoder = encoder
-        pickle.dump(encoder, self._queries)
-        self._queries.flush()
-
     def vectors_for(self, query: str) -> "tuple[Vector, Vector] | None":
-        """None if it has no model, has answered before, or has failed. Loading the model here then shows why."""
+        """None if it has answered before, or has failed. Loading the model here then shows why."""
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            if self.encoder and not self._queries.closed:
+            if not self._queries.closed:
                 with self._queries:
                     pickle.dump(query, self._queries)
                 vectors: tuple[Vector, Vector] = pickle.load(self._vectors)
@@ -83,10 +76,8 @@ class HeadStart:
             os.waitpid(self._child, 0)
 
 
-def _serve(queries: BinaryIO, vectors: BinaryIO) -> None:
-    import_module("jarvis_core.encoders.inference")
-    import_module("tokenizers")
-    embedder = QueryEmbedder(pickle.load(queries), is_brief=True)
+def _serve(encoder: Encoder, queries: BinaryIO, vectors: BinaryIO) -> None:
+    embedder = QueryEmbedder(encoder, is_brief=True)
     pickle.dump(embedder.vectors_for(pickle.load(queries)), vectors)
     vectors.flush()
 
