@@ -21,7 +21,7 @@ class Pool(ProcessPool):
         self._pool_manager = _PatientManager(self._context, context)
 
     def kill(self) -> None:
-        self.stop()
+        self.stop()  # type: ignore[no-untyped-call]
         # A worker stuck in C code never gets to handle pebble's SIGTERM.
         for worker in list(self._pool_manager.worker_manager.workers.values()):
             worker.kill()

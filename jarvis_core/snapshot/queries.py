@@ -1,5 +1,6 @@
 """The read side's queries on a snapshot's tables, each behind a name."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal
 
 from jarvis_core.errors import JarvisError
@@ -121,13 +122,18 @@ def user_query(snapshot: Snapshot, query: str) -> list[dict[str, Any]]:
     import duckdb
 
     try:
-        with snapshot.tables.cursor() as cursor:
+        with snapshot.tables.cursor() as cursor, ThreadPoolExecutor(1) as background:
             statements = cursor.extract_statements(query)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise JarvisError(f"The snapshot is read-only. Give one SELECT on {_USER_TABLES}.")
             result = cursor.sql(query)
             names = _numbered_if_repeated(result.columns)
-            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+            try:
+                # On the main thread, DuckDB would take Ctrl-C itself and then wait for the query's end.
+                rows = background.submit(result.fetchall).result()
+            finally:
+                cursor.interrupt()
+            return [dict(zip(names, row, strict=True)) for row in rows]
     except duckdb.Error as error:
         hint = f"The tables are {_USER_TABLES}; `DESCRIBE chunks` lists one's columns."
         raise JarvisError(f"{error}\n{hint}") from error
