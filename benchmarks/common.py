@@ -60,7 +60,7 @@ def command(name: str, *arguments: object) -> list[str]:
     return [str(Path(sys.executable).with_name(name)), *map(str, arguments)]
 
 
-def timed(arguments: list[Any], home: Path | None = None) -> Run:
+def timed(arguments: list[Any], home: Path | None = None, seconds_between_samples: float = 0.25) -> Run:
     environment = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
     if home:
         environment["JARVIS_HOME"] = str(home)
@@ -70,7 +70,7 @@ def timed(arguments: list[Any], home: Path | None = None) -> Run:
     process = psutil.Popen(arguments, env=environment, stdout=subprocess.PIPE, text=True)
 
     def sample_memory() -> None:
-        while not done.wait(0.25):
+        while not done.wait(seconds_between_samples):
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 resident_sizes.append(sum(member.memory_info().rss for member in family))

@@ -18,6 +18,11 @@ def cold_search(home: Path, query: str) -> Run:
     return timed(command("jarvis-query", "search", query), home)
 
 
+def cold_megabytes(home: Path, query: str) -> float:
+    """A run of its own, since sampling often enough to meet so brief a peak slows the search."""
+    return timed(command("jarvis-query", "search", query), home, seconds_between_samples=0.005).megabytes
+
+
 def warm_search_p50(home: Path) -> float:
     """The median milliseconds of 100 searches in one process, after five that load the model and the graph."""
     library = Library.open(home)
@@ -61,6 +66,6 @@ def measure() -> Table:
             ["", "Jarvis", "paper-qa"],
             ["Cold, as a new process", f"{our_cold:.2f} s", f"{their_cold:.2f} s"],
             ["Warm, p50", f"{our_warm:,.0f} ms", f"{their_warm:,.0f} ms"],
-            ["Peak memory, cold", f"{ours[0].megabytes:,.0f} MB", f"{theirs[0].megabytes:,.0f} MB"],
+            ["Peak memory, cold", f"{cold_megabytes(home, queries(1)[0]):,.0f} MB", f"{theirs[0].megabytes:,.0f} MB"],
         ]
     )
